@@ -1,0 +1,1 @@
+"""Intervals, tables, charts, HTML reports and saved runs."""

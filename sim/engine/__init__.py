@@ -1,0 +1,1 @@
+"""The array engine: many games side by side, whatever the game."""

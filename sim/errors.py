@@ -1,0 +1,28 @@
+"""The errors that users meet. Each message is complete: it names the cause and, if known, a fix."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Something that the user gave cannot be used. The command line exits with status 2."""
+
+
+class RunError(RuntimeError):
+    """A run could not be finished. The command line exits with status 1."""
+
+
+class StrategyError(RunError):
+    """A strategy raised an exception, made an illegal move or never answered."""
+
+
+class RuleWarning(UserWarning):
+    """An option was set that has no effect."""
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """A sentence to follow a complaint about `word`: the nearest choice, or else all of them."""
+    known = list(choices)
+    if near := difflib.get_close_matches(word.lower(), known, n=1):
+        return f"Did you mean {near[0]}?"
+    return f"Choose from {', '.join(known)}." if known else "There are none to choose from."

@@ -1,0 +1,1 @@
+"""Spreading deals over threads or a cluster, and surviving interruption."""

@@ -1,0 +1,1 @@
+"""Questions answered by playing games: runs in, counts out."""
