@@ -1,1 +1,26 @@
-"""The games."""
+"""The games. Each folder here is one, found by the `GAME` in its `game.py`."""
+
+import importlib
+import pkgutil
+import unicodedata
+
+from vandsim.sim.errors import InputError, suggestion
+from vandsim.sim.game import Game
+
+
+def game_names() -> list[str]:
+    return sorted(folder.name for folder in pkgutil.iter_modules(__path__) if folder.ispkg)
+
+
+def find_game(text: str) -> Game:
+    """The game called `text`, with or without its accents, in any case."""
+    letters = unicodedata.normalize("NFKD", str(text).strip().lower())
+    name = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    if name not in game_names():
+        raise InputError(f"There is no game called {text!r}. {suggestion(name, game_names())}")
+    game: Game = importlib.import_module(f"{__name__}.{name}.game").GAME
+    return game
+
+
+def all_games() -> list[Game]:
+    return [find_game(name) for name in game_names()]

@@ -1,0 +1,44 @@
+"""The project's own virtual environment, made with nothing but the standard library."""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+FOLDER = ROOT / ".venv"
+PROGRAMS = FOLDER / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = str(PROGRAMS / "python")
+
+
+def set_up(extras: str = "") -> None:
+    """Install the project in .venv, unless that was done since pyproject.toml last changed."""
+    if sys.version_info < (3, 11):  # noqa: UP036 (this file is run by any Python)
+        sys.exit(f"vandsim needs Python 3.11 or later; this is {sys.version.split()[0]}.")
+    recipe = (ROOT / "pyproject.toml").read_bytes() + f"{ROOT}{extras}".encode()
+    stamp = FOLDER / f"installed-{hashlib.sha256(recipe).hexdigest()[:16]}"
+    if stamp.exists():
+        return
+    print(f"Installing vandsim in {FOLDER} ...", file=sys.stderr)
+    install = [*_pip(), "install", "--quiet", "--disable-pip-version-check", "--editable"]
+    if subprocess.call([*install, f".{extras}"], cwd=ROOT, stdout=sys.stderr):
+        sys.exit("The installation failed: see pip's message above.")
+    stamp.touch()
+
+
+def _pip() -> list[str]:
+    """A command that installs into the environment, which is created if need be."""
+    if not (FOLDER / "pyvenv.cfg").exists():
+        venv.create(FOLDER, symlinks=os.name != "nt")
+    if _succeeds(PYTHON, "-m", "pip", "--version") or _succeeds(PYTHON, "-m", "ensurepip"):
+        return [PYTHON, "-m", "pip"]
+    # Debian and Ubuntu ship Python without ensurepip, but their own pip can fill an environment.
+    if _succeeds(sys.executable, "-m", "pip", "--python", PYTHON, "--version"):
+        return [sys.executable, "-m", "pip", "--python", PYTHON]
+    sys.exit("This Python has no pip. On Debian or Ubuntu: sudo apt install python3-venv")
+
+
+def _succeeds(*command: str) -> bool:
+    return subprocess.run(command, capture_output=True, check=False).returncode == 0

@@ -1,0 +1,13 @@
+"""Sets vandsim up if need be, then runs it: python3 scripts/start.py simulate vandtia ..."""
+
+import signal
+import subprocess
+import sys
+
+from environment import PROGRAMS, set_up
+
+if __name__ == "__main__":
+    set_up()
+    with subprocess.Popen([PROGRAMS / "vandsim", *sys.argv[1:]]) as vandsim:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for vandsim to answer
+        sys.exit(vandsim.wait())
