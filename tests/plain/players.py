@@ -1,0 +1,122 @@
+"""The reference strategies for the plain games. Each is a function of (game, rng) to a move."""
+
+from tests.plain.vandatta import ACE, EIGHT, SUITS, is_special
+
+
+def moves_of(kind, game):
+    """Sorted, so that a seeded choice among them can be repeated."""
+    return sorted(move for move in game.legal_moves() if move[0] == kind)
+
+
+# Vändtia
+
+
+def layable_ranks(game):
+    return sorted({rank for _, rank, _ in moves_of("lay", game)})
+
+
+def turn_or_pick_up(game):
+    return ("turn",) if moves_of("turn", game) else ("pick_up",)
+
+
+def lowest(game, rng):
+    hand, face_up = game.hands[game.seat], game.face_up[game.seat]
+    if game.decision == "swap":
+        strongest = sorted(hand + face_up, key=game.strength)[-len(face_up) :]
+        return ("swap", tuple(sorted(strongest)))
+    if game.decision == "stack":
+        own = [rank for _, seat, rank in moves_of("stack", game) if seat == game.seat]
+        return ("stack", game.seat, min(own, key=game.strength)) if own else ("stop",)
+    if game.decision == "take":
+        return ("take", min(face_up, key=game.strength))
+    ranks = layable_ranks(game)
+    if not ranks:
+        return turn_or_pick_up(game)
+    rank = min(ranks, key=game.strength)
+    return ("lay", rank, game.cards_in_play().count(rank) if game.power(rank) == "ordinary" else 1)
+
+
+def random_vandtia(game, rng):
+    if game.decision == "swap":
+        return ("swap", tuple(sorted(game.face_up[game.seat])))
+    if game.decision == "stack":
+        return ("stop",)
+    if game.decision == "take":
+        return rng.choice(moves_of("take", game))
+    ranks = layable_ranks(game)
+    return ("lay", rng.choice(ranks), 1) if ranks else turn_or_pick_up(game)
+
+
+# Vändåtta
+
+
+def playable_cards(game):
+    """The cards that a reference strategy would open with: a drawn card that fits, or any."""
+    cards = [top for _, laid, top in moves_of("lay", game) if len(laid) == 1]
+    return game.drawn[-1:] if game.drawn and game.drawn[-1] in cards else cards
+
+
+def draw_or_pass(game):
+    return ("draw",) if moves_of("draw", game) else ("pass",)
+
+
+def lay_one(card):
+    return ("lay", (card,), card)
+
+
+def longest_suit(suits, cards):
+    """Of `suits`, the one that most of `cards` are in; the first on a tie."""
+    held = [suit for _, suit in cards]
+    return max(sorted(suits), key=held.count)
+
+
+def greedy(game, rng):
+    hand = game.hands[game.seat]
+    if game.decision == "call":
+        return ("call", longest_suit(SUITS, [card for card in hand if not is_special(card[0])]))
+    playable = playable_cards(game)
+    if aces := [card for card in playable if card[0] == ACE]:
+        return lay_one(min(aces))
+    if regular := [card for card in playable if not is_special(card[0])]:
+        return greedy_regular_play(game, regular)
+    if eights := [card for card in playable if card[0] == EIGHT]:
+        return lay_one(min(eights))
+    return draw_or_pass(game)
+
+
+def greedy_regular_play(game, playable):
+    hand = game.hands[game.seat]
+    held = [rank for rank, _ in hand]
+    rank = max((rank for rank, _ in playable), key=lambda rank: (held.count(rank), rank))
+    copies = sorted(card for card in hand if card[0] == rank)
+    other_ranks = [card for card in hand if card[0] != rank]
+    openers = [card for card in playable if card[0] == rank]
+
+    if len(copies) == 1 or not game.may_stack(rank):
+        return lay_one((rank, longest_suit([suit for _, suit in openers], other_ranks)))
+    top_suits = [
+        top[1]
+        for index, top in enumerate(copies)
+        if any(card in openers for card in copies[:index] + copies[index + 1 :])
+    ]
+    return ("lay", tuple(copies), (rank, longest_suit(top_suits, other_ranks)))
+
+
+def random_vandatta(game, rng):
+    if game.decision == "call":
+        return ("call", rng.choice(SUITS))
+    playable = playable_cards(game)
+    return lay_one(rng.choice(playable)) if playable else draw_or_pass(game)
+
+
+STRATEGIES = {
+    "vandtia": {"lowest": lowest, "random": random_vandtia},
+    "vandatta": {"greedy": greedy, "random": random_vandatta},
+}
+
+
+def play_out(game, strategies, rng):
+    """Play to the end, with one strategy a seat."""
+    while not game.over:
+        game.apply(strategies[game.seat](game, rng))
+    return game

@@ -1,0 +1,37 @@
+"""What both plain games share: luck from outside, and the order of finish."""
+
+import random
+
+
+class SeededChance:
+    """Fair luck. Every player forgets a declaration with the probability `forget`."""
+
+    def __init__(self, seed, forget=0.0):
+        self.rng = random.Random(seed)
+        self.forget = forget
+
+    def draw(self, stock):
+        return self.rng.choice(stock)
+
+    def forgets(self, seat):
+        return self.rng.random() < self.forget
+
+
+def take_from(stock, chance):
+    """The stock has no order: chance names the card that comes off it."""
+    card = chance.draw(stock)
+    stock.remove(card)
+    return card
+
+
+def without(cards, gone):
+    """The cards that remain after one copy of each of `gone` has left."""
+    rest = list(cards)
+    for card in gone:
+        rest.remove(card)
+    return rest
+
+
+def places_by(scores):
+    """The lowest score takes place 1, and ties share the better place."""
+    return [1 + sum(other < score for other in scores) for score in scores]
