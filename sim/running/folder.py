@@ -1,0 +1,183 @@
+"""The folder of a saved run: who may write to it, and what may be replaced in it."""
+
+from contextlib import suppress
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from vandsim.sim.errors import InputError, StrategyError
+from vandsim.sim.running.checkpoint import Checkpoint, files_named
+from vandsim.sim.running.identity import describe_changes
+from vandsim.sim.running.records import damaged, read_record, write_record
+
+LOCK = ".lock"
+IDENTITY = Path("checkpoint", "identity.json")
+RESULTS = ("run.json", "report.html")
+DRAFT_NAME = r"\..+\.[0-9a-f]{8}\.tmp"
+"""What a crash in `write_atomically` leaves behind."""
+CLUTTER = {LOCK, ".DS_Store", "Thumbs.db", "desktop.ini"}
+
+
+class RunFolder:
+    """Entering it checks and locks the folder. `identity` is what must not change on resuming.
+
+    An earlier run that is to be replaced stays until the new one has games to save.
+    """
+
+    def __init__(
+        self,
+        path: str | PathLike[str],
+        identity: dict[str, Any],
+        resume: bool = False,
+        force: bool = False,
+    ) -> None:
+        from filelock import FileLock
+
+        self.path = Path(path).expanduser()
+        self.identity = identity
+        self.checkpoint = Checkpoint(self.path, self._take_over)
+        self.resumed = False
+        """Whether games of an earlier run are carried on."""
+        self.interrupted = False
+        self._resume, self._force = resume, force
+        self._lock = FileLock(self.path / LOCK, timeout=0, thread_local=False)
+        self._made: list[Path] = []
+        self._taken = False
+
+    @staticmethod
+    def stored_identity(path: str | PathLike[str]) -> dict[str, Any] | None:
+        file = Path(path).expanduser() / IDENTITY
+        with suppress(OSError):
+            if file.is_file():
+                return dict(read_record(file)["identity"])
+        return None
+
+    def __enter__(self) -> Self:
+        try:
+            self._acquire()
+            self._inspect()
+        except BaseException as error:
+            self._release()
+            if isinstance(error, OSError):
+                reason = error.strerror or error
+                raise InputError(f"Cannot write to {self.path}: {reason}.") from None
+            raise
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        try:
+            if error is None and not self.interrupted:
+                self.checkpoint.drop_unused_rows()
+            elif isinstance(error, InputError | StrategyError) and self._taken and not self.resumed:
+                with suppress(OSError):
+                    self._write_identity(failed=True)
+        finally:
+            self._release()
+
+    def _acquire(self) -> None:
+        from filelock import Timeout
+
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError(f"{self.path} is a file. Choose a folder for the run.")
+        lock = self.path / LOCK
+        missing = [path for path in (lock, *lock.parents) if not path.exists()]
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise InputError(
+                f"Another run is writing to {self.path}. Wait for it, or choose another folder."
+            ) from None
+        self._made = missing
+
+    def _release(self) -> None:
+        """Unlock. A run that saved nothing leaves nothing."""
+        if not self._lock.is_locked:
+            return
+        unused = not self._taken
+        with suppress(OSError):
+            if unused and self.path / LOCK in self._made:
+                (self.path / LOCK).unlink()
+        self._lock.release()
+        for directory in self._made if unused else ():
+            with suppress(OSError):
+                directory.rmdir()
+
+    def _inspect(self) -> None:
+        """Resume what the folder holds, or make sure that it may be written over."""
+        if self._resume and self.checkpoint.holds_games():
+            self._carry_on()
+        elif not self._force:
+            self._check_free()
+        probe = self.path / ".probe.00000000.tmp"
+        probe.write_bytes(b"\n")
+        probe.unlink()
+        if self.resumed:
+            self._sweep_up()
+            self._write_identity()
+
+    def _carry_on(self) -> None:
+        if not (self.path / IDENTITY).is_file():
+            raise damaged(self.path / IDENTITY)
+        stored = read_record(self.path / IDENTITY)
+        if not (changes := describe_changes(stored["identity"], self.identity)):
+            self.checkpoint.load()
+            self.resumed = self._taken = True
+        elif not stored["failed"]:
+            raise InputError(
+                f"Cannot resume the run in {self.path}: {changes}. "
+                "Repeat its settings, or choose another folder."
+            )
+
+    def _check_free(self) -> None:
+        ours = (self.path / IDENTITY).is_file()
+        if ours and (not self.checkpoint.holds_games() or self._failed()):
+            return
+        if ours:
+            raise InputError(
+                f"{self.path} already holds a run. "
+                "Add --resume to carry it on or --force to replace it, or choose another folder."
+            )
+        drafts = self._drafts()
+        for path in sorted(self.path.iterdir()):
+            bare = path == self.checkpoint.directory and path.is_dir()
+            if bare and set(path.iterdir()) <= set(drafts):
+                continue
+            if path.name not in CLUTTER and path not in drafts:
+                lack = "has no checkpoint to resume, and " if self._resume else ""
+                raise InputError(
+                    f"{self.path} {lack}is not empty: it holds {path.name}. "
+                    "Add --force to write there anyway, or choose another folder."
+                )
+
+    def _failed(self) -> bool:
+        with suppress(InputError):
+            return bool(read_record(self.path / IDENTITY)["failed"])
+        return False
+
+    def _take_over(self) -> None:
+        """Remove what an earlier run left, and put this run's name on the folder."""
+        if self._taken:
+            return
+        if (self.path / IDENTITY).is_file():
+            for name in RESULTS:
+                (self.path / name).unlink(missing_ok=True)
+        self.checkpoint.erase()
+        self._sweep_up()
+        with suppress(OSError):
+            self.checkpoint.games.rmdir()
+        self._write_identity()
+        self._taken = True
+
+    def _write_identity(self, failed: bool = False) -> None:
+        """A run that `failed` for a fault of the user's gives way to the corrected one."""
+        self.checkpoint.directory.mkdir(exist_ok=True)
+        write_record(self.path / IDENTITY, {"identity": self.identity, "failed": failed})
+
+    def _drafts(self) -> list[Path]:
+        places = (self.path, self.checkpoint.directory, self.checkpoint.games)
+        return [draft for place in places for draft in files_named(place, DRAFT_NAME)]
+
+    def _sweep_up(self) -> None:
+        for draft in self._drafts():
+            draft.unlink()

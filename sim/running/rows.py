@@ -1,0 +1,21 @@
+"""Per-game rows as Parquet parts, which sort by name into the order of their deals."""
+
+from pathlib import Path
+
+from vandsim.sim.files import write_atomically
+from vandsim.sim.running.crew import Rows
+
+PART_NAME = r"part-[0-9a-f]{16}-\d{20}\.parquet"
+
+
+def write_part(directory: Path, key: str, first_deal: int, rows: list[Rows]) -> Path:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    table = pa.concat_tables([pa.table(columns) for columns in rows])
+    content = pa.BufferOutputStream()
+    pq.write_table(table, content, compression="zstd", use_dictionary=False)
+    directory.mkdir(exist_ok=True)
+    path = directory / f"part-{key}-{first_deal:020}.parquet"
+    write_atomically(path, content.getvalue().to_pybytes())
+    return path
