@@ -1,0 +1,218 @@
+"""The kinds of value that an option can take: how each is read, written and described."""
+
+import re
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from vandsim.sim.card_text import card_name, read_cards
+from vandsim.sim.cards import ACE, JACK, JOKER, KING, QUEEN, RANK_NAMES
+from vandsim.sim.errors import InputError, suggestion
+from vandsim.sim.spelling import QUOTES, bare, counted, listed, match, shown
+
+_YES = ("true", "yes", "y", "on", "1", "ja", "j", "sant", "pa")
+_NO = ("false", "no", "n", "off", "0", "nej", "falskt", "av")
+_NOTHING = (*_NO, "none", "inga", "ingen", "inget", "-")
+_HONOURS = {JACK: "jack", QUEEN: "queen", KING: "king", ACE: "ace", JOKER: "joker"}
+
+
+class Kind(ABC):
+    @abstractmethod
+    def read(self, given: object) -> Any:
+        """The value that a user's text, TOML or Python value stands for, or an InputError."""
+
+    @abstractmethod
+    def allowed(self) -> str:
+        """The values that are allowed, as a phrase."""
+
+    def text(self, value: Any) -> str:
+        """The value as it is typed after NAME=."""
+        return str(value)
+
+    def words(self, value: Any) -> str:
+        """The value as it stands in a sentence."""
+        return self.text(value)
+
+    def to_json(self, value: Any) -> Any:
+        return value
+
+    def _refusal(self, given: object) -> InputError:
+        return InputError(f"{shown(given)} is not allowed. Use {self.allowed()}.")
+
+
+@dataclass(frozen=True)
+class Flag(Kind):
+    def read(self, given: object) -> bool:
+        word = bare(str(given))
+        if word not in _YES + _NO:
+            raise self._refusal(given)
+        return word in _YES
+
+    def allowed(self) -> str:
+        return "true or false"
+
+    def text(self, value: bool) -> str:
+        return str(value).lower()
+
+
+@dataclass(frozen=True)
+class Choice(Kind):
+    choices: tuple[str, ...]
+
+    def read(self, given: object) -> str:
+        word = bare(str(given))
+        if choice := match("off" if word in _NOTHING else word, self.choices):
+            return choice
+        raise InputError(f"{shown(given)} is not allowed. {suggestion(word, self.choices)}")
+
+    def allowed(self) -> str:
+        return listed(self.choices, "or")
+
+
+@dataclass(frozen=True)
+class Number(Kind):
+    low: int
+    high: int
+    noun: str
+    """What is counted, in the singular."""
+    word: str | None = None
+    """A word that is allowed instead of a number, such as "auto"."""
+
+    def read(self, given: object) -> int | str:
+        text = bare(str(given))
+        if self.word and match(text, [self.word]):
+            return self.word
+        number = 0 if text in _NOTHING else _whole_number(text)
+        if number is None or not self.low <= number <= self.high:
+            raise self._refusal(given)
+        return number
+
+    def allowed(self) -> str:
+        span = f"{self.low} {'or' if self.high == self.low + 1 else 'to'} {self.high:,}"
+        return f"{span}, or {self.word}" if self.word else span
+
+    def words(self, value: int | str) -> str:
+        return value if isinstance(value, str) else counted(value, self.noun)
+
+
+def _whole_number(text: str) -> int | None:
+    """Reads 1000, 1,000, 1 000, 1e3, 1k and 3.0, but not 1.000, which may be one or a thousand."""
+    if re.fullmatch(r"\d{1,3}([, _]\d{3}){1,4}", text):
+        return int(re.sub(r"\D", "", text))
+    found = re.fullmatch(r"(\+?\d{1,12}(?:\.\d{1,2})?(?:e\+?\d{1,2})?) ?([km]?)", text)
+    if not found:
+        return None
+    number = Decimal(found[1]) * {"": 1, "k": 1_000, "m": 1_000_000}[found[2]]
+    return int(number) if number == int(number) else None
+
+
+@dataclass(frozen=True)
+class Ranks(Kind):
+    """A set of ranks, held as a sorted tuple."""
+
+    def read(self, given: object) -> tuple[int, ...]:
+        if isinstance(given, Mapping):
+            raise self._refusal(given)
+        entries = [str(entry) for entry in _entries(given)]
+        if len(entries) == 1 and bare(entries[0]) in _NOTHING:
+            return ()
+        return tuple(sorted(set(_whole_ranks(entries))))
+
+    def allowed(self) -> str:
+        return "any ranks, or none"
+
+    def text(self, value: tuple[int, ...]) -> str:
+        return ",".join(self.to_json(value)) or "none"
+
+    def words(self, value: tuple[int, ...]) -> str:
+        return ranks_in_words(value)
+
+    def to_json(self, value: tuple[int, ...]) -> list[str]:
+        return [card_name(rank) for rank in value]
+
+
+def ranks_in_words(ranks: Iterable[int]) -> str:
+    """Any card of these ranks: "an 8, 10 or ace"."""
+    phrase = listed((_HONOURS.get(rank, str(rank)) for rank in ranks), "or")
+    return f"{'an' if phrase.startswith(('8', 'a')) else 'a'} {phrase}"
+
+
+def _entries(given: object) -> list[object]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def _whole_ranks(texts: list[str]) -> list[int]:
+    cards = read_cards(texts)
+    for card in cards:
+        if card.suit is not None:
+            raise InputError(
+                f"{card_name(*card)} is one card, but a rule covers a whole rank. "
+                f"Write {card_name(card.rank)}."
+            )
+    return [card.rank for card in cards]
+
+
+@dataclass(frozen=True)
+class Points(Kind):
+    """The points of every rank from 2 to the ace, as a dict."""
+
+    most: int
+    other: int
+    """The points of the ranks that are not named, unless `other` is given."""
+
+    def read(self, given: object) -> dict[int, int]:
+        points: dict[int | str, int] = {}
+        for names, number in self._pairs(given):
+            value = int(Number(0, self.most, "point").read(number))
+            for key in self._keys(names):
+                if points.setdefault(key, value) != value:
+                    name = card_name(key) if isinstance(key, int) else key
+                    raise InputError(f"{name} is given both {points[key]} and {value}. Keep one.")
+        other = points.get("other", self.other)
+        return {rank: points.get(rank, other) for rank in RANK_NAMES if rank != JOKER}
+
+    def _pairs(self, given: object) -> list[tuple[str, object]]:
+        if isinstance(given, Mapping) and given:
+            return [(str(names), number) for names, number in given.items()]
+        text = re.sub(f"[{QUOTES}{{}}\\[\\]]", "", bare(",".join(map(str, _entries(given)))))
+        text = re.sub(r"([:=] ?\d{1,3}),(000)\b", r"\1\2", text)
+        *parts, rest = re.split(r"[:=] ?([^\s,;]+)", text)
+        if not parts or rest.strip(",; "):
+            raise self._refusal(given)
+        return list(zip(parts[::2], parts[1::2], strict=True))
+
+    def _keys(self, names: str) -> list[int | str]:
+        if bare(names).strip(",; ") in ("other", "others", "rest", "ovriga", "andra"):
+            return ["other"]
+        ranks = _whole_ranks([names])
+        if not ranks:
+            raise InputError(f"Some points have no rank before them. Use {self.allowed()}.")
+        if JOKER in ranks:
+            raise InputError("This game has no jokers. Remove X.")
+        return list(ranks)
+
+    def allowed(self) -> str:
+        return f"RANK:POINTS pairs such as 8:25,A:15,other:5, each 0 to {self.most:,}"
+
+    def text(self, value: dict[int, int]) -> str:
+        other = _commonest(value)
+        named = [f"{card_name(rank)}:{n}" for rank, n in value.items() if n != other]
+        return ",".join([*named, f"other:{other}"])
+
+    def words(self, value: dict[int, int]) -> str:
+        other = _commonest(value)
+        phrases = [
+            f"{points:,} for {ranks_in_words(rank for rank in value if value[rank] == points)}"
+            for points in sorted(set(value.values()) - {other}, reverse=True)
+        ]
+        return "; ".join([*phrases, f"{other:,} for any {'other ' if phrases else ''}card"])
+
+    def to_json(self, value: dict[int, int]) -> dict[str, int]:
+        return {card_name(rank): points for rank, points in value.items()}
+
+
+def _commonest(points: dict[int, int]) -> int:
+    return Counter(points.values()).most_common(1)[0][0]

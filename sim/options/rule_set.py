@@ -1,0 +1,100 @@
+"""The rules in force at one table."""
+
+import copy
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from vandsim.sim.options.rulebook import Rulebook
+
+Changes = str | Iterable[str] | Mapping[str, Any]
+
+
+class SheetLine(NamedTuple):
+    heading: str
+    text: str
+    differs: bool
+    """Whether the standard rules say something else."""
+
+
+class Idle(NamedTuple):
+    """An option that changes nothing under the other rules."""
+
+    option: str
+    reason: str
+    part: str = ""
+    """The idle part of its value, if not all of it."""
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    """Made by `Rulebook.resolve`. Two are equal when they play alike, however they were given."""
+
+    game: str
+    players: int
+    values: Mapping[str, Any]
+    """Every option, with the automatic ones worked out."""
+    settings: Mapping[str, Any] = field(compare=False, repr=False)
+    """Every option as it was set, so perhaps still "auto"."""
+    chosen: frozenset[str] = field(compare=False, repr=False)
+    """The options that the user set, rather than a preset or a default."""
+    rulebook: "Rulebook" = field(compare=False, repr=False)
+
+    def __getitem__(self, name: str) -> Any:
+        return copy.copy(self.values[name])
+
+    def __hash__(self) -> int:
+        return hash((self.game, self.players, *map(self.text, self.values)))
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """A sentence for each option that the user set to no effect."""
+        return tuple(
+            f"{idle.option}={idle.part or self.text(idle.option)} has no effect: {idle.reason}."
+            for idle in self.rulebook.idle(self)
+            if idle.option in self.chosen
+        )
+
+    def changed(self, changes: Changes = (), *, players: int | None = None) -> "RuleSet":
+        """These rules with other options or at another table; automatic values follow."""
+        table = self.players if players is None else players
+        return self.rulebook.apply(self.settings, self.chosen, changes, table)
+
+    def text(self, name: str) -> str:
+        """An option's value as it is typed after NAME=."""
+        return self.rulebook.options[name].kind.text(self.values[name])
+
+    def to_json(self) -> dict[str, Any]:
+        """Every option in force, in a form that `Rulebook.resolve` reads back."""
+        return self._as_json(self.values)
+
+    def settings_to_json(self) -> dict[str, Any]:
+        """Like `to_json`, but automatic values stay automatic, to suit any table size."""
+        return self._as_json(self.settings)
+
+    def _as_json(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        options = self.rulebook.options
+        return {name: options[name].kind.to_json(value) for name, value in values.items()}
+
+    def differences(self) -> dict[str, str]:
+        """The options that are not what the standard rules would give at this table."""
+        return {
+            name: self.text(name)
+            for name, option in self.rulebook.options.items()
+            if self.values[name] != option.default_in_force(self.settings, self.players)
+        }
+
+    def sheet(self) -> list[SheetLine]:
+        """The rules in plain words, in the order of play."""
+        standard = self.rulebook.sheet(self.rulebook.resolve(players=self.players))
+        return [
+            SheetLine(heading, text, text not in standard.get(heading, ()))
+            for heading, sentences in self.rulebook.sheet(self).items()
+            for text in sentences
+            if text
+        ]
+
+    def sentence(self, name: str) -> str:
+        """What one option says, in plain words."""
+        return self.rulebook.options[name].sentence(self.values[name])
