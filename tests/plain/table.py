@@ -17,6 +17,20 @@ class SeededChance:
         return self.rng.random() < self.forget
 
 
+class ScriptedChance:
+    """Hands out `cards` in order, then the lowest in the stock. The `forgetful` always forget."""
+
+    def __init__(self, cards=(), forgetful=()):
+        self.cards = list(cards)
+        self.forgetful = forgetful
+
+    def draw(self, stock):
+        return self.cards.pop(0) if self.cards else min(stock)
+
+    def forgets(self, seat):
+        return seat in self.forgetful
+
+
 def take_from(stock, chance):
     """The stock has no order: chance names the card that comes off it."""
     card = chance.draw(stock)
