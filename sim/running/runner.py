@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Self
 
 from vandsim.sim.counts import Counts
 from vandsim.sim.errors import RunError
+from vandsim.sim.running.cluster import Cluster
+from vandsim.sim.running.connection import check_scheduler
 from vandsim.sim.running.crew import Crew
 from vandsim.sim.running.dispatch import play_in_order
 from vandsim.sim.running.folder import RunFolder
@@ -49,6 +51,8 @@ class Runner:
         self._games = 0
         self._play_seconds = 0.0
         self._compile_seconds = 0.0
+        if scheduler is not None:
+            check_scheduler(scheduler)
         if scheduler is not None and threads is not None:
             self.watcher.note(
                 "The number of threads is ignored: a cluster's workers set their own."
@@ -84,7 +88,7 @@ class Runner:
         }
 
     def sweep(self, task: Task, deals: range, label: str = "Playing") -> Counts:
-        """The counts of `deals`, or after an interruption of as many of the first as were played."""
+        """The counts of `deals`, or after an interruption of the first few that were finished."""
         if deals.step != 1:
             raise ValueError("A sweep's deals must be consecutive.")
         check_games((deals.stop - deals.start) * task.games_per_deal)
@@ -162,7 +166,9 @@ class Runner:
         ledger.save()
 
     def _hired_crew(self) -> Crew:
-        if self._crew is None:
+        if self._crew is None and self._scheduler is not None:
+            self._crew = Cluster(self._scheduler, self._patience, self.watcher.note)
+        elif self._crew is None:
             self._crew = Threads(self._threads, self._patience)
         return self._crew
 

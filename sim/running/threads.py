@@ -46,6 +46,7 @@ class Threads:
                 job.settle(error)
             self._ended.set()
 
+        self._watched = {other: dog for other, dog in self._watched.items() if not other.done}
         self._watched[job] = Watchdog(control, self._patience)
         self._queue.put(run)
         if len(self._started) < self.threads:
@@ -55,7 +56,6 @@ class Threads:
     def wait(self) -> None:
         self._ended.wait(TICK_SECONDS)
         self._ended.clear()
-        self._watched = {job: dog for job, dog in self._watched.items() if not job.done}
         if time.monotonic() - self._patrolled >= TICK_SECONDS:
             self._patrolled = time.monotonic()
             self._patrol()
@@ -71,7 +71,7 @@ class Threads:
 
     def _patrol(self) -> None:
         for job, watchdog in self._watched.items():
-            if stall := watchdog.stall():
+            if not job.done and (stall := watchdog.stall()):
                 job.settle(stall)
 
     def _hire(self) -> None:

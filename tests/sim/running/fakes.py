@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import asdict, dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from vandsim.sim.errors import StrategyError
 from vandsim.sim.running.folder import RunFolder
 from vandsim.sim.running.runner import Runner, Watcher
 from vandsim.sim.task import Chunk, Control, StoppedError
+
+ROOT = Path(__file__).parents[3]
 
 
 @dataclass(frozen=True)
@@ -104,3 +107,12 @@ def run_in(path, *sweeps, identity=None, stop_after=None, **options):
     ):
         watcher.action = runner.interrupt if stop_after else None
         return [runner.sweep(task, deals) for task, deals in sweeps]
+
+
+def assert_saved(path, counts, task, deals):
+    """The counts, and the rows in the folder, are those of `deals` played in one piece."""
+    import pandas as pd
+
+    expected = truth(task, deals)
+    assert counts == expected.counts
+    pd.testing.assert_frame_equal(pd.read_parquet(path / "games"), pd.DataFrame(expected.rows))

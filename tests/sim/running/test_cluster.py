@@ -1,0 +1,159 @@
+"""Sweeps on a Dask cluster."""
+
+import importlib.metadata
+import socket
+import sys
+
+import pytest
+
+from tests.sim.running.clusters import LoopbackCluster, wait_until
+from tests.sim.running.fakes import After, Dice, assert_saved, run_in, truth
+from vandsim.sim.errors import InputError, RunError, StrategyError
+from vandsim.sim.running import connection
+from vandsim.sim.running.cluster import Cluster
+from vandsim.sim.running.folder import RunFolder
+from vandsim.sim.running.runner import Runner, Watcher
+
+pytest.importorskip("distributed")
+
+
+@pytest.fixture(scope="module")
+def shared_cluster(tmp_path_factory):
+    with LoopbackCluster(tmp_path_factory.mktemp("cluster")) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def cluster(shared_cluster, monkeypatch):
+    monkeypatch.setattr(Cluster, "job_seconds", 0.1)
+    shared_cluster.staff(2)
+    return shared_cluster
+
+
+def sweep(scheduler, task, deals, watcher=None):
+    with Runner(scheduler=scheduler, watcher=watcher) as runner:
+        return runner.sweep(task, deals)
+
+
+def tasks_held(cluster):
+    return cluster.client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks))
+
+
+def test_results_are_those_of_a_local_run(cluster):
+    task = Dice(compile_seconds=0.2)
+    with Runner(scheduler=cluster.address) as runner:
+        for deals in (range(300_000), range(5, 6)):
+            assert runner.sweep(task, deals) == truth(task, deals).counts
+    assert runner.timing()["threads"] == 2
+    assert runner.timing()["compile_seconds"] >= 0.2
+
+
+def test_a_users_client_is_left_open_and_tasks_stay_few(cluster):
+    held = []
+
+    class Census(Watcher):
+        def advanced(self, games_done):
+            held.append(tasks_held(cluster))
+            if len(held) == 30:
+                runner.interrupt()
+
+    with Runner(scheduler=cluster.client, watcher=Census()) as runner:
+        counts = runner.sweep(Dice(deal_seconds=1e-4), range(10**12))
+    assert counts == truth(Dice(), range(counts.deals)).counts
+    assert 0 < max(held) <= 16
+    wait_until(lambda: tasks_held(cluster) == 0)
+    assert cluster.client.submit(abs, -3).result() == 3
+
+
+def test_a_fault_comes_back_as_it_is(cluster):
+    with pytest.raises(StrategyError, match=r"^The die broke in deal 7001\.$"):
+        sweep(cluster.address, Dice(faults=(7001, 7002, 90_000)), range(100_000))
+
+
+def test_an_endless_loop_is_reported(cluster, monkeypatch):
+    monkeypatch.setenv("VANDSIM_PATIENCE", "0.3")
+    with pytest.raises(StrategyError, match="Stuck in deal 777"):
+        sweep(cluster.client, Dice(stuck_at=777), range(10_000))
+
+
+def test_workers_of_another_version_are_named(cluster, monkeypatch):
+    theirs = connection.own_version()
+    monkeypatch.setattr(connection, "own_version", lambda: "99.0")
+    with pytest.raises(RunError, match=f"127.0.0.1.* has vandsim {theirs}, but this is .* 99.0"):
+        sweep(cluster.address, Dice(), range(10))
+    monkeypatch.setattr(connection, "check_workers", lambda client: None)
+    with pytest.raises(RunError, match=f"A worker has vandsim {theirs}"):
+        sweep(cluster.address, Dice(), range(10))
+
+
+def test_a_worker_without_vandsim_says_so(monkeypatch):
+    import cloudpickle
+
+    sent = cloudpickle.dumps(connection.errand())
+
+    def missing(name):
+        raise importlib.metadata.PackageNotFoundError(name)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(importlib.metadata, "version", missing)
+        for name in [name for name in sys.modules if name.startswith("vandsim")]:
+            patch.setitem(sys.modules, name, None)
+        found = cloudpickle.loads(sent)("1.0", b"", range(1), 10)
+    assert "has no vandsim" in str(connection.wrong_version(found))
+
+
+def test_a_killed_worker_loses_nothing_and_counts_nothing_twice(cluster, tmp_path):
+    task, deals = Dice(save_games=True, deal_seconds=1e-4), range(25_000)
+    watcher = After(10_000, lambda: cluster.workers.pop().kill())
+    with (
+        RunFolder(tmp_path, {}) as folder,
+        Runner(scheduler=cluster.address, folder=folder, watcher=watcher) as runner,
+    ):
+        counts = runner.sweep(task, deals)
+    assert len(cluster.client.nthreads()) == 1
+    assert_saved(tmp_path, counts, task, deals)
+
+
+def test_no_workers_is_an_error_after_a_wait(shared_cluster, monkeypatch):
+    monkeypatch.setenv("VANDSIM_PATIENCE", "0.2")
+    shared_cluster.staff(0)
+    with pytest.raises(RunError, match="has had no workers"):
+        sweep(shared_cluster.client, Dice(), range(10))
+
+
+def test_a_run_that_loses_its_scheduler_is_resumed_locally(tmp_path):
+    task, deals, out = Dice(save_games=True, deal_seconds=1e-3), range(50_000), tmp_path / "out"
+    with LoopbackCluster(tmp_path) as cluster:
+        cluster.staff(1)
+        cluster.client.close()
+        watcher = After(100, cluster.scheduler.kill)
+        with (
+            pytest.raises(RunError, match="connection to the Dask cluster was lost"),
+            RunFolder(out, {"seed": 1}) as folder,
+            Runner(scheduler=cluster.address, folder=folder, watcher=watcher) as runner,
+        ):
+            runner.sweep(task, deals)
+    assert folder.checkpoint.holds_games()
+    [counts] = run_in(out, (Dice(save_games=True), deals), resume=True)
+    assert_saved(out, counts, task, deals)
+
+
+def test_an_unreachable_scheduler_is_named(monkeypatch):
+    monkeypatch.setenv("VANDSIM_PATIENCE", "1")
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
+        with pytest.raises(RunError, match=f"Cannot reach a Dask scheduler at {address}"):
+            sweep(address, Dice(), range(10))
+
+
+@pytest.mark.parametrize("scheduler", ["", "tcp://", "tcp://127.0.0.1:port", 8786])
+def test_what_is_no_address_is_refused(scheduler):
+    with pytest.raises(InputError, match="address"):
+        sweep(scheduler, Dice(), range(10))
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(InputError, match=r"vandsim\[cluster\]"):
+        Runner(scheduler="")
