@@ -1,1 +1,47 @@
-"""A Monte Carlo strategy simulator for Vändtia and Vändåtta."""
+"""A Monte Carlo strategy simulator for Vändtia and Vändåtta.
+
+>>> import vandsim
+>>> result = vandsim.simulate("vandtia", ["lowest", "random"], games="1M")
+>>> result.players
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+# Each public name stands twice: here for editors and type checkers, and in `_HOMES`, from where it
+# is imported on first use, since `vandsim --help` should not wait for numba.
+if TYPE_CHECKING:
+    from vandsim.api._run import Interrupted as Interrupted
+    from vandsim.api.load import load as load
+    from vandsim.api.simulate import simulate as simulate
+    from vandsim.reports.result import Result as Result
+    from vandsim.sim.errors import InputError as InputError
+    from vandsim.sim.errors import RuleWarning as RuleWarning
+    from vandsim.sim.errors import RunError as RunError
+    from vandsim.sim.errors import StrategyError as StrategyError
+
+_HOMES = {
+    "InputError": "sim.errors",
+    "Interrupted": "api._run",
+    "Result": "reports.result",
+    "RuleWarning": "sim.errors",
+    "RunError": "sim.errors",
+    "StrategyError": "sim.errors",
+    "load": "api.load",
+    "simulate": "api.simulate",
+}
+
+__version__: str
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name: str) -> Any:
+        if name == "__version__":
+            return importlib.import_module("importlib.metadata").version(__name__)
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -91,6 +91,7 @@ machines = together(
     click.option("--threads", type=int, metavar="N", help="Local threads.  [default: all cores]"),
     click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead."),
 )
+force = click.option("--force", is_flag=True, help="Use --out even if it holds something else.")
 saving = together(
     click.option(
         "--out",
@@ -99,7 +100,7 @@ saving = together(
         help="Save the run, with its HTML report, charts and tables.",
     ),
     click.option("--resume", is_flag=True, help="Carry on, or extend, the run in --out."),
-    click.option("--force", is_flag=True, help="Use --out even if it holds something else."),
+    force,
 )
 debug = click.option(
     "--debug", is_flag=True, help="Run your strategy as plain Python, for print and breakpoints."

@@ -1,0 +1,36 @@
+"""vandsim simulate"""
+
+from typing import Any
+
+import click
+
+import vandsim
+from vandsim.cli import _options
+from vandsim.cli._showing import run_and_show
+
+EXAMPLES = """\b
+Examples:
+  vandsim simulate vandtia lowest random --games 5M
+  vandsim simulate vandtia --players 4 --rules swedish --precision 0.1
+  vandsim simulate vandatta greedy greedy:forget=0.1 my_bot.py --out results/run1
+"""
+
+
+@click.command(epilog=EXAMPLES)
+@_options.game
+@_options.strategies
+@_options.players
+@_options.rules
+@_options.size
+@_options.fixed_seats
+@_options.running
+@click.option("--save-games", is_flag=True, help="With --out: one row a game, as Parquet.")
+def command(**options: Any) -> None:
+    """Play strategies against each other, and see who wins.
+
+    GAME is vandtia or vandatta. Each STRATEGY takes a seat: a built-in name or a .py file, with
+    any parameters after it as :name=value,name=value, or a .toml file from `vandsim tune`. With
+    --players the list repeats to fill the table, and with no list the game's reference strategy
+    takes every seat. One million games are played unless you say otherwise.
+    """
+    run_and_show(vandsim.simulate, **options)

@@ -1,0 +1,123 @@
+"""The estimates that the counts of one simulated table give."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from vandsim.reports import intervals
+from vandsim.reports.intervals import Estimate, Sample
+from vandsim.reports.wording import small_share
+from vandsim.sim.counts import Counts
+from vandsim.sim.engine.outcomes import SHARE
+
+TOO_MANY_UNFINISHED = 0.01
+
+
+@dataclass(frozen=True)
+class Tally:
+    counts: Counts
+    strategies: list[str]
+    """One for each player, in the order given."""
+    fixed_seats: bool = False
+
+    @property
+    def games_per_deal(self) -> int:
+        return 1 if self.fixed_seats else len(self.strategies)
+
+    @property
+    def games(self) -> int:
+        return self.counts.deals * self.games_per_deal
+
+    @property
+    def unfinished(self) -> int:
+        return int(self.counts.sums["unfinished"][0])
+
+    @property
+    def fair_share(self) -> float:
+        return 1 / len(self.strategies)
+
+    @property
+    def names(self) -> list[str]:
+        """The strategies, with the player's number on those that play more than once."""
+        return [
+            f"{name} #{number}" if self.strategies.count(name) > 1 else name
+            for number, name in enumerate(self.strategies, 1)
+        ]
+
+    def rate(self, measure: str, index: int = 0) -> Estimate:
+        """Of "wins", "lasts", "seat_wins" or "starter_wins", as a share of all games."""
+        scale = SHARE * self.games_per_deal
+        return intervals.rate(Sample.of(self.counts, measure, index, scale=scale))
+
+    def rates(self, measure: str) -> list[Estimate]:
+        return [self.rate(measure, index) for index in range(len(self.strategies))]
+
+    def mean(self, measure: str, index: int = 0) -> Estimate:
+        """Of "turns" or "events", per game."""
+        found = intervals.mean(Sample.of(self.counts, measure, index, scale=self.games_per_deal))
+        return Estimate(found.value, max(found.low, 0), found.high)
+
+    @property
+    def unfinished_rate(self) -> Estimate:
+        return intervals.rate(Sample.of(self.counts, "unfinished", scale=self.games_per_deal))
+
+    @property
+    def mean_scores(self) -> list[float | None]:
+        """Over the finished games, if there were any."""
+        finished = self.games - self.unfinished
+        return [total / finished if finished else None for total in self.counts.sums["scores"]]
+
+    @property
+    def places(self) -> list[list[float]]:
+        """For each player, the share of all games in which they took each place."""
+        return [[each / (SHARE * self.games) for each in row] for row in self.counts.sums["places"]]
+
+    @property
+    def lengths(self) -> dict[int, int]:
+        return self.counts.histograms["turns"]
+
+    def scores(self, player: int) -> dict[int, int]:
+        return self.counts.histograms.get(f"score_{player}", {})
+
+    def notable_games(self) -> dict[str, int]:
+        """The numbers of the games most worth replaying, each under what is notable about it."""
+        turns, longest = self.counts.peaks["longest"]
+        notable = {f"The longest game ({turns:,} turns)": -longest}
+        if first := self.counts.peaks.get("first_unfinished"):
+            notable["The first unfinished game"] = -first[0]
+        return notable
+
+    def warnings(self) -> list[str]:
+        share = self.unfinished / self.games
+        if share <= TOO_MANY_UNFINISHED:
+            return []
+        return [
+            f"{small_share(share)} of the games were stopped unfinished, as happens when bots "
+            "repeat themselves. Nobody wins those, so the win rates do not add up to 100%."
+        ]
+
+    def to_json(self, events: tuple[str, ...]) -> dict[str, Any]:
+        turns, longest = self.counts.peaks["longest"]
+        first_unfinished = self.counts.peaks.get("first_unfinished")
+        players = zip(self.rates("wins"), self.rates("lasts"), self.mean_scores, strict=True)
+        return {
+            "games": self.games,
+            "deals": self.counts.deals,
+            "unfinished": self.unfinished,
+            **_keyed("mean_turns", self.mean("turns")),
+            "median_turns": intervals.quantile(self.lengths, 50),
+            "p95_turns": intervals.quantile(self.lengths, 95),
+            "players": [
+                {"strategy": name, **_keyed("win_rate", wins), **_keyed("last_rate", lasts)}
+                | {"mean_score": score}
+                for name, (wins, lasts, score) in zip(self.strategies, players, strict=True)
+            ],
+            "seats": [_keyed("win_rate", wins) for wins in self.rates("seat_wins")],
+            "starter": _keyed("win_rate", self.rate("starter_wins")),
+            "events": {name: self.mean("events", i).to_json() for i, name in enumerate(events)},
+            "longest_game": {"game": -longest, "turns": turns},
+            "first_unfinished_game": -first_unfinished[0] if first_unfinished else None,
+        }
+
+
+def _keyed(name: str, estimate: Estimate) -> dict[str, Any]:
+    return {name: estimate.value, f"{name}_ci": estimate.ci}
