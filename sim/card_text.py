@@ -45,7 +45,7 @@ _SUIT_SIGNS = dict(zip(SUIT_SYMBOLS + "♧♢♡♤", SUITS * 2, strict=True)) |
 _SUIT_NAMES = {word: suit for suit, words in enumerate(_SUIT_WORDS) for word in words.split()}
 _SUITS = _SUIT_LETTERS | _SUIT_SIGNS | _SUIT_NAMES
 
-_SEPARATORS = re.compile(rf"[\s,;/+&\[\]()\-{QUOTES}]+")
+_SEPARATORS = re.compile(rf"[\s,;/+&\[\](){{}}\-{QUOTES}]+")
 _JOINING_WORDS = ("and", "och")
 _NUMBERED_HONOURS = {"1": "an ace", "11": "a jack", "12": "a queen", "13": "a king", "14": "an ace"}
 
@@ -146,9 +146,7 @@ def _why_not(word: str) -> str:
         reason = f"for {honour}, write {card_name(_RANKS[honour.split()[1]])}"
     elif spelling in _SUITS:
         reason = "it is only a suit. Join it to its rank, as in 10h or K♠"
-    elif (
-        len(spelling) == 2 and all(letter in _RANKS for letter in spelling) and not number.isdigit()
-    ):
+    elif len(spelling) == 2 and all(letter in _RANKS for letter in spelling):
         reason = (
             f"for two cards write {word[0]} {word[-1]}, "
             "and for one put its suit (c, d, h or s) last, as in Kd"

@@ -36,12 +36,13 @@ _ITEM = re.compile(rf"{_QUOTED}|[^\s,\[\]{{}}=\"'][^,\[\]{{}}=\"']*")
 # The file is parsed again after each mended line, so this bounds the time spent on it.
 _MENDING_BUDGET_CHARACTERS = 3 * MAX_FILE_BYTES
 _MOST_MENDS = 500
+_LONGEST_MENDED_LINE = 1_000
 
 
 def read_toml(
     path: str | PathLike[str], *, parse_float: Callable[[str], Any] = float
 ) -> dict[str, Any]:
-    """The table in a TOML file. Slips with one clear meaning, such as unquoted words, are mended."""
+    """The table in a TOML file, with harmless slips such as unquoted words mended."""
     typed = read_text(path).split("\n")
     lines = list(typed)
     mends_left = min(_MOST_MENDS, _MENDING_BUDGET_CHARACTERS // (sum(map(len, lines)) + 1))
@@ -131,8 +132,12 @@ def _explain(error: tomllib.TOMLDecodeError, line: str) -> str:
 
 def _mend(line: str) -> str:
     """One step towards valid TOML, or the same line if there is none to take."""
+    if len(line) > _LONGEST_MENDED_LINE:
+        return line
     if (plain := line.translate(_TYPEWRITER)) != line:
         return plain
+    if line.startswith("```"):  # Copied with the block from a page or a chat.
+        return ""
     code = _COMMENT.sub(lambda found: "" if found[1] else found[0], line).strip()
     if statement := _STATEMENT.fullmatch(code):
         return f"{_mend_key(statement['key'].strip())} = {_mend_value(statement['value'].strip())}"
@@ -147,6 +152,8 @@ def _mend_value(value: str) -> str:
     value = value.rstrip(",; ") if not value.startswith("[") or "]" in value else value
     if not value or _is_toml(f"key = {value}"):
         return value
+    if value.startswith("{") and "=" not in value:  # A table written as in Python or JSON.
+        return _quote(value)
     if value.startswith(("[", "{")):
         return _quote_items(value)
     if re.fullmatch(r'"[^"]*"', value):  # A Windows path, whose backslashes are not escapes.

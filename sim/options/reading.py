@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vandsim.sim.errors import InputError, suggestion
 from vandsim.sim.games import all_games, find_game
@@ -23,36 +23,41 @@ _NOT_OPTIONS = {
 }
 
 
+class Source(NamedTuple):
+    preset: str
+    options: dict[str, Any]
+    """The options that are set on top of the preset."""
+    warnings: tuple[str, ...] = ()
+
+
 def read_variant(base: RuleSet, variant: RulesLike) -> RuleSet:
     """The rules to compare with `base`. A preset or a file replaces it; pairs change it.
 
     A mapping changes `base` too, unless it names a preset to start from.
     """
-    if isinstance(variant, Mapping):
-        changes_base = not any(match(str(key), ["preset"]) for key in variant)
-    else:
-        changes_base = isinstance(variant, str) and _is_pairs(variant)
-    if changes_base and isinstance(variant, str | Mapping):
+    if isinstance(variant, str) and _is_pairs(variant):
+        return base.changed(variant)
+    if isinstance(variant, Mapping) and not any(match(str(key), ["preset"]) for key in variant):
         return base.changed(variant)
     return base.rulebook.resolve(variant, players=base.players)
 
 
-def read_source(book: "Rulebook", rules: RulesLike) -> tuple[str, dict[str, Any]]:
-    """The preset that `rules` starts from, and the options that it sets."""
+def read_source(book: "Rulebook", rules: RulesLike) -> Source:
+    """What a preset's name, a rule file or a mapping asks for."""
     if rules is None:
-        return STANDARD, {}
-    if isinstance(rules, RuleSet):
-        return _read_table(book, {"game": rules.game, **rules.settings_to_json()})
+        return Source(STANDARD, {})
     if isinstance(rules, Mapping):
         return _read_table(book, rules)
     if not isinstance(rules, str | os.PathLike):
         raise InputError(f"Rules are a preset's name, a file or a mapping, not {shown(rules)}.")
     if isinstance(rules, str):
         if _is_pairs(rules):
-            return STANDARD, read_changes(book, rules)
+            return Source(STANDARD, read_changes(book, rules))
         if match(rules, book.presets) or not _is_path(rules):
-            return _find_preset(book, rules, "preset or rule file"), {}
-    table = read_toml(rules, parse_float=str)
+            return Source(_find_preset(book, rules, "preset or rule file"), {})
+    table = read_toml(rules, parse_float=str)  # As typed, since 1.000 may mean a thousand.
+    if not table:
+        return Source(STANDARD, {}, (f"{rules} has no effect: it sets no options.",))
     try:
         return _read_table(book, table)
     except InputError as error:
@@ -76,18 +81,18 @@ def _is_path(text: str) -> bool:
     return bool(text.strip()) and (exists or bool(re.search(r"[./\\]", text)))
 
 
-def _read_table(book: "Rulebook", table: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+def _read_table(book: "Rulebook", table: Mapping[str, Any]) -> Source:
     presets, pairs = set(), []
     for key, value in _without_headings(book, table):
         if match(key, ["preset"]):
             presets.add(_find_preset(book, str(value), "preset"))
         elif match(key, ["game"]):
-            _check_game(book, str(value))
+            check_game(book, str(value))
         else:
             pairs.append((key, value))
     if len(presets) > 1:
         raise InputError(f"The presets {' and '.join(sorted(presets))} are both named. Keep one.")
-    return next(iter(presets), STANDARD), _read_pairs(book, pairs)
+    return Source(next(iter(presets), STANDARD), _read_pairs(book, pairs))
 
 
 def _without_headings(book: "Rulebook", table: Mapping[str, Any]) -> list[tuple[str, Any]]:
@@ -104,7 +109,7 @@ def _without_headings(book: "Rulebook", table: Mapping[str, Any]) -> list[tuple[
     return pairs
 
 
-def _check_game(book: "Rulebook", name: str) -> None:
+def check_game(book: "Rulebook", name: str) -> None:
     game = find_game(name)
     if game.name != book.game:
         raise InputError(f"These rules are for {game.title}, not {find_game(book.game).title}.")

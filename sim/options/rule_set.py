@@ -40,6 +40,7 @@ class RuleSet:
     chosen: frozenset[str] = field(compare=False, repr=False)
     """The options that the user set, rather than a preset or a default."""
     rulebook: "Rulebook" = field(compare=False, repr=False)
+    file_warnings: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     def __getitem__(self, name: str) -> Any:
         return copy.copy(self.values[name])
@@ -50,7 +51,7 @@ class RuleSet:
     @property
     def warnings(self) -> tuple[str, ...]:
         """A sentence for each option that the user set to no effect."""
-        return tuple(
+        return self.file_warnings + tuple(
             f"{idle.option}={idle.part or self.text(idle.option)} has no effect: {idle.reason}."
             for idle in self.rulebook.idle(self)
             if idle.option in self.chosen
@@ -67,15 +68,8 @@ class RuleSet:
 
     def to_json(self) -> dict[str, Any]:
         """Every option in force, in a form that `Rulebook.resolve` reads back."""
-        return self._as_json(self.values)
-
-    def settings_to_json(self) -> dict[str, Any]:
-        """Like `to_json`, but automatic values stay automatic, to suit any table size."""
-        return self._as_json(self.settings)
-
-    def _as_json(self, values: Mapping[str, Any]) -> dict[str, Any]:
         options = self.rulebook.options
-        return {name: options[name].kind.to_json(value) for name, value in values.items()}
+        return {name: options[name].kind.to_json(value) for name, value in self.values.items()}
 
     def differences(self) -> dict[str, str]:
         """The options that are not what the standard rules would give at this table."""

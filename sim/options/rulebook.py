@@ -1,14 +1,14 @@
 """A game's options and presets, and turning what a user asks for into the rules in force."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any, NamedTuple
 
 from vandsim.sim.cards import MAX_SEATS, MIN_SEATS
 from vandsim.sim.errors import InputError
 from vandsim.sim.options.option import Option
-from vandsim.sim.options.reading import RulesLike, read_changes, read_source
+from vandsim.sim.options.reading import RulesLike, check_game, read_changes, read_source
 from vandsim.sim.options.rule_set import Changes, Idle, RuleSet, SheetLine
 from vandsim.sim.spelling import shown
 
@@ -35,17 +35,13 @@ class Rulebook:
 
     def resolve(self, rules: RulesLike = None, changes: Changes = (), *, players: int) -> RuleSet:
         """The rules of a preset, a TOML file or a mapping, with `changes` on top."""
-        preset, given = read_source(self, rules)
+        if isinstance(rules, RuleSet):
+            check_game(self, rules.game)
+            return rules.changed(changes, players=players)
+        preset, given, warnings = read_source(self, rules)
         settings = self._defaults() | read_changes(self, self.presets[preset].changes) | given
-        chosen = set(given)
-        if len(given) == len(self.options):
-            # A full listing, as in a saved run, spells out automatic values that nobody chose.
-            chosen -= {
-                name
-                for name, option in self.options.items()
-                if given[name] == option.default_in_force(settings, _table_size(players))
-            }
-        return self.apply(settings, chosen, changes, players)
+        in_force = self.apply(settings, self._chosen(given, _table_size(players)), changes, players)
+        return replace(in_force, file_warnings=warnings)
 
     def apply(
         self, settings: Mapping[str, Any], chosen: Iterable[str], changes: Changes, players: int
@@ -58,10 +54,20 @@ class Rulebook:
         values = settings | {
             name: self.options[name].default_in_force(settings, players) for name in at_default
         }
-        chosen = frozenset({*chosen, *given} - at_default)
+        chosen = frozenset({*chosen, *self._chosen(given, players)} - at_default)
         rules = RuleSet(self.game, players, values, settings, chosen, self)
         self.check(rules)
         return rules
+
+    def _chosen(self, given: Mapping[str, Any], players: int) -> set[str]:
+        """A full listing, as in a saved run, spells out automatic values that nobody chose."""
+        if len(given) < len(self.options):
+            return set(given)
+        return {
+            name
+            for name, option in self.options.items()
+            if given[name] != option.default_in_force(given, players)
+        }
 
     def _defaults(self) -> dict[str, Any]:
         return {name: option.read(option.default) for name, option in self.options.items()}

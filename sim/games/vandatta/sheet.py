@@ -49,7 +49,8 @@ def sheet(rules: RuleSet) -> dict[str, list[str]]:
 def _start(rules: RuleSet) -> Iterator[str]:
     yield "Turn one card up to start the pile. If it is an 8, shuffle it back and turn another."
     if rules["ace_draws"]:
-        yield f"If it is an ace, everyone but the dealer draws {counted(rules['ace_draws'], 'card')}."
+        cards = counted(rules["ace_draws"], "card")
+        yield f"If it is an ace, everyone but the dealer draws {cards}."
     yield "The player at the dealer's left starts, and play goes clockwise."
 
 

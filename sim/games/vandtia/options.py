@@ -46,14 +46,14 @@ OPTIONS = (
         Number(2, 4, "card"),
         "3",
         "Hidden cards dealt to each player, and as many face up.",
-        {ANY_VALUE: "Deal each player {} hidden, which nobody sees, and as many face up on them."},
+        {ANY_VALUE: "Deal each player {} face down (hidden), and as many face up on them."},
         usual=("2", "4"),
     ),
     flag(
         "swap",
         True,
         "Whether players may exchange hand and face-up cards before play.",
-        true="From the dealer's left, each player may exchange hand cards for their face-up cards.",
+        true="In turn, each player may exchange any hand cards for their own face-up cards.",
         false="Nobody may exchange hand cards for face-up cards.",
     ),
     choice(
@@ -97,14 +97,15 @@ OPTIONS = (
         "lower",
         "none",
         "Ranks after which the next card must be equal or lower.",
-        "{} is laid as usual, but the next card must be equal or lower, or go on anything.",
+        "{} is laid as usual, but calls for an equal or lower card next. Cards that go on "
+        "anything still go on it.",
         "7",
     ),
     flag(
         "lower_blocks_burn",
         False,
         "Whether a burn rank is barred from going on a lower rank.",
-        true="A card that burns by its rank may not go on one that calls for a lower card.",
+        true="The exception: it may not go on a card that calls for a lower one.",
         false="",
     ),
     ranks(

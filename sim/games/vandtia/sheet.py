@@ -76,9 +76,10 @@ def _burning(rules: RuleSet) -> Iterator[str]:
         yield "A transparent card breaks a run of another rank, but makes a run of its own."
     if burning or rules["quads_burn"]:
         yield rules.sentence("burn_plays_again")
-        if any(ranks_with(rules, name) for name in TURN_EFFECTS):
-            yield "A play that burns the pile has no other effect on whose turn it is."
+    if rules["quads_burn"] and any(_about_ranks(rules, name) for name in TURN_EFFECTS):
+        yield "A play that burns the pile has no other effect on whose turn it is."
 
 
 def _about_ranks(rules: RuleSet, name: str) -> str:
-    return rules.rulebook.options[name].sentence(tuple(sorted(ranks_with(rules, name))))
+    ranks = ranks_with(rules, name) - (ranks_with(rules, "burn") if name in TURN_EFFECTS else set())
+    return rules.rulebook.options[name].sentence(tuple(sorted(ranks)))

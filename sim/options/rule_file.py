@@ -1,0 +1,54 @@
+"""Writing rules as a commented TOML file for the user to edit."""
+
+import json
+import os
+import textwrap
+from pathlib import Path
+from typing import Any
+
+from vandsim.sim.errors import InputError
+from vandsim.sim.files import write_atomically
+from vandsim.sim.games import find_game
+from vandsim.sim.options.option import Option
+from vandsim.sim.options.rule_set import RuleSet
+
+_COMMENT_WIDTH = 88
+
+
+def rule_file_text(rules: RuleSet) -> str:
+    """Every option as it was set, so that automatic values still suit any table size."""
+    title = find_game(rules.game).title
+    heading = _comment(f"House rules for {title}. An option that is left out has its default.")
+    heading += _comment(f"Read them back with: vandsim rules {rules.game} --rules THIS_FILE")
+    entries = [
+        _entry(option, rules.settings[name]) for name, option in rules.rulebook.options.items()
+    ]
+    return "\n".join([heading, *entries])
+
+
+def write_rule_file(rules: RuleSet, path: Path, *, force: bool = False) -> None:
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is not a file. Give a file's name, such as rules.toml.")
+        if os.path.lexists(path) and not force:
+            raise InputError(f"{path} exists already. Choose another name, or add --force.")
+        if not path.parent.is_dir():
+            raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+        write_atomically(path.resolve(), rule_file_text(rules))
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _entry(option: Option, value: Any) -> str:
+    data = option.kind.to_json(value)
+    # Numbers, flags, strings and lists of them are spelt the same in JSON and TOML.
+    spelling = json.dumps(option.kind.text(value) if isinstance(data, dict) else data)
+    return (
+        _comment(option.explanation)
+        + _comment(f"Values: {option.kind.allowed()}. Default: {option.default}.")
+        + f"{option.name} = {spelling}\n"
+    )
+
+
+def _comment(text: str) -> str:
+    return textwrap.fill(text, _COMMENT_WIDTH, initial_indent="# ", subsequent_indent="# ") + "\n"

@@ -1,0 +1,76 @@
+import json
+
+import pytest
+
+from vandsim.cli import main
+from vandsim.sim.games import all_games
+
+
+@pytest.fixture
+def rules(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(arguments):
+        with pytest.raises(SystemExit) as ending:
+            main(["rules", *arguments.split()])
+        return ending.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_the_sheet_marks_house_rules_and_lists_the_presets(rules):
+    status, out, err = rules("Vändtia --rule skip=8 --players 4")
+    assert (status, err) == (0, "")
+    assert out.startswith("Vändtia for 4 players\nHouse rules, marked * below: skip=8\n")
+    assert "  * An 8 makes the next player miss a turn" in out
+    assert "  - A 10 goes on anything and burns the pile." in out
+    assert "backpacker" in out
+
+
+@pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
+def test_every_option_is_listed_with_its_default(rules, game):
+    lines = rules(f"{game.name} --options")[1].splitlines()
+    assert {f"{o.name}={o.default}" for o in game.rulebook.options.values()} <= set(lines)
+
+
+def test_json_stands_alone_on_standard_output(rules):
+    _, out, err = rules("vandatta --rules swedish --rule rounds=2 --json --write ours.toml")
+    data = json.loads(out)
+    assert (data["game"], data["rules"]["out_at"]) == ("vandatta", 100)
+    assert f"Warning: {data['warnings'][0]}\nWrote ours.toml" in err
+
+
+def test_two_players_are_warned_of_only_when_asked_for(rules):
+    assert rules("vandtia --rule reverse=9")[2] == ""
+    assert "reverse=9 has no effect" in rules("vandtia --rule reverse=9 --players 2")[2]
+
+
+def test_a_written_file_gives_the_same_rules_at_any_table(rules):
+    assert rules("vandatta --rules swedish --write ours.toml")[0] == 0
+    from_file = rules("vandatta --rules ours.toml --players 9 --json")
+    assert from_file == rules("vandatta --rules swedish --players 9 --json")
+
+
+def test_a_file_is_replaced_only_by_force(rules, tmp_path):
+    path = tmp_path / "ours.toml"
+    path.write_text("skip = 8")
+    status, _, err = rules("vandtia --write ours.toml")
+    assert (status, path.read_text()) == (2, "skip = 8")
+    assert "--force" in err
+    assert rules("vandtia --rules ours.toml --write ours.toml --force")[0] == 0
+    assert '\nskip = ["8"]\n' in path.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("vandtia --write . --force", "is not a file"),
+        ("vandtia --write absent/ours.toml", "there is no folder absent"),
+        ("vandtia --players 0", "2 to 10 players"),
+        ("vandtia --rule lower=10 --write ours.toml", "already a burn rank"),
+    ],
+)
+def test_bad_input_gets_one_line_and_writes_nothing(rules, tmp_path, arguments, message):
+    status, out, err = rules(arguments)
+    assert (status, out, len(err.splitlines()), list(tmp_path.iterdir())) == (2, "", 1, [])
+    assert message in err

@@ -1,0 +1,94 @@
+import pytest
+
+from vandsim.sim.errors import InputError
+from vandsim.sim.games.vandatta.options import RULEBOOK
+
+RANKS = range(2, 15)
+
+
+def rules(changes="", players=3, preset=None):
+    return RULEBOOK.resolve(preset, changes, players=players)
+
+
+def test_the_defaults():
+    assert rules().values == {
+        **dict.fromkeys(["voluntary_draw", "ace_plays_again", "ace_on_ace"], True),
+        **dict.fromkeys(["eight_on_ace", "eight_on_eight", "ace_on_eight"], False),
+        **{"decks": 1, "hand_size": 7, "max_draws": 3, "ace_draws": 1, "missed_call_penalty": 3},
+        **{"after_draw": "drawn_card", "stacking": "all", "last_special": "draw_one"},
+        **{"empty_stock": "reshuffle", "rounds": 3, "out_at": 0, "turn_limit": 1000},
+        "points": dict.fromkeys(RANKS, 1) | {8: 10, 14: 5},
+    }
+
+
+def test_the_swedish_preset():
+    assert rules(preset="swedish").values == rules().values | {
+        **{"out_at": 100, "last_special": "forbidden"},
+        **{"ace_on_ace": False, "voluntary_draw": False},
+        "points": dict(zip(RANKS, [5, 5, 5, 5, 5, 5, 25, 5, 10, 10, 10, 10, 15], strict=True)),
+    }
+
+
+def test_the_crazy_eights_preset():
+    assert rules(preset="Crazy eights").values == rules().values | {
+        **{"hand_size": 5, "stacking": "off", "ace_draws": 0, "ace_plays_again": False},
+        **dict.fromkeys(["eight_on_ace", "eight_on_eight", "ace_on_eight"], True),
+        **{"last_special": "allowed", "after_draw": "any_card", "rounds": 1},
+        "points": dict(zip(RANKS, [2, 3, 4, 5, 6, 7, 50, 9, 10, 10, 10, 10, 1], strict=True)),
+    }
+
+
+@pytest.mark.parametrize(
+    ("changes", "players", "automatic"),
+    [
+        ("", 6, (1, 6, 1000)),
+        ("", 7, (2, 7, 1000)),
+        ("", 8, (2, 8, 20_000)),
+        ("hand_size=8", 6, (2, 6, 1000)),
+        ("hand_size=5 rounds=2 turn_limit=1000", 9, (1, 2, 1000)),
+    ],
+)
+def test_automatic_values_follow_the_table(changes, players, automatic):
+    in_force = rules(changes, players=2).changed(players=players)
+    assert (in_force["decks"], in_force["rounds"], in_force["turn_limit"]) == automatic
+
+
+@pytest.mark.parametrize(
+    ("changes", "players", "message"),
+    [
+        ("decks=1 hand_size=8", 6, "needs 48, but at most 47 .* Use decks=2, hand_size=7"),
+        ("hand_size=10", 10, "needs 100, but at most 95 .* Use hand_size=9"),
+        ("out_at=50 points=other:0", 3, "Nobody could reach out_at=50"),
+    ],
+)
+def test_impossible_rules_are_refused(changes, players, message):
+    with pytest.raises(InputError, match=message):
+        rules(changes, players)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cure"),
+    [
+        ("rounds=5 out_at=100", "out_at=0"),
+        ("rounds=3 out_at=100", "rounds=players"),
+        ("after_draw=any_card voluntary_draw=false", "last_special=forbidden"),
+    ],
+)
+def test_an_option_without_effect_gets_one_warning(changes, cure):
+    [warning] = rules(changes).warnings
+    assert warning.startswith(f"{changes.split()[0]} has no effect: ")
+    assert rules(changes).changed(cure).warnings == ()
+
+
+def test_the_points_cannot_be_changed_from_outside():
+    in_force = rules()
+    in_force["points"][8] = 0
+    assert in_force["points"][8] == 10
+
+
+def test_the_sheet_follows_the_options():
+    text = " ".join(line.text for line in rules("ace_draws=2", preset="swedish").sheet())
+    assert "25 for an 8; 15 for an ace; 10 for a 10, jack, queen or king; 5 for any other" in text
+    assert "everyone but the dealer draws 2 cards" in text
+    assert "100 points or more" in text
+    assert "3 rounds" not in text

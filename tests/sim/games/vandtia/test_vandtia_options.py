@@ -1,0 +1,107 @@
+import pytest
+
+from vandsim.sim.errors import InputError
+from vandsim.sim.games.vandtia.options import RULEBOOK
+
+ALL_BUT_10 = "2,3,4,5,6,7,8,9,J,Q,K,A"
+
+
+def rules(changes="", players=3, preset=None):
+    return RULEBOOK.resolve(preset, changes, players=players)
+
+
+def test_the_defaults():
+    assert rules().to_json() == {
+        **dict.fromkeys(["swap", "quads_burn", "burn_plays_again"], True),
+        **dict.fromkeys(["lower_blocks_burn", "voluntary_pickup", "pickup_takes_face_up"], False),
+        **{name: [] for name in ["transparent", "lower", "skip", "reverse", "play_again"]},
+        **{"decks": 1, "jokers": 0, "hand_size": 3, "table_cards": 3, "turn_limit": 1000},
+        **{"reset": ["2"], "burn": ["10"], "no_finish": [], "goal": "first_out"},
+        **{"swap_stacking": "off", "chance_card": "off", "opening": "lowest_card"},
+    }
+
+
+def test_the_presets():
+    shithead = {"goal": "last_left", "voluntary_pickup": "true", "pickup_takes_face_up": "true"}
+    powers = {"transparent": "3", "lower": "7", "skip": "8", "lower_blocks_burn": "true"}
+    assert {name: rules(preset=name).differences() for name in RULEBOOK.presets} == {
+        "standard": {},
+        "swedish": {"chance_card": "when_stuck", "swap_stacking": "own", "no_finish": "2,10"},
+        "shithead": shithead,
+        "backpacker": shithead | powers,
+    }
+
+
+@pytest.mark.parametrize(
+    ("changes", "players", "decks"),
+    [
+        ("", 5, 1),
+        ("", 6, 2),
+        ("jokers=2", 6, 2),
+        ("jokers=2 decks=1", 6, 1),
+        ("hand_size=5 table_cards=4", 4, 1),
+        ("hand_size=5 table_cards=4", 8, 2),
+    ],
+)
+def test_decks_cover_the_deal(changes, players, decks):
+    assert rules(changes, players)["decks"] == decks
+    assert rules(players=2).changed(changes).changed(players=players)["decks"] == decks
+
+
+@pytest.mark.parametrize(
+    ("changes", "players", "message"),
+    [
+        ("decks=1 jokers=1", 6, "needs 54, but the pack has 53. Use decks=2"),
+        ("hand_size=5", 10, "needs 110, but the pack has 104. Use fewer players"),
+        ("reset=2,10", 3, "10 is already a burn rank.*burn=none"),
+        ("transparent=2", 3, "2 is already a reset rank.*reset=none"),
+        ("burn=9,10 lower=9", 3, "9 is already a burn rank.*burn=10,"),
+        ("jokers=2 lower=X", 3, "joker .* cannot be a lower rank"),
+        (f"no_finish={ALL_BUT_10},10", 3, "nobody could go out"),
+    ],
+)
+def test_impossible_rules_are_refused(changes, players, message):
+    with pytest.raises(InputError, match=message):
+        rules(changes, players)
+
+
+@pytest.mark.parametrize(
+    ("changes", "players", "idle", "cure"),
+    [
+        ("lower_blocks_burn=true", 3, "lower_blocks_burn=true", "lower=7"),
+        ("lower_blocks_burn=true lower=7 burn=none", 3, "lower_blocks_burn=true", "burn=9"),
+        ("reset=2,X", 3, "reset=X", "jokers=1"),
+        ("no_finish=X", 3, "no_finish=X", "jokers=1"),
+        ("transparent=3,X jokers=2", 3, "transparent=X", "transparent=3"),
+        ("skip=8,10", 3, "skip=10", "burn=9"),
+        ("reverse=10", 2, "reverse=10", "reverse=none"),
+        ("play_again=10", 3, "play_again=10", "burn=9"),
+        ("skip=8 play_again=8", 3, "skip=8", "play_again=7"),
+        ("reverse=9", 2, "reverse=9", "reverse=none"),
+        ("goal=last_left", 2, "goal=last_left", "goal=first_out"),
+        ("chance_card=any_time hand_size=5 table_cards=4", 4, "chance_card=any_time", "jokers=1"),
+        ("burn_plays_again=no burn=none quads_burn=no", 3, "burn_plays_again=false", "burn=9"),
+        (f"reset={ALL_BUT_10} chance_card=when_stuck", 3, "chance_card=when_stuck", "reset=2"),
+        (f"reset={ALL_BUT_10} pickup_takes_face_up=on", 3, "pickup_takes_face_up=true", "reset=2"),
+        (f"reset=none burn={ALL_BUT_10},10 quads_burn=no", 3, "quads_burn=false", "burn=10"),
+    ],
+)
+def test_an_option_without_effect_gets_one_warning(changes, players, idle, cure):
+    [warning] = rules(changes, players).warnings
+    assert warning.startswith(f"{idle} has no effect: ")
+    assert rules(changes, players).changed(cure).warnings == ()
+
+
+def test_only_what_the_user_set_is_warned_of():
+    assert rules("lower=none", preset="backpacker").warnings == ()
+
+
+def test_the_sheet_follows_the_options():
+    sheet = rules("jokers=2 reset=2,5 hand_size=4 skip=8,10", preset="backpacker").sheet()
+    marked = " ".join(line.text for line in sheet if line.differs)
+    assert "weakest to strongest: 4 6 7 8 9 J Q K A 3 X 2 5 10" in marked
+    assert "A 2 or 5 goes on anything, and anything goes on it." in marked
+    assert "A 3 or joker goes on anything and is transparent" in marked
+    assert "An 8 makes the next player miss a turn" in marked
+    assert "refill the hand to 4 cards" in marked
+    assert ("Burning", "A 10 goes on anything and burns the pile.", False) in sheet

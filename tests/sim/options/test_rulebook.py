@@ -1,0 +1,78 @@
+"""What holds for every game's rulebook."""
+
+import json
+import pickle
+import tomllib
+
+import pytest
+
+from vandsim.sim.errors import InputError
+from vandsim.sim.games import all_games
+from vandsim.sim.options.rule_file import rule_file_text
+
+BOOKS = [game.rulebook for game in all_games()]
+PRESETS = [(book, preset) for book in BOOKS for preset in book.presets]
+USUAL = [
+    (book, f"{name}={value}")
+    for book in BOOKS
+    for name, option in book.options.items()
+    for value in option.usual[1:]
+]
+
+
+def label(value):
+    return getattr(value, "game", value)
+
+
+@pytest.mark.parametrize(("book", "source"), PRESETS + USUAL, ids=label)
+def test_rules_survive_every_way_of_storing_them(book, source):
+    rules = book.resolve(source, players=3)
+    copies = [
+        pickle.loads(pickle.dumps(rules)),
+        book.resolve(json.loads(json.dumps(rules.to_json())), players=3),
+        book.resolve(tomllib.loads(rule_file_text(rules)), players=3),
+        book.resolve(None, rules.differences(), players=3),
+        book.resolve(rules, players=3),
+    ]
+    assert {rules, *copies} == {rules}
+    assert all(copy.sheet() == rules.sheet() for copy in copies)
+    assert list(rules.to_json()) == list(book.options)
+
+
+@pytest.mark.parametrize(("book", "preset"), PRESETS, ids=label)
+@pytest.mark.parametrize("players", range(2, 11))
+def test_a_preset_suits_every_table_without_warnings(book, preset, players):
+    assert book.resolve(preset, players=players).warnings == ()
+
+
+@pytest.mark.parametrize(("book", "preset"), PRESETS, ids=label)
+def test_a_full_listing_does_not_warn_of_defaults(book, preset):
+    rules = book.resolve(preset, players=3)
+    assert book.resolve(rules.to_json(), players=3).warnings == ()
+    assert rules.changed(rules.to_json()).warnings == ()
+
+
+@pytest.mark.parametrize(("book", "change"), USUAL, ids=label)
+def test_a_change_is_marked_on_the_sheet_unless_it_is_idle(book, change):
+    rules = book.resolve(None, change, players=3)
+    assert list(rules.differences()) == [change.split("=")[0]]
+    assert any(line.differs for line in rules.sheet()) != bool(rules.warnings)
+
+
+@pytest.mark.parametrize("book", BOOKS, ids=label)
+def test_the_standard_rules_have_no_marks(book):
+    rules = book.resolve(players=10)
+    assert rules.differences() == {}
+    assert {line.differs for line in rules.sheet()} == {False}
+
+
+@pytest.mark.parametrize("book", BOOKS, ids=label)
+@pytest.mark.parametrize("players", [1, 11, 2.5, "3", None])
+def test_a_table_seats_two_to_ten(book, players):
+    with pytest.raises(InputError, match="2 to 10 players"):
+        book.resolve(players=players)
+
+
+def test_one_game_refuses_the_rules_of_another():
+    with pytest.raises(InputError, match="These rules are for"):
+        BOOKS[0].resolve(BOOKS[1].resolve(players=2), players=2)

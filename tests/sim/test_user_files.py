@@ -1,0 +1,98 @@
+import os
+
+import pytest
+
+from vandsim.sim.errors import InputError
+from vandsim.sim.user_files import MAX_FILE_BYTES, read_toml
+
+
+@pytest.fixture
+def read(tmp_path):
+    def save_and_read(content):
+        path = tmp_path / "mine.toml"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_toml(path)
+
+    return save_and_read
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_any_encoding_and_line_end(read, encoding, line_end):
+    text = '# Från mormor\nname = "Vändåtta"\nsize = 3'.replace("\n", line_end)
+    assert read(text.encode(encoding)) == {"name": "Vändåtta", "size": 3}
+
+
+@pytest.mark.parametrize(
+    ("text", "table"),
+    [
+        ("a = when stuck  # it's ours", {"a": "when stuck"}),
+        ("a = False", {"a": False}),
+        ("a = 2, 10, ess", {"a": "2, 10, ess"}),
+        ('a = "2", "10", A', {"a": ["2", "10", "A"]}),
+        ("a = [2, 10, A]", {"a": [2, 10, "A"]}),
+        ("a = [\n  K,  # king\n  10♥,\n  A]", {"a": ["K", "10♥", "A"]}),
+        ("a = [K,\n  A]", {"a": ["K", "A"]}),
+        ("a = {K = ten, A = 5}", {"a": {"K": "ten", "A": 5}}),
+        ("a = 8:25,A:15", {"a": "8:25,A:15"}),
+        ("a = \u201cb\u201d\nc = [\u2018d\u2019]", {"a": "b", "c": ["d"]}),
+        ("a\u00a0=\u00a01", {"a": 1}),
+        ("a = 1,\nb = true;", {"a": 1, "b": True}),
+        ("a: 1", {"a": 1}),
+        ("```toml\na = 1\n```", {"a": 1}),
+        ("två ord = 1", {"två ord": 1}),
+        ('a = "C:\\Users\\bot.py"', {"a": "C:\\Users\\bot.py"}),
+        (
+            '[b]\na = K\nc = "\u201ckept\u201d # too"',
+            {"b": {"a": "K", "c": "\u201ckept\u201d # too"}},
+        ),
+    ],
+)
+def test_harmless_slips_are_read_as_meant(read, text, table):
+    assert read(text) == table
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("a = 1\na = 2", "line 2: 'a = 2' sets something a second time"),
+        ("a = one\n\na = two\n", "line 3: 'a = two' sets something a second time"),
+        ("Our rules\na = 1", "line 1: cannot read 'Our rules'.*comment with #"),
+        ('a = 1\nb = "open\nc = 2', "line 2: cannot read"),
+        ("a = 1\nb =", "line 2: cannot read"),
+        ("a = [1, 2\n", "line 1: a comma or a closing bracket"),
+        ("a = " + "[" * 5000, "too deeply nested"),
+        ("a = " + "9" * 5000, "too long"),
+        (b"PK\x03\x04\x14\x00\x06\x00 and so on", "not a plain text file"),
+        (b"{\\rtf1\\ansi a = 1}", "not a plain text file"),
+        (b"\xff\xfea", "not a plain text file"),
+        (b"#" * (MAX_FILE_BYTES + 1), "over 1 MB"),
+    ],
+    ids=lambda value: repr(value[:20]),
+)
+def test_a_refusal_names_the_file_and_the_cause(read, content, message):
+    with pytest.raises(InputError, match=f"mine.toml.*{message}"):
+        read(content)
+
+
+def test_a_file_at_the_size_limit_is_read(read):
+    assert read("a = b\n#".ljust(MAX_FILE_BYTES, "#")) == {"a": "b"}
+
+
+def test_a_folder_or_a_missing_file_is_refused(tmp_path):
+    (tmp_path / "ours.toml.txt").write_text("")
+    with pytest.raises(InputError, match="is a folder"):
+        read_toml(tmp_path)
+    with pytest.raises(InputError, match=r"no file .*Did you mean .*ours\.toml\.txt"):
+        read_toml(tmp_path / "ours.toml")
+    with pytest.raises(InputError, match=r"Cannot read|no file"):
+        read_toml(tmp_path / ("long" * 100))
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_refused_rather_than_waited_for(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(InputError, match="not an ordinary file"):
+        read_toml(tmp_path / "pipe")
