@@ -96,7 +96,7 @@ class Cluster:
             while self._futures:
                 self._futures.popitem()[1].release()
             if self._client and isinstance(self._scheduler, str):
-                self._client.close()
+                connection.disconnect(self._client)
 
     def _connect(self) -> None:
         if isinstance(self._scheduler, str):

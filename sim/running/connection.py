@@ -1,6 +1,7 @@
 """Reaching a Dask cluster, and making sure that its workers play by the same code."""
 
 import importlib.util
+import logging
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -46,6 +47,20 @@ def connect(address: str, seconds: float) -> "Client":
         raise RunError(
             f"Cannot reach a Dask scheduler at {address}. Check the address and that it is up."
         ) from error
+
+
+def disconnect(client: "Client") -> None:
+    """Close quietly: Dask logs a traceback if it was still looking for a lost scheduler."""
+
+    def without_traceback(record: logging.LogRecord) -> bool:
+        return not record.exc_info
+
+    logger = logging.getLogger("distributed.client")
+    logger.addFilter(without_traceback)
+    try:
+        client.close()  # type: ignore[no-untyped-call]
+    finally:
+        logger.removeFilter(without_traceback)
 
 
 def own_version() -> str:

@@ -130,25 +130,29 @@ class RunFolder:
             )
 
     def _check_free(self) -> None:
-        ours = (self.path / IDENTITY).is_file()
-        if ours and (not self.checkpoint.holds_games() or self._failed()):
-            return
-        if ours:
-            raise InputError(
-                f"{self.path} already holds a run. "
-                "Add --resume to carry it on or --force to replace it, or choose another folder."
-            )
-        drafts = self._drafts()
-        for path in sorted(self.path.iterdir()):
-            bare = path == self.checkpoint.directory and path.is_dir()
-            if bare and set(path.iterdir()) <= set(drafts):
-                continue
-            if path.name not in CLUTTER and path not in drafts:
-                lack = "has no checkpoint to resume, and " if self._resume else ""
+        if (self.path / IDENTITY).is_file():
+            if self.checkpoint.holds_games() and not self._failed():
                 raise InputError(
-                    f"{self.path} {lack}is not empty: it holds {path.name}. "
-                    "Add --force to write there anyway, or choose another folder."
+                    f"{self.path} already holds a run. Add --resume to carry it on or --force to "
+                    "replace it, or choose another folder."
                 )
+            if not any((self.path / name).exists() for name in RESULTS):
+                return
+        if names := self._contents():
+            lack = "has no checkpoint to resume, and " if self._resume else ""
+            raise InputError(
+                f"{self.path} {lack}is not empty: it holds {names[0]}. "
+                "Add --force to write there anyway, or choose another folder."
+            )
+
+    def _contents(self) -> list[str]:
+        """The names in the folder, the most telling first, less what a crash may have left."""
+        ignored = {self.path / name for name in CLUTTER} | set(self._drafts())
+        directory = self.checkpoint.directory
+        if directory.is_dir() and set(directory.iterdir()) <= ignored:
+            ignored.add(directory)
+        names = [path.name for path in self.path.iterdir() if path not in ignored]
+        return sorted(names, key=lambda name: (name not in RESULTS, name.startswith("."), name))
 
     def _failed(self) -> bool:
         with suppress(InputError):

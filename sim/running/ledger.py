@@ -8,7 +8,7 @@ from vandsim.sim.counts import Counts
 from vandsim.sim.errors import RunError
 from vandsim.sim.running.crew import Played, Rows
 
-SAVE_SECONDS = 2.0
+SAVE_SECONDS, MAX_SAVE_SECONDS = 2.0, 15.0
 MAX_SAVING_SHARE = 0.05
 """Large counts or a slow disk make saves rarer, so that they take no more of the time."""
 MAX_UNSAVED_BYTES = 24 * 2**20
@@ -45,7 +45,8 @@ class Ledger:
         self._store(self.counts, self._rows)
         self._rows, self._unsaved_bytes, self._saved_deals = [], 0, self.counts.deals
         now = time.monotonic()
-        self._due = now + max(SAVE_SECONDS, (now - began) / MAX_SAVING_SHARE)
+        pause = max(SAVE_SECONDS, (now - began) / MAX_SAVING_SHARE)
+        self._due = now + min(pause, MAX_SAVE_SECONDS)
 
     def rescue(self) -> None:
         """Save what can be saved of a run that is failing, without hiding why it fails."""

@@ -11,7 +11,7 @@ from vandsim.sim.running.playing import play_deals
 from vandsim.sim.running.watchdog import Watchdog
 from vandsim.sim.task import Control, StoppedError, Task
 
-GRACE_SECONDS = 0.25
+GRACE_SECONDS = 0.1
 """How long stopped threads get to leave machine code before they are abandoned."""
 
 

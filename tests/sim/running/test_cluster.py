@@ -121,7 +121,7 @@ def test_no_workers_is_an_error_after_a_wait(shared_cluster, monkeypatch):
         sweep(shared_cluster.client, Dice(), range(10))
 
 
-def test_a_run_that_loses_its_scheduler_is_resumed_locally(tmp_path):
+def test_a_run_that_loses_its_scheduler_is_resumed_locally(tmp_path, caplog):
     task, deals, out = Dice(save_games=True, deal_seconds=1e-3), range(50_000), tmp_path / "out"
     with LoopbackCluster(tmp_path) as cluster:
         cluster.staff(1)
@@ -133,6 +133,7 @@ def test_a_run_that_loses_its_scheduler_is_resumed_locally(tmp_path):
             Runner(scheduler=cluster.address, folder=folder, watcher=watcher) as runner,
         ):
             runner.sweep(task, deals)
+    assert "Traceback" not in caplog.text
     assert folder.checkpoint.holds_games()
     [counts] = run_in(out, (Dice(save_games=True), deals), resume=True)
     assert_saved(out, counts, task, deals)

@@ -68,6 +68,14 @@ def test_a_folder_of_other_things_is_refused_untouched(tmp_path, resume):
     assert contents(tmp_path) == {tmp_path / "thesis.txt": b"mine"}
 
 
+def test_results_are_protected_when_their_checkpoint_is_gone(tmp_path):
+    run_in(tmp_path, STUDY)
+    (tmp_path / "run.json").write_text("{}")
+    next(tmp_path.glob("checkpoint/*-0.json")).unlink()
+    with pytest.raises(InputError, match=r"no checkpoint to resume.*run\.json"):
+        run_in(tmp_path, STUDY, resume=True)
+
+
 def test_force_replaces_the_run_and_keeps_the_users_files(tmp_path):
     run_in(tmp_path, STUDY)
     (tmp_path / "run.json").write_text("{}")

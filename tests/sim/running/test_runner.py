@@ -72,7 +72,7 @@ def test_work_in_flight_is_bounded_while_the_first_deal_lags():
 
     with pytest.raises(StrategyError) as caught:
         sweep(Lagging(Dice(games_per_deal=32_768, deal_seconds=0.005)), range(10**6))
-    assert 0 < int(str(caught.value)) <= 16 * 15
+    assert 0 < int(str(caught.value)) <= 16 * 15, "At most 16 jobs, each of at most 15 chunks."
 
 
 @pytest.mark.parametrize("threads", [1, 2, 5])
