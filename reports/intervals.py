@@ -129,7 +129,7 @@ def p_value(sample: Sample) -> float:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Adjusted so that calling those under `ALPHA` real risks any false alarm at most that often."""
+    """Adjusted so that trusting all under `ALPHA` gives any false alarm at most that often."""
     adjusted, highest = [1.0] * len(p_values), 0.0
     for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
         highest = max(highest, (len(p_values) - rank) * p_values[index])

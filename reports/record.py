@@ -53,8 +53,9 @@ class Record:
                 raise ValueError(f"{field.name} is of the wrong type")
         if data.get("checksum") != checksum(data):
             raise ValueError("its contents do not match its checksum")
-        counts = {name: Counts.from_json(each) for name, each in data["counts"].items()}
-        return cls(**{field.name: data[field.name] for field in fields(cls)} | {"counts": counts})
+        values = {field.name: data[field.name] for field in fields(cls)}
+        values["counts"] = {name: Counts.from_json(each) for name, each in data["counts"].items()}
+        return cls(**values)
 
     def write(self, folder: Path) -> None:
         """One field to a line: easy to look into, without a line for every count."""

@@ -123,7 +123,7 @@ class Result(ABC):
         if not speed:
             return f"Seed {self.seed}. No new games were needed."
         compiling = f", after compiling for {duration(seconds)}" if seconds >= 0.5 else ""
-        return f"Seed {self.seed}. {roughly(speed)} games a second{compiling}."
+        return f"Seed {self.seed}. Played at {roughly(speed)} games a second{compiling}."
 
     @cached_property
     def tables(self) -> dict[str, "pd.DataFrame"]:

@@ -95,7 +95,7 @@ def read_result(folder: Path) -> Result:
         result = result_class(record, folder)
         # Whatever is wrong with it should show now, not when the user comes to look.
         result.to_json()
-        result.describe_tables()
+        str(result)
     except InputError as error:
         raise InputError(
             f"Cannot open the run in {folder}, saved by vandsim {record.version}: {error}"
@@ -111,7 +111,7 @@ def _result_class(record: Record, folder: Path) -> type[Result]:
         importlib.import_module(module)
     if record.kind not in KINDS:
         raise InputError(
-            f"{folder / FILE_NAME} holds a kind of run, {record.kind!r}, that this vandsim does not "
-            f"know. Upgrade to version {record.version} or later to open it."
+            f"{folder / FILE_NAME} holds a kind of run, {record.kind!r}, that this vandsim does "
+            f"not know. Upgrade to version {record.version} or later to open it."
         )
     return KINDS[record.kind]

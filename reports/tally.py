@@ -36,6 +36,11 @@ class Tally:
         return 1 / len(self.strategies)
 
     @property
+    def even_share(self) -> float:
+        """What each seat would win if none had an advantage, since nobody wins unfinished games."""
+        return self.fair_share * (1 - self.unfinished / self.games)
+
+    @property
     def names(self) -> list[str]:
         """The strategies, with the player's number on those that play more than once."""
         return [

@@ -1,6 +1,6 @@
 """Telling the user, on standard error, how a run is going."""
 
-import time
+from time import monotonic
 
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
@@ -43,11 +43,11 @@ class TerminalWatcher(Watcher):
 
     def started(self, label: str, total_games: int) -> None:
         self._label, self._total, self._first = printable(label), total_games, None
-        self._due = self._due or time.monotonic() + self._wait
+        self._due = self._due or monotonic() + self._wait
         self._bar.reset(self._task, total=total_games, description=self._label, left="")
 
     def advanced(self, games_done: int) -> None:
-        now = time.monotonic()
+        now = monotonic()
         # Timed from the first report, which may be of games that a checkpoint already had.
         self._first = self._first or (now, games_done)
         if not self._progress or now < (self._due or now):

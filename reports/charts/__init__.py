@@ -1,7 +1,6 @@
 """Charts in one style. Only this file is free of matplotlib: import the others where they draw."""
 
 import io
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -46,8 +45,6 @@ def picture(figure: "Figure", file_format: str) -> bytes:
 
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(file_format)
     content = io.BytesIO()
-    with styled(), warnings.catch_warnings():
-        # A letter that the font lacks is drawn as a box; the tables still have it.
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+    with styled():
         figure.savefig(content, format=file_format, metadata=undated)
     return content.getvalue()

@@ -11,7 +11,7 @@ from vandsim.reports.charts import NEUTRAL, style
 from vandsim.reports.intervals import quantile
 from vandsim.reports.wording import COUNT, PERCENT, small_share
 
-MOST_BINS, MOST_OVERLAID, PERCENT_SHOWN = 70, 4, 99.5
+MOST_BINS, MOST_OVERLAID, PERCENT_SHOWN = 70, 4, 99
 DASHES = ("-", "--", "-.", ":")
 
 

@@ -71,6 +71,9 @@ def _draw_panel(axes: Axes, panel: Panel, colours: Sequence[str]) -> None:
             axes.axhspan(row - 0.5, row + 0.5, color="#F5F7FA", linewidth=0, zorder=0)
         if estimate is None:
             continue
+        if panel.reference is not None:
+            gap = estimate.value - panel.reference
+            axes.barh(row, gap, 0.5, panel.reference, color=colours[row], alpha=0.2)
         if math.isfinite(estimate.margin):
             axes.plot([estimate.low, estimate.high], [row, row], color=colours[row], linewidth=2)
         face = "white" if panel.hollow and panel.hollow[row] else colours[row]
@@ -82,4 +85,5 @@ def _draw_panel(axes: Axes, panel: Panel, colours: Sequence[str]) -> None:
         note = axes.annotate(panel.reference_label, at, (0, 4), place, "offset points", ha="center")
         note.set(color=style.MUTED, size=style.FONT_SIZE - 1)
     axes.grid(axis="x")
+    axes.use_sticky_edges = False
     axes.margins(x=0.08)

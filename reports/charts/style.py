@@ -1,8 +1,9 @@
 """The look of every chart, and the care that keeps users' text literal and inside the picture."""
 
 import textwrap
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib.style
@@ -54,9 +55,13 @@ class NotebookFigure(Figure):
         return picture(self, "png")
 
 
-def styled() -> AbstractContextManager[None]:
+@contextmanager
+def styled() -> Iterator[None]:
     """Sets the user's own matplotlib settings aside, and puts them back afterwards."""
-    return matplotlib.style.context(["default", STYLE])
+    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
+        # A letter that the font lacks is drawn as a box; the tables still have it.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
 
 
 def new_figure(height: float, width: float = WIDTH) -> Figure:
@@ -82,7 +87,7 @@ def text_width(text: str) -> float:
 
 
 def fitted(text: str, inches: float = 2.0, lines: int = 3) -> str:
-    """`text` wrapped to a width. If it is too long the middle goes, since names differ at the ends."""
+    """`text` wrapped to a width. If too long it loses its middle: names differ at the ends."""
     text = printable(text)[:2000]
     letters = max(len(text), 1)
     wrapped = text

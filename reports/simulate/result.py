@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import Chart
 from vandsim.reports.commands import flags, rule_flags
-from vandsim.reports.intervals import Estimate
 from vandsim.reports.result import Result
 from vandsim.reports.simulate import tables
 from vandsim.reports.simulate.verdict import verdict
@@ -18,6 +17,8 @@ from vandsim.sim.spelling import counted
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+
+WON = "Games won (% of all)"
 
 
 class SimulationResult(Result, kind="simulate"):
@@ -111,7 +112,7 @@ class SimulationResult(Result, kind="simulate"):
         return self.replays(self.tally.notable_games(), run)
 
     def describe_charts(self) -> list[Chart]:
-        bars = "Lines are 95% intervals; a long run's are hidden behind the dots."
+        bars = "Lines are 95% intervals. In a long run they are narrower than the dots."
         charts = [
             Chart("win_rates", "Who wins", self._draw_win_rates, bars),
             Chart("scores", "Scores at the end", self._draw_scores, "Finished games only."),
@@ -122,21 +123,18 @@ class SimulationResult(Result, kind="simulate"):
         return [c for c in charts if c.name != "scores" or self.unfinished < self.games]
 
     def _draw_win_rates(self) -> "Figure":
-        colours = [self.colour(strategy) for strategy in self.tally.strategies]
-        return self._draw_shares(self.tally.names, self.tally.rates("wins"), colours)
-
-    def _draw_seats(self) -> "Figure":
-        rates = [*self.tally.rates("seat_wins"), self.tally.rate("starter_wins")]
-        labels = [f"Seat {number}" for number in range(1, len(rates))]
-        return self._draw_shares([*labels, "Whoever starts"], rates, [])
-
-    def _draw_shares(
-        self, labels: list[str], rates: list[Estimate], colours: list[str]
-    ) -> "Figure":
         from vandsim.reports.charts.forest import Panel, forest_plot
 
-        panel = Panel("Games won (% of all)", PERCENT, rates, self.tally.fair_share, "fair share")
-        return forest_plot(labels, panel, colours=colours)
+        panel = Panel(WON, PERCENT, self.tally.rates("wins"), self.tally.fair_share, "fair share")
+        colours = [self.colour(strategy) for strategy in self.tally.strategies]
+        return forest_plot(self.tally.names, panel, colours=colours)
+
+    def _draw_seats(self) -> "Figure":
+        from vandsim.reports.charts.forest import Panel, forest_plot
+
+        rates = [*self.tally.rates("seat_wins"), self.tally.rate("starter_wins")]
+        labels = [*(f"Seat {number}" for number in range(1, len(rates))), "Whoever starts"]
+        return forest_plot(labels, Panel(WON, PERCENT, rates, self.tally.even_share, "average"))
 
     def _draw_scores(self) -> "Figure":
         from vandsim.reports.charts.distributions import Series, distribution_plot

@@ -27,13 +27,14 @@ def seats_table(tally: Tally) -> Table:
     columns = [
         Column("seat", "Seat", COUNT),
         Column("win_rate", "Wins", PERCENT),
-        Column("advantage", "Points over a fair share", POINTS),
+        Column("advantage", "Advantage (points)", POINTS),
     ]
     rows = [
-        (number, wins, wins.scaled(1, plus=-tally.fair_share))
+        (number, wins, wins.scaled(1, plus=-tally.even_share))
         for number, wins in enumerate(tally.rates("seat_wins"), 1)
     ]
-    caption = f"Whoever starts wins {PERCENT(tally.rate('starter_wins'))}."
+    starter, even = PERCENT(tally.rate("starter_wins")), PERCENT(tally.even_share)
+    caption = f"Whoever starts wins {starter}. The average seat wins {even}."
     if tally.fixed_seats and len(set(tally.strategies)) > 1:
         caption += " Seats were fixed, so these figures mix the seat with its strategy."
     return Table("seats", "Advantage by seat", columns, rows, caption)

@@ -15,7 +15,7 @@ def _on_strategies(tally: Tally) -> str:
     """Two intervals that do not meet show a difference, however the two rates are correlated."""
     rates = _by_strategy(tally)
     leader, second, *_ = ranking = sorted(rates, key=lambda name: -rates[name].value)
-    each = " per seat" if len(rates) < len(tally.strategies) else ""
+    each = " per seat" if max(map(tally.strategies.count, (leader, second))) > 1 else ""
     figures = f"{PERCENT(rates[leader])} of games{each}, against {PERCENT(rates[second])}"
     rivals = ranking[1:]
     if close := [name for name in rivals if rates[name].high >= rates[leader].low]:

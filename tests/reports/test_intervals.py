@@ -1,0 +1,123 @@
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.proportion import proportion_confint
+from statsmodels.stats.weightstats import DescrStatsW
+
+from vandsim.reports import intervals
+from vandsim.reports.intervals import Estimate, Sample
+
+
+def sample_of(values, scale=1):
+    values = np.asarray(values)
+    return Sample(len(values), values.sum(), (values**2).sum(), scale)
+
+
+def coverage(estimates, truth):
+    return np.mean([estimate.covers(truth) for estimate in estimates])
+
+
+@pytest.mark.parametrize(("wins", "games"), [(0, 10), (10, 10), (1, 1), (3, 7), (5210, 10_000)])
+def test_independent_games_get_wilsons_interval(wins, games):
+    found = intervals.rate(Sample(games, 2520 * wins, 2520**2 * wins, 2520))
+    assert found.value == wins / games
+    assert found.ci == pytest.approx(proportion_confint(wins, games, method="wilson"), abs=1e-12)
+
+
+def test_a_rate_uses_the_effective_sample_size():
+    wins = np.random.default_rng(1).choice(5, 300, p=[0.1, 0.5, 0.2, 0.1, 0.1])
+    share = wins.mean() / 4
+    size = share * (1 - share) / ((wins / 4).var() / 300)
+    expected = proportion_confint(share * size, size, method="wilson")
+    assert intervals.rate(sample_of(wins, 4)).ci == pytest.approx(expected)
+
+
+def test_without_variance_a_rate_uses_the_deals():
+    found = intervals.rate(sample_of([1] * 50, 2))
+    assert found.ci == pytest.approx(proportion_confint(25, 50, method="wilson"))
+
+
+@pytest.mark.parametrize("deals", [2, 3, 4, 5, 30, 31, 1001, 20_000])
+@pytest.mark.parametrize("alpha", [0.05, 0.001])
+def test_means_and_p_values_are_students(deals, alpha):
+    values = np.random.default_rng(deals).integers(-40, 41, deals)
+    oracle, sample = DescrStatsW(values / 3), sample_of(values, 3)
+    low, high = oracle.tconfint_mean(alpha)
+    found = intervals.mean(sample, alpha=alpha)
+    assert found.value == pytest.approx(values.mean() / 3)
+    assert found.margin == pytest.approx((high - low) / 2, rel=1e-8 if deals <= 1001 else 1e-3)
+    assert intervals.p_value(sample) == pytest.approx(oracle.ttest_mean()[1], rel=1e-2)
+    assert intervals.difference(sample, largest=1e9, alpha=alpha) == found
+
+
+def test_one_deal_leaves_a_mean_open_and_proves_nothing():
+    assert intervals.mean(sample_of([40])).ci == [None, None]
+    assert intervals.difference(sample_of([1])).covers(0)
+    assert intervals.p_value(sample_of([1])) == 1
+
+
+def test_when_no_deal_differed_the_interval_allows_for_rare_ones():
+    _, rarest = proportion_confint(0, 1000, method="beta")
+    found = intervals.difference(sample_of([0] * 1000), largest=50)
+    assert found.value == 0
+    assert found.ci == pytest.approx([-50 * rarest, 50 * rarest])
+    assert intervals.p_value(sample_of([0] * 1000)) == 1
+    assert intervals.games_to_settle(sample_of([0] * 1000), 2) is None
+
+
+def test_a_tiny_variance_survives_a_huge_run():
+    deals, big = 10**12, 10**9
+    sample = Sample(deals, big * deals + 1, big**2 * (deals - 1) + (big + 1) ** 2)
+    assert sample.error == pytest.approx(math.sqrt(Fraction(1, deals**2)))
+
+
+def test_numpy_integers_do_not_overflow():
+    sample = Sample(np.int64(10**10), np.int64(5 * 10**9), np.int64(5 * 10**9))
+    assert intervals.rate(sample).margin == pytest.approx(1.96 * 0.5 / 10**5, rel=1e-3)
+
+
+@pytest.mark.parametrize("numbers", [(0, 0, 0), (2, 10, 1)])
+def test_impossible_sums_are_refused(numbers):
+    with pytest.raises(ValueError, match="No deals"):
+        Sample(*numbers)
+
+
+def test_holm_is_statsmodels_holm():
+    p_values = [*np.random.default_rng(2).random(20) ** 4, 0.01, 0.01, 1.0]
+    assert intervals.holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
+    assert intervals.holm([]) == []
+
+
+def test_rates_cover_where_counting_games_as_independent_fails():
+    random, honest, naive = np.random.default_rng(3), [], []
+    for _ in range(2000):
+        wins = random.binomial(4, random.beta(0.3, 0.7, 200))
+        honest.append(intervals.rate(sample_of(wins, 4)))
+        naive.append(Estimate(0, *proportion_confint(wins.sum(), 800, method="wilson")))
+    assert coverage(honest, 0.3) == pytest.approx(0.95, abs=0.015)
+    assert coverage(naive, 0.3) < 0.85
+
+
+def test_rare_differences_are_covered_where_the_plain_interval_fails():
+    random = np.random.default_rng(4)
+    samples = [sample_of(random.random(500) < 0.002) for _ in range(1000)]
+    assert coverage(map(intervals.difference, samples), 0.002) >= 0.95
+    assert coverage(map(intervals.mean, samples), 0.002) < 0.7
+
+
+def test_the_games_said_to_settle_it_do_so_four_times_in_five():
+    random, chances = np.random.default_rng(5), [0.2, 0.55, 0.25]
+    games = intervals.games_to_settle(sample_of([-1] * 20 + [0] * 55 + [1] * 25, 2), 2)
+    runs = [sample_of(random.choice([-1, 0, 1], games // 2, p=chances), 2) for _ in range(1000)]
+    assert 1 - coverage(map(intervals.difference, runs), 0) == pytest.approx(0.8, abs=0.04)
+
+
+@pytest.mark.parametrize("percent", [0, 50, 95, 99.5, 100])
+def test_quantiles_are_numpys(percent):
+    values = np.random.default_rng(6).geometric(0.05, 400)
+    histogram = dict(zip(*np.unique(values, return_counts=True), strict=True))
+    expected = np.percentile(values, percent, method="inverted_cdf")
+    assert intervals.quantile(histogram, percent) == expected

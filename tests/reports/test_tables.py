@@ -1,0 +1,89 @@
+import csv
+import io
+import re
+
+import pandas as pd
+import pytest
+from rich.cells import cell_len
+from rich.console import Console
+
+from tests.reports.made_up import AWKWARD_NAMES, made_up_result
+from vandsim.reports.intervals import Estimate
+from vandsim.reports.tables import Column, Table
+from vandsim.reports.text import print_table
+from vandsim.reports.wording import COUNT, PERCENT, POINTS, ordinal, roughly, small_share
+
+COLUMNS = [Column("name", "Name"), Column("gain", "Gain", POINTS), Column("games", "Games", COUNT)]
+TABLE = Table(
+    "gains",
+    "Gains",
+    COLUMNS,
+    [("=1+1", Estimate(-0.0123, -0.015, -0.01), 2**40 + 1), ('Åsa, "♥"', None, 3)],
+)
+
+
+def printed(table, width):
+    text = io.StringIO()
+    print_table(Console(file=text, width=width, force_terminal=True, color_system=None), table)
+    return text.getvalue()
+
+
+def test_numbers_get_the_decimals_that_their_intervals_need():
+    assert PERCENT(Estimate(0.5214, 0.49, 0.55)) == "52.1% (49.0 to 55.0)"
+    assert PERCENT(Estimate(0.52143, 0.52141, 0.52145)) == "52.143% (52.141 to 52.145)"
+    assert POINTS(Estimate(-0.00001, -0.004, 0.004)) == "0.0 (-0.4 to +0.4)"
+
+
+def test_small_words():
+    assert [roughly(n) for n in (7, 4460, 999_999, 12_345_678)] == ["7", "4.5k", "1M", "12M"]
+    assert [ordinal(n) for n in (1, 2, 3, 10, 12)] == ["1st", "2nd", "3rd", "10th", "12th"]
+    assert [small_share(n) for n in (1e-9, 0.008, 0.64)] == ["under 0.01%", "0.80%", "64.0%"]
+
+
+def test_a_frame_has_exact_values_and_both_ends_of_each_interval():
+    frame = TABLE.frame()
+    assert list(frame) == ["name", "gain", "gain_low", "gain_high", "games"]
+    assert frame.iloc[0].tolist() == ["=1+1", -0.0123, -0.015, -0.01, 2**40 + 1]
+    assert frame.iloc[1, 1:4].isna().all()
+
+
+def test_csv_keeps_text_as_text_and_numbers_as_numbers():
+    frame = pd.read_csv(io.BytesIO(TABLE.csv()))
+    assert frame["name"].tolist() == ["'=1+1", 'Åsa, "♥"']
+    pd.testing.assert_frame_equal(frame.iloc[:, 1:], TABLE.frame().iloc[:, 1:])
+
+
+@pytest.mark.parametrize("text", ["=A1", "+1", "-1", "@SUM(1)", "\t=1", "\r=1", " =1"])
+def test_no_cell_or_heading_can_start_a_formula(text):
+    content = Table("t", "T", [Column(text, "A")], [(text,)]).csv().decode("utf-8-sig")
+    assert [row[0][0] for row in csv.reader(io.StringIO(content))] == ["'", "'"]
+
+
+def test_a_table_without_rows_keeps_its_columns():
+    empty = Table("t", "T", COLUMNS, [])
+    assert list(empty.frame()) == ["name", "gain", "games"]
+    assert "Gain" in printed(empty, 80)
+
+
+def test_a_long_table_says_that_it_is_cut_short():
+    table = Table("t", "T", [Column("n", "N", COUNT)], [(n,) for n in range(70, 80)], most_rows=3)
+    assert re.findall(r"7\d", printed(table, 80)) == ["70", "71", "72"]
+    assert "first 3 of 10" in table.footnote
+    assert len(table.frame()) == 10
+
+
+@pytest.mark.parametrize("width", [10, 25, 40, 60, 80, 200])
+def test_no_number_is_cut_at_any_width(width):
+    for table in made_up_result(AWKWARD_NAMES, deals=50).describe_tables()[:4]:
+        text = printed(table, width)
+        for column in table.shown():
+            for cell in column.cells if column.numeric else ():
+                assert cell.text in text
+                assert cell.interval in text
+        assert max(map(cell_len, text.splitlines())) <= max(width, 36)
+
+
+def test_names_cannot_steer_the_terminal():
+    text = str(made_up_result(AWKWARD_NAMES[:5], deals=50))
+    assert "[bold red]x[/] :smile:" in text
+    assert "\x1b" not in text

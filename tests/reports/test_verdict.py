@@ -1,0 +1,37 @@
+import pytest
+
+from tests.reports.made_up import made_up_result
+
+
+@pytest.mark.parametrize(
+    ("names", "strengths", "stuck", "start"),
+    [
+        ("ab", [1, 2], 0, "b wins most often: 6"),
+        ("ab", [1, 2], 0.1, "b wins most often: 5"),
+        ("ab", [1, 2], 0.3, "No verdict: b wins 4"),
+        ("ab", [1, 1], 0, "No clear winner: "),
+        ("abc", [3, 1, 3], 0, "No clear winner: "),
+        ("abab", [2, 1, 2, 1], 0, "a wins most often: 3"),
+        ("ab", [1, 2], 1, "No verdict: not one game finished."),
+        ("aa", [1, 1], 0, "Starting makes no detectable difference: with a in every seat"),
+        ("aa", [1, 1], 0.2, "No verdict: with a in every seat"),
+    ],
+)
+def test_the_headline_claims_only_what_is_shown(names, strengths, stuck, start):
+    assert made_up_result(list(names), strengths, stuck=stuck).headline.startswith(start)
+
+
+def test_equals_are_rarely_given_a_winner():
+    results = [made_up_result(["a", "b"], [1, 1], deals=100, seed=seed) for seed in range(300)]
+    assert 5 <= sum("most often" in result.headline for result in results) <= 25
+
+
+@pytest.mark.parametrize(("stuck", "warned"), [(0.005, False), (0.02, True)])
+def test_more_than_one_percent_unfinished_is_a_warning_everywhere(stuck, warned):
+    result = made_up_result(stuck=stuck)
+    for shown in (str(result), repr(result), result._repr_html_(), str(result.to_json())):
+        assert ("stopped unfinished" in shown) is warned
+
+
+def test_unfinished_games_put_no_seat_at_a_disadvantage():
+    assert made_up_result(stuck=0.3).seats["advantage"].sum() == pytest.approx(0)
