@@ -15,6 +15,15 @@ class RunError(RuntimeError):
 class StrategyError(RunError):
     """A strategy raised an exception, made an illegal move or never answered."""
 
+    command: str | None = None
+    """A command line that makes it happen again."""
+
+    def reproduced_by(self, command: str) -> "StrategyError":
+        """Add `command` to the message, unless it has one."""
+        if self.command is None:
+            self.command, self.args = command, (f"{self}\nTo see it again: {command}",)
+        return self
+
 
 class RuleWarning(UserWarning):
     """An option was set that has no effect."""

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from vandsim.sim.engine.mechanics import Mechanics
     from vandsim.sim.options.rulebook import Rulebook
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Game:
     name: str
     title: str
@@ -17,3 +18,4 @@ class Game:
     events: tuple[str, str]
     """Two kinds of happening that are counted in every game."""
     score_unit: str
+    mechanics: "Mechanics"

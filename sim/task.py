@@ -21,9 +21,11 @@ class Control:
     STOP, PROGRESS = 0, 1
 
     def __init__(self) -> None:
-        self.words = np.zeros(2, np.int64)
+        self.words = np.zeros(32, np.int64)  # padded, so that threads share no cache line
         self.explain_stall: Callable[[], RunError] | None = None
         """Set while a strategy is running that may be timed out; describes where it is stuck."""
+        self.fine_progress: Callable[[], int] = lambda: 0
+        """Changes with each decision, for strategies that are slow without being stuck."""
 
     def stop(self) -> None:
         self.words[self.STOP] = 1
@@ -35,7 +37,7 @@ class Control:
     @property
     def progress(self) -> int:
         """Changes many times a second unless a strategy is stuck."""
-        return int(self.words[self.PROGRESS])
+        return hash((int(self.words[self.PROGRESS]), self.fine_progress()))
 
 
 @dataclass

@@ -1,1 +1,61 @@
-"""Vändtia."""
+"""The toolkit for writing Vändtia strategies. docs/strategy-reference.md explains each name."""
+
+from vandsim.sim.cards import ACE, JACK, JOKER, KING, QUEEN
+from vandsim.sim.games.vandtia.cards import (
+    RANKS,
+    at_least,
+    at_most,
+    copies,
+    count,
+    highest_rank,
+    lowest_rank,
+    nth_rank,
+    only,
+    rank_count,
+    ranks_in,
+    ranks_of,
+    size,
+    text,
+    without,
+)
+from vandsim.sim.games.vandtia.moves import (
+    PICK_UP,
+    STOP,
+    TURN_CARD,
+    lay,
+    number_laid,
+    rank_laid,
+    stack_on,
+)
+from vandsim.sim.games.vandtia.view import View
+
+__all__ = [
+    "ACE",
+    "JACK",
+    "JOKER",
+    "KING",
+    "PICK_UP",
+    "QUEEN",
+    "RANKS",
+    "STOP",
+    "TURN_CARD",
+    "View",
+    "at_least",
+    "at_most",
+    "copies",
+    "count",
+    "highest_rank",
+    "lay",
+    "lowest_rank",
+    "nth_rank",
+    "number_laid",
+    "only",
+    "rank_count",
+    "rank_laid",
+    "ranks_in",
+    "ranks_of",
+    "size",
+    "stack_on",
+    "text",
+    "without",
+]

@@ -1,6 +1,49 @@
 """Vändåtta, as the rest of vandsim sees it."""
 
+from vandsim.sim.engine.lane import PLAY
+from vandsim.sim.engine.mechanics import Decision, Mechanics
 from vandsim.sim.game import Game
+from vandsim.sim.games.vandatta import drawing, laying, rounds, table, unseen, view, words
 from vandsim.sim.games.vandatta.options import RULEBOOK
+from vandsim.sim.games.vandatta.table import CALL, DRAWING, ROUND_OVER, Rules, Table
 
-GAME = Game("vandatta", "Vändåtta", RULEBOOK, "greedy", ("draws", "reshuffles"), "points")
+
+def tend(game: Table, rules: Rules) -> None:
+    if game.phase == DRAWING:
+        drawing.draw_or_pass(game, rules)
+    elif game.phase == ROUND_OVER:
+        rounds.end_round(game, rules)
+    else:
+        if game.phase == CALL:
+            laying.call_suit(game, rules)
+        laying.finish_play(game, rules)
+
+
+GAME = Game(
+    name="vandatta",
+    title="Vändåtta",
+    rulebook=RULEBOOK,
+    reference="greedy",
+    events=("draws", "reshuffles"),
+    score_unit="points",
+    mechanics=Mechanics(
+        table=Table,
+        rules=Rules,
+        view=view.View,
+        decisions=(
+            Decision("play", PLAY, laying.is_legal_play),
+            Decision("call", CALL, laying.is_legal_call),
+        ),
+        encode=table.encode,
+        usual_fields=table.USUAL_FIELDS,
+        habits=("forget",),
+        deal=rounds.deal_game,
+        step=laying.make_move,
+        step_and_remember=laying.make_move_and_remember,
+        memories=view.MEMORIES,
+        tend=tend,
+        redeal_unseen=unseen.redeal_unseen,
+        describe_move=words.describe_move,
+        describe_view=words.describe_view,
+    ),
+)

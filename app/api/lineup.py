@@ -1,0 +1,52 @@
+"""Seating strategies at a table."""
+
+from collections.abc import Sequence
+from numbers import Integral
+
+from vandsim.sim.cards import MAX_SEATS, MIN_SEATS
+from vandsim.sim.errors import InputError
+from vandsim.sim.game import Game
+from vandsim.sim.players.loading import Loader, StrategyLike
+from vandsim.sim.players.player import Player
+from vandsim.sim.spelling import shown
+from vandsim.strategies import built_in
+
+__all__ = ["StrategyLike", "line_up", "load_players"]
+
+
+def load_players(
+    game: Game, strategies: Sequence[StrategyLike] | StrategyLike, *, debug: bool = False
+) -> list[Player]:
+    """A player for each strategy. A name that is given twice is loaded once."""
+    loader = Loader(game, built_in(game.name), debug)
+    is_list = isinstance(strategies, Sequence) and not isinstance(strategies, str)
+    loaded: dict[object, Player] = {}
+    players = []
+    for strategy in strategies if is_list else [strategies]:  # type: ignore[union-attr]
+        key = strategy if isinstance(strategy, str) else id(strategy)
+        if key not in loaded:
+            loaded[key] = loader.load(strategy)  # type: ignore[arg-type]
+        players.append(loaded[key])
+    return players
+
+
+def line_up(
+    game: Game,
+    strategies: Sequence[StrategyLike] | StrategyLike,
+    players: int | None = None,
+    *,
+    debug: bool = False,
+) -> list[Player]:
+    """A player for each seat. The strategies repeat to fill a table of `players`."""
+    given = load_players(game, strategies, debug=debug)
+    seats = len(given) if players is None else players
+    if not isinstance(seats, Integral) or not MIN_SEATS <= seats <= MAX_SEATS:
+        hint = (
+            " Name another strategy, or add --players 2." if players is None and seats < 2 else ""
+        )
+        raise InputError(
+            f"A table seats {MIN_SEATS} to {MAX_SEATS} players, not {shown(seats)}.{hint}"
+        )
+    if not 0 < len(given) <= seats:
+        raise InputError(f"{len(given)} strategies cannot sit at a table of {seats}.")
+    return [given[seat % len(given)] for seat in range(seats)]

@@ -1,0 +1,79 @@
+"""From a Python function of three words to a self-contained object file."""
+
+import warnings
+from types import FunctionType
+from typing import Any
+
+from llvmlite import binding as llvm
+from llvmlite import ir
+from numba import types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.errors import NumbaWarning
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+
+from vandsim.sim.compiler import lower_structs  # noqa: F401 (teaches numba as it is imported)
+from vandsim.sim.compiler.cache import ENTRY, Built
+from vandsim.sim.compiler.lower_functions import Unoptimised, hot_loops, teach_all, translate
+from vandsim.sim.compiler.lower_primitives import I64
+from vandsim.sim.compiler.machine import this_machine
+from vandsim.sim.compiler.primitives import RAISED
+from vandsim.sim.compiler.reachable import reachable
+
+
+def start_runtime() -> None:
+    """Make numba's allocator and helper functions available to machine code."""
+    with global_compiler_lock:
+        rtsys.initialize(cpu_target.target_context)
+
+
+def build(function: FunctionType) -> Built:
+    module = optimised(function)
+    loops = hot_loops()
+    functions = list(module.functions)
+    symbols = [*functions, *module.global_variables]
+    return Built(
+        code=this_machine().target().emit_object(module),
+        needs_runtime=any(s.is_declaration and not s.name.startswith("llvm.") for s in symbols),
+        loops={loops[f.name]: _is_vectorised(f) for f in functions if f.name in loops},
+        portable=not any(s.name.startswith("numba.dynamic.globals") for s in symbols),
+    )
+
+
+def optimised(function: FunctionType) -> Any:
+    """The LLVM module of `function` and all that it calls, with `ENTRY` as its only symbol."""
+    start_runtime()
+    with global_compiler_lock, warnings.catch_warnings(action="ignore", category=NumbaWarning):
+        teach_all(reachable(function))
+        module = _with_entry(translate(function, (types.int64,) * 3))
+    for symbol in (*module.functions, *module.global_variables):
+        if not symbol.is_declaration and symbol.name != ENTRY:
+            symbol.linkage = "internal"
+    machine = this_machine()
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_vectorization, tuning.loop_interleaving = machine.vectorise, False
+    tuning.slp_vectorization = False
+    passes = llvm.create_pass_builder(machine.target(), tuning)
+    passes.getModulePassManager().run(module, passes)
+    return module
+
+
+def _with_entry(translation: Any) -> Any:
+    """Add a C function that calls the translation, and returns `RAISED` if that raises."""
+    context = cpu_target.target_context
+    module = context.create_module("entry")
+    entry = ir.Function(module, ir.FunctionType(I64, [I64] * 3), ENTRY)
+    builder = ir.IRBuilder(entry.append_basic_block())
+    status, result = context.call_internal_no_propagate(
+        builder, translation.fndesc, translation.signature, entry.args
+    )
+    builder.ret(builder.select(status.is_error, I64(RAISED), result))
+    library = Unoptimised(context.codegen(), "entry")
+    library.add_ir_module(module)
+    library.add_linking_library(translation.library)
+    library.finalize()
+    return llvm.parse_bitcode(library._final_module.as_bitcode())
+
+
+def _is_vectorised(function: Any) -> bool:
+    return any(block.name.startswith("vector.body") for block in function.blocks)

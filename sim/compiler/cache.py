@@ -1,0 +1,76 @@
+"""Machine code kept between runs: one checksummed file for each kernel.
+
+A file is named by everything that went into it and written atomically, so any number of processes
+may share the folder. Whatever goes wrong here only means compiling again.
+"""
+
+import contextlib
+import getpass
+import hashlib
+import json
+import os
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from vandsim.sim.files import write_atomically
+
+ENTRY = "vandsim_kernel"
+MOST_FILES = 2000
+
+
+@dataclass(frozen=True)
+class Built:
+    code: bytes
+    """An object file whose only symbol is `ENTRY`."""
+    needs_runtime: bool
+    """Whether it calls into numba, to make an array for instance."""
+    loops: dict[str, bool]
+    """Whether each hot loop was vectorised."""
+    portable: bool = True
+    """False if it holds addresses that mean nothing in another process."""
+
+
+def _folders() -> Iterator[Path]:
+    yield Path(os.environ.get("VANDSIM_CACHE") or platformdirs.user_cache_dir("vandsim"))
+    with contextlib.suppress(OSError, KeyError):
+        user = os.getuid() if hasattr(os, "getuid") else getpass.getuser()
+        spare = Path(tempfile.gettempdir(), f"vandsim-cache-{user}")
+        # The files are run as code, so a folder that somebody else has made is no use.
+        if isinstance(user, str) or not spare.exists() or spare.lstat().st_uid == user:
+            yield spare
+
+
+def fetch(key: str) -> Built | None:
+    for folder in _folders():
+        with contextlib.suppress(OSError, ValueError):
+            checksum, content = (folder / f"{key}.kernel").read_bytes().split(b"\n", 1)
+            if checksum == _checksum(content):
+                facts, code = content.split(b"\n", 1)
+                return Built(code, *json.loads(facts))
+    return None
+
+
+def store(key: str, built: Built) -> None:
+    content = json.dumps([built.needs_runtime, built.loops]).encode() + b"\n" + built.code
+    for folder in _folders():
+        with contextlib.suppress(OSError):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            write_atomically(folder / f"{key}.kernel", _checksum(content) + b"\n" + content)
+            _drop_oldest(folder)
+            return
+
+
+def _checksum(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest().encode()
+
+
+def _drop_oldest(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        files = list(folder.glob("*.kernel"))
+        if len(files) > MOST_FILES:
+            for file in sorted(files, key=lambda file: file.stat().st_mtime)[: MOST_FILES // 2]:
+                file.unlink()

@@ -1,0 +1,45 @@
+"""The processor to compile for. numba's own environment variables choose another."""
+
+import functools
+import os
+from dataclasses import dataclass
+from typing import Any
+
+from llvmlite import binding as llvm
+
+
+@dataclass(frozen=True)
+class Machine:
+    triple: str
+    cpu: str
+    features: str
+    vectorise: bool
+
+    def target(self) -> Any:
+        is_x86 = self.triple.startswith("x86")
+        return llvm.Target.from_triple(self.triple).create_target_machine(
+            cpu=self.cpu,
+            # Left to itself, LLVM uses only half of each AVX-512 register on Intel processors.
+            features=f"{self.features},-prefer-256-bit".lstrip(",") if is_x86 else self.features,
+            opt=3,
+            reloc="static" if is_x86 else "default",
+            codemodel="jitdefault",
+            jit=True,
+        )
+
+
+@functools.cache
+def this_machine() -> Machine:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    cpu = os.environ.get("NUMBA_CPU_NAME") or llvm.get_host_cpu_name()
+    features = os.environ.get("NUMBA_CPU_FEATURES", "" if cpu == "generic" else _host_features())
+    vectorise = os.environ.get("NUMBA_LOOP_VECTORIZE") != "0"
+    return Machine(llvm.get_process_triple(), cpu, features, vectorise)
+
+
+def _host_features() -> str:
+    try:
+        return str(llvm.get_host_cpu_features().flatten())
+    except RuntimeError:  # LLVM cannot list them on every platform
+        return ""

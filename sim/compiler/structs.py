@@ -1,0 +1,177 @@
+"""Records of 64-bit words that plain Python and machine code read and write alike.
+
+A `Struct` subclass lists its fields as annotations. A `Layout` places them in memory for a table
+size. With several lanes, each field is one array across the lanes, so that a loop over the lanes
+can be vectorised while the rules are written for one game: `game.pile`, `game.hand[seat]`.
+"""
+
+import ctypes
+import typing
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+DECK_BYTES = 120
+"""Room for two decks with jokers, and for `next_eight` to read past their end."""
+CACHE_LINE = 64
+
+
+class Value:
+    """Base of frozen dataclasses whose methods and properties also work in compiled code."""
+
+    __slots__ = ()
+
+
+class PerSeat:
+    """A field with one word for each seat."""
+
+    def __init__(self, words: Any, places: range) -> None:
+        self._words, self._places = words, places
+
+    def __getitem__(self, seat: int) -> int:
+        word: int = self._words[self._places[seat]]
+        return word
+
+    def __setitem__(self, seat: int, word: int) -> None:
+        self._words[self._places[seat]] = word
+
+
+class Deck:
+    """A field with one byte for each card. A struct has one at most."""
+
+    def __init__(self, address: int) -> None:
+        self._bytes = (ctypes.c_uint8 * DECK_BYTES).from_address(address)
+
+    def __getitem__(self, place: int) -> int:
+        card: int = self._bytes[place]
+        return card
+
+    def __setitem__(self, place: int, card: int) -> None:
+        self._bytes[place] = card
+
+
+def next_eight(deck: Deck, place: int) -> int:
+    """Eight cards in one word, the one at `place` in its lowest byte."""
+    return int.from_bytes(bytes(deck._bytes[place : place + 8]), "little")
+
+
+def copy_deck(target: Deck, source: Deck) -> None:
+    ctypes.memmove(target._bytes, source._bytes, DECK_BYTES)
+
+
+class Struct:
+    """Base of the records. Fields are `int`, `PerSeat` or `Deck`."""
+
+    READ_ONLY: typing.ClassVar[bool] = False
+    seats: int
+    """The table size, which is a constant in compiled code."""
+
+    def __init__(self, layout: "Layout[Any]", address: int, lane: int) -> None:
+        words = (ctypes.c_int64 * (layout.size // 8)).from_address(address)
+        fields: dict[str, Any] = {"seats": layout.seats, "_layout": layout, "_words": words}
+        fields["_places"] = places = {}
+        for name, (kind, first) in layout.fields.items():
+            place = first * layout.lanes + lane
+            if kind is int:
+                places[name] = place
+            elif kind is PerSeat:
+                end = place + layout.seats * layout.lanes
+                fields[name] = PerSeat(words, range(place, end, layout.lanes))
+            else:
+                fields[name] = Deck(address + layout.decks_at + lane * DECK_BYTES)
+        self.__dict__.update(fields)
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if name not in self._places:
+                raise AttributeError(f"{type(self).__name__} has no field called {name!r}")
+            return self._words[self._places[name]]
+
+        def __setattr__(self, name, word):
+            if self.READ_ONLY:
+                raise AttributeError(f"{type(self).__name__}.{name} cannot be changed")
+            self._words[self._places[name]] = word
+
+
+S = TypeVar("S", bound=Struct)
+
+
+class Layout(Generic[S]):
+    """Where the fields of `lanes` structs lie: all the words, field by field, then the decks."""
+
+    def __init__(self, struct: type[S], seats: int, lanes: int = 1) -> None:
+        self.struct, self.seats, self.lanes = struct, seats, lanes
+        self.fields: dict[str, tuple[type, int]] = {}
+        """Each field's kind, and the number of its first word."""
+        self.words = 0
+        for name, kind in typing.get_type_hints(struct).items():
+            if name not in Struct.__annotations__:
+                self.fields[name] = (kind, self.words)
+                self.words += {int: 1, PerSeat: seats, Deck: 0}[kind]
+        self.has_deck = any(kind is Deck for kind, _ in self.fields.values())
+        self.decks_at = 8 * self.words * lanes
+        self.size = self.decks_at + self.has_deck * DECK_BYTES * lanes
+
+    def __repr__(self) -> str:
+        fields = " ".join(f"{name}:{kind.__name__}" for name, (kind, _) in self.fields.items())
+        return (
+            f"{self.struct.__module__}.{self.struct.__name__}({self.seats}x{self.lanes} {fields})"
+        )
+
+    def new(self, **words: int) -> S:
+        """The first lane of fresh, zeroed memory, which lives as long as the struct does."""
+        memory = ctypes.create_string_buffer(self.size + 2 * CACHE_LINE)
+        struct = self.struct(self, -(-ctypes.addressof(memory) // CACHE_LINE) * CACHE_LINE, 0)
+        struct.__dict__["_memory"] = memory
+        for name, word in words.items():
+            struct._words[struct._places[name]] = word  # type: ignore[attr-defined]
+        return struct
+
+
+def address_of(struct: Struct) -> int:
+    """Where the memory that holds `struct`, and the other lanes, begins. For plain Python only."""
+    return ctypes.addressof(vars(struct)["_words"])
+
+
+def snapshot(struct: S) -> S:
+    """A copy in memory of its own. For plain Python only."""
+    copy = Layout(type(struct), struct.seats).new()
+    copy_struct(copy, struct)
+    return copy
+
+
+def struct_at(layout: Layout[S], address: int, lane: int) -> S:
+    return layout.struct(layout, address, lane)
+
+
+def copy_struct(target: S, source: S) -> None:
+    into, origin = vars(target), vars(source)
+    for name, (kind, _) in origin["_layout"].fields.items():
+        if kind is int:
+            into["_words"][into["_places"][name]] = getattr(source, name)
+        elif kind is PerSeat:
+            for seat in range(source.seats):
+                into[name][seat] = origin[name][seat]
+        else:
+            copy_deck(into[name], origin[name])
+
+
+def in_registers(struct: S) -> S:
+    """A working copy that compiled code can change without branching; see `write_back`.
+
+    Every `if` on it becomes a choice between values, and every `[seat]` a choice among the seats,
+    which is what lets a loop over the lanes be vectorised. The deck is shared, not copied.
+    """
+    return struct
+
+
+def write_back(struct: S, working_copy: S) -> None:
+    """Store what `in_registers` lent. Plain Python has worked on the struct itself."""
+
+
+class Assumptions(dict[str, int]):
+    """Fields whose values are known when compiling."""
+
+
+def assuming(struct: S, known: Assumptions) -> S:
+    """As `in_registers`, telling the compiler what some fields hold so that it can drop work."""
+    return struct

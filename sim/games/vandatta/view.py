@@ -1,0 +1,159 @@
+"""What a Vändåtta player with perfect memory knows."""
+
+from dataclasses import dataclass
+
+from vandsim.sim.cards import SUITS
+from vandsim.sim.engine.lane import PLAY
+from vandsim.sim.engine.view import BaseView
+from vandsim.sim.games.vandatta.cards import (
+    EIGHT,
+    RANKS,
+    Cards,
+    card,
+    cards_in,
+    of_rank,
+    rank_mask,
+    rank_of,
+    single,
+    size,
+    suit_of,
+)
+from vandsim.sim.games.vandatta.drawing import may_decline, may_draw
+from vandsim.sim.games.vandatta.laying import may_lay
+from vandsim.sim.games.vandatta.moves import DRAW, lay_stack
+from vandsim.sim.games.vandatta.table import CALL, Rules, Table, hand_of, pile_of, points_of
+from vandsim.sim.games.vandatta.turns import fitting
+from vandsim.sim.games.vandatta.unseen import recycled_cards, unseen_cards
+
+MEMORIES = frozenset({"lacks", "fresh", "play_out"})
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class View(BaseView[Table, Rules]):
+    @property
+    def hand(self) -> Cards:
+        """Your hand."""
+        return hand_of(self._game, self._rules, self._game.seat)
+
+    @property
+    def playable(self) -> Cards:
+        """One of each card with which you may open now."""
+        return Cards(self._game.playable if self._game.phase == PLAY else 0, 0)
+
+    @property
+    def may_decline(self) -> bool:
+        """Whether `DRAW` is a legal move."""
+        return self._game.phase == PLAY and may_decline(self._game, self._rules)
+
+    @property
+    def may_draw(self) -> bool:
+        """Whether declining would bring a card, rather than end your turn."""
+        return may_draw(self._game, self._rules)
+
+    @property
+    def draws(self) -> int:
+        """How many cards you have drawn this turn."""
+        return self._game.draws
+
+    @property
+    def drawn(self) -> int:
+        """The last of them; 0 if there is none."""
+        return self._game.drawn
+
+    @property
+    def top(self) -> int:
+        """The card on top of the pile."""
+        return self._game.top
+
+    @property
+    def suit(self) -> int:
+        """The suit to follow: the top card's, or on an 8 the called one."""
+        is_called = rank_of(self._game.top) == EIGHT and self._game.phase != CALL
+        return self._game.called if is_called else suit_of(self._game.top)
+
+    @property
+    def pile(self) -> Cards:
+        """The cards in the pile, the top one included."""
+        return pile_of(self._game, self._rules)
+
+    @property
+    def stock_size(self) -> int:
+        """How many cards are left to draw before a reshuffle."""
+        return self._game.stock_size
+
+    @property
+    def unseen(self) -> Cards:
+        """The cards in the stock and the other hands, together."""
+        return unseen_cards(self._game, self._rules)
+
+    @property
+    def recycled(self) -> Cards:
+        """The cards last shuffled into the stock: the whole pack, until the first reshuffle."""
+        return recycled_cards(self._game, self._rules)
+
+    @property
+    def round(self) -> int:
+        """How many rounds have been completed."""
+        return self._game.round
+
+    def hand_size(self, seat: int) -> int:
+        """How many cards a seat has."""
+        return size(hand_of(self._game, self._rules, self._at(seat)))
+
+    def total(self, seat: int) -> int:
+        """A seat's points from the completed rounds."""
+        return self._game.score[self._at(seat)]
+
+    def lacks(self, seat: int) -> int:
+        """A mask of the cards that fitted when a seat last drew or passed. It may be a bluff."""
+        return self._game.lacks[self._at(seat)]
+
+    def fresh(self, seat: int) -> int:
+        """How many of a seat's cards, at most, were taken later and are exempt from `lacks`."""
+        return self._game.fresh[self._at(seat)]
+
+    def points(self, rank: int) -> int:
+        """What a card of this rank scores if left in hand."""
+        return points_of(self._rules, rank)
+
+    def fitting(self, top: int, suit: int) -> int:
+        """The mask of the cards that would fit on the card `top`, with `suit` to follow."""
+        return fitting(self._rules, top, suit)
+
+    def may_stack(self, rank: int) -> bool:
+        """Whether the rules let several cards of this rank be laid at once."""
+        return self._rules.stackable & rank_mask(rank) != 0
+
+    def may_lay(self, cards: Cards, top: int) -> bool:
+        """Whether `lay_stack(cards, top)` is a legal move."""
+        is_one_rank = not cards - of_rank(cards, rank_of(top))
+        return (
+            self._game.phase == PLAY
+            and is_one_rank
+            and may_lay(self._game, self._rules, cards, top)
+        )
+
+    def legal_moves(self) -> list[int]:
+        """Every legal answer to the decision at hand."""
+        moves = [suit for suit in SUITS if self._game.phase == CALL]
+        for rank in RANKS:
+            if of_rank(self.playable, rank):
+                for cards in subsets(of_rank(self.hand, rank)):
+                    for suit in SUITS:
+                        if self.may_lay(cards, card(rank, suit)):
+                            moves.append(lay_stack(cards, card(rank, suit)))
+        if self.may_decline:
+            moves.append(DRAW)
+        return moves
+
+
+def subsets(cards: Cards) -> list[Cards]:
+    """Every distinct part of the set."""
+    parts = [Cards(0, 0)]
+    previous = added = 0
+    for each in cards_in(cards):
+        first, added = added if each == previous else 0, len(parts)  # a twin joins only its twin
+        for index in range(first, added):
+            parts.append(parts[index] + single(each))
+        previous = each
+    return parts

@@ -1,0 +1,152 @@
+"""From what a user names, or hands over, to a checked `Player`."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from numbers import Real
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any, TypeAlias
+
+from vandsim.sim.errors import InputError, suggestion
+from vandsim.sim.game import Game
+from vandsim.sim.players.files import Files
+from vandsim.sim.players.origins import BuiltIn, Functions, Origin
+from vandsim.sim.players.parameters import Parameter, declared
+from vandsim.sim.players.player import MISTAKES, Player, plain, split_label
+from vandsim.sim.players.tuned import read_tuned
+from vandsim.sim.players.vetting import vet
+from vandsim.sim.spelling import listed, match, shown
+
+StrategyLike: TypeAlias = (
+    str | os.PathLike[str] | Callable[..., int] | Mapping[str, Any] | ModuleType | Player
+)
+BLUNDERER = "random"
+SETTINGS = ("RANGES", "PLAY_OUT")
+"""What a strategy may define besides its decisions."""
+
+
+@dataclass(frozen=True)
+class Loader:
+    game: Game
+    built_in: Mapping[str, str]
+    """The module of each built-in strategy."""
+    debug: bool = False
+
+    @property
+    def decisions(self) -> list[str]:
+        return [decision.name for decision in self.game.mechanics.decisions]
+
+    def load(self, strategy: StrategyLike) -> Player:
+        if isinstance(strategy, Player):
+            if strategy.game != self.game.name:
+                raise InputError(f"{strategy.label} does not play {self.game.title}.")
+            return strategy
+        if isinstance(strategy, str | os.PathLike):
+            return self._named(os.fspath(strategy))
+        name, namespace = self._handed_over(strategy)
+        return self.player(name, Functions(namespace, live=self.debug))
+
+    def _named(self, label: str) -> Player:
+        name, settings = split_label(label)
+        if name.lower().endswith(".toml"):
+            tuned = read_tuned(Path(name), self.game)
+            player = self._named(tuned.strategy).with_parameters(tuned.parameters)
+        elif name.lower().endswith(".py"):
+            player = self.player(name, Files.read(Path(name)))
+        else:
+            player = self._built_in(name)
+        lenders = {each: settings.pop(each) for each in self.decisions if each in settings}
+        borrowed = {decision: self._named(lender) for decision, lender in lenders.items()}
+        player = player.with_parameters(settings)
+        return replace(player, label=label.strip(), borrowed={**player.borrowed, **borrowed})
+
+    def _built_in(self, name: str) -> Player:
+        if known := match(name, self.built_in):
+            return self.player(known, BuiltIn(self.built_in[known]))
+        hint = suggestion(name, self.built_in)
+        if os.path.isfile(f"{name}.py"):  # noqa: PTH113 (Path refuses some names)
+            hint = f"Did you mean {name}.py?"
+        raise InputError(f"{self.game.title} has no strategy called {shown(name)}. {hint}")
+
+    def _handed_over(self, strategy: Any) -> tuple[str, dict[str, Any]]:
+        """A function is `play`, unless it is named after another decision."""
+        if isinstance(function := plain(strategy), FunctionType):
+            name = function.__name__
+            return name, {name if name in self.decisions else "play": function}
+        if isinstance(strategy, ModuleType):
+            known = (*self.decisions, *SETTINGS)
+            return strategy.__name__, {k: v for k, v in vars(strategy).items() if k in known}
+        if not isinstance(strategy, Mapping):
+            raise InputError(
+                f"{shown(strategy)} is not a strategy. Give a name, a file, a function, or a "
+                "mapping from decisions to functions."
+            )
+        namespace = {key: plain(value) for key, value in strategy.items() if key != "name"}
+        for key in namespace.keys() - {*self.decisions, *SETTINGS}:
+            hint = suggestion(str(key), self.decisions)
+            raise InputError(f"{self.game.title} has no decision called {shown(key)}. {hint}")
+        first = next(iter(namespace.values()), None)
+        return str(strategy.get("name", getattr(first, "__name__", "strategy"))), namespace
+
+    def player(self, name: str, origin: Origin, *, is_imagined: bool = False) -> Player:
+        reference = BuiltIn(self.built_in[self.game.reference])
+        chances = dict.fromkeys((MISTAKES, *self.game.mechanics.habits), 0.0)
+        parameters = self._parameters(name, origin, reserved=[*chances, *self.decisions]) | chances
+        _check_ranges(name, origin.namespace().get("RANGES", {}), parameters)
+        player = Player(self.game.name, name, name, origin, reference, parameters, self.debug)
+        if is_imagined:
+            return player
+        player = replace(player, blunderer=self._imagined(BLUNDERER))
+        if not player.mentions(frozenset({"play_out"})):
+            return player
+        names = origin.namespace().get("PLAY_OUT", (self.game.reference,) * 2)
+        if not isinstance(names, tuple | list) or len(names) != 2:
+            raise InputError(f"PLAY_OUT in {name} must name two built-in strategies.")
+        return replace(player, imagined=(self._imagined(names[0]), self._imagined(names[1])))
+
+    def _imagined(self, label: object) -> Player:
+        name, settings = split_label(str(label))
+        if name not in self.built_in:
+            hint = suggestion(name, self.built_in)
+            raise InputError(f"PLAY_OUT names {shown(name)}, which is not built in. {hint}")
+        player = self.player(name, BuiltIn(self.built_in[name]), is_imagined=True)
+        return player.with_parameters(settings)
+
+    def _parameters(self, name: str, origin: Origin, reserved: list[str]) -> dict[str, Parameter]:
+        """Check the decision functions, and gather their parameters."""
+        namespace, parameters = origin.namespace(), {}
+        if not any(decision in namespace for decision in self.decisions):
+            raise InputError(
+                f"{name} makes no decision in {self.game.title}: it needs a function called "
+                f"{listed(self.decisions, 'or')}."
+            )
+        for decision in filter(namespace.__contains__, self.decisions):
+            function = plain(namespace[decision])
+            if not isinstance(function, FunctionType):
+                raise InputError(f"{decision} in {name} must be a function of the view.")
+            if not origin.is_trusted:
+                vet(function, self.game, compiled=not self.debug)
+            for parameter, default in declared(function).items():
+                if parameter in reserved:
+                    raise InputError(f"{name} cannot call a parameter {parameter}: that is taken.")
+                if repr(parameters.setdefault(parameter, default)) != repr(default):
+                    raise InputError(f"{name} gives the parameter {parameter} two defaults.")
+        return parameters
+
+
+def _check_ranges(name: str, ranges: object, parameters: Mapping[str, Parameter]) -> None:
+    def is_range(parameter: object, limits: Any) -> bool:
+        is_pair = isinstance(limits, tuple | list) and [isinstance(x, Real) for x in limits] == [
+            1,
+            1,
+        ]
+        return (
+            is_pair and parameter in parameters and limits[0] <= parameters[parameter] <= limits[1]
+        )
+
+    if not isinstance(ranges, Mapping) or not all(is_range(*entry) for entry in ranges.items()):
+        raise InputError(
+            f"RANGES in {name} must give some of its parameters limits that include their "
+            'defaults, as in {"caution": (0, 5)}.'
+        )

@@ -1,0 +1,127 @@
+"""A player: a strategy with all its parameters set, ready to take a seat."""
+
+import functools
+import hashlib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from vandsim.sim.compiler.reachable import is_source, names_in, reachable
+from vandsim.sim.errors import InputError
+from vandsim.sim.games import find_game
+from vandsim.sim.players.origins import Origin
+from vandsim.sim.players.parameters import Parameter, applied, declared, positional, read_settings
+
+MISTAKES = "mistakes"
+
+
+class Choice(NamedTuple):
+    """How a player makes one kind of decision."""
+
+    function: FunctionType
+    arguments: tuple[Parameter, ...]
+    is_interpreted: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Player:
+    game: str
+    name: str
+    """A built-in name, a file's path or a function's name."""
+    label: str
+    """The name with the parameters that were given: what one would type to get this player."""
+    origin: Origin
+    reference: Origin
+    """Makes the decisions that `origin` leaves out."""
+    parameters: Mapping[str, Parameter]
+    debug: bool = False
+    borrowed: Mapping[str, "Player"] = field(default_factory=dict)
+    """Other strategies that make some of its decisions, as in `lowest:swap=expert`."""
+    blunderer: "Player | None" = None
+    """Plays in its place when it makes a mistake."""
+    imagined: "tuple[Player, Player] | None" = None
+    """Who plays its own seat, and the other seats, in its play-outs."""
+
+    def choice(self, decision: str) -> Choice:
+        if decision in self.borrowed:
+            return self.borrowed[decision].choice(decision)
+        origin = self.origin if decision in self.origin.namespace() else self.reference
+        function = plain(origin.namespace()[decision])
+        values = tuple(self.parameters[name] for name in declared(function))
+        return Choice(positional(function), values, self.debug and not origin.is_trusted)
+
+    def mentions(self, names: frozenset[str]) -> bool:
+        """Whether its code may use any of these names of the view."""
+        decisions = find_game(self.game).mechanics.decisions
+        choices = [self.choice(decision.name) for decision in decisions]
+        return any(c.is_interpreted or names & _names_reached(c.function) for c in choices)
+
+    @property
+    def chances(self) -> tuple[str, ...]:
+        """The parameters that every strategy of the game has."""
+        return (MISTAKES, *find_game(self.game).mechanics.habits)
+
+    @property
+    def ranges(self) -> dict[str, tuple[float, float]]:
+        """The limits that the strategy declares for its parameters, in `RANGES`."""
+        return dict(self.origin.namespace().get("RANGES", {}))
+
+    def with_parameters(self, changes: Mapping[str, Any]) -> "Player":
+        """This player with some parameters changed, and a label that says so."""
+        parameters = applied(self.parameters, changes, self.name)
+        for name, (low, high) in (self.ranges | dict.fromkeys(self.chances, (0, 1))).items():
+            if not low <= parameters[name] <= high:
+                raise InputError(
+                    f"{name} of {self.name} must be from {low:g} to {high:g}, "
+                    f"not {parameters[name]:g}."
+                )
+        base, given = split_label(self.label)
+        changed = {name: v for name, v in parameters.items() if v != self.parameters[name]}
+        pairs = ",".join(f"{name}={value}" for name, value in (given | changed).items())
+        return replace(self, parameters=parameters, label=f"{base}:{pairs}" if pairs else base)
+
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        """Changes with the strategy's code and parameters, but not with its name or folder."""
+        others = [*self.borrowed.values(), *(self.imagined or ())]
+        parts = (
+            self.origin.substance(),
+            sorted(self.parameters.items()),
+            list(self.borrowed),
+            [other.fingerprint for other in others],
+        )
+        return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+
+    def to_json(self) -> dict[str, Any]:
+        described = {
+            "label": self.label,
+            "name": self.name,
+            "builtin": self.origin.is_built_in,
+            "parameters": dict(self.parameters),
+            "sources": self.origin.sources(),
+            "fingerprint": self.fingerprint,
+        }
+        if self.borrowed:
+            described["borrowed"] = {name: each.to_json() for name, each in self.borrowed.items()}
+        return described
+
+
+def split_label(label: str) -> tuple[str, dict[str, str]]:
+    """A strategy's name, and the settings after its colon. A path may have colons of its own."""
+    parts = re.fullmatch(
+        r"([^=]*?\.(?:py|toml)|(?:[A-Za-z]:[\\/])?[^:]*)(?::(.*))?", label, re.I | re.S
+    )
+    name, settings = (parts[1], parts[2] or "") if parts else (label, "")
+    return name.strip(), read_settings(settings, name)
+
+
+def plain(function: Any) -> Any:
+    """The Python function, even if its author has decorated it for numba."""
+    return getattr(function, "py_func", function)
+
+
+@functools.lru_cache(maxsize=1024)
+def _names_reached(function: FunctionType) -> frozenset[str]:
+    return frozenset(name for f in filter(is_source, reachable(function)) for name in names_in(f))

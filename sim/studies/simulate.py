@@ -1,0 +1,115 @@
+"""One line-up under one set of rules."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vandsim.sim.counts import Counts
+from vandsim.sim.engine.match import Match
+from vandsim.sim.engine.outcomes import SHARE, Outcomes
+from vandsim.sim.engine.tally import prepare_tally, tally
+from vandsim.sim.engine.workshop import OnCompile
+from vandsim.sim.games import find_game
+from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.players.player import Player
+from vandsim.sim.running.runner import Runner
+from vandsim.sim.task import Chunk, Control
+
+Z = 1.959964
+PILOT_DEALS = 2000
+MARGIN = 1.1
+"""The pilot's variance is itself an estimate, so play this many times the deals that it asks."""
+
+
+class Simulation:
+    def __init__(
+        self,
+        rules: RuleSet,
+        players: Sequence[Player],
+        seed: int,
+        fixed_seats: bool = False,
+        save_games: bool = False,
+    ) -> None:
+        self.match = Match(rules, tuple(players), seed, fixed_seats)
+        self.games_per_deal, self.save_games = self.match.games_per_deal, save_games
+
+    def identity(self) -> dict[str, Any]:
+        return self.match.identity() | {"save_games": self.save_games}
+
+    def prepare(self, on_compile: OnCompile) -> None:
+        self.match.prepare(on_compile)
+        prepare_tally(self.match.rules.game, self.match.rules.players, on_compile)
+
+    def play(self, deals: range, control: Control) -> Chunk:
+        game, outcomes = self.match.rules.game, self.match.play(deals, control)
+        return Chunk(
+            tally(game, outcomes).counts, rows(game, outcomes) if self.save_games else None
+        )
+
+
+def rows(game: str, outcomes: Outcomes) -> dict[str, NDArray[Any]]:
+    """A row for each game, with the columns of each player gathered by seat."""
+    numbers = np.arange(len(outcomes.rows)) + outcomes.deals.start * outcomes.copies
+    finished, (first_event, second_event) = outcomes.column("finished"), find_game(game).events
+    columns: dict[str, NDArray[Any]] = {
+        "game": numbers,
+        "deal": numbers // outcomes.copies,
+        "turns": outcomes.column("turns").astype(np.int32),
+        "finished": finished.astype(bool),
+        first_event: outcomes.column("first_events").copy(),
+        second_event: outcomes.column("second_events").copy(),
+    }
+    for seat in range(outcomes.layout.seats):
+        players = outcomes.players_in(seat)
+        columns[f"player_{seat}"] = players.astype(np.int8)
+        places = (outcomes.column_of("ahead", players) + 1) * finished
+        columns[f"place_{seat}"] = places.astype(np.int8)
+        columns[f"score_{seat}"] = outcomes.column_of("score", players).astype(np.int32)
+    return columns
+
+
+def run(
+    runner: Runner, simulation: Simulation, *, games: int | None, precision: float | None
+) -> Counts:
+    if games is None:
+        match = simulation.match
+        pilot = Simulation(match.rules, match.players, pilot_seed(match.seed), match.fixed_seats)
+        counts = runner.sweep(pilot, range(pilot_deals(precision or 1)), "Sizing the run")
+        if runner.interrupted:
+            return Counts()
+        whole = SHARE * simulation.games_per_deal
+        spread = max(variance(counts, measure, whole) for measure in ("wins", "seat_wins"))
+        deals = deals_for(precision or 1, spread)
+    else:
+        deals = -(-games // simulation.games_per_deal)
+    return runner.sweep(simulation, range(deals))
+
+
+def pilot_seed(seed: int) -> int:
+    """A seed that no user can give, so that a pilot's deals are never part of the result."""
+    return ~seed
+
+
+def pilot_deals(precision: float) -> int:
+    """No more than the run itself could need."""
+    return min(PILOT_DEALS, deals_for(precision, 0.25))
+
+
+def variance(counts: Counts, measure: str, whole: int) -> float:
+    """The largest variance per deal among the rates of a measure. Where no deal differed from
+    another, intervals count each deal as one game, so this does too."""
+    found = []
+    for total, squares in zip(counts.sums[measure], counts.sums[f"{measure}_squared"], strict=True):
+        rate = total / (counts.deals * whole)
+        spread = (squares * counts.deals - total**2) / (counts.deals * whole) ** 2
+        found.append(spread or rate * (1 - rate))
+    return float(max(found))
+
+
+def deals_for(precision: float, variance: float) -> int:
+    """Enough deals for a 95% interval of ±`precision` percentage points on a rate."""
+    width = precision / 100
+    return math.ceil(MARGIN * Z**2 * (variance / width**2 + 1 / width))
