@@ -30,13 +30,17 @@ class TerminalWatcher(Watcher):
         )
         self._task = self._bar.add_task("", left="")
         self._progress = progress
+        self._compiled: set[str] = set()
         self._wait = QUIET_SECONDS if self._console.is_interactive else LOG_SECONDS
         self._due: float | None = None
         self._label, self._total = "", 0
         self._first: tuple[float, int] | None = None
 
     def compiling(self, name: str) -> None:
-        self.note(f"Compiling {name}. This is done once, and kept for later runs.")
+        if name not in self._compiled:
+            once = "" if self._compiled else " This is done once, and kept for later runs."
+            self.note(f"Compiling {name}.{once}")
+            self._compiled.add(name)
 
     def note(self, text: str) -> None:
         self._console.print(printable(text), soft_wrap=True)

@@ -119,7 +119,9 @@ def test_progress_shows_only_on_long_runs(monkeypatch, terminal):
     clock[0] += 20
     watcher.advanced(500_000)
     watcher.compiling("my_bot.py")
+    watcher.compiling("my_bot.py")
     watcher.close()
+    assert stream.getvalue().count("Compiling") == 1
     for words in ("Playing [red]", "50%", "about 25 seconds left", "Compiling my_bot.py"):
         assert words in stream.getvalue()
     assert ("\x1b" in stream.getvalue()) is terminal
