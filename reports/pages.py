@@ -7,9 +7,9 @@ from typing import Any
 
 import jinja2
 
-from vandsim.reports.commands import command_line
 from vandsim.reports.result import Result
 from vandsim.reports.wording import printable
+from vandsim.sim.commands import command_line
 
 
 @cache

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from vandsim.reports.charts import Chart, colour
-from vandsim.reports.commands import command_line, rules_name
 from vandsim.reports.record import Record
 from vandsim.reports.tables import Table
 from vandsim.reports.wording import duration, printable, roughly
+from vandsim.sim.commands import command_line, rules_name
 from vandsim.sim.errors import InputError, suggestion
 from vandsim.sim.games import find_game
 from vandsim.sim.options.rulebook import RuleSet

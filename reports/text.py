@@ -10,10 +10,10 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from vandsim.reports.commands import command_line
 from vandsim.reports.result import Result
 from vandsim.reports.tables import ShownColumn, Table
 from vandsim.reports.wording import printable
+from vandsim.sim.commands import command_line
 
 GAP = 3
 """Between columns."""

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import vandsim
 from vandsim.api._inputs import Folder, read_folder, read_seed
-from vandsim.reports.commands import flags
 from vandsim.reports.record import Record
 from vandsim.reports.result import Result
 from vandsim.reports.saving import write_record, write_report
+from vandsim.sim.commands import command_line, flags
 from vandsim.sim.counts import Counts
-from vandsim.sim.errors import InputError, RunError
+from vandsim.sim.errors import InputError, RunError, StrategyError
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.running.folder import RunFolder
 from vandsim.sim.running.runner import Runner, Watcher
@@ -118,16 +118,20 @@ class Run:
         }
         folder = RunFolder(self.out, identity, self._resume, self._force) if self.out else None
         runner = Runner(self._threads, self._scheduler, folder, _watcher.get())
+        command = ["vandsim", kind.kind, *arguments, *flags({"seed": self.seed})]
         with folder or nullcontext():
-            with runner:
-                played = play(runner)
+            try:
+                with runner:
+                    played = play(runner)
+            except StrategyError as error:
+                raise error.reproduced_by(command_line(command)) from error.__cause__
             if not played or (runner.interrupted and not _any_deals(played)):
                 raise Interrupted
             record = Record(
                 **identity,
                 version=vandsim.__version__,
                 partial=runner.interrupted,
-                command=["vandsim", kind.kind, *arguments, *flags({"seed": self.seed})],
+                command=command,
                 timing=runner.timing(),
                 findings=played.findings,
                 counts=played.counts,

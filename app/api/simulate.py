@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from vandsim.api._inputs import Amount, Folder, read_rules, read_size
 from vandsim.api._run import Played, Run, Scheduler
 from vandsim.api.lineup import StrategyLike, line_up
-from vandsim.reports.commands import flags, rule_flags
 from vandsim.reports.simulate import SimulationResult
 from vandsim.sim.cards import MIN_SEATS
+from vandsim.sim.commands import flags, rule_flags
 from vandsim.sim.errors import InputError
 from vandsim.sim.games import find_game
 from vandsim.sim.options.rulebook import Changes, RulesLike

@@ -5,13 +5,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import Chart
-from vandsim.reports.commands import flags, rule_flags
 from vandsim.reports.result import Result
 from vandsim.reports.simulate import tables
 from vandsim.reports.simulate.verdict import verdict
 from vandsim.reports.tables import Table
 from vandsim.reports.tally import Tally
 from vandsim.reports.wording import PERCENT, ordinal
+from vandsim.sim.commands import flags, rule_flags
 from vandsim.sim.spelling import counted
 
 if TYPE_CHECKING:

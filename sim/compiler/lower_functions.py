@@ -24,7 +24,7 @@ from numba.core.typing.templates import (
     infer_global,
     signature,
 )
-from numba.extending import lower_builtin, models, register_model
+from numba.extending import lower_builtin, models, overload, register_model
 
 from vandsim.sim.compiler.failure import CompileError, explain
 from vandsim.sim.compiler.lower_primitives import teach, widened
@@ -186,6 +186,11 @@ _SYMBOLS = [(operator.add, operator.iadd), (operator.sub, operator.isub), (bool,
 for _name, _symbols in zip(OPERATORS, _SYMBOLS, strict=True):
     for _symbol in _symbols:
         _teach_operator(_name, _symbol)
+
+
+@overload(operator.not_)
+def _is_empty(value: Any) -> Any:
+    return (lambda value: not bool(value)) if isinstance(value, ValueType) else None
 
 
 def teach_all(things: list[Any]) -> None:
