@@ -188,7 +188,7 @@ for _name, _symbols in zip(OPERATORS, _SYMBOLS, strict=True):
         _teach_operator(_name, _symbol)
 
 
-@overload(operator.not_)
+@overload(operator.not_, strict=False, inline="always")
 def _is_empty(value: Any) -> Any:
     return (lambda value: not bool(value)) if isinstance(value, ValueType) else None
 
