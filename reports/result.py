@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from vandsim.reports.charts import Chart, colour
+from vandsim.reports.matches import PlayedMatch
 from vandsim.reports.record import Record
 from vandsim.reports.tables import Table
 from vandsim.reports.wording import duration, printable, roughly
@@ -75,6 +76,10 @@ class Result(ABC):
         """The rules that a report spells out, each under a heading."""
         return {"The rules": self.rules}
 
+    def describe_matches(self) -> dict[str, PlayedMatch]:
+        """The tables whose games can be replayed, by the name that `replay --table` takes."""
+        return {}
+
     def describe_files(self) -> Mapping[str, bytes | str]:
         """More files to save beside the report, by name. The report links to them."""
         return {}
@@ -89,9 +94,12 @@ class Result(ABC):
         labels = dict.fromkeys(each["label"] for each in self.record.strategies)
         return colour([*labels, strategy].index(strategy))
 
-    def replays(self, games: Mapping[str, int], run: list[str]) -> dict[str, list[str]]:
+    def replays(
+        self, games: Mapping[str, int], run: list[str], table: str | None = None
+    ) -> dict[str, list[str]]:
         """For `describe_commands`. `run` is how `replay` is told of this run if it is not saved."""
-        start = ["vandsim", "replay", *([str(self.folder)] if self.folder else run)]
+        saved = [str(self.folder), *(["--table", table] if table else [])]
+        start = ["vandsim", "replay", *(saved if self.folder else run)]
         return {purpose: [*start, "--game", str(number)] for purpose, number in games.items()}
 
     # What users get.
