@@ -1,0 +1,48 @@
+"""Choosing among moves by playing them out, for any game's `search`."""
+
+from typing import Any
+
+import numpy as np
+
+from vandsim.sim.engine.view import BaseView
+
+
+def best_by_play_outs(
+    view: BaseView[Any, Any], moves: list[int], playouts: int, trust: float, lead_worth: float
+) -> int:
+    """The best of `moves`, after about `playouts` play-outs in all.
+
+    Each round plays the remaining moves on the same deals, then drops the worse half, so that most
+    play-outs go to the moves that are hard to tell apart. A play-out is worth 1 if it is won, plus
+    `lead_worth` for each point of lead. The first move is the favourite: it is never dropped, and
+    loses only to a move whose mean is better by `trust` over the square root of the deals played.
+    """
+    left, totals, deals = moves.copy(), np.zeros(len(moves)), 0
+    rounds = _halvings(len(moves))
+    for _ in range(rounds):
+        more = max(playouts // (rounds * len(left)), 1)
+        wins, leads = view.play_out(left, more)
+        deals += more
+        for index in range(len(left)):
+            totals[index] += more * (wins[index] + lead_worth * leads[index])
+        for _ in range(len(left) - max((len(left) + 1) // 2, 2)):
+            worst = _worst_challenger(totals, len(left))
+            left[worst], totals[worst] = left[-1], totals[len(left) - 1]
+            left.pop()
+    is_beaten = len(left) > 1 and totals[1] - totals[0] > trust * deals**0.5
+    return left[1] if is_beaten else left[0]
+
+
+def _halvings(moves: int) -> int:
+    rounds = 0
+    while moves > 1:
+        moves, rounds = (moves + 1) // 2, rounds + 1
+    return rounds
+
+
+def _worst_challenger(totals: Any, moves: int) -> int:
+    worst = 1
+    for index in range(2, moves):
+        if totals[index] <= totals[worst]:
+            worst = index
+    return worst
