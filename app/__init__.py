@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from vandsim.api._run import Interrupted as Interrupted
     from vandsim.api.load import load as load
     from vandsim.api.simulate import simulate as simulate
+    from vandsim.api.tune import tune as tune
     from vandsim.reports.result import Result as Result
     from vandsim.sim.errors import InputError as InputError
     from vandsim.sim.errors import RuleWarning as RuleWarning
@@ -29,6 +30,7 @@ _HOMES = {
     "StrategyError": "sim.errors",
     "load": "api.load",
     "simulate": "api.simulate",
+    "tune": "api.tune",
 }
 
 __version__: str

@@ -1,15 +1,22 @@
 """Tuned strategies: TOML files that name a strategy and give its parameters."""
 
+import json
+import os
+import re
+import textwrap
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vandsim.sim.errors import InputError
+from vandsim.sim.errors import InputError, suggestion
 from vandsim.sim.game import Game
 from vandsim.sim.games import find_game
 from vandsim.sim.players.player import split_label
+from vandsim.sim.spelling import match, shown
 from vandsim.sim.user_files import read_toml
 
 FORMAT = 1
+KEYS = ("format", "game", "strategy", "parameters")
 
 
 class Tuned(NamedTuple):
@@ -18,17 +25,90 @@ class Tuned(NamedTuple):
 
 
 def read_tuned(path: Path, game: Game) -> Tuned:
-    data = read_toml(path)
+    """The paths in the file lead from its folder."""
+    data = _read_keys(path)
     strategy, parameters = data.get("strategy"), data.get("parameters", {})
-    if data.get("format", FORMAT) != FORMAT:
-        raise InputError(f"{path} is in a newer format than this vandsim reads. Upgrade vandsim.")
-    if not isinstance(strategy, str) or not isinstance(parameters, dict):
+    if not isinstance(strategy, str) or not strategy.strip():
         raise InputError(
             f'{path} is not a tuned strategy: it needs a line like strategy = "expert".'
         )
-    if (other := find_game(data.get("game", game.name))) is not game:
+    if not isinstance(parameters, dict):
+        raise InputError(f"{path} must have its parameters on lines below [parameters].")
+    try:
+        other = find_game(str(data.get("game", game.name)))
+        folder = _real_folder(path)
+        label = with_paths(strategy, lambda name: _joined(folder, name))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    if other is not game:
         raise InputError(f"{path} was tuned for {other.title}, not {game.title}.")
-    name = split_label(strategy)[0].lower()
-    if name.endswith(".toml"):
-        raise InputError(f"{path} must name a built-in strategy or a .py file.")
-    return Tuned(str(path.parent / strategy) if name.endswith(".py") else strategy, parameters)
+    return Tuned(label, parameters)
+
+
+def _read_keys(path: Path) -> dict[str, Any]:
+    given = read_toml(path)
+    data = {match(key, KEYS) or key: value for key, value in given.items()}
+    version = str(data.get("format", FORMAT)).strip()
+    if not re.fullmatch(r"[1-9][0-9]{0,5}(\.0)?", version):
+        raise InputError(f"{path}: format must be {FORMAT}, not {shown(data['format'])}.")
+    if float(version) > FORMAT:
+        raise InputError(f"{path} is in a newer format than this vandsim reads. Upgrade vandsim.")
+    if len(data) < len(given):
+        raise InputError(f"{path} sets something twice, in two spellings. Remove one of the two.")
+    for key in (key for key in data if key not in KEYS):
+        hint = suggestion(key, KEYS)
+        if hint.startswith("Choose"):
+            hint = 'A tuned strategy has strategy = "NAME", and its parameters below [parameters].'
+        raise InputError(f"{path} has an unknown key, {shown(key)}. {hint}")
+    return data
+
+
+def _real_folder(path: Path) -> Path:
+    path = path.expanduser()
+    return (path.resolve() if path.is_symlink() else path).parent
+
+
+def _joined(folder: Path, name: str) -> str:
+    if name.lower().endswith(".toml"):
+        raise InputError("its strategy must be a built-in one or a .py file, not a .toml file.")
+    return name if name.startswith("~") else str(folder / name.replace("\\", "/"))
+
+
+def with_paths(label: str, change: Callable[[str], str]) -> str:
+    """A strategy's label, with `change` made to each file's path, a lender's too."""
+    name, settings = split_label(label)
+    name = change(name) if name.lower().endswith((".py", ".toml")) else name
+    pairs = ",".join(f"{key}={with_paths(value, change)}" for key, value in settings.items())
+    return f"{name}:{pairs}" if pairs else name
+
+
+def seen_from(folder: Path, label: str) -> str:
+    """A label whose paths lead from `folder`, with the slashes that every system reads."""
+
+    def relative(name: str) -> str:
+        file = Path(name).expanduser()
+        file = file.parent.resolve() / file.name
+        try:
+            return Path(os.path.relpath(file, folder.resolve())).as_posix()
+        except ValueError:  # on another drive
+            return file.as_posix()
+
+    return with_paths(label, relative)
+
+
+def tuned_text(
+    game: str, tuned: Tuned, remarks: Iterable[str], notes: Mapping[str, str], command: str
+) -> str:
+    """The file. `remarks` and `command` head it, and `notes` stand beside their parameters."""
+    lines = [line for remark in remarks for line in textwrap.wrap(remark, 98)]
+    lines = [f"# {line}" for line in (*lines, "Made by:", f"  {command}")]
+    lines += ["", f"format = {FORMAT}", f"game = {_value(game)}"]
+    lines += [f"strategy = {_value(tuned.strategy)}", "", "[parameters]"]
+    for name, value in tuned.parameters.items():
+        note = f"  # {notes[name]}" if name in notes else ""
+        lines.append(f"{name if name.isascii() else _value(name)} = {_value(value)}{note}")
+    return "\n".join(lines) + "\n"
+
+
+def _value(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,150 @@
+"""Fitting a strategy's parameters to some rules and opponents."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from vandsim.api._inputs import Amount, Folder, read_folder, read_games, read_rules
+from vandsim.api._run import Played, Run, Scheduler
+from vandsim.api._tuned_file import check_writable, names_a_file, write_tuned
+from vandsim.api.lineup import StrategyLike, line_up, load_players
+from vandsim.reports.tune import TuningResult
+from vandsim.sim.cards import MIN_SEATS
+from vandsim.sim.commands import flags, rule_flags
+from vandsim.sim.errors import InputError
+from vandsim.sim.games import find_game
+from vandsim.sim.options.rulebook import Changes, RulesLike
+from vandsim.sim.players.origins import Functions
+from vandsim.sim.players.player import Player
+from vandsim.sim.players.tuned import with_paths
+from vandsim.sim.running.runner import Runner
+from vandsim.sim.studies.tune import tuning
+from vandsim.sim.studies.tune.knobs import choose_knobs
+
+DEFAULT_GAMES = 10_000_000
+DEFAULT_SLOW_GAMES = 50_000
+
+
+def tune(
+    game: str,
+    strategy: StrategyLike,
+    *,
+    against: Sequence[StrategyLike] | StrategyLike = (),
+    parameters: Sequence[str] | str = (),
+    players: int | None = None,
+    games: Amount | None = None,
+    seed: int | None = None,
+    rules: RulesLike = None,
+    rule: Changes = (),
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+    out: Folder | None = None,
+    resume: bool = False,
+    force: bool = False,
+    debug: bool = False,
+) -> TuningResult:
+    """Search for the parameters with which a strategy wins most, and confirm them on fresh deals.
+
+    Args:
+        game: "vandtia" or "vandatta".
+        strategy: The one to tune. The search starts from the parameters that it is given.
+        against: Its opponents, met equally often. By default, the game's reference strategy.
+        parameters: The names of those to tune. By default all that it declares, but "playouts".
+        players: The table size. Two by default.
+        games: The whole budget. Ten million by default, or 50,000 if anyone searches by play-outs.
+        seed: Repeats a run exactly. A fresh one by default.
+        rules: A preset's name, a TOML file, or a mapping of options.
+        rule: Changes on top of that, as "NAME=VALUE" texts or a mapping.
+        threads: All cores by default.
+        scheduler: The address of a Dask scheduler, or a `Client`, to play on instead.
+        out: A ".toml" file for the tuned strategy, or a folder for it, the run and its report.
+        resume: Carry on, or extend, the run in the folder `out`.
+        force: Use `out` even if it holds something else.
+        debug: Run your own strategies as plain Python, for print and breakpoints.
+
+    Raises:
+        InputError: Something given cannot be used. Nothing has been played or written.
+        RunError: The run failed; a `StrategyError` if a strategy was at fault.
+        Interrupted: Ctrl-C was pressed. Its `result` holds the parameters reached so far.
+    """
+    chosen = find_game(game)
+    file = read_folder(out) if out and names_a_file(out) else None
+    if file and resume:
+        raise InputError("Only a run saved in a folder can be resumed, not one with a .toml --out.")
+    run = Run(
+        seed=seed,
+        threads=threads,
+        scheduler=scheduler,
+        out=None if file else out,
+        resume=resume,
+        force=force,
+        debug=debug,
+    )
+    player, *_ = seated = line_up(
+        chosen, [strategy], MIN_SEATS if players is None else players, debug=debug
+    )
+    opponents = load_players(chosen, against or chosen.reference, debug=debug)
+    rule_set = read_rules(chosen, rules, rule, len(seated))
+    named = _names(parameters)
+    knobs, recipe = choose_knobs(player, named), _recipe(player)
+    is_slow = any(each.imagined for each in (player, *opponents))
+    usual = DEFAULT_SLOW_GAMES if is_slow else DEFAULT_GAMES
+    budget = usual if games is None else read_games(games)
+    sizes = tuning.plan(budget, len(knobs), len(opponents), len(seated))
+    if file and not recipe:
+        raise InputError(f"A .toml file cannot name {player.name}. Save it in a .py file first.")
+    if file:
+        check_writable(file, force=force)
+
+    def play(runner: Runner) -> Played | None:
+        found = tuning.run(
+            runner, rule_set, player, opponents, knobs=knobs, sizes=sizes, seed=run.seed
+        )
+        return _played(found, player, recipe) if found.generations else None
+
+    options = {
+        "against": [each.label for each in opponents],
+        "parameter": named,
+        "players": len(seated),
+        "games": budget,
+    }
+    result = run.perform(
+        TuningResult,
+        play,
+        rules=rule_set,
+        strategies=[player, *opponents],
+        settings={"parameters": [knob.name for knob in knobs]},
+        arguments=[chosen.name, player.label, *flags(options), *rule_flags(rule_set)],
+    )
+    if file:
+        write_tuned(result, file, force=force)
+    return result
+
+
+def _names(parameters: Sequence[str] | str) -> list[str]:
+    texts = [parameters] if isinstance(parameters, str) else parameters
+    return [name for text in texts for name in str(text).replace(",", " ").split()]
+
+
+def _recipe(player: Player) -> str | None:
+    """How a file anywhere can name this strategy and its lenders, if it can."""
+    if isinstance(player.origin, Functions):
+        return None
+    lenders = ",".join(f"{decision}={each.label}" for decision, each in player.borrowed.items())
+    return with_paths(f"{player.name}:{lenders}", _absolute)
+
+
+def _absolute(name: str) -> str:
+    if name.lower().endswith(".toml"):
+        raise InputError(f"A tuned strategy cannot borrow from {name}, which is one itself.")
+    return str(Path(name).expanduser().absolute())
+
+
+def _played(found: tuning.Found, player: Player, recipe: str | None) -> Played:
+    counts = {f"generation_{number}": each for number, each in enumerate(found.generations, 1)}
+    findings = {
+        "strategy": recipe,
+        "parameters": found.parameters,
+        "centres": found.centres,
+        "idle": [name for name in player.chances if not player.parameters[name]],
+    }
+    return Played(counts | {"confirmation": found.confirmation}, findings)

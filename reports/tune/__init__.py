@@ -1,0 +1,5 @@
+"""The result of `tune`."""
+
+from vandsim.reports.tune.result import TuningResult
+
+__all__ = ["TuningResult"]

@@ -1,0 +1,227 @@
+"""What `vandsim.tune` returns."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from vandsim.reports import intervals
+from vandsim.reports.charts import Chart
+from vandsim.reports.intervals import Estimate, Sample
+from vandsim.reports.result import Result
+from vandsim.reports.tables import Column, Table
+from vandsim.reports.tally import TOO_MANY_UNFINISHED
+from vandsim.reports.tune.confirmation import START, TUNED, Confirmation
+from vandsim.reports.wording import COUNT, NUMBER, PERCENT, POINTS, printable, small_share
+from vandsim.sim.engine.outcomes import SHARE
+from vandsim.sim.players.parameters import Parameter
+from vandsim.sim.players.tuned import Tuned, seen_from, tuned_text
+from vandsim.sim.spelling import counted, listed
+from vandsim.sim.studies.tune.trial import fields
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+TUNED_FILE = "tuned.toml"
+
+
+class TuningResult(Result, kind="tune"):
+    """The parameters that a search found, and what they gained on deals that it never saw."""
+
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        """All of the strategy's parameters, tuned or not."""
+        return self._start | self._found
+
+    @property
+    def gain(self) -> Estimate | None:
+        """In win rate, with `value`, `low` and `high`. None if the run was stopped before that."""
+        return self._confirmation.gain if self._confirmation else None
+
+    @property
+    def confirmed(self) -> bool:
+        """Whether fresh deals showed a gain."""
+        return bool(self._confirmation and self._confirmation.is_confirmed)
+
+    @property
+    def games(self) -> int:
+        sweeps = (counts for counts in self.record.counts.values() if counts.deals)
+        return self._games_per_deal * sum(each.deals * len(each.sums["wins"]) for each in sweeps)
+
+    @property
+    def progress(self) -> "pd.DataFrame":
+        """Each generation's centre: its win rate and its parameters."""
+        return self.tables["progress"]
+
+    def plot_progress(self) -> "Figure":
+        return self.plot("progress")
+
+    def plot_gain(self) -> "Figure":
+        return self.plot("gain")
+
+    @property
+    def headline(self) -> str:
+        if self._confirmation:
+            return self._confirmation.verdict(self._name)
+        done = counted(len(self._centres), "generation")
+        return f"Stopped after {done}. These parameters for {self._name} are not confirmed."
+
+    @property
+    def setting(self) -> str:
+        return f"{super().setting}: {counted(self.games, 'game')} against {listed(self._opponents)}"
+
+    def describe_json(self) -> dict[str, Any]:
+        described = {
+            "strategy": self._name,
+            "against": self._opponents,
+            "games": self.games,
+            "generations": len(self._centres),
+            "parameters": self.parameters,
+            "start": self._start,
+            "tuned": list(self._found),
+            "gain": self.gain.to_json() if self.gain else None,
+            "confirmed": self.confirmed,
+            "confirmation": None,
+        }
+        if check := self._confirmation:
+            described["confirmation"] = {
+                "games": check.games,
+                "unfinished": check.unfinished,
+                "start_win_rate": check.win_rate(START).to_json(),
+                "tuned_win_rate": check.win_rate(TUNED).to_json(),
+            }
+        return described
+
+    def describe_warnings(self) -> list[str]:
+        check = self._confirmation
+        if not check or check.unfinished <= TOO_MANY_UNFINISHED * check.games:
+            return []
+        share = small_share(check.unfinished / check.games)
+        return [f"{share} of the confirming games were stopped unfinished. Nobody wins those."]
+
+    def describe_tables(self) -> list[Table]:
+        confirmation = [self._confirmation_table(self._confirmation)] if self._confirmation else []
+        return [*confirmation, self._parameters_table(), self._progress_table()]
+
+    def describe_charts(self) -> list[Chart]:
+        caption = "The centre of each generation, on that generation's deals, with 95% intervals."
+        progress = Chart("progress", "Progress of the search", self._draw_progress, caption)
+        caption = "On deals that the search never saw. The line is a 95% interval."
+        gain = Chart("gain", "The gain on fresh deals", self._draw_gain, caption)
+        return [gain, progress] if self._confirmation else [progress]
+
+    def describe_files(self) -> Mapping[str, bytes | str]:
+        if self.folder is None or not self.record.findings["strategy"]:
+            return {}
+        return {TUNED_FILE: self.as_toml(self.folder)}
+
+    def as_toml(self, folder: Path) -> str:
+        """The tuned strategy's file, if it is to lie in `folder`."""
+        unchanged = {name: value for name, value in self._start.items() if name not in self._idle}
+        tuned = Tuned(seen_from(folder, self.record.findings["strategy"]), unchanged | self._found)
+        remarks = ["A strategy: give this file wherever vandsim takes one.", f"{self.setting}."]
+        remarks = [printable(each) for each in (*remarks, self.headline, *self.warnings)]
+        notes = {name: f"was {_text(self._start[name])}" for name in self._found}
+        return tuned_text(self.record.game, tuned, remarks, notes, printable(self.command))
+
+    @property
+    def _name(self) -> str:
+        return str(self.record.strategies[0]["label"])
+
+    @property
+    def _opponents(self) -> list[str]:
+        return [each["label"] for each in self.record.strategies[1:]]
+
+    @property
+    def _start(self) -> dict[str, Parameter]:
+        return dict(self.record.strategies[0]["parameters"])
+
+    @property
+    def _found(self) -> dict[str, Parameter]:
+        return dict(self.record.findings["parameters"])
+
+    @property
+    def _idle(self) -> list[str]:
+        """The chances that every strategy has, where they are zero."""
+        return list(self.record.findings["idle"])
+
+    @property
+    def _centres(self) -> list[dict[str, Parameter]]:
+        return list(self.record.findings["centres"])
+
+    @property
+    def _games_per_deal(self) -> int:
+        return self.record.players * len(fields(len(self._opponents), self.record.players))
+
+    @cached_property
+    def _confirmation(self) -> Confirmation | None:
+        counts = self.record.counts["confirmation"]
+        return Confirmation(counts, self._games_per_deal) if counts.deals else None
+
+    @cached_property
+    def _samples(self) -> list[Sample]:
+        """The wins of each generation's centre."""
+        sweeps = (self.record.counts[f"generation_{n + 1}"] for n in range(len(self._centres)))
+        return [Sample.of(each, "wins", scale=SHARE * self._games_per_deal) for each in sweeps]
+
+    def _confirmation_table(self, check: Confirmation) -> Table:
+        columns = [
+            Column("parameters", "Parameters"),
+            Column("win_rate", "Wins", PERCENT),
+            Column("gain", "Gain (points)", POINTS),
+            Column("unfinished", "Unfinished games", COUNT),
+        ]
+        unfinished = check.counts.sums["unfinished"]
+        rows = [
+            ("starting", check.win_rate(START), None, unfinished[START]),
+            ("tuned", check.win_rate(TUNED), check.gain, unfinished[TUNED]),
+        ]
+        caption = (
+            f"{counted(check.games // 2, 'game')} each, on the same deals. In brackets are 95% "
+            f"intervals. A fair share is {PERCENT(1 / self.record.players)}."
+        )
+        return Table("confirmation", "On fresh deals", columns, rows, caption)
+
+    def _parameters_table(self) -> Table:
+        columns = [
+            Column("parameter", "Parameter"),
+            Column("start", "Start"),
+            Column("tuned", "Tuned"),
+        ]
+        rows = [(name, self._start[name], value) for name, value in self._found.items()]
+        caption = "A parameter that makes little difference may end up anywhere."
+        return Table("parameters", "Parameters", columns, rows, caption)
+
+    def _progress_table(self) -> Table:
+        columns = [
+            Column("generation", "Generation", COUNT),
+            Column("games", "Games a candidate", COUNT),
+            Column("win_rate", "Wins", PERCENT),
+            *(Column(f"parameter_{name}", None, NUMBER) for name in self._found),
+        ]
+        rows = [
+            (number, wins.deals * self._games_per_deal, intervals.rate(wins), *centre.values())
+            for number, (wins, centre) in enumerate(
+                zip(self._samples, self._centres, strict=True), 1
+            )
+        ]
+        return Table("progress", "Progress", columns, rows, in_terminal=False, in_report=False)
+
+    def _draw_progress(self) -> "Figure":
+        from vandsim.reports.tune.progress import progress_plot
+
+        start = self._confirmation.win_rate(START).value if self._confirmation else None
+        rates = [intervals.rate(sample) for sample in self._samples]
+        return progress_plot(rates, start, self.colour(self._name))
+
+    def _draw_gain(self) -> "Figure":
+        from vandsim.reports.charts.forest import Panel, forest_plot
+
+        label = "Change in games won (percentage points)"
+        panel = Panel(label, POINTS, [self.gain], 0, "as it was", [not self.confirmed])
+        return forest_plot(["Tuned"], panel, colours=[self.colour(self._name)])
+
+
+def _text(value: Parameter) -> str:
+    return str(value).lower()

@@ -1,0 +1,99 @@
+"""The parameters that are tuned, each on a scale where 0 is its start and 1 a sensible step."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from vandsim.sim.errors import InputError, suggestion
+from vandsim.sim.games import find_game
+from vandsim.sim.players.parameters import LARGEST, Parameter, declared
+from vandsim.sim.players.player import Player, plain
+from vandsim.sim.spelling import listed, match, shown
+
+BUDGETS = ("playouts",)
+"""More of these is always better, and slower, so they are tuned only on request."""
+STEPS_IN_A_RANGE = 5
+LEAST_WHOLE_STEP = 0.25
+"""A whole number whose steps shrank further would never change again."""
+
+
+@dataclass(frozen=True)
+class Knob:
+    name: str
+    start: Parameter
+    low: float = -math.inf
+    high: float = math.inf
+
+    @property
+    def is_whole(self) -> bool:
+        return not isinstance(self.start, float)
+
+    @property
+    def step(self) -> float:
+        span = self.high - self.low
+        step = span / STEPS_IN_A_RANGE if span < LARGEST else abs(self.start) / 2 or 1
+        return max(step, 0.5 if span < 3 else 1) if self.is_whole else step
+
+    @property
+    def least_step(self) -> float:
+        return LEAST_WHOLE_STEP / self.step if self.is_whole else 0
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """A whole number at either limit gets as much room as one between them."""
+        slack = 0.5 * self.is_whole
+        low, high = self.low - slack - self.start, self.high + slack - self.start
+        return low / self.step, high / self.step
+
+    def value_at(self, place: float) -> Parameter:
+        """Rounded to what could matter, so that it reads well."""
+        low, high = max(self.low, -LARGEST), min(self.high, LARGEST)
+        value = self.start + place * self.step
+        if self.is_whole:
+            return type(self.start)(min(max(round(value), math.ceil(low)), math.floor(high)))
+        decimals = 2 - math.floor(math.log10(self.step))
+        return float(min(max(round(value, decimals), low), high)) + 0.0  # never -0.0
+
+
+def values_at(knobs: Sequence[Knob], point: Iterable[float]) -> dict[str, Parameter]:
+    return {knob.name: knob.value_at(float(x)) for knob, x in zip(knobs, point, strict=False)}
+
+
+def choose_knobs(player: Player, names: Sequence[str] = ()) -> list[Knob]:
+    """Those that are named, or else all that the strategy's own decisions declare."""
+    own = _own_parameters(player)
+    if names:
+        wanted = {_known(name, [*own, *player.chances], player) for name in names}
+    else:
+        wanted = set(own) - set(BUDGETS)
+    knobs = [_knob(player, name) for name in player.parameters if name in wanted]
+    if fixed := [knob.name for knob in knobs if knob.low == knob.high and names]:
+        raise InputError(f"RANGES in {player.name} leaves {listed(fixed)} no room to be tuned.")
+    if not (knobs := [knob for knob in knobs if knob.low < knob.high]):
+        raise InputError(
+            f"{player.label} has nothing to tune. Give a decision a parameter with a default, as "
+            "in `def play(view, caution=1.0)`, or name one with --parameter: it has "
+            f"{listed([*own, *player.chances])}."
+        )
+    return knobs
+
+
+def _own_parameters(player: Player) -> list[str]:
+    """Less those that only a borrowed decision would have used."""
+    namespace = player.origin.namespace()
+    decisions = [decision.name for decision in find_game(player.game).mechanics.decisions]
+    made = [name for name in decisions if name in namespace and name not in player.borrowed]
+    return list(dict.fromkeys(name for each in made for name in declared(plain(namespace[each]))))
+
+
+def _known(name: str, choices: list[str], player: Player) -> str:
+    if found := name if name in choices else match(name, choices):
+        return found
+    hint = suggestion(name, choices)
+    raise InputError(f"{player.label} uses no parameter called {shown(name)}. {hint}")
+
+
+def _knob(player: Player, name: str) -> Knob:
+    start = player.parameters[name]
+    usual = (0, 1) if isinstance(start, bool) or name in player.chances else (-math.inf, math.inf)
+    return Knob(name, start, *player.ranges.get(name, (1, math.inf) if name in BUDGETS else usual))

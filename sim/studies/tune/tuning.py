@@ -1,0 +1,101 @@
+"""Spending a budget of games: generation after generation, and then the confirmation."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from vandsim.sim.counts import Counts
+from vandsim.sim.errors import InputError
+from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.players.parameters import Parameter
+from vandsim.sim.players.player import Player
+from vandsim.sim.running.identity import fingerprint
+from vandsim.sim.running.runner import Runner
+from vandsim.sim.studies.tune.evolution import Evolution, population_for
+from vandsim.sim.studies.tune.knobs import Knob, values_at
+from vandsim.sim.studies.tune.trial import Trial, fields
+
+CONFIRMING_PERCENT = 10
+"""The least part of the budget that is kept for the confirmation."""
+FIRST_GAMES = 500
+"""For each candidate of the first generation, if the budget allows `ENOUGH_GENERATIONS`."""
+ENOUGH_GENERATIONS = 20
+
+
+@dataclass(frozen=True)
+class Plan:
+    generations: list[int]
+    """The deals of each."""
+    confirmation: int
+
+
+def plan(games: int, knobs: int, opponents: int, seats: int) -> Plan:
+    """Generations grow, as the differences between candidates shrink.
+
+    Unless the budget is small their sizes do not depend on it, so more games extend a run.
+    """
+    each = seats * len(fields(opponents, seats))
+    per_deal = each * (population_for(knobs) + 1)
+    if games < 2 * per_deal:
+        raise InputError(f"{games:,} games are too few to tune on. Give at least {2 * per_deal:,}.")
+    left = games * (100 - CONFIRMING_PERCENT) // 100 // per_deal
+    first = min(FIRST_GAMES / each, left / sum(map(_growth, range(ENOUGH_GENERATIONS))))
+    generations = []
+    for number in itertools.count():
+        deals = max(int(first * _growth(number)), 1)
+        if deals > left:
+            break
+        generations.append(deals)
+        left -= deals
+    return Plan(generations, (games - sum(generations) * per_deal) // (2 * each))
+
+
+def _growth(generation: int) -> float:
+    return (1 + generation / 10) ** 2
+
+
+@dataclass
+class Found:
+    parameters: dict[str, Parameter] = field(default_factory=dict)
+    centres: list[dict[str, Parameter]] = field(default_factory=list)
+    generations: list[Counts] = field(default_factory=list)
+    """The first candidate of each is its centre."""
+    confirmation: Counts = field(default_factory=Counts)
+    """Of the starting parameters, and then of those found."""
+
+
+def search_seed(seed: int) -> int:
+    """The search has deals of its own, so those of `seed` are fresh when it is over."""
+    return int(fingerprint(["tune", seed]), 16) >> 1
+
+
+def run(
+    runner: Runner,
+    rules: RuleSet,
+    player: Player,
+    opponents: Sequence[Player],
+    *,
+    knobs: Sequence[Knob],
+    sizes: Plan,
+    seed: int,
+) -> Found:
+    evolution, found, first_deal = Evolution(knobs, seed), Found(), 0
+    trial = Trial(rules, (), tuple(opponents), search_seed(seed))
+    for number, deals in enumerate(sizes.generations, 1):
+        points = evolution.ask()
+        settings = [values_at(knobs, point) for point in (evolution.centre, *points)]
+        counts = runner.sweep(
+            replace(trial, candidates=[player.with_parameters(each) for each in settings]),
+            range(first_deal, first_deal + deals),
+            f"Generation {number} of {len(sizes.generations)}",
+        )
+        if counts.deals < deals:
+            break
+        evolution.tell(points, counts.sums["wins"][1:].tolist())
+        found.centres.append(settings[0])
+        found.generations.append(counts)
+        first_deal += deals
+    found.parameters = values_at(knobs, evolution.answer)
+    pair = replace(trial, candidates=[player, player.with_parameters(found.parameters)], seed=seed)
+    found.confirmation = runner.sweep(pair, range(sizes.confirmation), "Confirming")
+    return found
