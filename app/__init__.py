@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 # is imported on first use, since `vandsim --help` should not wait for numba.
 if TYPE_CHECKING:
     from vandsim.api._run import Interrupted as Interrupted
+    from vandsim.api.keep import keep as keep
     from vandsim.api.load import load as load
     from vandsim.api.simulate import simulate as simulate
     from vandsim.api.tune import tune as tune
@@ -28,6 +29,7 @@ _HOMES = {
     "RuleWarning": "sim.errors",
     "RunError": "sim.errors",
     "StrategyError": "sim.errors",
+    "keep": "api.keep",
     "load": "api.load",
     "simulate": "api.simulate",
     "tune": "api.tune",

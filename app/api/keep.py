@@ -1,0 +1,175 @@
+"""Which cards to keep on the table in Vändtia."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from vandsim.api._inputs import Amount, Folder, read_rules, read_size
+from vandsim.api._run import Played, Run, Scheduler
+from vandsim.api.lineup import StrategyLike, line_up, load_players
+from vandsim.reports.keep import KeepResult
+from vandsim.sim.card_text import Card, CardsLike, card_name, check_supply, read_cards
+from vandsim.sim.cards import MIN_SEATS
+from vandsim.sim.commands import flags, rule_flags
+from vandsim.sim.engine.match import Match
+from vandsim.sim.errors import InputError
+from vandsim.sim.games import find_game
+from vandsim.sim.games.vandtia.swaps import GAME_NAME, check_swap
+from vandsim.sim.options.rulebook import Changes, RuleSet, RulesLike
+from vandsim.sim.players.player import Player
+from vandsim.sim.running.runner import Runner
+from vandsim.sim.spelling import counted
+from vandsim.sim.studies import keep as study
+from vandsim.sim.studies.race import WIN, read_aim
+
+DEFAULT_STRATEGY = "expert"
+NEVER_SWAPS = "random"
+UNKNOWN = "?"
+
+
+def keep(
+    cards: CardsLike,
+    *,
+    players: int | None = None,
+    opponents: Sequence[CardsLike | None] = (),
+    aim: str = WIN,
+    play_as: StrategyLike | None = None,
+    against: Sequence[StrategyLike] | StrategyLike = (),
+    games: Amount | None = None,
+    precision: Amount | None = None,
+    seed: int | None = None,
+    rules: RulesLike = None,
+    rule: Changes = (),
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+    out: Folder | None = None,
+    resume: bool = False,
+    force: bool = False,
+    debug: bool = False,
+) -> KeepResult:
+    """Find which of your visible cards to put face up in Vändtia, by playing every swap out.
+
+    Args:
+        cards: Your hand and face-up cards together, such as "3 5 9 K A 10".
+        players: The table size. By default two, or as many as `opponents` and `against` need.
+        opponents: The face-up cards of each opponent, from your left. None stands for unknown.
+        aim: "win" to go out first, or "not-last".
+        play_as: The strategy that plays your cards after the swap. By default "expert".
+        against: The opponents' strategies, repeated to fill the table. By default "expert".
+        games: Play this many with every option, instead of spending them where the race is close.
+        precision: The best option's margin in percentage points. By default 0.3.
+
+    The other arguments, and the exceptions, are those of `simulate`.
+    """
+    size, aim = read_size(games, precision), read_aim(aim)
+    run = Run(
+        seed=seed,
+        threads=threads,
+        scheduler=scheduler,
+        out=out,
+        resume=resume,
+        force=force,
+        debug=debug,
+    )
+    own, others = read_cards(cards), _read_opponents(opponents)
+    seated = seat(play_as, against, players, fewest=len(others) + 1, debug=debug)
+    rule_set = read_swap_rules(rules, rule, len(seated))
+    _check_cards(own, others, rule_set)
+    ranks = sorted(card.rank for card in own)
+    shown = [sorted(card.rank for card in each) for each in others]
+    known = shown + [[]] * (len(seated) - 1 - len(shown))
+    match = Match(rule_set, _leaving_face_up(seated, known), run.seed)
+
+    def play(runner: Runner) -> Played:
+        raced = study.run(runner, match, ranks, known, aim, **size._asdict())
+        return Played(raced.counts, raced.findings)
+
+    options = {"opponent": [" ".join(map(card_name, each)) or UNKNOWN for each in shown]}
+    return run.perform(
+        KeepResult,
+        play,
+        rules=rule_set,
+        strategies=seated,
+        settings={"cards": ranks, "opponents": known, "aim": aim},
+        arguments=[
+            *map(card_name, ranks),
+            *table_flags(rule_set, seated, aim),
+            *flags(options | size._asdict()),
+        ],
+    )
+
+
+def seat(
+    play_as: StrategyLike | None,
+    against: Sequence[StrategyLike] | StrategyLike,
+    players: int | None,
+    *,
+    fewest: int = MIN_SEATS,
+    debug: bool,
+) -> list[Player]:
+    """The asker, and then the opponents from the left."""
+    game = find_game(GAME_NAME)
+    own = load_players(game, [play_as or DEFAULT_STRATEGY], debug=debug)
+    others = load_players(game, against or DEFAULT_STRATEGY, debug=debug)
+    seats = max(fewest, len(others) + 1) if players is None else players
+    line_up(game, own + others, seats)
+    return own + [others[index % len(others)] for index in range(seats - 1)]
+
+
+def read_swap_rules(rules: RulesLike, rule: Changes, players: int) -> RuleSet:
+    rule_set = read_rules(find_game(GAME_NAME), rules, rule, players)
+    check_swap(rule_set)
+    return rule_set
+
+
+def table_flags(rules: RuleSet, seated: Sequence[Player], aim: str) -> list[str]:
+    others = [player.label for player in seated[1:]]
+    options = {
+        "players": rules.players,
+        "as": seated[0].label,
+        "against": others if len(set(others)) > 1 else others[0],
+        "aim": None if aim == WIN else aim,
+    }
+    return [*rule_flags(rules), *flags(options)]
+
+
+def _read_opponents(opponents: Sequence[CardsLike | None]) -> list[list[Card]]:
+    given = [opponents] if isinstance(opponents, str) else opponents
+    return [
+        [] if each is None or str(each).strip() == UNKNOWN else read_cards(each) for each in given
+    ]
+
+
+def _check_cards(own: list[Card], others: list[list[Card]], rules: RuleSet) -> None:
+    in_hand, face_up = rules["hand_size"], rules["table_cards"]
+    if len(own) != in_hand + face_up:
+        raise InputError(
+            f"Too {'few' if len(own) < in_hand + face_up else 'many'} cards: give the "
+            f"{in_hand + face_up} that you can see, {in_hand} in hand and {face_up} face up, not "
+            f"{len(own)}{_in_brackets(own)}."
+        )
+    if len(others) >= rules.players:
+        raise InputError(
+            f"A table of {rules.players} has {counted(rules.players - 1, 'opponent')}, but "
+            f"face-up cards are given for {len(others)}. Try --players {len(others) + 1}."
+        )
+    for cards in others:
+        if cards and len(cards) != face_up:
+            raise InputError(
+                f"An opponent has {face_up} face-up cards, not {len(cards)}{_in_brackets(cards)}. "
+                f"Give each opponent's together, in quotes, or {UNKNOWN} if you cannot see them."
+            )
+    every_card = [card for cards in (own, *others) for card in cards]
+    check_supply(every_card, rules["decks"], rules["jokers"], suits_matter=False)
+
+
+def _in_brackets(cards: list[Card]) -> str:
+    return f" ({' '.join(card_name(card.rank) for card in cards[:20])})" if cards else ""
+
+
+def _leaving_face_up(seated: list[Player], known: list[list[int]]) -> list[Player]:
+    """The same players, except that those whose face-up cards are known leave them there."""
+    (idle,) = load_players(find_game(GAME_NAME), NEVER_SWAPS)
+    return [
+        replace(player, borrowed={**player.borrowed, "swap": idle}) if cards else player
+        for player, cards in zip(seated, [[], *known], strict=True)
+    ]
