@@ -12,9 +12,13 @@ from typing import TYPE_CHECKING, Any
 # is imported on first use, since `vandsim --help` should not wait for numba.
 if TYPE_CHECKING:
     from vandsim.api._run import Interrupted as Interrupted
+    from vandsim.api.advise import advise as advise
+    from vandsim.api.batch import run as run
+    from vandsim.api.compare import compare as compare
     from vandsim.api.keep import keep as keep
     from vandsim.api.load import load as load
     from vandsim.api.simulate import simulate as simulate
+    from vandsim.api.tournament import tournament as tournament
     from vandsim.api.tune import tune as tune
     from vandsim.reports.result import Result as Result
     from vandsim.sim.errors import InputError as InputError
@@ -29,9 +33,13 @@ _HOMES = {
     "RuleWarning": "sim.errors",
     "RunError": "sim.errors",
     "StrategyError": "sim.errors",
+    "advise": "api.advise",
     "keep": "api.keep",
+    "compare": "api.compare",
     "load": "api.load",
+    "run": "api.batch",
     "simulate": "api.simulate",
+    "tournament": "api.tournament",
     "tune": "api.tune",
 }
 

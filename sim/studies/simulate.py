@@ -72,7 +72,12 @@ def rows(game: str, outcomes: Outcomes) -> dict[str, NDArray[Any]]:
 
 
 def run(
-    runner: Runner, simulation: Simulation, *, games: int | None, precision: float | None
+    runner: Runner,
+    simulation: Simulation,
+    *,
+    games: int | None,
+    precision: float | None,
+    label: str = "Playing",
 ) -> Counts:
     if games is None:
         match = simulation.match
@@ -85,7 +90,7 @@ def run(
         deals = deals_for(precision or 1, spread)
     else:
         deals = -(-games // simulation.games_per_deal)
-    return runner.sweep(simulation, range(deals))
+    return runner.sweep(simulation, range(deals), label)
 
 
 def pilot_seed(seed: int) -> int:

@@ -1,0 +1,104 @@
+"""Running the simulations of a batch file."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from vandsim.api._batch_file import Entry, read_batch
+from vandsim.api._inputs import Amount, Folder, read_size
+from vandsim.api._run import Played, Run, Scheduler
+from vandsim.api._variants import distinct_names
+from vandsim.reports.run import BatchResult
+from vandsim.sim.commands import flags
+from vandsim.sim.errors import InputError
+from vandsim.sim.running.limits import check_games
+from vandsim.sim.running.runner import Runner
+from vandsim.sim.spelling import shown
+from vandsim.sim.studies import batch as study
+from vandsim.sim.studies.simulate import Simulation
+
+
+def run(
+    file: str | os.PathLike[str],
+    *,
+    games: Amount | None = None,
+    precision: Amount | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+    out: Folder | None = None,
+    resume: bool = False,
+    force: bool = False,
+    debug: bool = False,
+) -> BatchResult:
+    """Run the list or grid of simulations in a TOML file, and save them with one report.
+
+    The keywords are those of `simulate`. `games`, `precision`, `seed` and `out` replace the
+    file's. If neither names a folder, "study.toml" is saved in "study-results" beside it.
+
+    Raises:
+        InputError: Something in the file cannot be used. No simulation has been started.
+        RunError: The run failed; a `StrategyError` if a strategy was at fault.
+        Interrupted: Ctrl-C was pressed. Its `result` holds the games that were finished.
+    """
+    if not isinstance(file, str | os.PathLike) or not os.fspath(file).strip():
+        raise InputError(f"{shown(file)} is not the name of a batch file.")
+    size = read_size(games, precision)
+    batch = read_batch(Path(file), debug=debug)
+    entries = [each._replace(size=size) if any(size) else each for each in batch.entries]
+    check_games(sum(each.size.games or 0 for each in entries))
+    shared = Run(
+        seed=batch.seed if seed is None else seed,
+        threads=threads,
+        scheduler=scheduler,
+        out=batch.out if out is None else out,
+        resume=resume,
+        force=force,
+        debug=debug,
+    )
+    names = _names(entries)
+    steps = [
+        study.Step(name, Simulation(e.rules, e.players, shared.seed, e.fixed_seats), *e.size)
+        for name, e in zip(names, entries, strict=True)
+    ]
+
+    def play(runner: Runner) -> Played:
+        return Played({str(index): each for index, each in enumerate(study.run(runner, steps))})
+
+    return shared.perform(
+        BatchResult,
+        play,
+        rules=entries[0].rules,
+        strategies=list({p.label: p for each in entries for p in each.players}.values()),
+        settings={"simulations": list(map(_described, names, entries))},
+        arguments=[os.fspath(file), *flags(size._asdict())],
+    )
+
+
+def _names(entries: Sequence[Entry]) -> list[str]:
+    """Each is named by its title, and by whatever sets it apart from others of that title."""
+
+    def parts(entry: Entry) -> tuple[str, ...]:
+        seats = "fixed seats" if entry.fixed_seats else ""
+        return entry.rules_label, f"{entry.rules.players} players", entry.line_up, seats
+
+    names = []
+    for entry in entries:
+        alike = [parts(each) for each in entries if each.title == entry.title]
+        telling = [
+            part for i, part in enumerate(parts(entry)) if any(row[i] != part for row in alike)
+        ]
+        names.append(", ".join(filter(None, [entry.title, *telling])) or entry.rules_label)
+    return distinct_names(names)
+
+
+def _described(name: str, entry: Entry) -> dict[str, Any]:
+    return {
+        "name": name,
+        "rules_label": entry.rules_label,
+        "line_up": entry.line_up,
+        "rules": entry.rules.to_json(),
+        "strategies": [player.label for player in entry.players],
+        "fixed_seats": entry.fixed_seats,
+    }

@@ -1,0 +1,46 @@
+"""vandsim compare"""
+
+from typing import Any
+
+import click
+
+import vandsim
+from vandsim.cli import _options
+from vandsim.cli._showing import run_and_show
+
+EXAMPLES = """\b
+Examples:
+  vandsim compare vandtia --variant chance_card=when_stuck --variant grandma.toml
+  vandsim compare vandtia lowest random --variant swedish --out results/swedish
+  vandsim compare vandatta --players 4 --each-rule
+"""
+
+
+@click.command(epilog=EXAMPLES)
+@_options.game
+@_options.strategies
+@click.option(
+    "--variant",
+    "variants",
+    multiple=True,
+    metavar="RULES",
+    shell_complete=_options.complete_rule,
+    help="A preset or a file, which replaces the base rules; or NAME=VALUE pairs, which change "
+    "them. Repeatable.",
+)
+@click.option(
+    "--each-rule", is_flag=True, help="Change one option at a time, and rank them by effect."
+)
+@_options.players
+@_options.rules
+@_options.size
+@_options.fixed_seats
+@_options.running
+def command(**options: Any) -> None:
+    """See what house rules do to a game's length, fairness and skill.
+
+    Every variant is played on the same deals as the base, which --rules and --rule set. With no
+    STRATEGY, the game's reference strategy meets a copy of itself that plays one move in five at
+    random. --games is for each set of rules: a million, or fewer if that would take long.
+    """
+    run_and_show(vandsim.compare, **options)

@@ -1,0 +1,5 @@
+"""The result of `run`."""
+
+from vandsim.reports.run.result import BatchResult
+
+__all__ = ["BatchResult"]

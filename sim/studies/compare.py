@@ -1,0 +1,150 @@
+"""One line-up under several sets of rules, on the same deals.
+
+The counts of table `t` stand under the prefix "t". Table 0 is the base. They are a simulation's
+counts, and besides those:
+
+- the measures of `_edges`, with their squares;
+- `change_in_X`, for each X of `PAIRED`: the per-deal difference from the base, with its square;
+- totals by group of deals, for the figures that are not means over deals.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from vandsim.sim.counts import Counts
+from vandsim.sim.engine.match import Match
+from vandsim.sim.engine.outcomes import SHARE, Column, Outcomes
+from vandsim.sim.engine.tally import add_moments, prepare_tally, tally
+from vandsim.sim.engine.workshop import OnCompile
+from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.players.player import Player
+from vandsim.sim.running.runner import Runner
+from vandsim.sim.studies.simulate import deals_for, pilot_deals, pilot_seed, variance
+from vandsim.sim.task import Chunk, Control
+
+PAIRED = ("turns", "unfinished", "events", "wins", "strategy_wins", "starter_edge", "seat_edges")
+GROUPS = 20
+"""A deal's group is its number modulo this, so it does not depend on how the run was cut up."""
+LENGTH_BITS = 5
+"""Within a group, a length is rounded down to so many leading bits, which keeps the counts few."""
+
+USUAL_SIZES = (1_000_000, 500_000, 200_000, 100_000, 50_000, 20_000, 10_000, 5000, 2000, 1000, 500)
+TURN_BUDGET = 10**9
+"""A run of no given size plays the largest usual size that should take no more turns than this."""
+PILOT_GAMES = 100
+
+
+class Comparison:
+    def __init__(
+        self, tables: Sequence[RuleSet], players: Sequence[Player], seed: int, fixed_seats: bool
+    ) -> None:
+        self.matches = [Match(rules, tuple(players), seed, fixed_seats) for rules in tables]
+        self.base = self.matches[0]
+        self.teams = list(teams([player.label for player in players]).values())
+        self.games_per_deal = self.base.games_per_deal * len(tables)
+
+    def identity(self) -> dict[str, Any]:
+        variants = [match.rules.to_json() for match in self.matches[1:]]
+        return self.base.identity() | {"variants": variants, "teams": self.teams}
+
+    def prepare(self, on_compile: OnCompile) -> None:
+        for match in self.matches:
+            match.prepare(on_compile)
+        prepare_tally(self.base.rules.game, self.base.rules.players, on_compile)
+
+    def play(self, deals: range, control: Control) -> Chunk:
+        whole, base = Counts(), None
+        for table, match in enumerate(self.matches):
+            counts, by_deal = self._measured(match.play(deals, control))
+            base = base or by_deal
+            for name in PAIRED if table else ():
+                add_moments(counts, f"change_in_{name}", by_deal[name] - base[name])
+            whole.include(str(table), counts)
+        return Chunk(whole)
+
+    def pilot(self) -> "Comparison":
+        """The same comparison on deals that are no part of the result."""
+        tables, base = [match.rules for match in self.matches], self.base
+        return Comparison(tables, base.players, pilot_seed(base.seed), base.fixed_seats)
+
+    def _measured(self, outcomes: Outcomes) -> tuple[Counts, dict[str, Column]]:
+        tallied = tally(self.base.rules.game, outcomes)
+        counts, edges = tallied.counts, _edges(tallied.by_deal, outcomes.copies, self.teams)
+        for name, rows in edges.items():
+            add_moments(counts, name, rows)
+        _add_groups(counts, outcomes, tallied.by_deal)
+        counts.add_sum(
+            "unfinished_turns", outcomes.column("turns") @ (1 - outcomes.column("finished"))
+        )
+        counts.add_peak("most_events", (int(tallied.by_deal["events"].max()),))
+        return counts, tallied.by_deal | edges
+
+
+def teams(labels: Sequence[str]) -> dict[str, list[int]]:
+    """The players that each strategy has."""
+    return {label: [i for i, each in enumerate(labels) if each == label] for label in labels}
+
+
+def _edges(
+    by_deal: dict[str, Column], copies: int, teams: Sequence[list[int]]
+) -> dict[str, Column]:
+    """Each strategy's wins; and wins above the average seat's, times the number of seats."""
+    seats = len(by_deal["wins"])
+    all_wins = SHARE * (copies - by_deal["unfinished"])
+    return {
+        "strategy_wins": np.stack([by_deal["wins"][team].sum(axis=0) for team in teams]),
+        "starter_edge": seats * by_deal["starter_wins"] - all_wins,
+        "seat_edges": seats * by_deal["seat_wins"] - all_wins,
+    }
+
+
+def _add_groups(counts: Counts, outcomes: Outcomes, by_deal: dict[str, Column]) -> None:
+    deals = outcomes.deals
+    firsts = [(group - deals.start) % GROUPS for group in range(GROUPS)]
+    for name in ("scores", "unfinished"):
+        totals = [by_deal[name][:, first::GROUPS].sum(axis=1) for first in firsts]
+        counts.add_sum(f"{name}_by_group", np.stack(totals, axis=1))
+    turns = outcomes.column("turns")
+    dropped = np.maximum(np.frexp(turns.astype(np.float64))[1] - LENGTH_BITS, 0)
+    groups = np.arange(deals.start, deals.stop) % GROUPS
+    keys = outcomes.by_deal(turns >> dropped << dropped) * GROUPS + groups[:, None]
+    found, times = np.unique(keys, return_counts=True)
+    counts.add_histogram("turns_by_group", dict(zip(found.tolist(), times.tolist(), strict=True)))
+
+
+def run(
+    runner: Runner, comparison: Comparison, *, games: int | None, precision: float | None
+) -> Counts:
+    """`games` is for each table. With no size given, it is chosen to keep the run short."""
+    copies = comparison.base.games_per_deal
+    if games is not None:
+        return runner.sweep(comparison, range(-(-games // copies)))
+    pilot_size = pilot_deals(precision) if precision else PILOT_GAMES // copies
+    pilot = runner.sweep(comparison.pilot(), range(pilot_size), "Sizing the run")
+    if runner.interrupted:
+        return Counts()
+    tables = [pilot.part(str(table)) for table in range(len(comparison.matches))]
+    if precision:
+        spread = max(each for table in tables for each in _variances(table, comparison))
+        return runner.sweep(comparison, range(deals_for(precision, spread)))
+    turns = sum(table.sums["turns"][0] for table in tables) / (pilot.deals * copies)
+    affordable = (size for size in USUAL_SIZES if size * turns <= TURN_BUDGET)
+    return run(runner, comparison, games=next(affordable, USUAL_SIZES[-1]), precision=None)
+
+
+def _variances(table: Counts, comparison: Comparison) -> Iterator[float]:
+    """The variance per deal of every figure that is given in percentage points."""
+    seats, copies = comparison.base.rules.players, comparison.base.games_per_deal
+    whole = SHARE * copies
+    yield from (variance(table, measure, whole) for measure in ("wins", "seat_wins"))
+    # Skill is a win rate stretched by seats / (seats - 1).
+    stretch = seats / (seats - 1) if len(comparison.teams) > 1 else 1
+    scales = {"unfinished": copies, "wins": whole / stretch}
+    scales |= dict.fromkeys(("starter_edge", "seat_edges"), whole * seats)
+    for measure, scale in scales.items():
+        name = f"change_in_{measure}"
+        moments = zip(table.sums.get(name, ()), table.sums.get(f"{name}_squared", ()), strict=True)
+        for total, squares in moments:
+            yield (squares * table.deals - total**2) / (table.deals * scale) ** 2
