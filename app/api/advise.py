@@ -1,0 +1,97 @@
+"""Which move to make in a position in mid-game."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from vandsim.api._asker import seat, table_flags
+from vandsim.api._inputs import Amount, Folder, read_rules, read_size
+from vandsim.api._run import Played, Run, Scheduler
+from vandsim.api.lineup import StrategyLike
+from vandsim.reports.advise import AdviceResult
+from vandsim.sim.commands import flags
+from vandsim.sim.games import find_game
+from vandsim.sim.options.rulebook import Changes, RulesLike
+from vandsim.sim.positions.position import position_from
+from vandsim.sim.positions.reading import PositionLike, read_position
+from vandsim.sim.running.runner import Runner
+from vandsim.sim.studies import race
+from vandsim.sim.studies.advise import race_of
+
+
+def advise(
+    game: str,
+    position: PositionLike = None,
+    *,
+    players: int | None = None,
+    aim: str = race.WIN,
+    play_as: StrategyLike | None = None,
+    against: Sequence[StrategyLike] | StrategyLike = (),
+    games: Amount | None = None,
+    precision: Amount | None = None,
+    seed: int | None = None,
+    rules: RulesLike = None,
+    rule: Changes = (),
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+    out: Folder | None = None,
+    resume: bool = False,
+    force: bool = False,
+    debug: bool = False,
+    **details: Any,
+) -> AdviceResult:
+    """Rank every legal move in a position, by playing the game out after each.
+
+    Args:
+        game: "vandtia" or "vandatta".
+        position: A TOML file, or a mapping with the same keys.
+        players: The table size. By default two, or as many as the position describes.
+        aim: "win", or "not-last".
+        play_as: The strategy that plays your cards after the move. By default "expert".
+        against: The opponents' strategies, repeated to fill the table. By default "expert".
+        games: Play this many with every move, instead of spending them where the race is close.
+        precision: The best move's margin in percentage points. By default 0.3.
+        details: The position, or changes to it, named as the flags of `vandsim advise` are:
+            `hand="4 9 10", face_up="K A 2"`. One that starts with `opponent_` takes a list with an
+            entry for each opponent, from your left.
+
+    The other arguments, and the exceptions, are those of `simulate`.
+    """
+    chosen, size, aim = find_game(game), read_size(games, precision), race.read_aim(aim)
+    run = Run(
+        seed=seed,
+        threads=threads,
+        scheduler=scheduler,
+        out=out,
+        resume=resume,
+        force=force,
+        debug=debug,
+    )
+    said = read_position(chosen, position, details | {"players": players})
+    seated = seat(chosen, play_as, against, said.asked_players, fewest=said.players, debug=debug)
+    said = said.at_table_of(len(seated))
+    rule_set = read_rules(chosen, rules, rule, said.players)
+    settled = position_from(said, rule_set)
+    task = race_of(settled, rule_set, seated, run.seed, aim, said.typed())
+    in_words = {
+        "moves": [{"text": move.text, "phrase": move.phrase} for move in settled.moves],
+        "summary": settled.summary,
+        "assumptions": settled.assumptions,
+    }
+
+    def play(runner: Runner) -> Played:
+        raced = race.run(runner, task, games=size.games, precision=size.precision)
+        return Played(raced.counts, raced.findings | in_words)
+
+    return run.perform(
+        AdviceResult,
+        play,
+        rules=rule_set,
+        strategies=seated,
+        settings={"position": said.typed(), "aim": aim},
+        arguments=[
+            chosen.name,
+            *flags(said.typed()),
+            *table_flags(rule_set, seated, aim),
+            *flags(size._asdict()),
+        ],
+    )

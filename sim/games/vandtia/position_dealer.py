@@ -1,0 +1,63 @@
+"""Dealing the cards that a Vändtia position leaves unknown."""
+
+from vandsim.sim.compiler.kernels import KernelFunction
+from vandsim.sim.compiler.primitives import read_word
+from vandsim.sim.compiler.structs import copy_struct, struct_at
+from vandsim.sim.engine.job import DEALT, DONE, JOB, POSITION
+from vandsim.sim.engine.lane import give_key
+from vandsim.sim.engine.mechanics import Mechanics, Shapes
+from vandsim.sim.engine.streams import STUDY, advanced, below, stream_for
+from vandsim.sim.games.vandtia.cards import copies, count, lowest_rank, only, size
+from vandsim.sim.games.vandtia.strength import strongest
+from vandsim.sim.games.vandtia.table import Rules, Table
+from vandsim.sim.games.vandtia.unseen import redeal_unseen, unseen_cards
+
+IN_PILE, BURNT, FACE_UP = 0, 1, 2
+"""Places in the dealer's data, which is `Facts.unknown`."""
+
+
+def dealer(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
+    tables, rules_layout = shapes.tables, shapes.rules
+
+    def deal(address: int, key: int, number: int) -> int:
+        job = struct_at(JOB, address, 0)
+        game, rules = struct_at(tables, job.batch, DEALT), struct_at(rules_layout, job.rules, 0)
+        copy_struct(game, struct_at(tables, job.batch, POSITION))
+        give_key(game, key)
+        deal_forgotten(game, rules, job.dealer_data)
+        redeal_unseen(game, rules)
+        return DONE
+
+    return deal
+
+
+def deal_forgotten(game: Table, rules: Rules, unknown: int) -> None:
+    """The cards that the player could have seen, but did not name."""
+    stream = stream_for(game.key, STUDY)
+    unburnt = unseen_cards(game, rules) & ~rules.burn
+    cards, stream = some_of(unburnt, read_word(unknown, IN_PILE), stream)
+    game.pile += cards
+    for seat in range(game.seats):
+        number = read_word(unknown, FACE_UP + seat)
+        offered = number + rules.hand_size if number and rules.swap else number
+        cards, stream = some_of(unseen_cards(game, rules), offered, stream)
+        for _ in range(number):
+            card = copies(strongest(cards, rules), 1)
+            game.face_up[seat] += card
+            cards -= card
+    cards, stream = some_of(unseen_cards(game, rules), read_word(unknown, BURNT), stream)
+    game.burnt += cards
+
+
+def some_of(cards: int, number: int, stream: int) -> tuple[int, int]:
+    """`number` random cards of the set, or all if it has fewer, and the stream after that."""
+    taken = 0
+    for _ in range(min(number, size(cards))):
+        stream = advanced(stream)
+        left = cards - taken
+        place = below(stream, size(left))
+        while place >= count(left, lowest_rank(left)):
+            place -= count(left, lowest_rank(left))
+            left &= ~only(lowest_rank(left))
+        taken += copies(lowest_rank(left), 1)
+    return taken, stream
