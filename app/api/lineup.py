@@ -1,6 +1,7 @@
 """Seating strategies at a table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from numbers import Integral
 
 from vandsim.sim.cards import MAX_SEATS, MIN_SEATS
@@ -19,15 +20,25 @@ def load_players(
 ) -> list[Player]:
     """A player for each strategy. A name that is given twice is loaded once."""
     loader = Loader(game, built_in(game.name), debug)
-    is_list = isinstance(strategies, Sequence) and not isinstance(strategies, str)
+    if isinstance(strategies, str) or not isinstance(strategies, Sequence):
+        strategies = [strategies]
     loaded: dict[object, Player] = {}
     players = []
-    for strategy in strategies if is_list else [strategies]:  # type: ignore[union-attr]
+    for strategy in strategies:
         key = strategy if isinstance(strategy, str) else id(strategy)
         if key not in loaded:
-            loaded[key] = loader.load(strategy)  # type: ignore[arg-type]
+            loaded[key] = _told_apart(loader.load(strategy), list(loaded.values()))
         players.append(loaded[key])
     return players
+
+
+def _told_apart(player: Player, others: list[Player]) -> Player:
+    """Reports pool the seats that share a label, but different functions may share a name."""
+    label, number = player.label, 1
+    while any(o.label == label and o.fingerprint != player.fingerprint for o in others):
+        number += 1
+        label = f"{player.label} ({number})"
+    return replace(player, label=label) if number > 1 else player
 
 
 def line_up(

@@ -7,22 +7,31 @@ left alone.
 
 import ast
 import builtins
+import contextlib
 import hashlib
+import io
 import linecache
 import sys
 import threading
+import tokenize
 import traceback
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from types import ModuleType
 from typing import Any, Self
 
-from vandsim.sim.compiler.reachable import LIBRARIES
+import numpy as np
+
+from vandsim.sim.compiler.reachable import fingerprint, is_own, referred_to
 from vandsim.sim.errors import InputError
-from vandsim.sim.players.origins import Origin
+from vandsim.sim.players.freezing import INSTALLED, plain
+from vandsim.sim.players.origins import Origin, bare_code, reached
 from vandsim.sim.user_files import read_text
+
+DATA = int | float | tuple | np.ndarray | np.generic
 
 _lock = threading.RLock()
 _namespaces: dict[str, Mapping[str, Any]] = {}
@@ -33,17 +42,21 @@ class Files(Origin):
     folder: str
     texts: dict[str, str]
     """By path within the folder. The strategy's own file comes first."""
+    decisions: Sequence[str]
+    """The names of the functions that the game asks for."""
     reading: str = field(default_factory=lambda: uuid.uuid4().hex)
     """Tells this reading of the files from others, since running them may give other values."""
+    _values: list[str] = field(default_factory=list, repr=False, compare=False)
+    """Once they have been run: a digest of what their functions take from outside the text."""
 
     @classmethod
-    def read(cls, path: Path) -> Self:
+    def read(cls, path: Path, decisions: Sequence[str]) -> Self:
         folder, texts, waiting = path.expanduser().parent, {}, [path.name]
         for name in waiting:
             if name not in texts:
-                texts[name] = read_text(folder / name)
+                texts[name] = _read_source(folder / name)
                 waiting += _files_imported(_parse(texts[name], folder / name), name, folder)
-        return cls(str(folder), texts)
+        return cls(str(folder), texts, decisions)
 
     def sources(self) -> dict[str, str]:
         return self.texts
@@ -51,8 +64,51 @@ class Files(Origin):
     def namespace(self) -> Mapping[str, Any]:
         with _lock:
             if self.reading not in _namespaces:
-                _namespaces[self.reading] = vars(_Package(self).run())
+                namespace = vars(_Package(self).run())
+                self._check_values(_values_used(plain(namespace.get(d)) for d in self.decisions))
+                _namespaces[self.reading] = namespace
             return _namespaces[self.reading]
+
+    def substance(self) -> object:
+        self.namespace()
+        return bare_code(self.texts), self._values
+
+    def _check_values(self, digest: str) -> None:
+        """A worker runs the files again, and must come to the same strategy."""
+        if not self._values:
+            self._values.append(digest)
+        if self._values != [digest]:
+            raise InputError(
+                f"{next(iter(self.texts))} gives other values on a worker than it did here. "
+                "Write its weights into the file, rather than loading or drawing them."
+            )
+
+
+def _values_used(decisions: Iterable[Any]) -> str:
+    """Weights may have been loaded or drawn, and helpers imported from elsewhere."""
+    found: list[Any] = []
+    for function in reached(decisions):
+        if "__source__" in function.__globals__:
+            found += [each for each in referred_to(function) if isinstance(each, DATA)]
+        elif not is_own(function):
+            found.append(function)
+    return fingerprint(tuple(found))
+
+
+def _read_source(path: Path) -> str:
+    """In the encoding that the file names, if it does, and else as its editor saved it."""
+    text = read_text(path)
+    with contextlib.suppress(OSError, SyntaxError, UnicodeError, LookupError):
+        content = io.BytesIO(path.read_bytes())
+        encoding, _ = tokenize.detect_encoding(io.BytesIO(_ascii(content.getvalue())).readline)
+        if not encoding.startswith("utf") and not content.getvalue().startswith(BOM_UTF8):
+            return io.TextIOWrapper(content, encoding).read()
+    return text
+
+
+def _ascii(content: bytes) -> bytes:
+    """Python looks for the name of an encoding only in lines that are valid UTF-8."""
+    return content.decode("ascii", "ignore").encode()
 
 
 def _parse(text: str, path: Path) -> ast.Module:
@@ -79,7 +135,7 @@ def _files_imported(tree: ast.Module, importer: str, folder: Path) -> Iterator[s
         else:
             continue
         for parts in (name.split(".") for name in names):
-            for depth in range(len(parts) if parts[0] not in {*LIBRARIES, "vandsim"} else 0):
+            for depth in range(len(parts) if parts[0] not in INSTALLED else 0):
                 stem = "/".join(parts[: depth + 1])
                 files = (f"{stem}.py", f"{stem}/__init__.py")
                 yield from (file for file in files if (folder / file).is_file())
@@ -102,7 +158,8 @@ class _Package:
             where = (
                 f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else self._path(main)
             )
-            raise InputError(f"{where}: {type(error).__name__}: {error}") from error
+            reason = f"{type(error).__name__}: {error}".rstrip(": ")
+            raise InputError(f"{where}: {reason}") from error
 
     def _path(self, file: str) -> str:
         return str(Path(self._files.folder, file))
@@ -139,7 +196,7 @@ class _Package:
         level: int = 0,
     ) -> ModuleType:
         dotted = _absolute(name, level, (scope or {}).get("__source__", ""))
-        is_library = dotted.partition(".")[0] in {*LIBRARIES, "vandsim"}
+        is_library = dotted.partition(".")[0] in INSTALLED
         module = None if is_library else self._local(dotted)
         if module is None:
             return builtins.__import__(dotted, None, None, wanted or ())

@@ -1,5 +1,6 @@
 """From what a user names, or hands over, to a checked `Player`."""
 
+import functools
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -11,9 +12,10 @@ from typing import Any, TypeAlias
 from vandsim.sim.errors import InputError, suggestion
 from vandsim.sim.game import Game
 from vandsim.sim.players.files import Files
+from vandsim.sim.players.freezing import plain
 from vandsim.sim.players.origins import BuiltIn, Functions, Origin
 from vandsim.sim.players.parameters import Parameter, declared
-from vandsim.sim.players.player import MISTAKES, Player, plain, split_label
+from vandsim.sim.players.player import MISTAKES, Player, split_label
 from vandsim.sim.players.tuned import read_tuned
 from vandsim.sim.players.vetting import vet
 from vandsim.sim.spelling import listed, match, shown
@@ -37,6 +39,11 @@ class Loader:
     def decisions(self) -> list[str]:
         return [decision.name for decision in self.game.mechanics.decisions]
 
+    @property
+    def toolkit(self) -> str:
+        """The package of the built-in strategies, which also has the helpers for writing them."""
+        return self.built_in[self.game.reference].rpartition(".")[0]
+
     def load(self, strategy: StrategyLike) -> Player:
         if isinstance(strategy, Player):
             if strategy.game != self.game.name:
@@ -44,6 +51,8 @@ class Loader:
             return strategy
         if isinstance(strategy, str | os.PathLike):
             return self._named(os.fspath(strategy))
+        if isinstance(strategy, functools.partial) and not strategy.args:
+            return self.load(strategy.func).with_parameters(strategy.keywords)
         name, namespace = self._handed_over(strategy)
         return self.player(name, Functions(namespace, live=self.debug))
 
@@ -53,20 +62,22 @@ class Loader:
             tuned = read_tuned(Path(name), self.game)
             player = self._named(tuned.strategy).with_parameters(tuned.parameters)
         elif name.lower().endswith(".py"):
-            player = self.player(name, Files.read(Path(name)))
+            player = self.player(name, Files.read(Path(name), self.decisions))
         else:
-            player = self._built_in(name)
+            player = self.named_built_in(name)
         lenders = {each: settings.pop(each) for each in self.decisions if each in settings}
         borrowed = {decision: self._named(lender) for decision, lender in lenders.items()}
         player = player.with_parameters(settings)
         return replace(player, label=label.strip(), borrowed={**player.borrowed, **borrowed})
 
-    def _built_in(self, name: str) -> Player:
+    def named_built_in(self, name: str) -> Player:
         if known := match(name, self.built_in):
             return self.player(known, BuiltIn(self.built_in[known]))
         hint = suggestion(name, self.built_in)
         if os.path.isfile(f"{name}.py"):  # noqa: PTH113 (Path refuses some names)
             hint = f"Did you mean {name}.py?"
+        elif os.path.isfile(name):  # noqa: PTH113
+            hint = "The name of a strategy file must end in .py."
         raise InputError(f"{self.game.title} has no strategy called {shown(name)}. {hint}")
 
     def _handed_over(self, strategy: Any) -> tuple[str, dict[str, Any]]:
@@ -115,7 +126,8 @@ class Loader:
 
     def _parameters(self, name: str, origin: Origin, reserved: list[str]) -> dict[str, Parameter]:
         """Check the decision functions, and gather their parameters."""
-        namespace, parameters = origin.namespace(), {}
+        namespace = origin.namespace()
+        parameters: dict[str, Parameter] = {}
         if not any(decision in namespace for decision in self.decisions):
             raise InputError(
                 f"{name} makes no decision in {self.game.title}: it needs a function called "
@@ -125,8 +137,8 @@ class Loader:
             function = plain(namespace[decision])
             if not isinstance(function, FunctionType):
                 raise InputError(f"{decision} in {name} must be a function of the view.")
-            if not origin.is_trusted:
-                vet(function, self.game, compiled=not self.debug)
+            if not origin.is_built_in:
+                vet(function, self.game, self.toolkit, compiled=not self.debug)
             for parameter, default in declared(function).items():
                 if parameter in reserved:
                     raise InputError(f"{name} cannot call a parameter {parameter}: that is taken.")
@@ -136,14 +148,11 @@ class Loader:
 
 
 def _check_ranges(name: str, ranges: object, parameters: Mapping[str, Parameter]) -> None:
-    def is_range(parameter: object, limits: Any) -> bool:
-        is_pair = isinstance(limits, tuple | list) and [isinstance(x, Real) for x in limits] == [
-            1,
-            1,
-        ]
-        return (
-            is_pair and parameter in parameters and limits[0] <= parameters[parameter] <= limits[1]
-        )
+    def is_range(parameter: Any, limits: object) -> bool:
+        match limits:
+            case [Real() as low, Real() as high] if parameter in parameters:
+                return float(low) <= parameters[parameter] <= float(high)
+        return False
 
     if not isinstance(ranges, Mapping) or not all(is_range(*entry) for entry in ranges.items()):
         raise InputError(

@@ -9,6 +9,8 @@ from numbers import Real
 from types import FunctionType
 from typing import Any
 
+import numpy as np
+
 from vandsim.sim.errors import InputError, suggestion
 from vandsim.sim.spelling import match, shown
 
@@ -23,13 +25,18 @@ def declared(function: FunctionType) -> dict[str, Parameter]:
     arguments = list(inspect.signature(function, follow_wrapped=False).parameters.values())
     if not arguments or arguments[0].kind > inspect.Parameter.POSITIONAL_OR_KEYWORD:
         raise InputError(f"{where}: {function.__name__} must take the view as its first argument.")
-    for argument in arguments[1:]:
-        if not isinstance(argument.default, bool | int | float):
+    defaults = {each.name: _in_python(each.default) for each in arguments[1:]}
+    for name, default in defaults.items():
+        if not isinstance(default, Parameter) or not abs(default) <= LARGEST:
             raise InputError(
-                f"{where}: the parameter {argument.name} needs a number, True or False as its "
-                f"default, as in {argument.name}=1.0."
+                f"{where}: the parameter {name} needs a number, True or False as its "
+                f"default, as in {name}=1.0."
             )
-    return {argument.name: argument.default for argument in arguments[1:]}
+    return defaults
+
+
+def _in_python(number: Any) -> Any:
+    return number.item() if isinstance(number, np.generic) else number
 
 
 @functools.lru_cache(maxsize=1024)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from vandsim.sim.compiler.reachable import is_source, names_in, reachable
 from vandsim.sim.errors import InputError
 from vandsim.sim.games import find_game
+from vandsim.sim.players.freezing import plain
 from vandsim.sim.players.origins import Origin
 from vandsim.sim.players.parameters import Parameter, applied, declared, positional, read_settings
 
@@ -44,19 +45,25 @@ class Player:
     imagined: "tuple[Player, Player] | None" = None
     """Who plays its own seat, and the other seats, in its play-outs."""
 
+    def maker_of(self, decision: str) -> Origin:
+        if decision in self.borrowed:
+            return self.borrowed[decision].maker_of(decision)
+        return self.origin if decision in self.origin.namespace() else self.reference
+
     def choice(self, decision: str) -> Choice:
         if decision in self.borrowed:
             return self.borrowed[decision].choice(decision)
-        origin = self.origin if decision in self.origin.namespace() else self.reference
+        origin = self.maker_of(decision)
         function = plain(origin.namespace()[decision])
         values = tuple(self.parameters[name] for name in declared(function))
-        return Choice(positional(function), values, self.debug and not origin.is_trusted)
+        return Choice(positional(function), values, self.debug and not origin.is_built_in)
 
     def mentions(self, names: frozenset[str]) -> bool:
         """Whether its code may use any of these names of the view."""
-        decisions = find_game(self.game).mechanics.decisions
-        choices = [self.choice(decision.name) for decision in decisions]
-        return any(c.is_interpreted or names & _names_reached(c.function) for c in choices)
+        return any(c.is_interpreted or names & _names_reached(c.function) for c in self._choices())
+
+    def _choices(self) -> list[Choice]:
+        return [self.choice(each.name) for each in find_game(self.game).mechanics.decisions]
 
     @property
     def chances(self) -> tuple[str, ...]:
@@ -84,8 +91,9 @@ class Player:
 
     @functools.cached_property
     def fingerprint(self) -> str:
-        """Changes with the strategy's code and parameters, but not with its name or folder."""
-        others = [*self.borrowed.values(), *(self.imagined or ())]
+        """Changes with its code and parameters, but not with its name, comments or --debug."""
+        searches = any("play_out" in _names_reached(each.function) for each in self._choices())
+        others = [*self.borrowed.values(), *(self.imagined or () if searches else ())]
         parts = (
             self.origin.substance(),
             sorted(self.parameters.items()),
@@ -115,11 +123,6 @@ def split_label(label: str) -> tuple[str, dict[str, str]]:
     )
     name, settings = (parts[1], parts[2] or "") if parts else (label, "")
     return name.strip(), read_settings(settings, name)
-
-
-def plain(function: Any) -> Any:
-    """The Python function, even if its author has decorated it for numba."""
-    return getattr(function, "py_func", function)
 
 
 @functools.lru_cache(maxsize=1024)
