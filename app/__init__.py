@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from vandsim.api.batch import run as run
     from vandsim.api.compare import compare as compare
     from vandsim.api.keep import keep as keep
+    from vandsim.api.keep_chart import keep_chart as keep_chart
     from vandsim.api.load import load as load
+    from vandsim.api.replay import replay as replay
     from vandsim.api.simulate import simulate as simulate
     from vandsim.api.tournament import tournament as tournament
     from vandsim.api.tune import tune as tune
@@ -35,9 +37,11 @@ _HOMES = {
     "StrategyError": "sim.errors",
     "advise": "api.advise",
     "keep": "api.keep",
+    "keep_chart": "api.keep_chart",
     "compare": "api.compare",
     "load": "api.load",
     "run": "api.batch",
+    "replay": "api.replay",
     "simulate": "api.simulate",
     "tournament": "api.tournament",
     "tune": "api.tune",

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import Chart
 from vandsim.reports.intervals import Estimate
-from vandsim.reports.ranked_options import VERBS, Ranking
-from vandsim.reports.record import Record
+from vandsim.reports.ranked_options import VERBS, Ranking, who_plays
 from vandsim.reports.result import Result
 from vandsim.reports.tables import Column, Table
 from vandsim.reports.wording import PERCENT, POINTS
 from vandsim.sim.card_text import card_name
 from vandsim.sim.games.vandtia.swaps import strength_order
-from vandsim.sim.spelling import counted, listed
+from vandsim.sim.spelling import counted
 from vandsim.sim.studies.keep import TIP
 
 if TYPE_CHECKING:
@@ -22,11 +21,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from vandsim.reports.charts.cards import Phrase
-
-
-def who_plays(record: Record) -> str:
-    own, *others = (strategy["label"] for strategy in record.strategies)
-    return f"playing as {own} against {listed(dict.fromkeys(others))}"
 
 
 def spelt(ranks: Iterable[int]) -> str:
@@ -117,7 +111,8 @@ class KeepResult(Result, kind="keep"):
 
     def describe_tables(self) -> list[Table]:
         columns = [Column("face_up", "Face up"), Column("hand", "In hand")]
-        return [self.ranking.table(columns, [list(map(spelt, swap)) for swap in self._swaps])]
+        names = [[*map(spelt, swap), index == TIP] for index, swap in enumerate(self._swaps)]
+        return [self.ranking.table([*columns, Column("usual_tip", None)], names)]
 
     def describe_charts(self) -> list[Chart]:
         labels: list[str | Phrase] = [

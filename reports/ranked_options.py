@@ -14,16 +14,23 @@ from vandsim.reports.tally import TOO_MANY_UNFINISHED
 from vandsim.reports.wording import COUNT, PERCENT, POINTS, small_share
 from vandsim.sim.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
+from vandsim.sim.spelling import listed
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from vandsim.reports.charts.cards import Phrase
 
+KEYS = {"win": "win_rate", "not-last": "not_last_rate"}
 HEADINGS = {"win": "Wins", "not-last": "Not last"}
 VERBS = {"win": "win", "not-last": "avoid last place in"}
 """To come before a share of the games."""
 MOST_DRAWN = 20
+
+
+def who_plays(record: Record) -> str:
+    own, *others = (strategy["label"] for strategy in record.strategies)
+    return f"playing as {own} against {listed(dict.fromkeys(others))}"
 
 
 @dataclass(frozen=True)
@@ -91,6 +98,9 @@ class Ranking:
     def rate(self, index: int, aim: str | None = None) -> Estimate:
         return intervals.rate(self._sample({index: 1}, aim=aim))
 
+    def difference(self, index: int, other: int) -> Estimate:
+        return intervals.difference(self._sample({index: 1, other: -1}))
+
     def gain_over(self, weights: Mapping[int, int]) -> Estimate:
         """What the best gains over picking among some options, by index, with these odds."""
         total = sum(weights.values())
@@ -139,9 +149,8 @@ class Ranking:
 
     def table(self, columns: Sequence[Column], names: Sequence[Sequence[Any]]) -> Table:
         """`names` has, for each index, the cells of the `columns` that say which option it is."""
-        key = "win_rate" if self.aim == "win" else "not_last_rate"
         figures = [
-            Column(key, HEADINGS[self.aim], PERCENT),
+            Column(KEYS[self.aim], HEADINGS[self.aim], PERCENT),
             Column("gap_to_best", "Gap (points)", POINTS),
             Column("tied_with_best", None),
             Column("verdict", ""),
@@ -157,7 +166,7 @@ class Ranking:
 
     @property
     def _caption(self) -> str:
-        gaps = "A gap compares an option with the best on the same deals."
+        gaps = "A gap compares an option with the best over the deals that both played."
         if not self.is_fresh:
             return (
                 f"{gaps} These deals also chose the best, which flatters it a little in a close "

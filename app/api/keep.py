@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from vandsim.api._asker import seat, table_flags
 from vandsim.api._inputs import Amount, Folder, read_rules, read_size
 from vandsim.api._run import Played, Run, Scheduler
-from vandsim.api.lineup import StrategyLike, line_up, load_players
+from vandsim.api.lineup import StrategyLike, load_players
 from vandsim.reports.keep import KeepResult
 from vandsim.sim.card_text import Card, CardsLike, card_name, check_supply, read_cards
-from vandsim.sim.cards import MIN_SEATS
-from vandsim.sim.commands import flags, rule_flags
+from vandsim.sim.commands import flags
 from vandsim.sim.engine.match import Match
 from vandsim.sim.errors import InputError
 from vandsim.sim.games import find_game
@@ -21,7 +21,6 @@ from vandsim.sim.spelling import counted
 from vandsim.sim.studies import keep as study
 from vandsim.sim.studies.race import WIN, read_aim
 
-DEFAULT_STRATEGY = "expert"
 NEVER_SWAPS = "random"
 UNKNOWN = "?"
 
@@ -70,8 +69,8 @@ def keep(
         force=force,
         debug=debug,
     )
-    own, others = read_cards(cards), _read_opponents(opponents)
-    seated = seat(play_as, against, players, fewest=len(others) + 1, debug=debug)
+    game, own, others = find_game(GAME_NAME), read_cards(cards), _read_opponents(opponents)
+    seated = seat(game, play_as, against, players, fewest=len(others) + 1, debug=debug)
     rule_set = read_swap_rules(rules, rule, len(seated))
     _check_cards(own, others, rule_set)
     ranks = sorted(card.rank for card in own)
@@ -98,38 +97,10 @@ def keep(
     )
 
 
-def seat(
-    play_as: StrategyLike | None,
-    against: Sequence[StrategyLike] | StrategyLike,
-    players: int | None,
-    *,
-    fewest: int = MIN_SEATS,
-    debug: bool,
-) -> list[Player]:
-    """The asker, and then the opponents from the left."""
-    game = find_game(GAME_NAME)
-    own = load_players(game, [play_as or DEFAULT_STRATEGY], debug=debug)
-    others = load_players(game, against or DEFAULT_STRATEGY, debug=debug)
-    seats = max(fewest, len(others) + 1) if players is None else players
-    line_up(game, own + others, seats)
-    return own + [others[index % len(others)] for index in range(seats - 1)]
-
-
 def read_swap_rules(rules: RulesLike, rule: Changes, players: int) -> RuleSet:
     rule_set = read_rules(find_game(GAME_NAME), rules, rule, players)
     check_swap(rule_set)
     return rule_set
-
-
-def table_flags(rules: RuleSet, seated: Sequence[Player], aim: str) -> list[str]:
-    others = [player.label for player in seated[1:]]
-    options = {
-        "players": rules.players,
-        "as": seated[0].label,
-        "against": others if len(set(others)) > 1 else others[0],
-        "aim": None if aim == WIN else aim,
-    }
-    return [*rule_flags(rules), *flags(options)]
 
 
 def _read_opponents(opponents: Sequence[CardsLike | None]) -> list[list[Card]]:

@@ -109,3 +109,24 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON o
 
 running = together(seed, machines, saving, debug, as_json)
 """What every command that plays games takes, besides its size."""
+
+table = together(
+    players,
+    rules,
+    click.option(
+        "--aim",
+        default="win",
+        metavar="win|not-last",
+        help="To go out first, or not to come last.  [default: win]",
+    ),
+    click.option(
+        "--as", "play_as", metavar="STRATEGY", help="Plays your cards out.  [default: expert]"
+    ),
+    click.option(
+        "--against",
+        multiple=True,
+        metavar="STRATEGY",
+        help="Plays the opponents'. Repeatable, from your left.  [default: expert]",
+    ),
+)
+"""Who is advised, against whom, and to what end."""

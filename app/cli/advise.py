@@ -9,7 +9,6 @@ import click
 import vandsim
 from vandsim.cli import _options
 from vandsim.cli._showing import run_and_show
-from vandsim.cli.keep import table
 from vandsim.sim.errors import InputError
 from vandsim.sim.games import game_names
 from vandsim.sim.positions.fields import Field, Whose, fields_of
@@ -53,7 +52,7 @@ def _option(by_game: dict[str, Field]) -> Callable[[Any], Any]:
 @_options.game
 @click.argument("files", nargs=-1, metavar="[FILE]", type=click.Path(readable=False))
 @_options.together(*_position_options())
-@table
+@_options.table
 @click.option("--games", metavar="N", help="Play N games with every move, dropping none early.")
 @click.option("--precision", metavar="P", help="The best move's margin, in points.  [default: 0.3]")
 @_options.running

@@ -15,31 +15,10 @@ Examples:
   vandsim keep 2 4 8 8 Q A --opponent "K A 10" --against lowest --out results/hand
 """
 
-table = _options.together(
-    _options.players,
-    _options.rules,
-    click.option(
-        "--aim",
-        default="win",
-        metavar="win|not-last",
-        help="To go out first, or not to come last.  [default: win]",
-    ),
-    click.option(
-        "--as", "play_as", metavar="STRATEGY", help="Plays your cards out.  [default: expert]"
-    ),
-    click.option(
-        "--against",
-        multiple=True,
-        metavar="STRATEGY",
-        help="Plays the opponents'. Repeatable, from your left.  [default: expert]",
-    ),
-)
-"""What a swap is chosen for."""
-
 
 @click.command(epilog=EXAMPLES)
 @click.argument("cards", nargs=-1, metavar="CARDS...")
-@table
+@_options.table
 @click.option(
     "--opponent",
     "opponents",

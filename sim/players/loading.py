@@ -16,6 +16,7 @@ from vandsim.sim.players.freezing import plain
 from vandsim.sim.players.origins import BuiltIn, Functions, Origin
 from vandsim.sim.players.parameters import Parameter, declared
 from vandsim.sim.players.player import MISTAKES, Player, split_label
+from vandsim.sim.players.stored import stored_origin
 from vandsim.sim.players.tuned import read_tuned
 from vandsim.sim.players.vetting import vet
 from vandsim.sim.spelling import listed, match, shown
@@ -63,6 +64,8 @@ class Loader:
             player = self._named(tuned.strategy).with_parameters(tuned.parameters)
         elif name.lower().endswith(".py"):
             player = self.player(name, Files.read(Path(name), self.decisions))
+        elif os.path.isdir(name) and not match(name, self.built_in):  # noqa: PTH112
+            player = self.player(name, stored_origin(self.game, Path(name)))
         else:
             player = self.named_built_in(name)
         lenders = {each: settings.pop(each) for each in self.decisions if each in settings}

@@ -20,6 +20,8 @@ WIN, NOT_LAST = AIMS = ("win", "not-last")
 DEFAULT_PRECISION = 0.3
 HEATS = ((32, 24), (16, 16), (8, 10), (4, 6), (2, 4), (1, 4))
 """A heat ends after one such part of the final's deals, and at most so many options go on."""
+FINALISTS = 4
+"""The runners-up go to the final even if they are beaten, to have their gaps well measured."""
 HOPELESS = 3.0
 """An option is dropped once it is this many standard errors behind the leader."""
 FEWEST_DEALS = 200
@@ -36,6 +38,17 @@ def read_aim(aim: str) -> str:
 def successes(outcomes: Outcomes, aim: str) -> Column:
     """For each game, player 0's part of `SHARE`. An unfinished game has no winner and no last."""
     return outcomes.wins(0) if aim == WIN else SHARE - outcomes.lasts(0)
+
+
+def count_options(outcomes: Outcomes) -> Counts:
+    """For each aim, a sum for each option, and a sum of products for each two options."""
+    counts = Counts(len(outcomes.deals))
+    for aim in AIMS:
+        values = outcomes.by_deal(successes(outcomes, aim))
+        counts.add_sum(aim, values.sum(axis=0))
+        counts.add_sum(f"{aim}_products", np.einsum("di,dj->ij", values, values))
+    counts.add_sum("unfinished", outcomes.by_deal(1 - outcomes.column("finished")).sum(axis=0))
+    return counts
 
 
 @dataclass(frozen=True)
@@ -63,14 +76,7 @@ class Race:
         self.match.prepare(on_compile, self.start)
 
     def play(self, deals: range, control: Control) -> Chunk:
-        """For each aim, a sum for each option, and one of products for each two options."""
-        outcomes, counts = self.match.play(deals, control, self.start), Counts(len(deals))
-        for aim in AIMS:
-            values = outcomes.by_deal(successes(outcomes, aim))
-            counts.add_sum(aim, values.sum(axis=0))
-            counts.add_sum(f"{aim}_products", np.einsum("di,dj->ij", values, values))
-        counts.add_sum("unfinished", outcomes.by_deal(1 - outcomes.column("finished")).sum(axis=0))
-        return Chunk(counts)
+        return Chunk(count_options(self.match.play(deals, control, self.start)))
 
     def between(self, options: Sequence[int]) -> "Race":
         moves = [self.start.first_moves[option] for option in options]
@@ -102,8 +108,8 @@ def run(
     if games is not None:
         return _unchosen(runner.sweep(race, range(games)))
     deals, options = deals_for(precision or DEFAULT_PRECISION, 0.25), race.games_per_deal
-    first_heat, survivors = _heats(runner, race, deals)
-    finalists = sorted({*survivors, *benchmarks})
+    first_heat, standings = _heats(runner, race, deals)
+    finalists = sorted({*standings[:FINALISTS], *benchmarks})
     shared = min(deals, max(FEWEST_DEALS, deals * 5 // max(2 * options, 40)))
     everybody = runner.sweep(race, range(shared), "Measuring every option")
     if runner.interrupted:
@@ -111,7 +117,7 @@ def run(
     final = runner.sweep(race.between(finalists), range(shared, deals), "Measuring the best")
     return Raced(
         {"all": everybody, "final": final},
-        {"chosen": survivors[0], "finalists": finalists},
+        {"chosen": standings[0], "finalists": finalists},
     )
 
 
@@ -120,9 +126,10 @@ def _unchosen(counts: Counts) -> Raced:
 
 
 def _heats(runner: Runner, race: Race, deals: int) -> tuple[Counts, list[int]]:
-    """The first heat's counts, and the options that are left after the last, best first."""
+    """The first heat's counts, and all the options, best first."""
     race = replace(race, match=replace(race.match, seed=pilot_seed(race.match.seed)))
     left = list(range(race.games_per_deal))
+    standings = left.copy()
     totals, products = np.zeros(len(left)), np.zeros((len(left), len(left)))
     first, played = Counts(), 0
     for part, most in HEATS:
@@ -135,12 +142,13 @@ def _heats(runner: Runner, race: Race, deals: int) -> tuple[Counts, list[int]]:
             break
         totals[left] += counts.sums[race.aim].astype(float)
         products[np.ix_(left, left)] += counts.sums[f"{race.aim}_products"].astype(float)
-        left, played = _in_the_running(left, totals, products, until)[:most], until
-    return first, left
+        ranked = sorted(left, key=lambda option: (-totals[option], option))
+        left, played = _in_the_running(ranked, totals, products, until)[:most], until
+        standings = list(dict.fromkeys([*left, *ranked, *standings]))
+    return first, standings
 
 
-def _in_the_running(left: list[int], totals: Any, products: Any, deals: int) -> list[int]:
-    ranked = sorted(left, key=lambda option: (-totals[option], option))
+def _in_the_running(ranked: list[int], totals: Any, products: Any, deals: int) -> list[int]:
     leader = ranked[0]
     behind = totals[leader] - totals
     squares = products[leader, leader] - 2 * products[leader] + products.diagonal()

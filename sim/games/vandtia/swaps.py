@@ -1,4 +1,4 @@
-"""The swaps that some visible cards allow, for plain Python. A swap is the set that lies face up."""
+"""The swaps that some cards allow, for plain Python. A swap is the set that lies face up."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -1,0 +1,98 @@
+"""The best swap for every starting hand of Vändtia."""
+
+from collections.abc import Sequence
+
+from vandsim.api._asker import seat, table_flags
+from vandsim.api._inputs import Amount, Folder, read_games
+from vandsim.api._run import Played, Run, Scheduler
+from vandsim.api.keep import read_swap_rules
+from vandsim.api.lineup import StrategyLike
+from vandsim.reports.keep_chart import KeepChartResult
+from vandsim.reports.wording import duration, roughly
+from vandsim.sim.commands import flags
+from vandsim.sim.engine.match import Match
+from vandsim.sim.errors import InputError
+from vandsim.sim.games import find_game
+from vandsim.sim.games.vandtia.swaps import GAME_NAME
+from vandsim.sim.options.rulebook import Changes, RulesLike
+from vandsim.sim.running.runner import Runner
+from vandsim.sim.studies.keep_chart.hands import Hands, how_many
+from vandsim.sim.studies.keep_chart.study import Charting, games_needed
+from vandsim.sim.studies.race import WIN, read_aim
+
+GAMES_PER_SWAP = 2000
+MOST_SWAPS = 1_000_000
+LONGEST_UNASKED = 6 * 3600
+"""Seconds. A chart that would take longer is made only if its number of games was given."""
+INSTEAD = "`vandsim keep` answers for one hand at a time"
+
+
+def keep_chart(
+    *,
+    players: int | None = None,
+    aim: str = WIN,
+    play_as: StrategyLike | None = None,
+    against: Sequence[StrategyLike] | StrategyLike = (),
+    games: Amount | None = None,
+    seed: int | None = None,
+    rules: RulesLike = None,
+    rule: Changes = (),
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+    out: Folder | None = None,
+    resume: bool = False,
+    force: bool = False,
+    debug: bool = False,
+) -> KeepChartResult:
+    """Find the best swap for every starting hand of Vändtia. This takes minutes.
+
+    Args:
+        games: How many to play in all. By default 2,000 for each swap: 413M with standard rules.
+        out: A folder for the table, the cheat sheet, the look-up page and the report. It can
+            then be given as any strategy's swap, as in "lowest:swap=results/chart".
+
+    The other arguments, and the exceptions, are those of `keep`.
+    """
+    aim, asked = read_aim(aim), None if games is None else read_games(games)
+    run = Run(
+        seed=seed,
+        threads=threads,
+        scheduler=scheduler,
+        out=out,
+        resume=resume,
+        force=force,
+        debug=debug,
+    )
+    seated = seat(find_game(GAME_NAME), play_as, against, players, debug=debug)
+    rule_set = read_swap_rules(rules, rule, len(seated))
+    hands, swaps = how_many(rule_set)
+    if swaps > MOST_SWAPS:
+        raise InputError(
+            f"These rules are too large to chart: their {hands:,} hands have {swaps:,} swaps, and "
+            f"the limit is {MOST_SWAPS:,}. {INSTEAD}."
+        )
+    budget = asked or GAMES_PER_SWAP * swaps
+
+    def play(runner: Runner) -> Played:
+        charting = Charting(runner, Match(rule_set, seated, run.seed), aim, Hands(rule_set))
+        if (speed := charting.games_per_second()) and not runner.interrupted:
+            needed = games_needed(budget, hands)
+            size = f"{roughly(needed)} games, which will take about {duration(needed / speed)}"
+            if needed / speed > LONGEST_UNASKED and needed != asked:
+                raise InputError(
+                    f"This chart is too large: it needs {size}. {INSTEAD}. To make it all the "
+                    f"same, add --games {needed}."
+                )
+            unsaved = " Without --out, only its summary is shown." * (out is None)
+            runner.watcher.note(f"Charting {hands:,} hands with {size}.{unsaved}")
+        charting.run(budget)
+        return Played(charting.counts, charting.findings)
+
+    return run.perform(
+        KeepChartResult,
+        play,
+        rules=rule_set,
+        strategies=seated,
+        settings={"aim": aim},
+        arguments=[*table_flags(rule_set, seated, aim), *flags({"games": budget})],
+    )

@@ -1,0 +1,19 @@
+"""Strategies that a study has left in a folder, as data."""
+
+import importlib
+import importlib.util
+from pathlib import Path
+
+from vandsim.sim import games
+from vandsim.sim.errors import InputError
+from vandsim.sim.game import Game
+from vandsim.sim.players.origins import Origin
+
+
+def stored_origin(game: Game, folder: Path) -> Origin:
+    """A game that has such strategies reads them with `read` in its module `stored`."""
+    module = f"{games.__name__}.{game.name}.stored"
+    if not importlib.util.find_spec(module):
+        raise InputError(f"{folder} is a folder, not a {game.title} strategy.")
+    origin: Origin = importlib.import_module(module).read(folder)
+    return origin

@@ -1,0 +1,1 @@
+"""The best swap for every starting hand of Vändtia. `study` has the plan."""

@@ -1,0 +1,96 @@
+"""A logistic model of what a swap is worth, which lets similar hands share their games.
+
+Beside a level for each hand, it has a term for the set of cards face up, one for the set in hand,
+and terms for cards of the two sets taken together. Pairs and triples need no terms of their own.
+The sums are numpy's own rather than BLAS's, whose results depend on the number of threads.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from vandsim.sim.studies.keep_chart.hands import Floats, Hands, Ints
+
+SIMPLE_SPREAD, SET_SPREAD, JOINT_SPREAD = 1.0, 0.1, 0.02
+"""How large, in log odds, the terms of each kind are expected to be before any game is played."""
+REFITS, STEPS = 3, 30
+
+
+def fitted_rates(hands: Hands, rates: Floats, deals: Floats, pause: Callable[[], None]) -> Floats:
+    """Smooth `rates`, each seen in so many `deals`, and fill in the swaps that have none.
+
+    `pause` is called now and then, and may raise to abandon the fit.
+    """
+    terms, stiffness = _terms(hands)
+    worth, odds = np.zeros(len(stiffness)), np.zeros(len(rates))
+    for _ in range(REFITS):
+        pause()
+        expected = _levelled(hands, odds, rates, deals)
+        weights = deals * expected * (1 - expected)
+        errors = (rates - expected) / (expected * (1 - expected))
+        pull = _gathered(terms, weights * hands.centred(errors, weights), len(worth))
+        worth += _solve(hands, terms, weights, stiffness, pull - stiffness * worth)
+        odds = worth[terms].sum(axis=0)
+    return _levelled(hands, odds, rates, deals)
+
+
+def _terms(hands: Hands) -> tuple[Ints, Floats]:
+    """For each swap, a column with the numbers of its terms; and each term's penalty."""
+    rows: list[Ints] = []
+    stiffness: list[float] = []
+    for spread, keys in _kinds(hands):
+        distinct, numbers = np.unique(np.concatenate(keys), return_inverse=True)
+        rows += list(numbers.reshape(len(keys), -1) + len(stiffness))
+        stiffness += [spread**-2] * len(distinct)
+    return np.array(rows), np.array(stiffness)
+
+
+def _kinds(hands: Hands) -> Iterator[tuple[float, list[Ints]]]:
+    up, held = hands.up.T, hands.held.T
+    yield SIMPLE_SPREAD, list(up)
+    yield SIMPLE_SPREAD, [held[0]]
+    for cards in (hands.up, hands.held):
+        yield SIMPLE_SPREAD, [(np.diff(cards) == 0).sum(axis=1)]
+        yield SET_SPREAD, [hands.sets(cards)]
+    yield JOINT_SPREAD, [16 * one + other for one in up for other in held]
+    # The weakest card face up is the one that gets stuck, and the weakest in hand opens.
+    yield JOINT_SPREAD, [16 * up[0] + held[0]]
+    yield JOINT_SPREAD, [16 * up[0] + held[-1]]
+    yield JOINT_SPREAD, [256 * up[0] + 16 * up[1] + held[-1]]
+
+
+def _levelled(hands: Hands, odds: Floats, rates: Floats, deals: Floats) -> Floats:
+    """The rates that `odds` give, once each hand's level agrees with its games."""
+    overall = (np.sum(rates * deals) + 1) / (np.sum(deals) + 2)
+    # A few imagined deals at the overall rate steady the hands that have had few, or none.
+    weights, wanted = deals + 1, rates * deals + overall
+    odds = hands.centred(odds, weights)
+    for _ in range(8):
+        expected = 1 / (1 + np.exp(-odds))
+        lacking = np.add.reduceat(wanted - weights * expected, hands.tips)
+        slope = np.add.reduceat(weights * expected * (1 - expected), hands.tips)
+        odds = odds + np.clip(lacking / slope, -1, 1)[hands.hand_of]
+    levelled: Floats = np.clip(1 / (1 + np.exp(-odds)), 1e-4, 1 - 1e-4)
+    return levelled
+
+
+def _gathered(terms: Ints, values: Floats, size: int) -> Floats:
+    """For each term, the sum of the values of the swaps that have it."""
+    sums: Floats = np.sum([np.bincount(row, values, size) for row in terms], axis=0)
+    return sums
+
+
+def _solve(hands: Hands, terms: Ints, weights: Floats, stiffness: Floats, pull: Floats) -> Floats:
+    """Penalised least squares within the hands, by conjugate gradients."""
+    scale = _gathered(terms, weights, len(pull)) + stiffness
+    answer, direction, before = np.zeros(len(pull)), np.zeros(len(pull)), 1.0
+    for _ in range(STEPS):
+        size = float(np.sum(pull * pull / scale))
+        if size < 1e-6:
+            break
+        direction, before = pull / scale + direction * size / before, size
+        moved = hands.centred(sum(direction[row] for row in terms), weights)  # type: ignore[arg-type]
+        push = _gathered(terms, weights * moved, len(pull)) + stiffness * direction
+        step = size / np.sum(direction * push)
+        answer, pull = answer + step * direction, pull - step * push
+    return answer

@@ -1,0 +1,163 @@
+"""The plan of a chart: choose on some deals, and measure on others.
+
+1. A survey plays every swap of every hand, and a model is fitted to it.
+2. Heats play off the swaps that the model finds close.
+3. A trial plays the chart, the usual tip and the rules of thumb on ordinary deals.
+4. Each hand's choice is measured against the usual tip.
+"""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from vandsim.sim.counts import Counts
+from vandsim.sim.engine.match import Match
+from vandsim.sim.engine.outcomes import SHARE
+from vandsim.sim.engine.streams import deal_key
+from vandsim.sim.running.runner import Runner
+from vandsim.sim.studies.keep_chart.beliefs import Beliefs
+from vandsim.sim.studies.keep_chart.hands import Floats, Hands, Ints
+from vandsim.sim.studies.keep_chart.model import fitted_rates
+from vandsim.sim.studies.keep_chart.tasks import AsDealt, RowByRow
+from vandsim.sim.studies.keep_chart.thumb import rules_of_thumb
+from vandsim.sim.studies.keep_chart.worth import points
+from vandsim.sim.task import Task
+
+SURVEY, HEAT, TRIAL, GAINS, RATES = 0.3, 0.06, 0.05, 0.35, 0.06
+"""Shares of the games. There are `HEATS` heats."""
+HEATS = 4
+IN_A_ROW = 32
+"""Deals of one hand in the survey. Fewer would make more counts to add up for each job."""
+FEWEST_DEALS = 2
+EXAMPLES = 8
+CHART, TIP, POINTS, FIRST_RULE = range(4)
+"""The options of the trial. Each rule of thumb is played together with those before it."""
+MEASURES = ("deals", "rate", "rate_squared", "gain", "gain_squared")
+
+
+def games_needed(games: int, hands: int) -> int:
+    """About how many a chart plays when it is given `games`: every hand must have a few."""
+    return max(games, 4 * FEWEST_DEALS * hands)
+
+
+class _InterruptedError(Exception):
+    pass
+
+
+@dataclass
+class Charting:
+    """After `run`, `counts` and `findings` have what is to be recorded."""
+
+    runner: Runner
+    match: Match
+    aim: str
+    hands: Hands
+    counts: dict[str, Counts] = field(default_factory=dict)
+    findings: dict[str, Any] = field(default_factory=dict)
+    _sweeps: int = 0
+    _games: int = 0
+
+    def run(self, games: int) -> None:
+        try:
+            beliefs = Beliefs(self.hands, self._survey(games * SURVEY))
+            for number in range(1, HEATS + 1):
+                self._heat(beliefs, games * HEAT, f"Heat {number} of {HEATS}")
+            self._trial(beliefs, games * TRIAL)
+            self._measure(beliefs, games)
+        except _InterruptedError:
+            pass
+        self.counts["played"] = Counts(self._games)
+
+    def games_per_second(self) -> float:
+        """Found by playing a little. Zero if a checkpoint had those games already."""
+        task = self._as_dealt(self.hands.tips[:, None], ~self.match.seed)
+        played, speed = 0, 0.0
+        while played < 250_000 and not (speed and played / speed > 0.3):
+            until = max(8 * played, 8)
+            self.runner.sweep(task, range(played, until), "Timing")
+            played, speed = until, self.runner.timing()["games_per_second"]
+        return speed
+
+    def _survey(self, games: float) -> Floats:
+        rates, deals = np.zeros((2, len(self.hands.up)))
+        groups = list(self.hands.by_size())
+        for number, swaps in enumerate(groups, 1):
+            # In a scrambled order, so that a small survey is a fair sample of the hands.
+            swaps = swaps[np.argsort(np.arange(len(swaps)) * 2654435761 % 2**32)]
+            task = RowByRow(self._fresh(), self.aim, self._rows(swaps), IN_A_ROW, False)
+            wanted = max(round(games * len(swaps) / len(rates)), FEWEST_DEALS)
+            counts = self._sweep(task, wanted, f"Survey {number} of {len(groups)}")
+            sums, deals[swaps] = task.table_of(counts, "sums"), task.deals_of(counts)[:, None]
+            sums[:, 1:] += sums[:, :1]
+            rates[swaps] = sums / SHARE / np.maximum(deals[swaps], 1)
+        return fitted_rates(self.hands, rates, deals, self._check)
+
+    def _heat(self, beliefs: Beliefs, games: float, label: str) -> None:
+        duels = beliefs.duels(len(self.hands) // 4)
+        deals, sums, squares = self._evenly(duels, games, label)
+        gaps, squared = sums[:, 1] / (SHARE * deals), squares[:, 1] / (SHARE**2 * deals)
+        # A duel of few deals borrows its variance from the others.
+        variance = (squared * deals + 10 * max(squared.mean(), 0.01)) / (deals + 10)
+        beliefs.learn(duels, gaps, variance / deals)
+
+    def _trial(self, beliefs: Beliefs, games: float) -> None:
+        worth, by_points = points(self.hands, beliefs.rates)
+        self._check()
+        rules, by_rules = rules_of_thumb(self.hands, beliefs.rates)
+        swaps = np.stack([beliefs.leaders(), self.hands.tips, by_points, *by_rules], axis=1)
+        task = self._as_dealt(swaps, self._fresh().seed)
+        wanted = max(round(games / task.games_per_deal), 1000)
+        self.counts["trial"] = self._sweep(task, wanted, "Trying the chart")
+        self.findings |= {"worth": worth, "rules_of_thumb": rules}
+
+    def _measure(self, beliefs: Beliefs, games: int) -> None:
+        best, tips = beliefs.leaders(), self.hands.tips
+        table = np.zeros((len(MEASURES), len(self.hands)), np.int64)
+        for among, swaps, share, label in (
+            (best != tips, np.stack([best, tips], axis=1), GAINS, "Measuring the gains"),
+            (best == tips, best[:, None], RATES, "Measuring the other hands"),
+        ):
+            if among.any():
+                deals, sums, squares = self._evenly(swaps[among], games * share, label)
+                table[:3, among] = np.full(len(sums), deals), sums[:, 0], squares[:, 0]
+                table[3:, among] = -sums[:, 1:].sum(axis=1), squares[:, 1:].sum(axis=1)
+        measured = self.counts["hands"] = Counts(int(table[0].sum()))
+        for name, values in zip(MEASURES, table, strict=True):
+            measured.add_sum(name, values)
+        # Picked by what was believed, since the largest measured gains owe something to luck.
+        worst = np.argsort(beliefs.rates[tips] - beliefs.rates[best], kind="stable")[:EXAMPLES]
+        self.findings |= {
+            "best": (best - tips).tolist(),
+            "ties": beliefs.ties().tolist(),
+            "tip_worst": [int(hand) for hand in worst if best[hand] != tips[hand]],
+        }
+
+    def _evenly(self, swaps: Ints, games: float, label: str) -> tuple[int, Ints, Ints]:
+        """Give each row of swaps as many deals. Returns that number, the sums and the squares."""
+        deals = max(round(games / swaps.size), FEWEST_DEALS)
+        task = RowByRow(self._fresh(), self.aim, self._rows(swaps), deals)
+        counts = self._sweep(task, deals * len(swaps), label)
+        return deals, task.table_of(counts, "sums"), task.table_of(counts, "squares")
+
+    def _as_dealt(self, swaps: Ints, seed: int) -> AsDealt:
+        return AsDealt(replace(self.match, seed=seed), self.aim, self._rows(swaps), self.hands.ways)
+
+    def _rows(self, swaps: Ints) -> Ints:
+        visible = self.hands.visible[self.hands.hand_of[swaps[:, 0]]]
+        return np.column_stack([self.hands.sets(visible), self.hands.sets(self.hands.up[swaps])])
+
+    def _fresh(self) -> Match:
+        """A match with deals that no other sweep has."""
+        self._sweeps += 1
+        return replace(self.match, seed=deal_key(self.match.seed, self._sweeps))
+
+    def _sweep(self, task: Task, deals: int, label: str) -> Counts:
+        counts = self.runner.sweep(task, range(deals), label)
+        self._games += counts.deals * task.games_per_deal
+        self._check()
+        return counts
+
+    def _check(self) -> None:
+        if self.runner.interrupted:
+            raise _InterruptedError
