@@ -1,0 +1,103 @@
+"""One seed gives the same games, however they are played."""
+
+import os
+import subprocess
+import sys
+from unittest import mock
+
+import pytest
+
+from tests.sim.engine.matches import match_of, mixed_table, plain_python
+from tests.sim.engine.signatures import results, signature
+from vandsim.sim.counts import Counts
+from vandsim.sim.engine.tally import tally
+from vandsim.sim.games import all_games, find_game, game_names
+from vandsim.sim.running.runner import Runner
+from vandsim.sim.studies.simulate import Simulation
+
+SIGNATURES = {
+    ("vandtia", "lowest lowest", "standard"): "bcafd0b5dc4c",
+    ("vandtia", "lowest random lowest random", "standard"): "37ed62d18e65",
+    ("vandtia", "lowest random lowest", "swedish"): "d19e83c92800",
+    ("vandtia", "lowest lowest:mistakes=0.2 lowest random", "backpacker"): "4f4509a943b8",
+    ("vandatta", "greedy greedy", "standard"): "db6f9fd254ee",
+    ("vandatta", "greedy random greedy random", "standard"): "86af80f7833c",
+    ("vandatta", "greedy random greedy:forget=0.3", "swedish"): "bda3d4f7eebc",
+    ("vandatta", "greedy greedy:mistakes=0.2 greedy random", "crazy-eights"): "40f8339cc042",
+}
+"""Saved runs and published figures rest on these, so a change here breaks a promise."""
+PRESETS = [(game.name, preset) for game in all_games() for preset in game.rulebook.presets]
+each_game = pytest.mark.parametrize("game", game_names())
+
+
+@pytest.mark.parametrize("table", SIGNATURES, ids=" ".join)
+def test_signature(table):
+    assert signature(*table) == SIGNATURES[table]
+
+
+@pytest.mark.parametrize(
+    ("setting", "table"),
+    [
+        ({"NUMBA_LOOP_VECTORIZE": "0"}, ("vandatta", "greedy greedy", "standard")),
+        ({"NUMBA_CPU_NAME": "generic"}, ("vandtia", "lowest lowest", "standard")),
+    ],
+)
+def test_signature_on_another_processor(setting, table, pytestconfig):
+    done = subprocess.run(
+        [sys.executable, "-m", "tests.sim.engine.signatures", *table],
+        cwd=pytestconfig.rootpath,
+        env=os.environ | setting,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.stdout.strip() == SIGNATURES[table], done.stderr
+
+
+def careless_table(game, players):
+    return f"{mixed_table(game, players - 1)} {find_game(game).reference}:mistakes=0.3"
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize(("game", "preset"), PRESETS)
+def test_full_batches_equal_watched_games(game, preset, players):
+    match = match_of(game, careless_table(game, players), f"{preset} turn_limit=200")
+    deals, last = range(1000, 1000 + 180 // players), 60 // players
+    watched = match.watch(deals[-last:], lambda table, rules: None)
+    assert results(match.play(deals))[-60:] == results(watched)
+
+
+@pytest.mark.parametrize(("game", "preset"), PRESETS)
+def test_machine_code_equals_plain_python(game, preset):
+    match = match_of(game, careless_table(game, 3), f"{preset} turn_limit=200", seed=2**63 - 1)
+    compiled = results(match.play(range(2**40, 2**40 + 100)))
+    with plain_python():
+        assert results(match.play(range(2**40 + 98, 2**40 + 100))) == compiled[-6:]
+
+
+@each_game
+@pytest.mark.parametrize("lanes", [1, 7, 55])
+def test_any_number_of_lanes(game, lanes):
+    match = match_of(game, careless_table(game, 3))
+    expected = results(match.play(range(300)))
+    with mock.patch("vandsim.sim.engine.bench.LANES", lanes):
+        assert results(match.play(range(300))) == expected
+
+
+@each_game
+def test_any_chunks_and_threads(game):
+    match, deals = match_of(game, careless_table(game, 3)), range(20_000)
+    whole, pieces = tally(game, match.play(deals)).counts, Counts()
+    for piece in (deals[7000:], deals[:1], deals[20:7000], deals[1:20]):
+        pieces.add(tally(game, match.play(piece)).counts)
+    assert pieces == whole
+    for threads in (1, 3):
+        with Runner(threads=threads) as runner:
+            assert runner.sweep(Simulation(match.rules, match.players, match.seed), deals) == whole
+
+
+@each_game
+def test_another_seed_gives_other_games(game):
+    first, second = (match_of(game, mixed_table(game, 2), seed=seed) for seed in (1, 2))
+    firsts = results(first.play(range(100)))
+    assert sum(row in firsts for row in results(second.play(range(100)))) < 20
