@@ -12,14 +12,18 @@ from vandsim.sim.players.player import Player
 from vandsim.sim.spelling import shown
 from vandsim.strategies import built_in
 
-__all__ = ["StrategyLike", "line_up", "load_players"]
+__all__ = ["StrategyLike", "line_up", "load_players", "loader_for"]
+
+
+def loader_for(game: Game, *, debug: bool = False) -> Loader:
+    return Loader(game, built_in(game.name), debug)
 
 
 def load_players(
     game: Game, strategies: Sequence[StrategyLike] | StrategyLike, *, debug: bool = False
 ) -> list[Player]:
     """A player for each strategy. A name that is given twice is loaded once."""
-    loader = Loader(game, built_in(game.name), debug)
+    loader = loader_for(game, debug=debug)
     if isinstance(strategies, str) or not isinstance(strategies, Sequence):
         strategies = [strategies]
     loaded: dict[object, Player] = {}

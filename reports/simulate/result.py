@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import Chart
+from vandsim.reports.matches import PlayedMatch
 from vandsim.reports.result import Result
 from vandsim.reports.simulate import tables
 from vandsim.reports.simulate.verdict import verdict
@@ -106,6 +107,10 @@ class SimulationResult(Result, kind="simulate"):
             tables.lengths_table(self.tally),
         ]
 
+    def describe_matches(self) -> dict[str, PlayedMatch]:
+        strategies, fixed_seats = self.record.strategies, self.tally.fixed_seats
+        return {"games": PlayedMatch(self.rules, strategies, self.seed, fixed_seats, self.games)}
+
     def describe_commands(self) -> dict[str, list[str]]:
         run = [self.record.game, *self.tally.strategies, *rule_flags(self.rules)]
         run += flags({"fixed_seats": self.tally.fixed_seats, "seed": self.seed})
@@ -133,7 +138,7 @@ class SimulationResult(Result, kind="simulate"):
         from vandsim.reports.charts.forest import Panel, forest_plot
 
         rates = [*self.tally.rates("seat_wins"), self.tally.rate("starter_wins")]
-        labels = [*(f"Seat {number}" for number in range(1, len(rates))), "Whoever starts"]
+        labels = [*(f"Seat {number}" for number in range(len(rates) - 1)), "Whoever starts"]
         return forest_plot(labels, Panel(WON, PERCENT, rates, self.tally.even_share, "average"))
 
     def _draw_scores(self) -> "Figure":

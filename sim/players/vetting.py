@@ -32,7 +32,7 @@ class Mention(NamedTuple):
 
 
 def vet(decision: FunctionType, game: Game, toolkit: str, *, compiled: bool) -> None:
-    """Check a decision function and all that it calls. `toolkit` is the game's module of helpers."""
+    """Check a decision and all that it calls. `toolkit` is the game's module of helpers."""
     for function in filter(is_source, reachable(decision)):
         view = function.__code__.co_varnames[:1] if function is decision else ("view",)
         for mention in () if is_own(function) else _mentions(function, view, game):

@@ -1,0 +1,48 @@
+"""What `vandsim strategies` shows and writes."""
+
+import importlib.resources
+from pathlib import Path
+from typing import Any
+
+from vandsim.api.lineup import loader_for
+from vandsim.sim.errors import InputError
+from vandsim.sim.game import Game
+from vandsim.sim.new_files import write_new_file
+from vandsim.sim.players.player import MISTAKES, Player
+
+STARTER, EXAMPLE = "_starter.py", "my_bot.py"
+
+
+def catalogue(game: Game) -> dict[str, Any]:
+    """A game's built-in strategies as JSON, the reference first."""
+    loader = loader_for(game)
+    names = sorted(loader.built_in, key=lambda name: name != game.reference)
+    return {
+        "game": game.name,
+        "reference": game.reference,
+        "decisions": loader.decisions,
+        "common_parameters": dict.fromkeys((MISTAKES, *game.mechanics.habits), 0.0),
+        "strategies": [_entry(loader.load(name), loader.decisions) for name in names],
+    }
+
+
+def _entry(player: Player, decisions: list[str]) -> dict[str, Any]:
+    namespace = player.origin.namespace()
+    first_paragraph = (namespace["__doc__"] or "").strip().partition("\n\n")[0]
+    return {
+        "name": player.name,
+        "description": " ".join(first_paragraph.split()),
+        "decisions": [decision for decision in decisions if decision in namespace],
+        "parameters": {
+            name: {"default": default, "range": player.ranges.get(name)}
+            for name, default in player.parameters.items()
+            if name not in player.chances
+        },
+    }
+
+
+def write_starter(game: Game, path: Path, *, force: bool = False) -> None:
+    if path.suffix.lower() != ".py":
+        raise InputError(f"The name of a strategy file must end in .py, such as {EXAMPLE}.")
+    starter = importlib.resources.files(loader_for(game).toolkit) / STARTER
+    write_new_file(path, starter.read_text("utf-8"), example=EXAMPLE, force=force)

@@ -1,0 +1,173 @@
+"""Showing one game of a run."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import vandsim
+from vandsim.api._inputs import Folder, read_folder, read_rules, read_seed
+from vandsim.api._run import _watcher
+from vandsim.api.lineup import StrategyLike, line_up, load_players, loader_for
+from vandsim.api.load import load
+from vandsim.reports.matches import PlayedMatch
+from vandsim.reports.record import FILE_NAME, MALFORMED
+from vandsim.reports.replay import Replay
+from vandsim.reports.result import Result
+from vandsim.sim.cards import MIN_SEATS
+from vandsim.sim.commands import flags
+from vandsim.sim.engine.match import Match
+from vandsim.sim.errors import InputError, suggestion
+from vandsim.sim.game import Game
+from vandsim.sim.games import find_game, game_names
+from vandsim.sim.options.rulebook import Changes, RulesLike
+from vandsim.sim.players.recalling import Recaller
+from vandsim.sim.replay.story import tell
+from vandsim.sim.running.limits import MAX_GAMES
+from vandsim.sim.running.watcher import Watcher
+from vandsim.sim.spelling import shown
+
+
+def replay(
+    run: Folder | Result,
+    strategies: Sequence[StrategyLike] = (),
+    *,
+    game: int,
+    seat: int | None = None,
+    seed: int | None = None,
+    players: int | None = None,
+    rules: RulesLike = None,
+    rule: Changes = (),
+    fixed_seats: bool = False,
+    table: str | int | None = None,
+    stored_source: bool = False,
+    debug: bool = False,
+) -> Replay:
+    """Play one game of a run again, and tell it turn by turn.
+
+    Args:
+        run: A saved run's folder, or a result. Or else "vandtia" or "vandatta", with the
+            `strategies`, `seed`, `players`, `rules`, `rule` and `fixed_seats` of `simulate`.
+        strategies: After a folder or result: those of its strategies that cannot be found by name.
+        game: The game's number, from 0.
+        seat: Show only what the player in this seat could see. By default, all cards.
+        table: Which of the run's tables, by name or number, if it had several.
+        stored_source: Run the copies of strategy files that the run keeps. They are code, and run
+            with your rights.
+        debug: Run your own strategies as plain Python, for print and breakpoints.
+
+    Returns:
+        The game. If a strategy failed in it, the game up to there, and `fault` says how.
+
+    Raises:
+        InputError: Something given cannot be used, or a strategy has changed since the run.
+    """
+    number, warnings = _whole(game, "The game's number", MAX_GAMES), []
+    setting: dict[str, Any] = {"seed": seed, "players": players, "rules": rules, "rule": rule}
+    if chosen := _game_named(run, seed):
+        _refuse({"table": table, "stored_source": stored_source}, "goes with a saved run's folder")
+        match = _described(chosen, strategies, fixed_seats, debug, **setting)
+    else:
+        _refuse(setting | {"fixed_seats": fixed_seats}, "cannot be given: the run has its own")
+        result = run if isinstance(run, Result) else load(run)
+        played = _table(result, table)
+        _whole(number, "In this run, the game's number", played.games)
+        match = _recalled(result, played, strategies, stored_source, debug)
+        if (version := result.record.version) != vandsim.__version__:
+            warnings.append(f"The run was played by vandsim {shown(version)}, not by this version.")
+    watcher = None if seat is None else _whole(seat, "The seat", len(match.players))
+    on_compile = (_watcher.get() or Watcher()).compiling
+    return Replay(tell(match, number, watcher, on_compile), warnings)
+
+
+def _game_named(run: Folder | Result, seed: object) -> Game | None:
+    """A folder may be called after its game, but then it comes without a seed."""
+    if isinstance(run, Result):
+        return None
+    path = read_folder(run)
+    with suppress(OSError):
+        if seed is None and (path / FILE_NAME).is_file():
+            return None
+        with suppress(InputError):
+            return find_game(str(run))
+        if path.exists():
+            return None
+    hint = suggestion(str(run), game_names())
+    fix = hint if hint.endswith("?") else "Name a game, or a folder written by --out."
+    raise InputError(f"There is no game or folder called {shown(str(run))}. {fix}")
+
+
+def _described(
+    game: Game,
+    strategies: Sequence[StrategyLike],
+    fixed_seats: bool,
+    debug: bool,
+    *,
+    seed: int | None,
+    players: int | None,
+    rules: RulesLike,
+    rule: Changes,
+) -> Match:
+    if seed is None:
+        raise InputError("Give the run's --seed, or name its folder instead of the game.")
+    if not strategies:
+        strategies, players = [game.reference], MIN_SEATS if players is None else players
+    seated = line_up(game, strategies, players, debug=debug)
+    rule_set = read_rules(game, rules, rule, len(seated))
+    return Match(rule_set, seated, _any_seed(seed), bool(fixed_seats))
+
+
+def _any_seed(seed: int | str) -> int:
+    """Pilot runs have negative seeds, and a strategy may fail in one."""
+    text = str(seed).strip()
+    is_negative = re.fullmatch("-[0-9]{1,19}", text) and int(text) >= -(2**63)
+    return int(text) if is_negative else read_seed(seed)
+
+
+def _table(result: Result, name: str | int | None) -> PlayedMatch:
+    matches = result.describe_matches()
+    if not matches:
+        raise InputError(f"The games of a {result.kind} run cannot be replayed.")
+    numbered = {str(number): match for number, match in enumerate(matches.values())}
+    if name is None and len(matches) == 1:
+        return numbered["0"]
+    if found := (numbered | matches).get(str(name)) if name is not None else None:
+        return found
+    choices = ", ".join(f"{number} for {shown(each)}" for number, each in enumerate(matches))
+    fault = "has several tables" if name is None else f"has no table called {shown(name)}"
+    raise InputError(f"This run {fault}. Give --table a name or its number: {choices}.")
+
+
+def _recalled(
+    result: Result,
+    played: PlayedMatch,
+    strategies: Sequence[StrategyLike],
+    stored_source: bool,
+    debug: bool,
+) -> Match:
+    offered = load_players(result.game, strategies, debug=debug)
+    loader = loader_for(result.game, debug=debug)
+    recaller = Recaller(loader, result.folder, offered, bool(stored_source))
+    try:
+        distinct = {each["label"]: each for each in played.strategies}
+        found = {label: recaller.recall(each) for label, each in distinct.items()}
+    except InputError:
+        raise
+    except (*MALFORMED, SyntaxError) as error:
+        raise InputError("The run's record of its strategies is damaged.") from error
+    seated = [found[each["label"]] for each in played.strategies]
+    return Match(played.rules, seated, played.seed, played.fixed_seats)
+
+
+def _whole(value: object, what: str, limit: int) -> int:
+    """Reports write large numbers with commas."""
+    text = re.sub(r"(?<=\d)[,_ ](?=\d{3}(?!\d))", "", str(value).strip())
+    if not re.fullmatch("[0-9]{1,19}", text) or int(text) >= limit:
+        raise InputError(f"{what} must be from 0 to {limit - 1:,}, not {shown(value)}.")
+    return int(text)
+
+
+def _refuse(options: dict[str, Any], reason: str) -> None:
+    for name, value in options.items():
+        if value or (value == 0 and value is not False):
+            raise InputError(f"{flags({name: True})[0]} {reason}.")

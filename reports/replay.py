@@ -1,0 +1,164 @@
+"""What `vandsim.replay` returns: one game, as lines to read or as JSON."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from vandsim.reports.wording import ordinal, printable
+from vandsim.sim.commands import rules_name
+from vandsim.sim.games import find_game
+from vandsim.sim.replay.narrator import Deed, shortened
+from vandsim.sim.replay.story import Step, Story
+from vandsim.sim.spelling import counted, listed
+
+TURN_WIDTH, WORDS_WIDTH = 5, 46
+
+
+class Line(NamedTuple):
+    text: str
+    aside: str = ""
+    """The cards that the mover is left with."""
+    is_heading: bool = False
+
+
+class Replay:
+    """One game, turn by turn. `print` it, or go through its `steps`."""
+
+    def __init__(self, story: Story, warnings: list[str]) -> None:
+        self._story, self._match = story, story.match
+        self._game = find_game(story.match.rules.game)
+        self.warnings = warnings
+
+    @property
+    def strategies(self) -> list[str]:
+        """The strategy in each seat."""
+        return [self._match.players[player].label for player in self._story.seating]
+
+    @property
+    def row(self) -> dict[str, int] | None:
+        """The game's row as `--save-games` writes it, or None if a strategy failed."""
+        return self._story.row
+
+    @property
+    def fault(self) -> str | None:
+        """What a strategy did to end the game early, if one did."""
+        return self._story.fault
+
+    @property
+    def steps(self) -> list[dict[str, Any]]:
+        """Each move or chore: its `turn`, its `events`, and the `table` afterwards."""
+        return [
+            {
+                "turn": step.turn,
+                "events": [_event(deed) for deed in step.deeds],
+                "table": step.position,
+            }
+            for step in self._story.steps
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        story, match = self._story, self._match
+        return {
+            "game": match.rules.game,
+            "rules": match.rules.to_json(),
+            "seed": match.seed,
+            "fixed_seats": match.fixed_seats,
+            "number": story.number,
+            "seat": story.watcher,
+            "strategies": self.strategies,
+            "steps": self.steps,
+            "row": self.row,
+            "fault": self.fault,
+            "warnings": self.warnings,
+        }
+
+    def lines(self) -> Iterator[Line]:
+        """What the command prints, without the fault."""
+        yield Line(self._title, is_heading=True)
+        for seat, label in enumerate(self.strategies):
+            yield Line(f"Seat {seat}: {printable(label)}")
+        for turn, steps in groupby(self._story.steps, key=lambda step: step.turn):
+            if turn is None:
+                yield from (line for step in steps for line in _lines_between_turns(step))
+            else:
+                yield _line_of_turn(turn, list(steps))
+        if self.row:
+            yield Line("")
+            yield from self._ending(self.row)
+
+    @property
+    def _title(self) -> str:
+        story, rules = self._story, self._match.rules
+        seen = "all cards shown" if story.watcher is None else f"as seat {story.watcher} saw it"
+        return (
+            f"{self._game.title}, {rules.players} players, {rules_name(rules)}: "
+            f"game {story.number} of seed {self._match.seed}, {seen}"
+        )
+
+    def _ending(self, row: dict[str, int]) -> Iterator[Line]:
+        turns, seats = counted(row["turns"], "turn"), range(len(self.strategies))
+        if not row["finished"]:
+            yield Line(f"Unfinished after {turns}: nobody wins.", is_heading=True)
+            return
+        first, *others = [str(seat) for seat in seats if row[f"place_{seat}"] == 1]
+        who = f"Seats {listed([first, *others])} share the win" if others else f"Seat {first} wins"
+        yield Line(f"{who} after {turns}.", is_heading=True)
+        for seat in sorted(seats, key=lambda seat: row[f"place_{seat}"]):
+            place, label = ordinal(row[f"place_{seat}"]), printable(self.strategies[seat])
+            score = f"{self._game.score_unit}: {row[f'score_{seat}']}"
+            yield Line(f"{place:>{TURN_WIDTH}}  Seat {seat}, {label} ({score})")
+
+    def __str__(self) -> str:
+        fault = ["", self.fault] if self.fault else []
+        return "\n".join([*("".join(columns(line)) for line in self.lines()), *fault])
+
+    def __repr__(self) -> str:
+        return f"<Replay: {self._title}>"
+
+    def _repr_pretty_(self, printer: Any, _: bool) -> None:
+        printer.text(str(self))
+
+
+def columns(line: Line) -> tuple[str, str]:
+    """A line's text, padded so that the asides stand under each other, and its aside."""
+    return f"{line.text:{TURN_WIDTH + WORDS_WIDTH}}  " if line.aside else line.text, line.aside
+
+
+def _event(deed: Deed) -> dict[str, Any]:
+    return {
+        "seat": deed.seat,
+        "action": deed.action,
+        "cards": None if deed.cards is None else list(deed.cards),
+        "count": deed.unseen or len(deed.cards or ()),
+        "text": _sentences([deed]),
+    }
+
+
+def _sentences(deeds: list[Deed]) -> str:
+    """What one seat does in a row makes one sentence."""
+    sentences = []
+    for seat, own in groupby(deeds, key=lambda deed: deed.seat):
+        words = list(shortened(own))
+        sentences.append(" ".join(words) if seat is None else f"Seat {seat} {listed(words)}.")
+    return " ".join(sentences)
+
+
+def _line_of_turn(turn: int, steps: list[Step]) -> Line:
+    deeds = [deed for step in steps for deed in step.deeds]
+    aside = steps[-1].holdings[deeds[0].seat or 0]
+    return Line(f"{turn:{TURN_WIDTH}}  {_sentences(deeds)}", aside)
+
+
+def _lines_between_turns(step: Step) -> Iterator[Line]:
+    margin = " " * (TURN_WIDTH + 2)
+    is_scoring = any(deed.action == "score" for deed in step.deeds)
+    for seat, group in groupby(step.deeds, key=lambda deed: deed.seat):
+        deeds = list(group)
+        if deeds[0].action == "deal":
+            yield from (Line(""), Line(_sentences(deeds), is_heading=True))
+            held = [(each, cards) for each, cards in enumerate(step.holdings) if cards]
+            yield from (Line(f"{margin}Seat {each}: {cards}") for each, cards in held)
+        else:
+            aside = "" if seat is None or is_scoring else step.holdings[seat]
+            yield Line(margin + _sentences(deeds), aside)

@@ -1,0 +1,78 @@
+"""What each game's `narration.py` fills in: the words for what happens between two tables."""
+
+import importlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from vandsim.sim import games
+from vandsim.sim.spelling import counted
+
+
+class Deed(NamedTuple):
+    """One thing that happened, as far as the watcher could see it."""
+
+    seat: int | None
+    action: str
+    """A fixed word for programs, such as "lay"."""
+    words: str
+    """What follows "Seat 2", or a whole sentence if no seat did it."""
+    cards: Sequence[str] | None = ()
+    """None if the watcher could not see them."""
+    unseen: int = 0
+    """How many they were, in that case."""
+
+
+class Narrator(ABC):
+    """Tells a game to the player in the seat `watcher`, or with None to one who sees all cards."""
+
+    def __init__(self, rules: Any, watcher: int | None) -> None:
+        self.rules, self.watcher = rules, watcher
+
+    @abstractmethod
+    def opening(self, table: Any) -> Iterator[Deed]:
+        """The deal. A deed whose action is "deal" is followed by everybody's cards."""
+
+    @abstractmethod
+    def between(self, before: Any, now: Any) -> Iterator[Deed]:
+        """What came of the move or chore that the table `before` was at."""
+
+    @abstractmethod
+    def turn(self, before: Any) -> int | None:
+        """The turn, counted from 1, to which that move or chore belongs, if it does to any."""
+
+    @abstractmethod
+    def position(self, table: Any) -> dict[str, Any]:
+        """What the watcher can see, as JSON. `seats` has an entry for each."""
+
+    @abstractmethod
+    def holding(self, table: Any, seat: int) -> str:
+        """What the watcher can see of a seat's cards, in words."""
+
+    def sees(self, seat: int) -> bool:
+        """Whether the watcher can look into the hand of `seat`."""
+        return self.watcher in (None, seat)
+
+    def draw(self, seat: int, cards: Sequence[str], why: str = "") -> Deed:
+        if self.sees(seat):
+            return Deed(seat, "draw", f"draws {' '.join(cards)}{why}", cards)
+        return Deed(seat, "draw", f"draws {counted(len(cards), 'card')}{why}", None, len(cards))
+
+
+def shortened(deeds: Iterable[Deed]) -> Iterator[str]:
+    """The words for one seat's deeds, with several draws in a row told as one."""
+    for action, group in groupby(deeds, key=lambda deed: deed.action):
+        first, *others = group
+        if action != "draw" or not others:
+            yield from (deed.words for deed in (first, *others))
+        elif first.cards is None:
+            yield f"draws {sum(deed.unseen for deed in (first, *others))} cards"
+        else:
+            yield " then ".join([first.words, *(d.words.removeprefix("draws ") for d in others)])
+
+
+def narrator_for(game: str, rules: Any, watcher: int | None) -> Narrator:
+    module = importlib.import_module(f"{games.__name__}.{game}.narration")
+    narrator: Narrator = module.Narration(rules, watcher)
+    return narrator

@@ -1,0 +1,122 @@
+"""One numbered game of a match, played alone on the engine and written down as it goes."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from vandsim.sim.compiler.structs import snapshot
+from vandsim.sim.engine.bench import Bench
+from vandsim.sim.engine.faults import FaultError
+from vandsim.sim.engine.match import Match, Start
+from vandsim.sim.engine.outcomes import Outcomes
+from vandsim.sim.engine.seating import IN_ORDER, entry, rotated, shuffled
+from vandsim.sim.engine.streams import SEATING, deal_key, stream_for
+from vandsim.sim.engine.workshop import OnCompile, quietly
+from vandsim.sim.replay.narrator import Deed, narrator_for
+from vandsim.sim.running.limits import patience
+from vandsim.sim.running.threads import Threads
+from vandsim.sim.studies.simulate import rows
+from vandsim.sim.task import Control
+
+
+class Step(NamedTuple):
+    """What came of one move or chore, and how the table stood afterwards."""
+
+    turn: int | None
+    deeds: list[Deed]
+    position: dict[str, Any]
+    holdings: list[str]
+
+
+@dataclass
+class Story:
+    """It holds nothing that the seat `watcher` could not know."""
+
+    match: Match
+    number: int
+    watcher: int | None
+    seating: list[int]
+    """The player of the line-up in each seat."""
+    steps: list[Step] = field(default_factory=list)
+    row: dict[str, int] | None = None
+    """The game's row, as `--save-games` writes it. None if it ended in a fault."""
+    fault: str | None = None
+
+
+def seating(match: Match, number: int) -> list[int]:
+    """Who sits where in a game, as the engine seats them."""
+    seats, listing = len(match.players), IN_ORDER
+    deal, rotation = divmod(number, match.games_per_deal)
+    if not match.fixed_seats and seats > 2:
+        listing = shuffled(seats, stream_for(deal_key(match.seed, deal), SEATING))
+    for _ in range(rotation):
+        listing = rotated(listing, seats)
+    return [entry(listing, seat) for seat in range(seats)]
+
+
+def tell(match: Match, number: int, watcher: int | None, on_compile: OnCompile = quietly) -> Story:
+    """Cards and random streams go by seat, so the game is its deal with the seats fixed. Played
+    that way, a fault in another of the deal's rotations cannot get in the way."""
+    story = Story(match, number, watcher, seating(match, number))
+    alone = replace(match, players=[match.players[n] for n in story.seating], fixed_seats=True)
+    deal, scribe = number // match.games_per_deal, _Scribe(story, alone, on_compile)
+    try:
+        outcomes = _watch(alone, range(deal, deal + 1), scribe)
+    except FaultError as fault:
+        scribe.see(fault.table)
+        story.fault = fault.told_of(f"game {number} of seed {match.seed}")
+        if not scribe.narrator.sees(fault.table.seat):
+            story.fault = f"{fault.culprit} failed in seat {fault.table.seat}."
+    else:
+        row = {name: int(column[0]) for name, column in rows(match.rules.game, outcomes).items()}
+        players = {f"player_{seat}": player for seat, player in enumerate(story.seating)}
+        story.row = row | {"game": number} | players
+    return story
+
+
+class _Scribe:
+    def __init__(self, story: Story, match: Match, on_compile: OnCompile) -> None:
+        # Making a bench also compiles whatever the watching will need.
+        rules = Bench(match.rules, match.players, 0, Control(), on_compile, remembering=True).rules
+        self.narrator = narrator_for(match.rules.game, rules, story.watcher)
+        self._steps = story.steps
+        self._before: Any = None
+
+    def observe(self, table: Any, rules: Any) -> None:
+        self.see(snapshot(table))
+
+    def see(self, table: Any) -> None:
+        narrator, before, self._before = self.narrator, self._before, table
+        deeds = list(narrator.between(before, table) if before else narrator.opening(table))
+        if deeds:
+            turn = narrator.turn(before) if before else None
+            holdings = [narrator.holding(table, seat) for seat in range(table.seats)]
+            self._steps.append(Step(turn, deeds, narrator.position(table), holdings))
+
+
+@dataclass(frozen=True)
+class _Controlled(Match):
+    """A match that answers to a given `Control` while it is watched."""
+
+    control: Control = field(default_factory=Control)
+
+    def _run(self, bench: Bench, deals: range, control: Control, start: Start | None) -> Outcomes:
+        bench.job.control = self.control.words.ctypes.data
+        return super()._run(bench, deals, self.control, start)
+
+
+def _watch(match: Match, deals: range, scribe: _Scribe) -> Outcomes:
+    """Under the watchdog, unless a debugger may want the main thread and all the time there is."""
+
+    def play(control: Control) -> Outcomes:
+        return _Controlled(**vars(match), control=control).watch(deals, scribe.observe)
+
+    if any(player.debug for player in match.players):
+        return play(Control())
+    crew = Threads(1, patience())
+    try:
+        job = crew.start(play)
+        while not job.done:
+            crew.wait()
+        return job.result()
+    finally:
+        crew.close()
