@@ -45,7 +45,7 @@ class Tally:
         """The strategies, with the player's number on those that play more than once."""
         return [
             f"{name} #{number}" if self.strategies.count(name) > 1 else name
-            for number, name in enumerate(self.strategies, 1)
+            for number, name in enumerate(self.strategies)
         ]
 
     def rate(self, measure: str, index: int = 0) -> Estimate:

@@ -18,7 +18,7 @@ def players_table(tally: Tally, game: Game) -> Table:
         Column("mean_score", f"Mean {game.score_unit}", Unit(decimals=2)),
     ]
     figures = tally.strategies, tally.rates("wins"), tally.rates("lasts"), tally.mean_scores
-    rows = [(number, *row) for number, row in enumerate(zip(*figures, strict=True), 1)]
+    rows = [(number, *row) for number, row in enumerate(zip(*figures, strict=True))]
     caption = f"In brackets are 95% intervals. A fair share is {PERCENT(tally.fair_share)}."
     return Table("players", "Players", columns, rows, caption)
 
@@ -31,7 +31,7 @@ def seats_table(tally: Tally) -> Table:
     ]
     rows = [
         (number, wins, wins.scaled(1, plus=-tally.even_share))
-        for number, wins in enumerate(tally.rates("seat_wins"), 1)
+        for number, wins in enumerate(tally.rates("seat_wins"))
     ]
     starter, even = PERCENT(tally.rate("starter_wins")), PERCENT(tally.even_share)
     caption = f"Whoever starts wins {starter}. The average seat wins {even}."
@@ -63,14 +63,14 @@ def summary_table(tally: Tally, game: Game) -> Table:
 def places_table(tally: Tally) -> Table:
     numbers = range(1, len(tally.strategies) + 1)
     columns = [*PLAYER, *(Column(f"place_{n}", ordinal(n), PERCENT) for n in numbers)]
-    rows = [(n, tally.strategies[n - 1], *tally.places[n - 1]) for n in numbers]
+    rows = [(n, strategy, *tally.places[n]) for n, strategy in enumerate(tally.strategies)]
     return Table("places", "Finishing places", columns, rows, in_terminal=False, in_report=False)
 
 
 def scores_table(tally: Tally) -> Table:
     finished = tally.games - tally.unfinished
     rows = [
-        (player + 1, strategy, score, games, games / finished)
+        (player, strategy, score, games, games / finished)
         for player, strategy in enumerate(tally.strategies)
         for score, games in sorted(tally.scores(player).items())
     ]
