@@ -6,6 +6,7 @@ from pathlib import Path
 from vandsim.api._inputs import Folder
 from vandsim.api._run import UnsavedError
 from vandsim.reports.tune import TuningResult
+from vandsim.reports.tune.strategy_file import tuned_file
 from vandsim.sim.errors import InputError
 from vandsim.sim.files import write_atomically
 
@@ -31,7 +32,7 @@ def write_tuned(result: TuningResult, file: Path, *, force: bool) -> None:
     try:
         check_writable(file, force=force)
         file.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(file, result.as_toml(file.parent))
+        write_atomically(file, tuned_file(result, file.parent))
     except InputError as error:
         raise UnsavedError(str(error), result) from None
     except OSError as error:

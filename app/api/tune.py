@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from vandsim.api._forecast import Forecast, is_slow
 from vandsim.api._inputs import Amount, Folder, read_folder, read_games, read_rules
 from vandsim.api._run import Played, Run, Scheduler
 from vandsim.api._tuned_file import check_writable, names_a_file, write_tuned
@@ -13,9 +14,8 @@ from vandsim.sim.commands import flags, rule_flags
 from vandsim.sim.errors import InputError
 from vandsim.sim.games import find_game
 from vandsim.sim.options.rulebook import Changes, RulesLike
-from vandsim.sim.players.origins import Functions
 from vandsim.sim.players.player import Player
-from vandsim.sim.players.tuned import with_paths
+from vandsim.sim.players.tuned import file_label, seen_from
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies.tune import tuning
 from vandsim.sim.studies.tune.knobs import choose_knobs
@@ -85,21 +85,32 @@ def tune(
     opponents = load_players(chosen, against or chosen.reference, debug=debug)
     rule_set = read_rules(chosen, rules, rule, len(seated))
     named = _names(parameters)
-    knobs, recipe = choose_knobs(player, named), _recipe(player)
-    is_slow = any(each.imagined for each in (player, *opponents))
-    usual = DEFAULT_SLOW_GAMES if is_slow else DEFAULT_GAMES
+    knobs = choose_knobs(player, named)
+    slow = any(map(is_slow, (player, *opponents)))
+    usual = DEFAULT_SLOW_GAMES if slow else DEFAULT_GAMES
     budget = usual if games is None else read_games(games)
     sizes = tuning.plan(budget, len(knobs), len(opponents), len(seated))
-    if file and not recipe:
-        raise InputError(f"A .toml file cannot name {player.name}. Save it in a .py file first.")
+    if file and not file_label(player):
+        raise InputError(
+            f"A .toml file cannot name {player.label}: it can hold only built-in strategies and "
+            ".py files."
+        )
     if file:
         check_writable(file, force=force)
 
     def play(runner: Runner) -> Played | None:
+        forecast = Forecast(runner, budget, sizes.games_per_deal, slow=slow)
         found = tuning.run(
-            runner, rule_set, player, opponents, knobs=knobs, sizes=sizes, seed=run.seed
+            runner,
+            rule_set,
+            player,
+            opponents,
+            knobs=knobs,
+            sizes=sizes,
+            seed=run.seed,
+            after_generation=forecast,
         )
-        return _played(found, player, recipe) if found.generations else None
+        return _played(found, player, run.out) if found.generations else None
 
     options = {
         "against": [each.label for each in opponents],
@@ -125,24 +136,13 @@ def _names(parameters: Sequence[str] | str) -> list[str]:
     return [name for text in texts for name in str(text).replace(",", " ").split()]
 
 
-def _recipe(player: Player) -> str | None:
-    """How a file anywhere can name this strategy and its lenders, if it can."""
-    if isinstance(player.origin, Functions):
-        return None
-    lenders = ",".join(f"{decision}={each.label}" for decision, each in player.borrowed.items())
-    return with_paths(f"{player.name}:{lenders}", _absolute)
-
-
-def _absolute(name: str) -> str:
-    if name.lower().endswith(".toml"):
-        raise InputError(f"A tuned strategy cannot borrow from {name}, which is one itself.")
-    return str(Path(name).expanduser().absolute())
-
-
-def _played(found: tuning.Found, player: Player, recipe: str | None) -> Played:
+def _played(found: tuning.Found, player: Player, folder: Path | None) -> Played:
     counts = {f"generation_{number}": each for number, each in enumerate(found.generations, 1)}
+    label = file_label(player)
     findings = {
-        "strategy": recipe,
+        "strategy": label,
+        "strategy_from_folder": seen_from(folder, label) if folder and label else None,
+        "tuned": player.with_parameters(found.parameters).to_json(),
         "parameters": found.parameters,
         "centres": found.centres,
         "idle": [name for name in player.chances if not player.parameters[name]],

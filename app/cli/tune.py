@@ -1,5 +1,6 @@
 """vandsim tune"""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -57,6 +58,10 @@ def command(**options: Any) -> None:
     """
     from vandsim.api._tuned_file import names_a_file
 
-    run_and_show(vandsim.tune, **options)
-    if names_a_file(options["out"]):
-        click.echo(f"Tuned strategy: {options['out']}", err=options["as_json"])
+    out, as_json = options["out"], options["as_json"]
+    if names_a_file(out):
+        # Kept from `run_and_show`, which would take it for a folder and offer to resume.
+        run_and_show(partial(vandsim.tune, out=options.pop("out")), **options)
+        click.echo(f"Tuned strategy: {out}", err=as_json)
+    else:
+        run_and_show(vandsim.tune, **options)

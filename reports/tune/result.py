@@ -2,28 +2,27 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from vandsim.reports import intervals
 from vandsim.reports.charts import Chart
 from vandsim.reports.intervals import Estimate, Sample
+from vandsim.reports.matches import PlayedMatch
 from vandsim.reports.result import Result
 from vandsim.reports.tables import Column, Table
 from vandsim.reports.tally import TOO_MANY_UNFINISHED
 from vandsim.reports.tune.confirmation import START, TUNED, Confirmation
-from vandsim.reports.wording import COUNT, NUMBER, PERCENT, POINTS, printable, small_share
+from vandsim.reports.tune.strategy_file import TUNED_FILE, tuned_file
+from vandsim.reports.wording import COUNT, NUMBER, PERCENT, POINTS, small_share
+from vandsim.sim.commands import rule_flags
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.players.parameters import Parameter
-from vandsim.sim.players.tuned import Tuned, seen_from, tuned_text
 from vandsim.sim.spelling import counted, listed
 from vandsim.sim.studies.tune.trial import fields
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
-
-TUNED_FILE = "tuned.toml"
 
 
 class TuningResult(Result, kind="tune"):
@@ -114,16 +113,28 @@ class TuningResult(Result, kind="tune"):
     def describe_files(self) -> Mapping[str, bytes | str]:
         if self.folder is None or not self.record.findings["strategy"]:
             return {}
-        return {TUNED_FILE: self.as_toml(self.folder)}
+        return {TUNED_FILE: tuned_file(self, self.folder)}
 
-    def as_toml(self, folder: Path) -> str:
-        """The tuned strategy's file, if it is to lie in `folder`."""
-        unchanged = {name: value for name, value in self._start.items() if name not in self._idle}
-        tuned = Tuned(seen_from(folder, self.record.findings["strategy"]), unchanged | self._found)
-        remarks = ["A strategy: give this file wherever vandsim takes one.", f"{self.setting}."]
-        remarks = [printable(each) for each in (*remarks, self.headline, *self.warnings)]
-        notes = {name: f"was {_text(self._start[name])}" for name in self._found}
-        return tuned_text(self.record.game, tuned, remarks, notes, printable(self.command))
+    def describe_commands(self) -> dict[str, list[str]]:
+        if self.partial or not self.folder or not self.record.findings["strategy"]:
+            return {}
+        seats = self.record.players
+        others = [self._opponents[index] for index in fields(len(self._opponents), seats)[0]]
+        words = [self.record.game, str(self.folder / TUNED_FILE), *others, *rule_flags(self.rules)]
+        return {"To play the tuned strategy": ["vandsim", "simulate", *words]}
+
+    def describe_matches(self) -> dict[str, PlayedMatch]:
+        """The tables of the confirmation."""
+        start, *opponents = self.record.strategies
+        seats, deals = self.record.players, self.record.counts["confirmation"].deals
+        matches = {}
+        for who, player in (("starting", start), ("tuned", self.record.findings["tuned"])):
+            for field in fields(len(opponents), seats) if deals else ():
+                others = [opponents[index] for index in field]
+                name = f"{who} vs {' '.join(each['label'] for each in others)}"
+                line_up = [player, *others]
+                matches[name] = PlayedMatch(self.rules, line_up, self.seed, False, deals * seats)
+        return matches
 
     @property
     def _name(self) -> str:
@@ -140,11 +151,6 @@ class TuningResult(Result, kind="tune"):
     @property
     def _found(self) -> dict[str, Parameter]:
         return dict(self.record.findings["parameters"])
-
-    @property
-    def _idle(self) -> list[str]:
-        """The chances that every strategy has, where they are zero."""
-        return list(self.record.findings["idle"])
 
     @property
     def _centres(self) -> list[dict[str, Parameter]]:
@@ -221,7 +227,3 @@ class TuningResult(Result, kind="tune"):
         label = "Change in games won (percentage points)"
         panel = Panel(label, POINTS, [self.gain], 0, "as it was", [not self.confirmed])
         return forest_plot(["Tuned"], panel, colours=[self.colour(self._name)])
-
-
-def _text(value: Parameter) -> str:
-    return str(value).lower()

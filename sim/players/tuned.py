@@ -11,12 +11,14 @@ from typing import Any, NamedTuple
 from vandsim.sim.errors import InputError, suggestion
 from vandsim.sim.game import Game
 from vandsim.sim.games import find_game
-from vandsim.sim.players.player import split_label
+from vandsim.sim.players.origins import Functions
+from vandsim.sim.players.player import Player, split_label
 from vandsim.sim.spelling import match, shown
 from vandsim.sim.user_files import read_toml
 
 FORMAT = 1
 KEYS = ("format", "game", "strategy", "parameters")
+ENDINGS = (".py", ".toml")
 
 
 class Tuned(NamedTuple):
@@ -69,7 +71,7 @@ def _real_folder(path: Path) -> Path:
 
 
 def _joined(folder: Path, name: str) -> str:
-    if name.lower().endswith(".toml"):
+    if _is_toml(name):
         raise InputError("its strategy must be a built-in one or a .py file, not a .toml file.")
     return name if name.startswith("~") else str(folder / name.replace("\\", "/"))
 
@@ -77,9 +79,28 @@ def _joined(folder: Path, name: str) -> str:
 def with_paths(label: str, change: Callable[[str], str]) -> str:
     """A strategy's label, with `change` made to each file's path, a lender's too."""
     name, settings = split_label(label)
-    name = change(name) if name.lower().endswith((".py", ".toml")) else name
+    name = change(name) if name.lower().endswith(ENDINGS) else name
     pairs = ",".join(f"{key}={with_paths(value, change)}" for key, value in settings.items())
     return f"{name}:{pairs}" if pairs else name
+
+
+def paths_in(label: str) -> list[str]:
+    name, settings = split_label(label)
+    own = [name] if name.lower().endswith(ENDINGS) else []
+    return [*own, *(path for value in settings.values() for path in paths_in(value))]
+
+
+def file_label(player: Player) -> str | None:
+    """How a tuned file anywhere can name a player and its lenders, if it can. No parameters."""
+    lenders = ",".join(f"{decision}={each.label}" for decision, each in player.borrowed.items())
+    label = f"{player.name}:{lenders}"
+    if isinstance(player.origin, Functions) or any(map(_is_toml, paths_in(label))):
+        return None
+    return with_paths(label, lambda name: str(Path(name).expanduser().absolute()))
+
+
+def _is_toml(name: str) -> bool:
+    return name.lower().endswith(".toml")
 
 
 def seen_from(folder: Path, label: str) -> str:

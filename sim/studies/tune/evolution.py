@@ -12,6 +12,7 @@ from vandsim.sim.studies.tune.knobs import Knob
 
 Point = NDArray[np.float64]
 SETTLED_SHARE = 0.2
+"""The part of the generations, counted from the end, whose centres make the answer."""
 
 
 def population_for(knobs: int) -> int:
@@ -21,12 +22,14 @@ def population_for(knobs: int) -> int:
 
 class Evolution:
     def __init__(self, knobs: Sequence[Knob], seed: int) -> None:
+        population = population_for(len(knobs))
         # CMA-ES needs two dimensions, so a lone knob gets an idle companion.
         knobs = [*knobs, Knob("", 0.0, -1, 1)][: max(len(knobs), 2)]
         generator = np.random.default_rng(seed)
         options = {
             "bounds": [list(side) for side in zip(*(knob.bounds for knob in knobs), strict=True)],
             "minstd": [knob.least_step for knob in knobs],
+            "popsize": population,
             "maxstd_boundrange": 1,
             "randn": lambda *shape: generator.standard_normal(shape),
             "seed": math.nan,
@@ -34,11 +37,10 @@ class Evolution:
             "signals_filename": "",
             "verbose": -9,
         }
-        self._options, self._centres = options, [np.zeros(len(knobs))]
+        self._centres = [np.zeros(len(knobs))]
         with _hushed():
             import cma
 
-            options["popsize"] = population_for(sum(bool(knob.name) for knob in knobs))
             self._search = cma.CMAEvolutionStrategy(self._centres[0], 1.0, options)
 
     def ask(self) -> list[Point]:

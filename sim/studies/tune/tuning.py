@@ -1,7 +1,7 @@
 """Spending a budget of games: generation after generation, and then the confirmation."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from vandsim.sim.counts import Counts
@@ -27,6 +27,8 @@ class Plan:
     generations: list[int]
     """The deals of each."""
     confirmation: int
+    games_per_deal: int
+    """In a generation."""
 
 
 def plan(games: int, knobs: int, opponents: int, seats: int) -> Plan:
@@ -47,7 +49,7 @@ def plan(games: int, knobs: int, opponents: int, seats: int) -> Plan:
             break
         generations.append(deals)
         left -= deals
-    return Plan(generations, (games - sum(generations) * per_deal) // (2 * each))
+    return Plan(generations, (games - sum(generations) * per_deal) // (2 * each), per_deal)
 
 
 def _growth(generation: int) -> float:
@@ -78,7 +80,9 @@ def run(
     knobs: Sequence[Knob],
     sizes: Plan,
     seed: int,
+    after_generation: Callable[[int], None],
 ) -> Found:
+    """`after_generation` is told how many deals the generation had."""
     evolution, found, first_deal = Evolution(knobs, seed), Found(), 0
     trial = Trial(rules, (), tuple(opponents), search_seed(seed))
     for number, deals in enumerate(sizes.generations, 1):
@@ -95,6 +99,7 @@ def run(
         found.centres.append(settings[0])
         found.generations.append(counts)
         first_deal += deals
+        after_generation(deals)
     found.parameters = values_at(knobs, evolution.answer)
     pair = replace(trial, candidates=[player, player.with_parameters(found.parameters)], seed=seed)
     found.confirmation = runner.sweep(pair, range(sizes.confirmation), "Confirming")

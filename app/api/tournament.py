@@ -1,0 +1,142 @@
+"""Ranking strategies by letting each meet all the others."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from vandsim.api._forecast import Forecast, is_slow
+from vandsim.api._inputs import Amount, Folder, Size, read_rules, read_size
+from vandsim.api._run import Played, Run, Scheduler
+from vandsim.api.lineup import StrategyLike, line_up, load_players
+from vandsim.reports.tournament import TournamentResult
+from vandsim.sim.cards import MIN_SEATS
+from vandsim.sim.commands import flags, rule_flags
+from vandsim.sim.counts import Counts
+from vandsim.sim.engine.outcomes import SHARE
+from vandsim.sim.errors import InputError
+from vandsim.sim.game import Game
+from vandsim.sim.games import find_game
+from vandsim.sim.options.rulebook import Changes, RulesLike
+from vandsim.sim.players.player import Player
+from vandsim.sim.running.limits import check_games
+from vandsim.sim.running.runner import Runner
+from vandsim.sim.studies import tournament as study
+from vandsim.sim.studies.simulate import deals_for, pilot_deals, pilot_seed, variance
+from vandsim.strategies import built_in
+
+MAX_STRATEGIES = 30
+DEFAULT_PAIR_GAMES = 100_000
+DEFAULT_SLOW_HANDS = 10_000
+"""For all the slow strategies together, at two seats. A hand takes longer at a larger table."""
+FEWEST_DEALS = 20
+SLOW_PILOT_DEALS = 100
+
+
+def tournament(
+    game: str,
+    strategies: Sequence[StrategyLike] = (),
+    *,
+    players: int | None = None,
+    games: Amount | None = None,
+    precision: Amount | None = None,
+    seed: int | None = None,
+    rules: RulesLike = None,
+    rule: Changes = (),
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+    out: Folder | None = None,
+    resume: bool = False,
+    force: bool = False,
+    debug: bool = False,
+) -> TournamentResult:
+    """Let each strategy meet all the others on the same deals, and rank them.
+
+    Args:
+        game: "vandtia" or "vandatta".
+        strategies: By default all the built-in ones. A single strategy joins those.
+        players: The table size. Two by default.
+        games: In all. By default 100,000 for each pair, or fewer if anyone searches by play-outs.
+        precision: Instead of `games`: enough for the ranking within this many percentage points.
+        seed: Repeats a run exactly. A fresh one by default.
+        rules: A preset's name, a TOML file, or a mapping of options.
+        rule: Changes on top of that, as "NAME=VALUE" texts or a mapping.
+        threads: All cores by default.
+        scheduler: The address of a Dask scheduler, or a `Client`, to play on instead.
+        out: A folder in which to save the run and its report.
+        resume: Carry on, or extend, the run in `out`.
+        force: Use `out` even if it holds something else.
+        debug: Run your own strategies as plain Python, for print and breakpoints.
+
+    Raises:
+        InputError: Something given cannot be used. Nothing has been played or written.
+        RunError: The run failed; a `StrategyError` if a strategy was at fault.
+        Interrupted: Ctrl-C was pressed. Its `result` holds the deals that all had finished.
+    """
+    chosen = find_game(game)
+    size = read_size(games, precision)
+    run = Run(
+        seed=seed,
+        threads=threads,
+        scheduler=scheduler,
+        out=out,
+        resume=resume,
+        force=force,
+        debug=debug,
+    )
+    seats = len(line_up(chosen, chosen.reference, MIN_SEATS if players is None else players))
+    entrants = _entrants(chosen, strategies, debug=debug)
+    rule_set = read_rules(chosen, rules, rule, seats)
+    task = study.Tournament(rule_set, tuple(entrants), run.seed)
+    if size == Size(None, None):
+        size = Size(_default_deals(task) * task.games_per_deal, None)
+    options = [*rule_flags(rule_set), *flags({"players": seats} | size._asdict())]
+    return run.perform(
+        TournamentResult,
+        lambda runner: Played({"games": _play(runner, task, _deals(runner, task, size))}),
+        rules=rule_set,
+        strategies=entrants,
+        settings={},
+        arguments=[chosen.name, *(each.label for each in entrants), *options],
+    )
+
+
+def _entrants(game: Game, strategies: Sequence[StrategyLike], *, debug: bool) -> list[Player]:
+    entrants = load_players(game, strategies, debug=debug)
+    if len(entrants) < 2:
+        names = [name for name in built_in(game.name) if not entrants or entrants[0].label != name]
+        entrants += load_players(game, names)
+    if len(entrants) > MAX_STRATEGIES:
+        raise InputError(f"Too many strategies: the limit for a tournament is {MAX_STRATEGIES}.")
+    label, times = Counter(each.label for each in entrants).most_common(1)[0]
+    if times > 1:
+        raise InputError(
+            f"Two strategies are called {label}. Name each once, and set the table size with "
+            "--players."
+        )
+    return entrants
+
+
+def _default_deals(task: study.Tournament) -> int:
+    schedule = task.schedule
+    if not (slow := sum(map(is_slow, task.players))):
+        return math.ceil(DEFAULT_PAIR_GAMES / schedule.pair_games)
+    hands = DEFAULT_SLOW_HANDS * MIN_SEATS // schedule.seats
+    return max(hands // (slow * schedule.hands), FEWEST_DEALS)
+
+
+def _deals(runner: Runner, task: study.Tournament, size: Size) -> int:
+    if size.precision is None:
+        return -(-(size.games or 0) // task.games_per_deal)
+    deals = pilot_deals(size.precision)
+    deals = min(deals, SLOW_PILOT_DEALS) if any(map(is_slow, task.players)) else deals
+    pilot = runner.sweep(replace(task, seed=pilot_seed(task.seed)), range(deals), "Sizing the run")
+    if runner.interrupted:
+        return 0
+    return deals_for(size.precision, variance(pilot, "wins", SHARE * task.schedule.hands))
+
+
+def _play(runner: Runner, task: study.Tournament, deals: int) -> Counts:
+    games, slow = deals * task.games_per_deal, any(map(is_slow, task.players))
+    check_games(games)
+    return study.run(runner, task, deals, Forecast(runner, games, task.games_per_deal, slow=slow))

@@ -1,0 +1,5 @@
+"""The result of `tournament`."""
+
+from vandsim.reports.tournament.result import TournamentResult
+
+__all__ = ["TournamentResult"]

@@ -1,0 +1,199 @@
+"""What `vandsim.tournament` returns."""
+
+import itertools
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from vandsim.reports.charts import Chart
+from vandsim.reports.matches import PlayedMatch
+from vandsim.reports.result import Result
+from vandsim.reports.tables import Table
+from vandsim.reports.tally import TOO_MANY_UNFINISHED
+from vandsim.reports.tournament import tables
+from vandsim.reports.tournament.standings import Standings, Verdict
+from vandsim.reports.wording import PERCENT, small_share
+from vandsim.sim.commands import flags, rule_flags
+from vandsim.sim.spelling import counted
+from vandsim.sim.studies.tournament import Schedule
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+
+class TournamentResult(Result, kind="tournament"):
+    """How some strategies rank when each meets all the others."""
+
+    @cached_property
+    def standings(self) -> Standings:
+        names = [strategy["label"] for strategy in self.record.strategies]
+        schedule = Schedule(len(names), self.record.players)
+        return Standings(self.record.counts["games"], names, schedule)
+
+    @property
+    def games(self) -> int:
+        return self.standings.games
+
+    @property
+    def unfinished(self) -> int:
+        return self.standings.unfinished
+
+    @property
+    def ranking(self) -> "pd.DataFrame":
+        """Best first: each strategy's win rate, its lead on the next, and whether that is clear."""
+        return self.tables["ranking"]
+
+    @property
+    def matchups(self) -> "pd.DataFrame":
+        """A row for each strategy and opponent."""
+        return self.tables["matchups"]
+
+    def plot_ranking(self) -> "Figure":
+        return self.plot("ranking")
+
+    def plot_matchups(self) -> "Figure":
+        return self.plot("matchups")
+
+    @property
+    def headline(self) -> str:
+        return self.standings.headline()
+
+    @property
+    def setting(self) -> str:
+        deals = counted(self.standings.counts.deals, "deal")
+        return f"{super().setting}: {counted(self.games, 'game')}, every pair on the same {deals}"
+
+    def describe_json(self) -> dict[str, Any]:
+        standings = self.standings
+        return {
+            "table_size": self.record.players,
+            "games": self.games,
+            "deals": standings.counts.deals,
+            "unfinished": self.unfinished,
+            "ranking": [self._ranked(one) for one in standings.order],
+            "matchups": [self._met(*pair) for pair in itertools.permutations(standings.order, 2)],
+            "neighbours": [self._compared(*pair) for pair in standings.neighbours],
+        }
+
+    def describe_warnings(self) -> list[str]:
+        standings = self.standings
+        pairs = itertools.combinations(standings.order, 2)
+        worst = max(pairs, key=lambda pair: standings.unfinished_between(*pair))
+        share = standings.unfinished_between(*worst) / standings.pair_games
+        if share <= TOO_MANY_UNFINISHED:
+            return []
+        return [
+            f"{small_share(self.unfinished / self.games)} of the games were stopped unfinished, "
+            f"most in {self._table_name(list(worst))} ({small_share(share)}). Nobody wins those."
+        ]
+
+    def describe_notes(self) -> list[str]:
+        openings: dict[Verdict, str] = {
+            "tied": "These neighbours cannot be told apart",
+            "withheld": "The unfinished games could reverse the order of",
+        }
+        names, leads, notes = self.standings.names, self.standings.leads, []
+        for verdict, opening in openings.items():
+            pairs = [pair for pair in self.standings.neighbours if leads[pair].verdict == verdict]
+            if pairs:
+                notes.append(
+                    f"{opening}: {'; '.join(f'{names[a]} and {names[b]}' for a, b in pairs)}."
+                )
+        return notes
+
+    def describe_tables(self) -> list[Table]:
+        makers = (tables.ranking_table, tables.matrix_table, tables.matchups_table)
+        return [make(self.standings) for make in makers]
+
+    def describe_charts(self) -> list[Chart]:
+        bars = "Lines are 95% intervals. In a long run they are narrower than the dots."
+        cells = f"The row's wins against the column. {tables.matchup_caption(self.standings)}"
+        return [
+            Chart("ranking", "Ranking", self._draw_ranking, bars),
+            Chart("matchups", "Who beats whom", self._draw_matchups, cells),
+        ]
+
+    def describe_matches(self) -> dict[str, PlayedMatch]:
+        games, strategies = (
+            self.standings.counts.deals * self.record.players,
+            self.record.strategies,
+        )
+        return {
+            self._table_name(table): PlayedMatch(
+                self.rules, [strategies[one] for one in table], self.seed, False, games
+            )
+            for table in self.standings.schedule.tables
+        }
+
+    def describe_commands(self) -> dict[str, list[str]]:
+        peaks = self.standings.counts.peaks
+        turns, *longest = peaks["longest"]
+        commands = self._replay(f"The longest game ({turns:,} turns)", *longest)
+        if first := peaks.get("first_unfinished"):
+            commands |= self._replay("The first unfinished game", *first)
+        return commands
+
+    def _replay(self, purpose: str, minus_game: int, minus_table: int) -> dict[str, list[str]]:
+        table = self.standings.schedule.tables[-minus_table]
+        run = [self.record.game, *(self.standings.names[one] for one in table)]
+        run += [*rule_flags(self.rules), *flags({"seed": self.seed})]
+        return self.replays({purpose: -minus_game}, run, self._table_name(table))
+
+    def _table_name(self, table: list[int]) -> str:
+        return " vs ".join(self.standings.names[one] for one in table[:2])
+
+    def _ranked(self, one: int) -> dict[str, Any]:
+        rate = self.standings.win_rate(one)
+        return {
+            "strategy": self.standings.names[one],
+            "win_rate": rate.value,
+            "win_rate_ci": rate.ci,
+            "unfinished": self.standings.unfinished_of(one),
+        }
+
+    def _met(self, one: int, other: int) -> dict[str, Any]:
+        rate = self.standings.matchup(one, other)
+        return {
+            "strategy": self.standings.names[one],
+            "opponent": self.standings.names[other],
+            "win_rate": rate.value,
+            "win_rate_ci": rate.ci,
+            "games": self.standings.pair_games,
+            "unfinished": self.standings.unfinished_between(one, other),
+        }
+
+    def _compared(self, one: int, other: int) -> dict[str, Any]:
+        lead = self.standings.leads[one, other]
+        return {
+            "strategy": self.standings.names[one],
+            "next": self.standings.names[other],
+            "lead": lead.size.to_json(),
+            "p_value": lead.p_value,
+            "verdict": lead.verdict,
+        }
+
+    @property
+    def _ranked_names(self) -> list[str]:
+        return [self.standings.names[one] for one in self.standings.order]
+
+    def _draw_ranking(self) -> "Figure":
+        from vandsim.reports.charts.forest import Panel, forest_plot
+
+        rates = [self.standings.win_rate(one) for one in self.standings.order]
+        label = f"Games won{' per seat' * (self.record.players > 2)} (%)"
+        panel = Panel(label, PERCENT, rates, 1 / self.record.players, "fair share")
+        names = self._ranked_names
+        return forest_plot(names, panel, colours=[self.colour(name) for name in names])
+
+    def _draw_matchups(self) -> "Figure":
+        from vandsim.reports.charts.heat_map import heat_map
+
+        return heat_map(
+            self._ranked_names,
+            self._ranked_names,
+            tables.matrix(self.standings),
+            PERCENT,
+            row_label="Games won by",
+            column_label="Against",
+            centre=1 / self.record.players,
+        )

@@ -1,0 +1,110 @@
+"""The estimates that a tournament's counts give, and which differences they bear out."""
+
+import itertools
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from vandsim.reports import intervals
+from vandsim.reports.intervals import ALPHA, Estimate, Sample
+from vandsim.reports.wording import PERCENT, small_share
+from vandsim.sim.counts import Counts
+from vandsim.sim.engine.outcomes import SHARE
+from vandsim.sim.spelling import listed
+from vandsim.sim.studies.tournament import Schedule
+
+Verdict = Literal["ahead", "tied", "withheld"]
+
+
+class Lead(NamedTuple):
+    """Of one strategy over another that ranks below it."""
+
+    size: Estimate
+    p_value: float
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Standings:
+    counts: Counts
+    names: list[str]
+    schedule: Schedule
+
+    @cached_property
+    def order(self) -> list[int]:
+        """The strategies' numbers, best first."""
+        return sorted(range(len(self.names)), key=lambda one: -self.counts.sums["wins"][one])
+
+    @property
+    def neighbours(self) -> list[tuple[int, int]]:
+        return list(itertools.pairwise(self.order))
+
+    @property
+    def games(self) -> int:
+        return self.counts.deals * self.schedule.games_per_deal
+
+    @property
+    def pair_games(self) -> int:
+        return self.counts.deals * self.schedule.pair_games
+
+    @property
+    def unfinished(self) -> int:
+        return int(sum(self.counts.sums["unfinished"])) // 2
+
+    def unfinished_between(self, one: int, other: int) -> int:
+        return int(self.counts.sums["unfinished"][one * len(self.names) + other])
+
+    def unfinished_of(self, one: int) -> int:
+        return sum(self.unfinished_between(one, other) for other in self.order)
+
+    def win_rate(self, one: int) -> Estimate:
+        scale = SHARE * self.schedule.hands
+        return intervals.rate(Sample.of(self.counts, "wins", one, scale=scale))
+
+    def matchup(self, one: int, other: int) -> Estimate:
+        return intervals.rate(self._of_pair("matchups", one, other, self.schedule.pair_hands))
+
+    @cached_property
+    def leads(self) -> dict[tuple[int, int], Lead]:
+        """Holm's correction covers all pairs, since the games decided which became neighbours."""
+        pairs, hands = list(itertools.combinations(self.order, 2)), self.schedule.hands
+        seen = [self._of_pair("leads", *pair, hands) for pair in pairs]
+        safe = [self._of_pair("safe_leads", *pair, hands) for pair in pairs]
+        p_seen = intervals.holm([intervals.p_value(each) for each in seen])
+        p_safe = intervals.holm([intervals.p_value(each) if each.total > 0 else 1 for each in safe])
+        return {
+            pair: Lead(intervals.difference(sample), p, _verdict(p, p_if_overturned))
+            for pair, sample, p, p_if_overturned in zip(pairs, seen, p_seen, p_safe, strict=True)
+        }
+
+    def headline(self) -> str:
+        if self.unfinished == self.games:
+            return "No verdict: not one game finished."
+        best, second, *_ = self.order
+        name, each = self.names[best], " per seat" if self.schedule.seats > 2 else ""
+        figures = (
+            f"wins {PERCENT(self.win_rate(best))} of its games{each}, against "
+            f"{PERCENT(self.win_rate(second))} for {self.names[second]}"
+        )
+        if tied := self._rivals(best, "tied"):
+            return f"No clear winner: {name} {figures}, and cannot be told from {listed(tied)}."
+        if rivals := self._rivals(best, "withheld"):
+            share = small_share(self.unfinished / self.games)
+            return (
+                f"No verdict: {name} {figures}, but the unfinished games ({share}) could overturn "
+                f"its lead over {listed(rivals)}."
+            )
+        return f"{name} ranks first: it {figures}."
+
+    def _rivals(self, best: int, verdict: Verdict) -> list[str]:
+        others = self.order[1:]
+        return [self.names[other] for other in others if self.leads[best, other].verdict == verdict]
+
+    def _of_pair(self, measure: str, one: int, other: int, hands: int) -> Sample:
+        return Sample.of(self.counts, measure, one * len(self.names) + other, scale=SHARE * hands)
+
+
+def _verdict(p_value: float, p_if_overturned: float) -> Verdict:
+    if p_value >= ALPHA:
+        return "tied"
+    return "ahead" if p_if_overturned < ALPHA else "withheld"
