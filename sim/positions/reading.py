@@ -1,7 +1,7 @@
 """Gathering what was said about a position, from a file and from flags on top of it."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -100,7 +100,8 @@ def _read_source(game: Game, fields: Mapping[str, Field], source: PositionLike) 
         return _read_table(game, fields, source or {})
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"A position is a file or a mapping, not {shown(source)}.")
-    table = read_toml(source, parse_float=str)
+    if not (table := read_toml(source, parse_float=str)):
+        raise InputError(f'{source} says nothing. Write the position in it, as in hand = "8h Ks".')
     try:
         return _read_table(game, fields, table)
     except InputError as error:
@@ -152,15 +153,21 @@ def _opponents(game: Game, fields: Mapping[str, Field], given: Any) -> Iterator[
     for index, table in enumerate(tables):
         for key, value in table.items():
             if not (found := match(str(key), theirs)):
-                is_misplaced = match(str(key), fields) and not match(str(key), ["hand"])
-                fix = "Move it above the first [[opponent]]." if is_misplaced else ""
-                fix = fix or suggestion(bare(str(key)), theirs)
+                fix = _what_was_meant(str(key), fields, theirs)
                 raise InputError(f"A {game.title} opponent has no {shown(key)}. {fix}")
             field = fields[theirs[found]]
             _read(replace(field, whose=Whose.ONE), value, f"{found} of opponent {index + 1}")
             columns[field.name][index] = value
     used = {name: column for name, column in columns.items() if column.count(None) < len(tables)}
     yield from (used or columns).items()
+
+
+def _what_was_meant(key: str, fields: Iterable[str], theirs: Iterable[str]) -> str:
+    if match(key, ["hand"]):
+        return "Write hand_size for the number of cards, and known for any that you know."
+    if match(key, fields):
+        return "Move it above the first [[opponent]]."
+    return suggestion(bare(key), theirs)
 
 
 def _check_whose(field: Field, given: Any) -> None:

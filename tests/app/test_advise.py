@@ -1,0 +1,142 @@
+import pickle
+import shlex
+import signal
+from pathlib import Path
+
+import pytest
+
+import vandsim
+from tests.reports.legibility import assert_legible
+from tests.sim.positions.plain_positions import settled
+from vandsim.api.lineup import line_up
+from vandsim.cli._progress import TerminalWatcher
+from vandsim.sim.games import find_game
+from vandsim.sim.studies.advise import race_of
+from vandsim.sim.task import Control
+
+POSITIONS = Path(__file__).parents[1] / "sim" / "positions" / "files"
+VANDTIA = ["advise", "vandtia", "--as", "lowest", "--against", "lowest", "--seed", "1"]
+VANDATTA = ["advise", "vandatta", "--as", "greedy", "--against", "greedy", "--seed", "1"]
+EIGHT = [*VANDATTA, "--hand", "8h Ks 4s 4d", "--top", "4h"]
+
+
+def untimed(result):
+    return result | {"timing": None}
+
+
+def test_it_leads_with_the_move_and_says_what_it_assumed(cli):
+    position = ["--hand", "9 9", "--face-up", "none", "--hidden", "0", "--pile", "3 5 8"]
+    lines = cli(*VANDTIA, *position, "--precision", "2").out.splitlines()
+    assert lines[0] == "Vändtia, 2 players, standard rules, playing as lowest against lowest"
+    assert lines[1].startswith("Lay 9 9: you win 100.00%")
+    assert lines[1].endswith('points more than with "lay 9".')
+    assert "Assumed: the stock is empty." in lines
+
+
+def test_a_single_move_is_said_to_be_so(cli):
+    answer = cli(*VANDTIA, "--hand", "3 4 5", "--top", "K", "--precision", "2", "--json").json
+    assert answer["headline"].startswith("Your only legal move is to pick up the pile, and then")
+    (option,) = answer["options"]
+    assert option["win_rate_ci"][0] < option["win_rate"] < option["win_rate_ci"][1]
+
+
+def test_expert_plays_by_default_and_games_are_for_every_move():
+    result = vandsim.advise("vändtia", hand=[4, 9, "tia"], pile="3 5 8", games=200)
+    assert result.to_json()["strategies"] == ["expert", "expert"]
+    assert sorted(result.options["move"]) == ["lay 10", "lay 9"]
+    assert result.options["games"].tolist() == [200, 200]
+    assert result.move == result.options["move"][0]
+
+
+def test_the_scores_so_far_count(cli):
+    def best(scores):
+        return cli(*EIGHT, "--scores", scores, "--games", 500, "--json").json["options"][0]
+
+    assert (best("0 500")["win_rate"], best("500 0")["win_rate"]) == (1, 0)
+
+
+def test_the_aim_decides_the_order(cli):
+    run = [*VANDATTA, POSITIONS / "vandatta.toml", "--games", 500, "--json"]
+    wins = [option["win_rate"] for option in cli(*run).json["options"]]
+    lasts = [option["last_rate"] for option in cli(*run, "--aim", "not-last").json["options"]]
+    assert (wins, lasts) == (sorted(wins, reverse=True), sorted(lasts))
+
+
+def test_the_strategies_can_set_the_table_size(cli):
+    assert cli(*EIGHT, "--against", "random", "--games", 10, "--json").json["players"] == 3
+
+
+@pytest.mark.parametrize("game", ["vandtia", "vandatta"])
+def test_the_command_gives_the_result_again_without_the_file_on_any_threads(cli, game):
+    name = find_game(game).reference
+    options = {"play_as": name, "against": name, "precision": 2, "threads": 1}
+    result = vandsim.advise(game, POSITIONS / f"{game}.toml", **options)
+    assert ".toml" not in result.command
+    again = cli(*result.record.command[1:], "--threads", 3, "--json").json
+    assert untimed(again) == untimed(result.to_json())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("--hand 4 9 10", "Put quotes"),
+        ("--hand 4 9", "Put quotes"),
+        ("missing.toml", "There is no file missing.toml"),
+        ("", "Say what you hold"),
+        ("--hand '4 9 11'", "--hand: '11' is not a card"),
+        ("--hand '4 9' --stock 5", "while the stock lasts"),
+        ("--hand 4 --players 11", "2 to 10"),
+        ("--hand 4 --aim second", "no aim"),
+        (
+            "--hand 4 --rules shithead --opponent-hand-size '0 2' --opponent-hidden 0",
+            "--aim not-last",
+        ),
+    ],
+)
+def test_bad_input_is_one_line_and_touches_nothing(cli, tmp_path, arguments, words):
+    assert words in cli(*VANDTIA, *shlex.split(arguments), "--out", tmp_path / "run").refusal
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_report_opens_and_the_run_reopens(cli, tmp_path, open_page):
+    answer = cli(*EIGHT, "--precision", 3, "--out", tmp_path, "--json").json
+    page = open_page(tmp_path / "report.html")
+    assert page.inner_text("h1") == answer["headline"]
+    assert "lay 8♥ and call spades" in page.inner_text("main")
+    assert vandsim.load(tmp_path).to_json() == answer
+
+
+def test_the_chart_of_very_many_moves_is_legible():
+    hand = "8c 8d 8h 8s 5c 5d 5h 5s"
+    options = {"play_as": "greedy", "against": "greedy", "games": 50, "seed": 1}
+    result = vandsim.advise("vandatta", hand=hand, top="5h", rule="decks=2", **options)
+    assert len(result.options) == 15 * 4 + 32 + 1
+    assert_legible(result.plot_options())
+
+
+def test_ctrl_c_keeps_what_was_finished_and_resuming_gives_the_whole(cli, tmp_path, monkeypatch):
+    run = [*EIGHT, "--games", "10k", "--threads", 1]
+    with monkeypatch.context() as patched:
+        patched.setattr(TerminalWatcher, "advanced", lambda *_: signal.raise_signal(signal.SIGINT))
+        ended = cli(*run, "--out", tmp_path)
+    assert (ended.status, "Partial result" in ended.out) == (130, True)
+    assert "position" in cli(*run, "--stock", 9, "--out", tmp_path, "--resume").refusal
+    resumed = cli(*run, "--out", tmp_path, "--resume", "--json").json
+    assert untimed(resumed) == untimed(cli(*run, "--json").json)
+
+
+@pytest.mark.parametrize("game", ["vandtia", "vandatta"])
+def test_the_task_can_be_sent_to_a_cluster(game):
+    position, rules = settled(game, hand="8h Ks 4s", top="4h")
+    players = line_up(find_game(game), find_game(game).reference, 2)
+    task = race_of(position, rules, players, 1, "win", {})
+    sent = pickle.loads(pickle.dumps(task))
+    assert sent.play(range(50), Control()) == task.play(range(50), Control())
+
+
+def test_a_run_saved_by_the_first_release_still_opens():
+    result = vandsim.load(Path(__file__).parent / "saved_runs" / "advise_format_1")
+    wins = result.record.counts["all"].sums["win"]
+    assert result.options["win_rate"][0] == max(wins) / 2520 / 500
+    assert result.move == "lay 4♠ with 4♦ on top"
+    assert result.plot().axes

@@ -1,0 +1,48 @@
+"""Whatever position a real game reaches is accepted, and has the moves of the plain rules."""
+
+import random
+
+import pytest
+
+from tests.plain.table import SeededChance
+from tests.plain.vandatta import Vandatta
+from tests.plain.vandtia import Vandtia
+from tests.sim.positions import plain_positions as plain
+from vandsim.sim.games import find_game
+
+GAMES = {
+    "vandtia": (Vandtia, plain.vandtia_details, plain.vandtia_moves),
+    "vandatta": (Vandatta, plain.vandatta_details, plain.vandatta_moves),
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "players", "preset", "rule"),
+    [
+        ("vandtia", 2, "standard", ""),
+        ("vandtia", 3, "swedish", "swap_stacking=any chance_card=any_time"),
+        ("vandtia", 4, "backpacker", "reverse=9 jokers=2"),
+        ("vandtia", 10, "shithead", "opening=dealer_left"),
+        ("vandtia", 5, "standard", "hand_size=2 table_cards=4 burn=none quads_burn=false"),
+        ("vandatta", 2, "standard", ""),
+        ("vandatta", 3, "swedish", ""),
+        ("vandatta", 4, "crazy-eights", "empty_stock=pass"),
+        ("vandatta", 3, "standard", "decks=2 max_draws=unlimited hand_size=3"),
+        ("vandatta", 9, "standard", "stacking=regular"),
+    ],
+)
+def test_positions_from_real_games(name, players, preset, rule):
+    new_game, details, moves = GAMES[name]
+    rules = find_game(name).rulebook.resolve(preset, rule, players=players)
+    rng, checked = random.Random(1), 0
+    for seed in range(2):
+        game = new_game(players, dict(rules.values), SeededChance(seed))
+        while not game.over and game.turns < 400:
+            if game.decision == "play" and (game.turns == 0 or rng.random() < 0.15):
+                position, _ = plain.settled(name, rules, **details(game))
+                assert sorted(move.text for move in position.moves) == sorted(moves(game))
+                checked += 1
+            legal = sorted(game.legal_moves())
+            lays = [move for move in legal if move[0] == "lay"]
+            game.apply(rng.choice(lays if lays and rng.random() < 0.9 else legal))
+    assert checked > 10
