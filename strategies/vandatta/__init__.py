@@ -28,6 +28,7 @@ from vandsim.sim.games.vandatta.cards import (
     without_lowest,
 )
 from vandsim.sim.games.vandatta.moves import DRAW, cards_laid, lay, lay_stack, top_laid
+from vandsim.sim.games.vandatta.ranks import rank_count
 from vandsim.sim.games.vandatta.view import View
 
 __all__ = [
@@ -61,6 +62,7 @@ __all__ = [
     "nth_card",
     "of_rank",
     "of_suit",
+    "rank_count",
     "rank_of",
     "regular",
     "single",

@@ -1,70 +1,225 @@
-"""Counts cards and weighs every play: what it sheds, what it keeps and who can follow it."""
+"""Counts cards, blocks whoever is close to going out, and saves its specials for that moment.
+
+It weighs the best regular play in each suit, an ace, an 8 and a draw. A unit of weight is roughly
+a percentage point of win rate. It seldom draws by choice, which keeps its games short.
+"""
+
+from typing import NamedTuple
 
 from vandsim.strategies.vandatta import (
     ACE,
+    CLUBS,
+    DIAMONDS,
+    DRAW,
     EIGHT,
+    HEARTS,
+    SPADES,
     SUITS,
     Cards,
     View,
+    card,
     is_several,
     lay,
     lay_stack,
     lowest_card,
+    most_held_rank,
     of_rank,
     of_suit,
+    rank_count,
     rank_of,
     regular,
     single,
     size,
-    suit_of,
-    within,
-    without_lowest,
+)
+from vandsim.strategies.vandatta._counting import (
+    Guess,
+    chance_of_none,
+    closeness,
+    guess_hand,
+    is_decider,
+    lead,
+    mean_points,
+    real,
+    threat,
+    worst_threat,
 )
 
-RANGES = {"shed": (-2, 2), "follow": (0, 3), "block": (0, 10), "ace": (-5, 5), "eight": (-5, 5)}
+NEVER = -1e9
+CALM = 0.2
+"""The threat below which points in hand are no worry: that of a player with five cards."""
+
+RANGES = {
+    "block": (10, 30),
+    "follow": (0, 14),
+    "length": (0, 6),
+    "dump": (0, 6),
+    "protect": (0, 10),
+    "keep_stacks": (3, 15),
+    "rare_rank": (0, 1),
+    "switch": (0, 5),
+    "stranded": (0, 20),
+    "ace": (-8, 4),
+    "ace_attack": (5, 20),
+    "ace_pair": (-8, 0),
+    "ace_lead": (0, 18),
+    "eight": (-20, -5),
+    "eight_attack": (15, 45),
+    "eight_late": (-20, -5),
+    "eight_finish": (0, 10),
+    "eight_spare": (5, 25),
+    "draw": (-4, 4),
+    "draw_late": (-45, -15),
+    "hope": (0, 2),
+    "call_follow": (5, 20),
+}
+
+
+class Prices(NamedTuple):
+    """The weights, as they stand in the position at hand."""
+
+    block: float
+    """For leaving the next player certain to have nothing that fits."""
+    follow: float
+    """For keeping a regular card of the suit that is to be followed."""
+    length: float
+    """For each such card."""
+    point: float
+    """For each point laid."""
+    stack: float
+    """Against each regular card laid, since a stack that is kept can open on more suits."""
+    rare_rank: float
+    """Against each unseen card of the rank laid."""
+    switch: float
+    """For leaving the suit that somebody has called."""
+    stranded: float
+    """Against laying the last regular rank while specials remain."""
 
 
 def play(
     view: View,
-    shed: float = 0.1,
-    follow: float = 1.0,
-    block: float = 3.0,
-    ace: float = 2.0,
-    eight: float = -3.0,
+    block: float = 20.0,
+    follow: float = 6.0,
+    length: float = 2.5,
+    dump: float = 3.0,
+    protect: float = 5.0,
+    keep_stacks: float = 8.5,
+    rare_rank: float = 0.3,
+    switch: float = 2.0,
+    stranded: float = 9.0,
+    ace: float = -1.5,
+    ace_attack: float = 12.5,
+    ace_pair: float = -3.5,
+    ace_lead: float = 4.0,
+    eight: float = -11.0,
+    eight_attack: float = 26.0,
+    eight_late: float = -13.0,
+    eight_finish: float = 5.0,
+    eight_spare: float = 12.0,
+    draw: float = 1.0,
+    draw_late: float = -30.0,
+    hope: float = 0.8,
 ) -> int:
-    best, best_worth = 0, -1e9
-    openers = view.playable
-    while openers:
-        opener = lowest_card(openers)
-        rank, openers = rank_of(opener), without_lowest(openers)
-        stacks = view.may_stack(rank) and bool(regular(single(opener)))
-        laid = of_rank(view.hand, rank) if stacks else single(opener)
-        tops = laid - single(opener) if is_several(laid) else laid
-        while tops:
-            top, tops = lowest_card(tops), without_lowest(tops)
-            kept = size(of_suit(regular(view.hand - laid), suit_of(top)))
-            worth = shed * size(laid) * view.points(rank) + follow * kept
-            worth -= block * answers(view, view.fitting(top, suit_of(top)))
-            if rank == ACE:
-                worth += ace if kept else -ace
-            if rank == EIGHT:
-                worth = eight + 8.0 * (view.hand_size(view.next_seat) < 3)
-            if worth > best_worth:
-                best, best_worth = lay_stack(laid, top) if stacks else lay(top), worth
-    return best
+    hand, guess = view.hand, guess_hand(view, view.next_seat)
+    near, danger, close = threat(view, view.next_seat), worst_threat(view), closeness(view)
+    is_last_rank = rank_count(regular(hand)) == 1
+    stake = (protect if lead(view) > 1 else 0.0) if is_decider(view) else dump
+    prices = Prices(
+        block * near,
+        follow * (close - CALM),
+        length * close,
+        stake * (danger - CALM) / mean_points(view),
+        keep_stacks * close,
+        rare_rank,
+        switch if rank_of(view.top) == EIGHT else 0.0,
+        stranded if is_last_rank else 0.0,
+    )
+    best = better(
+        better(
+            regular_play(view, guess, prices, CLUBS), regular_play(view, guess, prices, DIAMONDS)
+        ),
+        better(
+            regular_play(view, guess, prices, HEARTS), regular_play(view, guess, prices, SPADES)
+        ),
+    )
+    if view.tops and is_going_out(view):
+        return DRAW if view.may_decline and would_lose(view, hope) else best[1]
+    standing = worth_of_leaving(guess, prices, hand, view.suit, view.fitting(view.top, view.suit))
+
+    aces, eights = of_rank(view.playable, ACE), of_rank(view.playable, EIGHT)
+    if aces:
+        leading = aces_that_lead(hand)
+        worth = ace + prices.point * real(view.points(ACE))
+        worth += ace_attack * danger * (1 + danger) if view.rules.ace_draws else 0.0
+        if view.rules.ace_plays_again:
+            worth += ace_pair if is_several(of_rank(hand, ACE)) else 0.0
+            worth += ace_lead * close if leading else 0.0
+        else:
+            worth += standing
+        best = better(best, (worth, lay(lowest_card(aces - leading if aces - leading else aces))))
+
+    if eights:
+        worth = eight + prices.point * real(view.points(EIGHT)) + eight_attack * near
+        worth += close * (eight_late + (eight_spare if is_several(of_rank(hand, EIGHT)) else 0.0))
+        worth += eight_finish if is_last_rank else 0.0
+        best = better(best, (worth, lay(lowest_card(eights))))
+
+    if view.may_decline and not view.tops:
+        best = better(best, (standing + draw + draw_late * close, DRAW))
+    return best[1]
 
 
-def answers(view: View, fitting: int) -> float:
-    """The share of the cards that the next player may hold which are in the mask `fitting`."""
-    possible: Cards = within(view.unseen, ~view.lacks(view.next_seat))
-    return size(within(possible, fitting)) / (size(possible) + 1)
-
-
-def call(view: View, follow: float = 1.0, block: float = 3.0) -> int:
-    best, best_worth = 0, -1e9
+def call(view: View, block: float = 20.0, length: float = 2.5, call_follow: float = 11.0) -> int:
+    guess, close = guess_hand(view, view.next_seat), closeness(view)
+    blocking = block * threat(view, view.next_seat)
+    prices = Prices(blocking, call_follow * close, length * close, 0.0, 0.0, 0.0, 0.0, 0.0)
+    best = (NEVER, CLUBS)
     for suit in SUITS:
-        worth = follow * size(of_suit(regular(view.hand), suit))
-        worth -= block * answers(view, view.fitting(view.top, suit))
-        if worth > best_worth:
-            best, best_worth = suit, worth
-    return best
+        worth = worth_of_leaving(guess, prices, view.hand, suit, view.fitting(view.top, suit))
+        best = better(best, (worth, suit))
+    return best[1]
+
+
+def better(first: tuple[float, int], second: tuple[float, int]) -> tuple[float, int]:
+    """Of two (worth, move) pairs."""
+    return second if second[0] > first[0] else first
+
+
+def regular_play(view: View, guess: Guess, prices: Prices, suit: int) -> tuple[float, int]:
+    """To leave `suit` on top, lay the whole of the rank of which the fewest are unseen."""
+    tops = of_suit(view.tops, suit)
+    rank = most_held_rank(view.hand + view.pile, tops)
+    top = card(rank, suit)
+    laid = of_rank(view.hand, rank) if view.may_stack(rank) else single(top)
+    worth = worth_of_leaving(guess, prices, view.hand - laid, suit, view.fitting(top, suit))
+    worth += real(size(laid)) * (prices.point * real(view.points(rank)) - prices.stack)
+    worth -= prices.rare_rank * real(size(of_rank(view.unseen, rank))) + prices.stranded
+    worth -= prices.switch if suit == view.suit else 0.0
+    return worth if tops else NEVER, lay_stack(laid, top)
+
+
+def worth_of_leaving(guess: Guess, prices: Prices, kept: Cards, suit: int, fitting: int) -> float:
+    """What it is worth to keep these cards, and leave the next player this suit to follow."""
+    followers = of_suit(regular(kept), suit)
+    own = prices.follow + prices.length * real(size(followers)) if followers else 0.0
+    return own + prices.block * chance_of_none(guess, fitting)
+
+
+def aces_that_lead(hand: Cards) -> Cards:
+    """The aces on which the hand can go on with a regular card. The others are laid first."""
+    leading = Cards(0, 0)
+    for suit in SUITS:
+        if of_suit(regular(hand), suit):
+            leading += of_suit(of_rank(hand, ACE), suit)
+    return leading
+
+
+def is_going_out(view: View) -> bool:
+    """Whether one regular play would empty the hand."""
+    is_stack = rank_count(view.hand) == 1 and view.may_stack(rank_of(lowest_card(view.tops)))
+    return is_stack or not is_several(view.hand)
+
+
+def would_lose(view: View, hope: float) -> bool:
+    """Whether going out loses the game, if each card caught is `hope` times an average one."""
+    caught = hope * mean_points(view) * real(view.hand_size(view.next_seat))
+    return is_decider(view) and real(lead(view)) + caught < 0

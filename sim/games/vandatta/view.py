@@ -8,6 +8,7 @@ from vandsim.sim.engine.view import BaseView
 from vandsim.sim.games.vandatta.cards import (
     EIGHT,
     RANKS,
+    REGULARS,
     Cards,
     card,
     cards_in,
@@ -21,6 +22,7 @@ from vandsim.sim.games.vandatta.cards import (
 from vandsim.sim.games.vandatta.drawing import may_decline, may_draw
 from vandsim.sim.games.vandatta.laying import may_lay
 from vandsim.sim.games.vandatta.moves import DRAW, lay_stack
+from vandsim.sim.games.vandatta.ranks import rank_mates
 from vandsim.sim.games.vandatta.table import CALL, Rules, Table, hand_of, pile_of, points_of
 from vandsim.sim.games.vandatta.turns import fitting
 from vandsim.sim.games.vandatta.unseen import recycled_cards, unseen_cards
@@ -39,6 +41,13 @@ class View(BaseView[Table, Rules]):
     def playable(self) -> Cards:
         """One of each card with which you may open now."""
         return Cards(self._game.playable if self._game.phase == PLAY else 0, 0)
+
+    @property
+    def tops(self) -> Cards:
+        """The regular cards that can end on top if you lay as many of their rank as you may."""
+        hand, openers = self.hand.once & self._rules.stackable, self.playable.once
+        tops = hand & rank_mates(openers) | openers & ~rank_mates(hand)
+        return Cards(tops & REGULARS, 0)
 
     @property
     def may_decline(self) -> bool:
@@ -95,6 +104,11 @@ class View(BaseView[Table, Rules]):
     def round(self) -> int:
         """How many rounds have been completed."""
         return self._game.round
+
+    @property
+    def round_turns(self) -> int:
+        """Turns so far in this round."""
+        return self._game.turns - (self._game.turn_limit - self._rules.turn_limit)
 
     def hand_size(self, seat: int) -> int:
         """How many cards a seat has."""

@@ -1,0 +1,42 @@
+"""Attacks the next player: it leaves on top, or calls, a suit that they were seen to lack."""
+
+from vandsim.strategies.vandatta import (
+    ACE,
+    SUITS,
+    Cards,
+    View,
+    card,
+    greedy,
+    lay,
+    lay_stack,
+    longest_suit,
+    longest_suit_among,
+    most_held_rank,
+    of_rank,
+    of_suit,
+    regular,
+    within,
+)
+
+
+def play(view: View) -> int:
+    tops = in_lacking_suits(view, view.tops)
+    if not tops or of_rank(view.playable, ACE):
+        return greedy.play(view)
+    rank = most_held_rank(view.hand, tops)
+    top = card(rank, longest_suit(of_rank(tops, rank)))
+    return lay_stack(of_rank(view.hand, rank), top) if view.may_stack(rank) else lay(top)
+
+
+def call(view: View) -> int:
+    lacking = in_lacking_suits(view, view.unseen)
+    return longest_suit_among(regular(view.hand), lacking) if lacking else greedy.call(view)
+
+
+def in_lacking_suits(view: View, cards: Cards) -> Cards:
+    """Those of `cards` in a suit of which the next player seems to have no regular card."""
+    possible = regular(within(view.unseen, ~view.lacks(view.next_seat)))
+    for suit in SUITS:
+        if of_suit(possible, suit):
+            cards -= of_suit(cards, suit)
+    return cards

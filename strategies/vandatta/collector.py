@@ -1,0 +1,101 @@
+"""Draws half the pack on purpose, starves the other player of a suit, then sheds whole ranks.
+
+A hand of thirty cards has no more than eleven regular ranks, so it takes hardly longer to lay
+than one of ten. Meanwhile it can answer anything, leave any suit on top, and tell what the other
+player holds. This needs two players and stacking; otherwise it plays much as `expert` does.
+"""
+
+from vandsim.strategies.vandatta import (
+    DRAW,
+    EIGHT,
+    View,
+    cards_laid,
+    expert,
+    of_rank,
+    regular,
+    single,
+    size,
+    suit_of,
+    top_laid,
+)
+from vandsim.strategies.vandatta._counting import (
+    chance_of_none,
+    closeness,
+    guess_hand,
+    is_decider,
+    lead,
+    real,
+    threat,
+)
+
+PATIENCE = 150
+"""The turns of a round after which it stops collecting, so that two collectors finish."""
+
+RANGES = {
+    "appetite": (2.5, 4.5),
+    "late": (-24, -14),
+    "full": (-0.14, -0.02),
+    "eights": (-0.5, 0.1),
+    "ahead": (-1.5, 0.5),
+    "near": (3, 11),
+    "nearest": (-19, -8),
+    "stall": (10, 25),
+    "give_up": (7, 20),
+    "special": (0, 3),
+    "special_attack": (5, 16),
+    "ace": (-9, 0),
+    "ace_lead": (2, 22),
+    "eight": (-21, -9),
+    "eight_attack": (25, 50),
+}
+
+
+def play(
+    view: View,
+    appetite: float = 3.5,
+    late: float = -19.0,
+    full: float = -0.08,
+    eights: float = -0.2,
+    ahead: float = -0.5,
+    near: float = 7.0,
+    nearest: float = -13.0,
+    stall: float = 17.0,
+    give_up: float = 13.0,
+    special: float = 1.5,
+    special_attack: float = 10.5,
+    ace: float = -5.0,
+    ace_lead: float = 12.0,
+    eight: float = -15.0,
+    eight_attack: float = 38.0,
+) -> int:
+    """It draws instead of making `expert`'s move whenever the reasons add up to more than 0."""
+    if view.seats > 2:
+        return expert.play(view)
+    move = expert.play(
+        view, ace=ace, ace_lead=ace_lead, eight=eight, eight_attack=eight_attack, hope=0.5
+    )
+    top, hand = top_laid(move), view.hand
+    guess, danger = guess_hand(view, view.next_seat), threat(view, view.next_seat)
+
+    urge = appetite + late * closeness(view) + full * real(size(hand))
+    urge += eights * real(size(of_rank(hand, EIGHT)))
+    urge += ahead if is_decider(view) and lead(view) > 1 else 0.0
+    blocking = stall * chance_of_none(guess, view.fitting(view.top, view.suit))
+    if regular(single(top)):
+        blocking -= give_up * chance_of_none(guess, view.fitting(top, suit_of(top)))
+    else:
+        urge += special - special_attack * danger
+    urge += danger * (near + danger * (nearest + blocking))
+
+    is_going_out = not hand - cards_laid(move)
+    return DRAW if urge > 0 and may_collect(view) and not is_going_out else move
+
+
+def call(view: View) -> int:
+    return expert.call(view)
+
+
+def may_collect(view: View) -> bool:
+    """Whether it may draw, the rules reward a large hand, and the round is still young."""
+    is_young = view.round_turns < min(PATIENCE, view.rules.turn_limit // 4)
+    return view.may_decline and view.may_stack(2) and is_young
