@@ -7,7 +7,9 @@ from unittest import mock
 from vandsim.api.lineup import line_up
 from vandsim.sim.engine.match import Match
 from vandsim.sim.engine.workshop import workshop
-from vandsim.sim.games import find_game
+from vandsim.sim.games import all_games, find_game
+
+PRESETS = [(game.name, preset) for game in all_games() for preset in game.rulebook.presets]
 
 
 def match_of(game, strategies, rules="", *, players=None, seed=1, fixed_seats=False):

@@ -7,11 +7,11 @@ from unittest import mock
 
 import pytest
 
-from tests.sim.engine.matches import match_of, mixed_table, plain_python
+from tests.sim.engine.matches import PRESETS, match_of, mixed_table, plain_python
 from tests.sim.engine.signatures import results, signature
 from vandsim.sim.counts import Counts
 from vandsim.sim.engine.tally import tally
-from vandsim.sim.games import all_games, find_game, game_names
+from vandsim.sim.games import find_game, game_names
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies.simulate import Simulation
 
@@ -26,7 +26,6 @@ SIGNATURES = {
     ("vandatta", "greedy greedy:mistakes=0.2 greedy random", "crazy-eights"): "40f8339cc042",
 }
 """Saved runs and published figures rest on these, so a change here breaks a promise."""
-PRESETS = [(game.name, preset) for game in all_games() for preset in game.rulebook.presets]
 each_game = pytest.mark.parametrize("game", game_names())
 
 

@@ -8,14 +8,13 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, reject, settings
 from hypothesis import strategies as st
 
-from tests.sim.engine.matches import match_of, mixed_table, plain_python, without_memory
+from tests.sim.engine.matches import PRESETS, match_of, mixed_table, plain_python, without_memory
 from tests.sim.engine.uniformity import is_uniform
 from tests.sim.games.bridge import bridge_of
 from tests.sim.games.referee import Referee
 from vandsim.sim.errors import InputError
-from vandsim.sim.games import all_games, find_game, game_names
+from vandsim.sim.games import find_game, game_names
 
-PRESETS = [(game.name, preset) for game in all_games() for preset in game.rulebook.presets]
 SEEDED = {
     "derandomize": True,
     "deadline": None,

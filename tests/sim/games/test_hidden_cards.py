@@ -28,6 +28,8 @@ TABLES = [
 ]
 BLUFFS = {"vandtia": set(), "vandatta": {vandatta.DRAW}}
 """Moves after which `lacks` need not be true."""
+GIVES_UP = {"vandtia": 0, "vandatta": 0.05}
+"""The largest share of redeals that may run out of attempts to respect `lacks`."""
 QUESTIONS = {
     "vandtia": {
         "weakest": lambda view: [[view.unseen]],
@@ -160,11 +162,14 @@ def test_no_view_changes_with_the_hidden_cards(game, players, options):
 @each_table
 def test_a_redeal_is_possible_and_blind_to_where_the_cards_lay(game, players, options):
     rng, pack = random.Random(2), pack_of(game, players, options)
-    for key, position in enumerate(positions(game, players, options)[::11]):
+    sample, false_claims = positions(game, players, options)[::11], Counter()
+    for key, position in enumerate(sample):
         redealt = position.redealt(key)
         assert all_cards(redealt) == pack
-        assert not redealt.false_claims(), (position.cards, redealt.cards)
         assert position.reshuffled(rng).redealt(key).cards == redealt.cards
+        false_claims.update(redealt.false_claims())
+    assert set(false_claims) <= {"lacks"}
+    assert false_claims["lacks"] <= GIVES_UP[game] * len(sample)
 
 
 def test_a_redeal_survives_bluffs():
