@@ -22,6 +22,7 @@ from vandsim.sim.players.player import Player
 from vandsim.sim.running.limits import check_games
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies import tournament as study
+from vandsim.sim.studies.blocks import block_size, sweep_in_blocks
 from vandsim.sim.studies.simulate import deals_for, pilot_deals, pilot_seed, variance
 from vandsim.strategies import built_in
 
@@ -128,9 +129,10 @@ def _default_deals(task: study.Tournament) -> int:
 def _deals(runner: Runner, task: study.Tournament, size: Size) -> int:
     if size.precision is None:
         return -(-(size.games or 0) // task.games_per_deal)
-    deals = pilot_deals(size.precision)
-    deals = min(deals, SLOW_PILOT_DEALS) if any(map(is_slow, task.players)) else deals
-    pilot = runner.sweep(replace(task, seed=pilot_seed(task.seed)), range(deals), "Sizing the run")
+    deals, slow = pilot_deals(size.precision), any(map(is_slow, task.players))
+    trial = replace(task, seed=pilot_seed(task.seed))
+    sample = range(min(deals, SLOW_PILOT_DEALS) if slow else deals)
+    pilot = sweep_in_blocks(runner, trial, sample, block_size(slow=slow), "Sizing the run")
     if runner.interrupted:
         return 0
     return deals_for(size.precision, variance(pilot, "wins", SHARE * task.schedule.hands))
@@ -139,4 +141,5 @@ def _deals(runner: Runner, task: study.Tournament, size: Size) -> int:
 def _play(runner: Runner, task: study.Tournament, deals: int) -> Counts:
     games, slow = deals * task.games_per_deal, any(map(is_slow, task.players))
     check_games(games)
-    return study.run(runner, task, deals, Forecast(runner, games, task.games_per_deal, slow=slow))
+    forecast = Forecast(runner, games, task.games_per_deal, slow=slow)
+    return study.run(runner, task, deals, block_size(slow=slow), forecast)

@@ -16,10 +16,11 @@ from vandsim.sim.engine.workshop import OnCompile
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
+from vandsim.sim.studies.blocks import sweep_in_blocks
 from vandsim.sim.task import Chunk, Control
 
-STAGES = (2, 16, 128, 1024)
-"""The run pauses after so many deals, so that its speed can be told early."""
+STAGES = (2, 16, 128)
+"""The run pauses after so many blocks of deals, so that its speed can be told early."""
 
 
 @dataclass(frozen=True)
@@ -127,14 +128,15 @@ def run(
     runner: Runner,
     tournament: Tournament,
     deals: int,
+    block: int,
     after_stage: Callable[[int], None],
 ) -> Counts:
     """`after_stage` is told how many deals the stage had."""
     counts = Counts()
-    stops = [0, *(stop for stop in STAGES if stop < deals), deals]
+    stops = [0, *(stage * block for stage in STAGES if stage * block < deals), deals]
     for start, stop in itertools.pairwise(stops):
         name = "Playing" if stop == deals else "Playing the first deals"
-        counts.add(runner.sweep(tournament, range(start, stop), name))
+        counts.add(sweep_in_blocks(runner, tournament, range(start, stop), block, name))
         if stop < deals:
             after_stage(stop - start)
     return counts

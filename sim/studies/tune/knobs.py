@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from vandsim.sim.errors import InputError, suggestion
 from vandsim.sim.games import find_game
+from vandsim.sim.players.freezing import plain
 from vandsim.sim.players.parameters import LARGEST, Parameter, declared
-from vandsim.sim.players.player import Player, plain
+from vandsim.sim.players.player import Player
 from vandsim.sim.spelling import listed, match, shown
 
 BUDGETS = ("playouts",)

@@ -11,6 +11,7 @@ from vandsim.sim.players.parameters import Parameter
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.identity import fingerprint
 from vandsim.sim.running.runner import Runner
+from vandsim.sim.studies.blocks import sweep_in_blocks
 from vandsim.sim.studies.tune.evolution import Evolution, population_for
 from vandsim.sim.studies.tune.knobs import Knob, values_at
 from vandsim.sim.studies.tune.trial import Trial, fields
@@ -80,6 +81,7 @@ def run(
     knobs: Sequence[Knob],
     sizes: Plan,
     seed: int,
+    block: int,
     after_generation: Callable[[int], None],
 ) -> Found:
     """`after_generation` is told how many deals the generation had."""
@@ -88,9 +90,11 @@ def run(
     for number, deals in enumerate(sizes.generations, 1):
         points = evolution.ask()
         settings = [values_at(knobs, point) for point in (evolution.centre, *points)]
-        counts = runner.sweep(
+        counts = sweep_in_blocks(
+            runner,
             replace(trial, candidates=[player.with_parameters(each) for each in settings]),
             range(first_deal, first_deal + deals),
+            block,
             f"Generation {number} of {len(sizes.generations)}",
         )
         if counts.deals < deals:
@@ -102,5 +106,7 @@ def run(
         after_generation(deals)
     found.parameters = values_at(knobs, evolution.answer)
     pair = replace(trial, candidates=[player, player.with_parameters(found.parameters)], seed=seed)
-    found.confirmation = runner.sweep(pair, range(sizes.confirmation), "Confirming")
+    found.confirmation = sweep_in_blocks(
+        runner, pair, range(sizes.confirmation), block, "Confirming"
+    )
     return found
