@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from vandsim.sim.engine.match import Match, Start
-from vandsim.sim.engine.outcomes import Outcomes
+from vandsim.sim.engine.outcomes import Column, Outcomes
 from vandsim.sim.engine.workshop import OnCompile
 from vandsim.sim.errors import InputError
 from vandsim.sim.options.rulebook import RuleSet
@@ -38,7 +38,7 @@ class MatchFromPosition(Match):
         groups: dict[int, list[int]] = {}
         for option in options:
             groups.setdefault(moves[option].then, []).append(option)
-        games = {}
+        games: dict[int, Column] = {}
         for group in groups.values():
             played = super().play(deals, control, self._start(group))
             games |= {option: played.rows[at :: len(group)] for at, option in enumerate(group)}
