@@ -12,7 +12,7 @@ from vandsim.sim.engine.bench import Bench
 from vandsim.sim.engine.job import ILLEGAL, OFFENDER
 from vandsim.sim.engine.lane import PLAY, player_to_move
 from vandsim.sim.engine.seating import is_among
-from vandsim.sim.errors import RunError, StrategyError
+from vandsim.sim.errors import InputError, RunError, StrategyError
 from vandsim.sim.players.origins import Functions
 from vandsim.sim.players.player import Player
 
@@ -67,6 +67,8 @@ class Faults:
         # Compiled code reads an unset variable as 0, so an illegal move may hide a plainer error.
         if not error and (status != ILLEGAL or not self._player(lane).mentions(DRAWS_LOTS)):
             error = self._exception_in_python(lane)
+        if isinstance(error, InputError):  # the strategy says that it does not suit these rules
+            return error
         if status == ILLEGAL and not error:
             return self._blame(lane, self._definition(lane) + self._illegal_move(lane))
         blame = self._blame(lane, _raised(error, self._definition(lane)))
