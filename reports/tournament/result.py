@@ -188,12 +188,13 @@ class TournamentResult(Result, kind="tournament"):
     def _draw_matchups(self) -> "Figure":
         from vandsim.reports.charts.heat_map import heat_map
 
+        ranked = dict(enumerate(self._ranked_names, 1))
         return heat_map(
-            self._ranked_names,
-            self._ranked_names,
+            [f"{rank}. {name}" for rank, name in ranked.items()],
+            [str(rank) for rank in ranked],
             tables.matrix(self.standings),
             PERCENT,
             row_label="Games won by",
-            column_label="Against",
+            column_label="Against the strategy of this rank",
             centre=1 / self.record.players,
         )
