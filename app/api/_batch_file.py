@@ -154,7 +154,10 @@ class _Reader:
     def entry(
         self, place: str, settings: Settings, rules: Any, players: Any, names: list[str]
     ) -> Entry:
-        title, changes = str(settings.get("name", "")).strip(), _changes(settings.get("rule", []))
+        title, changes = (
+            " ".join(str(settings.get("name", "")).split()),
+            _changes(settings.get("rule", [])),
+        )
         place += f" ({shown(title)})" * bool(place and title)
         with _at(place):
             size = read_size(settings.get("games"), settings.get("precision"), DEFAULT_GAMES)

@@ -224,7 +224,12 @@ class ComparisonResult(Result, kind="compare"):
 
         everybody = range(self.record.players)
         scores = {name: tables.pooled_scores(self.tallies[name], everybody) for name in names}
-        return distributions(scores, f"Score ({self.game.score_unit})", "all players' scores")
+        # The winners' zeros would dwarf the rest.
+        above = {name: {s: n for s, n in each.items() if s} for name, each in scores.items()}
+        axis_label = f"Score ({self.game.score_unit})"
+        if any(above.values()):
+            return distributions(above, axis_label, "scores above 0")
+        return distributions(scores, axis_label, "scores")
 
 
 def _by_effect(variants: Sequence[Variant]) -> list[Variant]:

@@ -17,8 +17,8 @@ RELATIVE = Unit(100, "%", signed=True)
 PTS = Unit(100, " pt", signed=True)
 VARIANT = Column("variant", "Variant")
 TERMS = (
-    "In brackets are 95% intervals. A point (pt) is a percentage point. An edge is the wins above the "
-    "average seat's."
+    "Brackets and ± give 95% intervals. A point (pt) is a percentage point. An edge is the wins "
+    "above the average seat's."
 )
 
 
@@ -55,6 +55,24 @@ class MeasureTable(Table):
             ShownColumn(column.heading or "", bool(column.unit), list(each))
             for column, each in zip(columns, cells, strict=True)
         ]
+
+
+class BriefTable(Table):
+    """A table that gives intervals as ± a margin, so that each row fits on one line."""
+
+    def shown(self) -> list[ShownColumn]:
+        return [
+            ShownColumn(column.heading, bool(column.unit), [_brief(column.unit, v) for v in values])
+            for column, values in self._by_column(self.rows)
+            if column.heading
+        ]
+
+
+def _brief(unit: Unit | None, value: Any) -> Cell:
+    if unit is None:
+        return Cell(printable(value))
+    margin = max(value.high - value.value, value.value - value.low)
+    return Cell(unit.value(value, 2), f"±{Unit(unit.factor).bare(margin, 2)}")
 
 
 def _shown_line(line: Line) -> list[Cell]:
@@ -138,7 +156,7 @@ def summary_table(variants: Sequence[Variant], *, in_terminal: bool) -> Table:
     )
     if first.stronger:
         caption += f" Skill is {PERCENT(first.skill.before or 0)}."
-    return Table("summary", "Changes from the base", columns, rows, caption, in_terminal)
+    return BriefTable("summary", "Changes from the base", columns, rows, caption, in_terminal)
 
 
 def rules_table(base: RuleSet, variants: Sequence[Variant]) -> Table:

@@ -142,7 +142,12 @@ class BatchResult(Result, kind="run"):
         each = caption(len(self.simulations))
         charts = [
             Chart("lengths", "How long a game takes", self._draw_lengths, each),
-            Chart("starters", "What it is worth to start", self._draw_starters, each),
+            Chart(
+                "starters",
+                "What it is worth to start",
+                self._draw_starters,
+                f"{each} A strategy can affect who starts.",
+            ),
         ]
         if rows := sum(len(simulated.win_rates) for simulated in self.simulations):
             charts.append(Chart("win_rates", "Who wins", self._draw_win_rates, caption(rows)))
@@ -168,6 +173,6 @@ class BatchResult(Result, kind="run"):
 
         rows = [(e.name, *pair) for e in self.simulations for pair in e.win_rates.items()]
         names, strategies, rates = zip(*rows[:MOST_CHARTED], strict=True)
-        labels = [f"{name}: {strategy}" for name, strategy in zip(names, strategies, strict=True)]
+        labels = [f"{strategy} ({name})" for name, strategy in zip(names, strategies, strict=True)]
         panel = Panel("Games won by one seat (% of all)", PERCENT, rates, 0)
         return forest_plot(labels, panel, colours=[self.colour(each) for each in strategies])

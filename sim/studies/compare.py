@@ -21,6 +21,7 @@ from vandsim.sim.engine.workshop import OnCompile
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
+from vandsim.sim.studies.blocks import block_size, sweep_in_blocks
 from vandsim.sim.studies.simulate import deals_for, pilot_deals, pilot_seed, variance
 from vandsim.sim.task import Chunk, Control
 
@@ -34,6 +35,8 @@ USUAL_SIZES = (1_000_000, 500_000, 200_000, 100_000, 50_000, 20_000, 10_000, 500
 TURN_BUDGET = 10**9
 """A run of no given size plays the largest usual size that should take no more turns than this."""
 PILOT_GAMES = 100
+FEW_TABLES = 4
+"""Beyond this, setting the tables up takes long enough to be worth sharing among many deals."""
 
 
 class Comparison:
@@ -43,7 +46,8 @@ class Comparison:
         self.matches = [Match(rules, tuple(players), seed, fixed_seats) for rules in tables]
         self.base = self.matches[0]
         self.teams = list(teams([player.label for player in players]).values())
-        self.games_per_deal = self.base.games_per_deal * len(tables)
+        self.tables = len(tables)
+        self.games_per_deal = self.base.games_per_deal * self.tables
 
     def identity(self) -> dict[str, Any]:
         variants = [match.rules.to_json() for match in self.matches[1:]]
@@ -120,18 +124,25 @@ def run(
     """`games` is for each table. With no size given, it is chosen to keep the run short."""
     copies = comparison.base.games_per_deal
     if games is not None:
-        return runner.sweep(comparison, range(-(-games // copies)))
+        return _sweep(runner, comparison, -(-games // copies))
     pilot_size = pilot_deals(precision) if precision else PILOT_GAMES // copies
-    pilot = runner.sweep(comparison.pilot(), range(pilot_size), "Sizing the run")
+    pilot = _sweep(runner, comparison.pilot(), pilot_size, "Sizing the run")
     if runner.interrupted:
         return Counts()
-    tables = [pilot.part(str(table)) for table in range(len(comparison.matches))]
+    tables = [pilot.part(str(table)) for table in range(comparison.tables)]
     if precision:
         spread = max(each for table in tables for each in _variances(table, comparison))
-        return runner.sweep(comparison, range(deals_for(precision, spread)))
+        return _sweep(runner, comparison, deals_for(precision, spread))
     turns = sum(table.sums["turns"][0] for table in tables) / (pilot.deals * copies)
     affordable = (size for size in USUAL_SIZES if size * turns <= TURN_BUDGET)
     return run(runner, comparison, games=next(affordable, USUAL_SIZES[-1]), precision=None)
+
+
+def _sweep(runner: Runner, comparison: Comparison, deals: int, label: str = "Playing") -> Counts:
+    if comparison.tables <= FEW_TABLES:
+        return runner.sweep(comparison, range(deals), label)
+    slow = any(player.debug or player.imagined for player in comparison.base.players)
+    return sweep_in_blocks(runner, comparison, range(deals), block_size(slow=slow), label)
 
 
 def _variances(table: Counts, comparison: Comparison) -> Iterator[float]:

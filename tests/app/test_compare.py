@@ -1,0 +1,197 @@
+"""`vandsim compare`, from Python and from the command line."""
+
+import shlex
+from pathlib import Path
+
+import pytest
+
+import vandsim
+from tests.reports.legibility import assert_legible
+from vandsim.api._variants import single_changes, variant_text
+from vandsim.sim.games import find_game
+from vandsim.sim.options.reading import read_variant
+from vandsim.sim.running.runner import Runner
+
+CHANCE = "chance_card=when_stuck"
+HOSTILE = ["<script>alert(1)</script>", "=1+1", "$x_1$", "[bold]Mormors långa regler " * 6]
+
+
+def compare(*strategies, game="vandtia", **options):
+    options = {"variants": [CHANCE], "games": 2000, "seed": 1} | options
+    return vandsim.compare(game, strategies, **options)
+
+
+def figures(result):
+    return result.to_json()["variants"]
+
+
+@pytest.mark.parametrize(
+    ("game", "strategies", "variant"),
+    [("vandtia", ["lowest", "random"], CHANCE), ("vandatta", ["greedy"] * 3, "stacking=off")],
+)
+def test_each_table_equals_a_simulation_with_the_same_seed(game, strategies, variant):
+    base, changed = figures(compare(*strategies, game=game, variants=[variant]))
+    for entry, rule in ((base, ()), (changed, variant)):
+        alone = vandsim.simulate(game, strategies, games=2000, seed=1, rule=rule).to_json()
+        shared = alone.keys() - {"headline", "warnings", "partial", "timing"}
+        assert {key: entry[key] for key in shared} == {key: alone[key] for key in shared}
+    found = {key: each["value"] for key, each in changed["differences"].items()}
+    for key in ("mean_turns", "median_turns", "p95_turns"):
+        assert found[key] == pytest.approx(changed[key] - base[key])
+    for key in ("win_rate", "mean_score"):
+        expected = changed["players"][1][key] - base["players"][1][key]
+        assert found[f"{key}_1"] == pytest.approx(expected)
+
+
+def test_edges_and_skill_follow_their_definitions():
+    base, changed = figures(compare(players=3))
+    assert [each["strategy"] for each in base["players"]][:2] == ["lowest", "lowest:mistakes=0.2"]
+    lowest = (base["players"][0]["win_rate"] + base["players"][2]["win_rate"]) / 2
+    assert base["skill"] == pytest.approx((lowest - 1 / 3) / (1 - 1 / 3))
+    assert changed["differences"]["skill"]["value"] == pytest.approx(
+        changed["skill"] - base["skill"]
+    )
+    edges = [
+        e["starter"]["win_rate"] - (1 - e["unfinished"] / e["games"]) / 3 for e in (base, changed)
+    ]
+    assert changed["differences"]["starter_edge"]["value"] == pytest.approx(edges[1] - edges[0])
+
+
+def test_the_base_rules_as_a_variant_differ_by_exactly_zero():
+    result = compare(variants=["standard", "decks=1", "voluntary_pickup=false"])
+    for entry in figures(result):
+        assert all(each == {"value": 0, "ci": [0, 0]} for each in entry["differences"].values())
+    assert result.verdicts["standard"] == "no change at all, since these are the base rules."
+
+
+def test_a_rule_that_never_comes_up_is_not_called_harmless():
+    result = compare("lowest", "lowest", variants="voluntary_pickup=true")
+    assert "no change in any of 2,000 games" in result.headline
+    low, high = figures(result)[1]["differences"]["mean_turns"]["ci"]
+    assert low < 0 < high
+
+
+def test_verdicts_tell_the_size_or_what_would_settle_it():
+    assert "% shorter (" in compare().headline
+    unsettled = compare(games=10)
+    assert "no detectable change" in unsettled.headline
+    assert "games would settle it" in unsettled.headline
+
+
+def test_unfinished_games_are_warned_of_and_withhold_what_they_could_overturn():
+    result = compare(variants=["turn_limit=60"])
+    assert "turn_limit=60" in result.warnings[0]
+    assert "unfinished games rise" in result.headline
+    assert "No verdict on length" in result.headline
+    assert "shorter" not in result.headline
+
+
+@pytest.mark.parametrize("options", [{"games": 1}, {"games": 4}, {"rule": "turn_limit=1"}])
+def test_too_little_to_go_on_still_gives_a_report(options, tmp_path):
+    result = compare(**options, out=tmp_path)
+    assert "shorter" not in result.headline
+    assert vandsim.load(tmp_path).to_json() == result.to_json()
+
+
+def test_precision_is_met_by_every_figure_in_points():
+    differences = figures(compare(games=None, precision=2))[1]["differences"]
+    keys = ("skill", "starter_edge", "seat_edge_0", "win_rate_0", "unfinished_rate")
+    margins = [(differences[key]["ci"][1] - differences[key]["ci"][0]) / 2 for key in keys]
+    assert 0.015 < max(margins) <= 0.02
+
+
+def test_the_default_size_shrinks_when_games_are_long(monkeypatch):
+    monkeypatch.setattr("vandsim.sim.studies.compare.TURN_BUDGET", 1_000_000)
+    assert compare("lowest", "lowest", games=None).games == 5000
+    assert compare("random", "random", games=None).games == 500
+
+
+def test_each_rule_skips_what_is_equal_refused_or_idle():
+    base = find_game("vandtia").rulebook.resolve(None, "transparent=7", players=2)
+    names = dict(single_changes(base))
+    assert {"transparent=none", "swap=false"} <= names.keys()
+    assert not {"swap=true", "decks=auto", "lower=7", "lower_blocks_burn=true"} & names.keys()
+
+
+def test_each_rule_ranks_by_effect_and_stays_legible():
+    result = compare(variants=dict.fromkeys(HOSTILE, "swedish"), each_rule=True, games=120)
+    effects = [entry["effect"] for entry in figures(result)[1:]]
+    assert len(effects) >= 30
+    assert effects == sorted(effects, reverse=True)
+    assert effects[0] > effects[-1]
+    for chart in result.charts:
+        assert_legible(result.plot(chart))
+
+
+@pytest.fixture(scope="module")
+def hostile_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("hostile")
+    compare(variants=dict.fromkeys(HOSTILE, CHANCE), out=folder)
+    return folder
+
+
+def test_hostile_names_stay_text(hostile_run, open_page):
+    text = open_page(hostile_run / "report.html").inner_text("body")
+    assert all(name.strip() in text for name in HOSTILE)
+    assert "\n'=1+1," in (hostile_run / "tables" / "summary.csv").read_text("utf-8-sig")
+
+
+def test_the_printed_command_repeats_the_run_without_its_files(cli, tmp_path):
+    (file := tmp_path / "grandma.toml").write_text('no_finish = "2,10"\nhand_size = 4\n')
+    first = compare(variants=[file, {"swap": False}], rule="jokers=2")
+    file.unlink()
+    again = cli(*shlex.split(first.command)[1:], "--json").json["variants"]
+    assert [e["differences"] for e in again] == [e["differences"] for e in figures(first)]
+
+
+@pytest.mark.parametrize(
+    "variant", ["hand_size=5", "hand_size=5 decks=2", "standard", "swap=false"]
+)
+def test_a_variant_is_spelt_so_that_it_reads_back(variant):
+    base = find_game("vandtia").rulebook.resolve("swedish", players=5)
+    rules = read_variant(base, variant)
+    assert read_variant(base, variant_text(base, rules)) == rules
+
+
+def test_the_named_game_replays(cli, tmp_path):
+    for result in (compare(variants="decks=2"), compare(variants="decks=2", out=tmp_path)):
+        (words,) = result.describe_commands().values()
+        replayed = cli(*words[1:], "--json").json
+        assert replayed["turns"] == figures(result)[1]["longest_game"]["turns"]
+
+
+def test_an_interrupted_run_is_partial_and_resumes_to_the_same_result(tmp_path, monkeypatch):
+    sweep = Runner.sweep
+
+    def cut_short(runner, task, deals, *label):
+        counts = sweep(runner, task, deals[:333], *label)
+        runner.interrupt()
+        return counts
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Runner, "sweep", cut_short)
+        with pytest.raises(vandsim.Interrupted) as stop:
+            compare(out=tmp_path, threads=2)
+    assert (stop.value.result.partial, stop.value.result.games) == (True, 666)
+    assert figures(compare(out=tmp_path, resume=True)) == figures(compare(threads=1))
+    with pytest.raises(vandsim.InputError, match="Cannot resume"):
+        compare(out=tmp_path, resume=True, variants=["swedish"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "Add --variant"),
+        (["--variant", " "], "A variant is empty"),
+        (["--variant", "swedsh"], "Did you mean swedish?"),
+        (["--variant", "reset=10"], "In the variant 'reset=10'"),
+    ],
+)
+def test_bad_variants_are_refused_by_name(cli, arguments, cause):
+    assert cause in cli("compare", "vandtia", *arguments).refusal
+
+
+def test_a_run_saved_by_the_first_release_opens():
+    result = vandsim.load(Path(__file__).parent / "saved_runs" / "compare_1")
+    assert (result.games, list(result.verdicts)) == (200, [CHANCE])
+    assert "shorter" in result.headline
