@@ -74,17 +74,13 @@ def keep_chart(
     budget = asked or GAMES_PER_SWAP * swaps
 
     def play(runner: Runner) -> Played:
-        charting = Charting(runner, Match(rule_set, seated, run.seed), aim, Hands(rule_set))
-        if (speed := charting.games_per_second()) and not runner.interrupted:
-            needed = games_needed(budget, hands)
-            size = f"{roughly(needed)} games, which will take about {duration(needed / speed)}"
-            if needed / speed > LONGEST_UNASKED and needed != asked:
-                raise InputError(
-                    f"This chart is too large: it needs {size}. {INSTEAD}. To make it all the "
-                    f"same, add --games {needed}."
-                )
-            unsaved = " Without --out, only its summary is shown." * (out is None)
-            runner.watcher.note(f"Charting {hands:,} hands with {size}.{unsaved}")
+        def tell_time(speed: float) -> None:
+            sentence = _forecast(hands, games_needed(budget, hands), speed, asked)
+            unsaved = " Without --out, only its summary is shown." if out is None else ""
+            runner.watcher.note(sentence + unsaved)
+
+        match = Match(rule_set, seated, run.seed)
+        charting = Charting(runner, match, aim, Hands(rule_set), tell_time)
         charting.run(budget)
         return Played(charting.counts, charting.findings)
 
@@ -96,3 +92,13 @@ def keep_chart(
         settings={"aim": aim},
         arguments=[*table_flags(rule_set, seated, aim), *flags({"games": budget})],
     )
+
+
+def _forecast(hands: int, games: int, speed: float, asked: int | None) -> str:
+    size = f"{roughly(games)} games, which will take about {duration(games / speed)}"
+    if games / speed > LONGEST_UNASKED and games != asked:
+        raise InputError(
+            f"This chart is too large: it needs {size}. {INSTEAD}. To make the chart all the "
+            f"same, add --games {games}."
+        )
+    return f"Charting {hands:,} hands with {size}."

@@ -74,14 +74,17 @@ class Advice:
         weakest = strength_order(self.rules)[0]
         floor = card_name(rule["floor"]) if rule.get("floor", weakest) != weakest else ""
         if rule["kind"] == "hold":
-            unless = f", if every face-up card is then {floor} or better" if floor else ""
-            return f"Keep {_a(rule['rank'])} in hand rather than face up{unless}."
+            name = card_name(rule["rank"])
+            text = f"Put only one {name} face up" if rule["most"] else f"Keep {name}s in hand"
+            return text + (
+                f", as long as every face-up card is {floor} or better." if floor else "."
+            )
         if rule["kind"] == "set":
             text = f"Put {SET_NAMES[rule['size']]} face up"
-            text += f" if they are {floor}s or better" if floor else ""
+            text += f" if its rank is {floor} or better" if floor else ""
         else:
             steps = counted(rule["steps"], "step")
-            text = f"Match up your face-up cards if it costs at most {steps} down the order in all"
+            text = f"Pair up face-up cards if that costs at most {steps} down the order"
         special = {r for p in ("reset", "burn", "transparent") for r in ranks_with(self.rules, p)}
         spared = (
             f", but not in place of {listed(map(_a, sorted(special)), 'or')}" if special else ""

@@ -62,7 +62,7 @@ class _Page:
 
     def heading(self, text: str, gain: str = "") -> None:
         self.down += 0.2
-        self.put(gain, ROOM, ha="right", color=FELT, size=11)
+        self.put(gain, ROOM, ha="right", color=FELT, size=13)
         self.write(text, size=13, weight="bold", color=FELT)
         rule = (MARGIN / PAGE_WIDTH, 1 - (self.down - 0.08) / PAGE_HEIGHT)
         self.figure.add_artist(Rectangle(rule, ROOM / PAGE_WIDTH, 0.001, color=FELT, linewidth=0))
@@ -77,8 +77,8 @@ class _Page:
 
 def cheat_sheet(advice: Advice, setting: str, source: str) -> Figure:
     with style.styled():
-        page, gains = _Page(), {name: f"gains {POINTS(g)}" for name, g in advice.gains.items()}
-        page.write("Vändtia: which cards go face up?", size=21, weight="bold", color=FELT)
+        page, gains = _Page(), {name: f"gain {POINTS(g)}" for name, g in advice.gains.items()}
+        page.write("Which cards go face up?", size=21, weight="bold", color=FELT)
         page.write(setting, color=style.MUTED)
         page.heading("Rules of thumb", gains.get("The rules of thumb", ""))
         _write_rules(page, advice)
@@ -89,7 +89,8 @@ def cheat_sheet(advice: Advice, setting: str, source: str) -> Figure:
         page.heading("Or look the hand up", gains["The whole chart"])
         page.write("The page chart.html, saved with this sheet, has the answer for every hand.")
         note = "Gains are percentage points over the usual tip, on fresh deals, with 95% intervals."
-        page.write(f"{note} {source}", size=8, color=style.MUTED)
+        for line in (note, source):
+            page.write(line, size=8, color=style.MUTED)
     return page.figure
 
 

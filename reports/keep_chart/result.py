@@ -52,7 +52,7 @@ class KeepChartResult(Result, kind="keep-chart"):
         from vandsim.reports.keep_chart.cheat_sheet import cheat_sheet
 
         self._require("trial")
-        source = f"From {roughly(self.games)} games of vandsim {self.record.version}"
+        source = f"Made by vandsim {self.record.version} from {roughly(self.games)} games"
         return cheat_sheet(self._advice, self.setting, f"{source}, seed {self.seed}.")
 
     def _has(self, part: str) -> bool:
@@ -158,7 +158,7 @@ class KeepChartResult(Result, kind="keep-chart"):
         ]
         if self._has("hands"):
             worst = [self._entries[hand].row() for hand in self.record.findings["tip_worst"]]
-            title = "Where the usual tip loses most"
+            title = "Common hands that the usual tip gets wrong"
             tables += [Table("tip_worst", title, columns(self._aim), worst), self._hands_table]
         return [table for table in tables if table.rows]
 

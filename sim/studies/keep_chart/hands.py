@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations, combinations_with_replacement
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -93,11 +94,11 @@ class Hands:
         for size in np.unique(self.sizes[self.sizes > 1]):
             yield self.tips[self.sizes == size, None] + np.arange(size)
 
-    def best(self, values: Floats) -> Ints:
+    def best(self, values: NDArray[Any]) -> Ints:
         """For each hand, the first of its swaps with the greatest value."""
         highest = np.maximum.reduceat(values, self.tips)[self.hand_of]
-        numbers = np.where(values == highest, np.arange(len(values)), len(values))
-        return np.minimum.reduceat(numbers, self.tips)
+        numbers = np.flatnonzero(values == highest)
+        return numbers[np.searchsorted(numbers, self.tips)]
 
     def centred(self, values: Floats, weights: Floats) -> Floats:
         """Each swap's value less the weighted mean of its hand's."""

@@ -6,6 +6,7 @@
 4. Each hand's choice is measured against the usual tip.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -31,6 +32,7 @@ IN_A_ROW = 32
 """Deals of one hand in the survey. Fewer would make more counts to add up for each job."""
 FEWEST_DEALS = 2
 EXAMPLES = 8
+TIMING_STEPS, TIMING_SECONDS = (4, 32, 256, 2048, 16384), 0.25
 CHART, TIP, POINTS, FIRST_RULE = range(4)
 """The options of the trial. Each rule of thumb is played together with those before it."""
 MEASURES = ("deals", "rate", "rate_squared", "gain", "gain_squared")
@@ -53,6 +55,8 @@ class Charting:
     match: Match
     aim: str
     hands: Hands
+    on_timed: Callable[[float], None]
+    """Is told the games a second early on, and may raise to call the chart off."""
     counts: dict[str, Counts] = field(default_factory=dict)
     findings: dict[str, Any] = field(default_factory=dict)
     _sweeps: int = 0
@@ -69,29 +73,33 @@ class Charting:
             pass
         self.counts["played"] = Counts(self._games)
 
-    def games_per_second(self) -> float:
-        """Found by playing a little. Zero if a checkpoint had those games already."""
-        task = self._as_dealt(self.hands.tips[:, None], ~self.match.seed)
-        played, speed = 0, 0.0
-        while played < 250_000 and not (speed and played / speed > 0.3):
-            until = max(8 * played, 8)
-            self.runner.sweep(task, range(played, until), "Timing")
-            played, speed = until, self.runner.timing()["games_per_second"]
-        return speed
-
     def _survey(self, games: float) -> Floats:
         rates, deals = np.zeros((2, len(self.hands.up)))
-        groups = list(self.hands.by_size())
+        groups = list(self.hands.by_size())[::-1]
         for number, swaps in enumerate(groups, 1):
             # In a scrambled order, so that a small survey is a fair sample of the hands.
             swaps = swaps[np.argsort(np.arange(len(swaps)) * 2654435761 % 2**32)]
             task = RowByRow(self._fresh(), self.aim, self._rows(swaps), IN_A_ROW, False)
             wanted = max(round(games * len(swaps) / len(rates)), FEWEST_DEALS)
-            counts = self._sweep(task, wanted, f"Survey {number} of {len(groups)}")
+            counts = self._timed_start(task, wanted) if number == 1 else Counts()
+            label = f"Survey {number} of {len(groups)}"
+            counts.add(self._sweep(task, wanted, label, start=counts.deals))
             sums, deals[swaps] = task.table_of(counts, "sums"), task.deals_of(counts)[:, None]
             sums[:, 1:] += sums[:, :1]
             rates[swaps] = sums / SHARE / np.maximum(deals[swaps], 1)
         return fitted_rates(self.hands, rates, deals, self._check)
+
+    def _timed_start(self, task: Task, most: int) -> Counts:
+        """Play the first deals in growing steps, until the speed can be told."""
+        counts, is_told = Counts(), False
+        for stop in TIMING_STEPS:
+            counts.add(self._sweep(task, min(stop, most), "Timing", start=counts.deals))
+            speed = self.runner.timing()["games_per_second"]  # 0 if a checkpoint had them all
+            is_enough = self._games > speed * TIMING_SECONDS or stop == TIMING_STEPS[-1]
+            if speed and is_enough and not is_told:
+                self.on_timed(speed)
+                is_told = True
+        return counts
 
     def _heat(self, beliefs: Beliefs, games: float, label: str) -> None:
         duels = beliefs.duels(len(self.hands) // 4)
@@ -103,10 +111,9 @@ class Charting:
 
     def _trial(self, beliefs: Beliefs, games: float) -> None:
         worth, by_points = points(self.hands, beliefs.rates)
-        self._check()
-        rules, by_rules = rules_of_thumb(self.hands, beliefs.rates)
+        rules, by_rules = rules_of_thumb(self.hands, beliefs.rates, self._check)
         swaps = np.stack([beliefs.leaders(), self.hands.tips, by_points, *by_rules], axis=1)
-        task = self._as_dealt(swaps, self._fresh().seed)
+        task = AsDealt(self._fresh(), self.aim, self._rows(swaps), self.hands.ways)
         wanted = max(round(games / task.games_per_deal), 1000)
         self.counts["trial"] = self._sweep(task, wanted, "Trying the chart")
         self.findings |= {"worth": worth, "rules_of_thumb": rules}
@@ -126,7 +133,8 @@ class Charting:
         for name, values in zip(MEASURES, table, strict=True):
             measured.add_sum(name, values)
         # Picked by what was believed, since the largest measured gains owe something to luck.
-        worst = np.argsort(beliefs.rates[tips] - beliefs.rates[best], kind="stable")[:EXAMPLES]
+        cost = self.hands.chances * (beliefs.rates[best] - beliefs.rates[tips])
+        worst = np.argsort(-cost, kind="stable")[:EXAMPLES]
         self.findings |= {
             "best": (best - tips).tolist(),
             "ties": beliefs.ties().tolist(),
@@ -140,9 +148,6 @@ class Charting:
         counts = self._sweep(task, deals * len(swaps), label)
         return deals, task.table_of(counts, "sums"), task.table_of(counts, "squares")
 
-    def _as_dealt(self, swaps: Ints, seed: int) -> AsDealt:
-        return AsDealt(replace(self.match, seed=seed), self.aim, self._rows(swaps), self.hands.ways)
-
     def _rows(self, swaps: Ints) -> Ints:
         visible = self.hands.visible[self.hands.hand_of[swaps[:, 0]]]
         return np.column_stack([self.hands.sets(visible), self.hands.sets(self.hands.up[swaps])])
@@ -152,8 +157,8 @@ class Charting:
         self._sweeps += 1
         return replace(self.match, seed=deal_key(self.match.seed, self._sweeps))
 
-    def _sweep(self, task: Task, deals: int, label: str) -> Counts:
-        counts = self.runner.sweep(task, range(deals), label)
+    def _sweep(self, task: Task, stop: int, label: str, start: int = 0) -> Counts:
+        counts = self.runner.sweep(task, range(start, stop), label)
         self._games += counts.deals * task.games_per_deal
         self._check()
         return counts

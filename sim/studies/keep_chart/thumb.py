@@ -1,10 +1,10 @@
 """Rules of thumb: a few simple departures from the usual tip, picked for what they gain.
 
-A rule allows some of a hand's swaps, and takes the strongest of those. Of several rules, the first
-that leads away from the tip is followed.
+A rule takes the strongest of the swaps that obey it best. Of several rules, the first that leads
+away from the tip is followed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -20,9 +20,14 @@ WORTH_LEARNING = 0.0002
 """The least that a rule must be expected to add, over all deals."""
 
 
-def rules_of_thumb(hands: Hands, rates: Floats) -> tuple[list[Rule], list[Ints]]:
+def rules_of_thumb(
+    hands: Hands, rates: Floats, pause: Callable[[], None]
+) -> tuple[list[Rule], list[Ints]]:
     """The rules, and for each one every hand's swap under it and those before it."""
-    candidates = [(rule, hands.best(allowed.astype(float))) for rule, allowed in _candidates(hands)]
+    candidates = []
+    for rule, obedience in _candidates(hands):
+        pause()
+        candidates.append((rule, hands.best(obedience)))
     gains = np.array([hands.chances * (rates[c] - rates[hands.tips]) for _, c in candidates])
     rules: list[Rule] = []
     swaps = [hands.tips]
@@ -38,25 +43,37 @@ def rules_of_thumb(hands: Hands, rates: Floats) -> tuple[list[Rule], list[Ints]]
     return rules, swaps[1:]
 
 
-def _candidates(hands: Hands) -> Iterator[tuple[Rule, NDArray[np.bool_]]]:
-    """Each rule, with the swaps that it allows. Ranks are named as ranks, not as strengths."""
-    up, tip = hands.tallies(hands.up).astype(np.int8), hands.tips[hands.hand_of]
-    powers = encode(hands.rules, {}).special
+def _candidates(hands: Hands) -> Iterator[tuple[Rule, NDArray[Any]]]:
+    """Each rule, with how well each swap obeys it: 0 if it is not allowed."""
+    up = hands.tallies(hands.up).astype(np.int8)
+    yield from _making_sets(hands, up)
+    yield from _holding_back(hands, up)
+
+
+def _making_sets(hands: Hands, up: NDArray[np.int8]) -> Iterator[tuple[Rule, NDArray[Any]]]:
+    """A rule that `spares` the special ranks leaves as many of them face up."""
+    tip, powers = hands.tips[hands.hand_of], encode(hands.rules, {}).special
     special = up[:, [bool(only(rank) & powers) for rank in hands.order]].sum(axis=1)
     repeats, strength = (np.diff(hands.up) == 0).sum(axis=1), hands.up.sum(axis=1)
-    for spares, permitted in ((False, np.True_), (True, special == special[tip])):
-        if spares and not powers:
-            break
+    more_alike, cost = repeats > repeats[tip], strength[tip] - strength
+    for spares in (False, True) if powers else (False,):
+        permitted = (special == special[tip]) | (not spares)
         for size in range(2, hands.up.shape[1] + 1):
             best_set = ((up >= size) * np.arange(1, up.shape[1] + 1, dtype=np.int8)).max(axis=1)
             for floor, rank in enumerate(hands.order):
                 rule = {"kind": "set", "size": size, "floor": rank, "spares": spares}
                 yield rule, permitted & (best_set > floor)
         for steps in range(1, len(hands.order)):
-            near = (repeats > repeats[tip]) & (strength[tip] - strength <= steps)
-            yield {"kind": "near", "steps": steps, "spares": spares}, permitted & near
+            rule = {"kind": "near", "steps": steps, "spares": spares}
+            yield rule, permitted & more_alike & (cost <= steps)
+
+
+def _holding_back(hands: Hands, up: NDArray[np.int8]) -> Iterator[tuple[Rule, NDArray[Any]]]:
+    """As few of a rank face up as can be, down to `most`, with nothing up below the `floor`."""
+    tip, weakest = hands.tips[hands.hand_of], hands.up[:, 0].astype(np.int8)
     for place, rank in enumerate(hands.order):
-        held_back = (up[:, place] < up[tip, place]) & (hands.held == place).any(axis=1)
-        for floor, lowest in enumerate(hands.order[:place]):
-            rule = {"kind": "hold", "rank": rank, "floor": lowest}
-            yield rule, held_back & (hands.up[:, 0] >= floor)
+        for most in (0, 1):
+            held_back = np.maximum(up[tip, place] - np.maximum(up[:, place], most), 0)
+            for floor, lowest in enumerate(hands.order[:place]):
+                rule = {"kind": "hold", "rank": rank, "most": most, "floor": lowest}
+                yield rule, held_back * (weakest >= floor)
