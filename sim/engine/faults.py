@@ -98,7 +98,7 @@ class Faults:
     def _definition(self, lane: int) -> str:
         """Where the function begins, in brackets, if it is one of the user's."""
         player, decision = self._player(lane), self._decision(lane)
-        if player.maker_of(decision).is_built_in:
+        if player.maker_of(decision).is_trusted:
             return ""
         code = player.choice(decision).function.__code__
         file = "" if code.co_filename == player.name else f"{code.co_filename}, "

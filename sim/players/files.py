@@ -31,7 +31,7 @@ from vandsim.sim.players.freezing import INSTALLED, plain
 from vandsim.sim.players.origins import Origin, bare_code, reached
 from vandsim.sim.user_files import read_text
 
-DATA = int | float | tuple | np.ndarray | np.generic
+DATA = (int, float, tuple, np.ndarray, np.generic)
 
 _lock = threading.RLock()
 _namespaces: dict[str, Mapping[str, Any]] = {}

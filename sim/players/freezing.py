@@ -4,6 +4,7 @@ Compiled code fixes the value of every global. A notebook changes them at will, 
 on its own copies: these are compiled afresh when a value differs, and pickle whole for a cluster.
 """
 
+import builtins
 from collections.abc import Mapping
 from types import CellType, FunctionType, ModuleType
 from typing import Any
@@ -45,7 +46,7 @@ def _copy(thing: Any, names: list[str], copies: dict[Any, Any]) -> Any:
 
 def _copy_function(function: FunctionType, copies: dict[Any, Any]) -> FunctionType:
     names, cells = names_in(function), function.__closure__ or ()
-    scope = {"__name__": function.__module__, "__builtins__": function.__builtins__}
+    scope = {"__name__": function.__module__, "__builtins__": builtins}
     closure = tuple(CellType() for _ in cells)
     copies[function] = copy = FunctionType(function.__code__, scope, None, None, closure)
     copy.__defaults__ = _copy(function.__defaults__, names, copies)

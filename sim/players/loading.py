@@ -140,7 +140,7 @@ class Loader:
             function = plain(namespace[decision])
             if not isinstance(function, FunctionType):
                 raise InputError(f"{decision} in {name} must be a function of the view.")
-            if not origin.is_built_in:
+            if not origin.is_trusted:
                 vet(function, self.game, self.toolkit, compiled=not self.debug)
             for parameter, default in declared(function).items():
                 if parameter in reserved:

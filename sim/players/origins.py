@@ -18,6 +18,7 @@ from vandsim.sim.players.freezing import frozen
 
 class Origin(ABC):
     is_built_in = False
+    is_trusted = False
     """Whether the functions are vandsim's own, and so stay compiled under --debug."""
 
     @abstractmethod
@@ -36,7 +37,7 @@ class Origin(ABC):
 @dataclass(frozen=True)
 class BuiltIn(Origin):
     module: str
-    is_built_in = True
+    is_built_in = is_trusted = True
 
     def namespace(self) -> Mapping[str, Any]:
         return vars(importlib.import_module(self.module))

@@ -56,7 +56,7 @@ class Player:
         origin = self.maker_of(decision)
         function = plain(origin.namespace()[decision])
         values = tuple(self.parameters[name] for name in declared(function))
-        return Choice(positional(function), values, self.debug and not origin.is_built_in)
+        return Choice(positional(function), values, self.debug and not origin.is_trusted)
 
     def mentions(self, names: frozenset[str]) -> bool:
         """Whether its code may use any of these names of the view."""

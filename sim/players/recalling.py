@@ -11,6 +11,7 @@ from vandsim.sim.players.files import Files
 from vandsim.sim.players.loading import Loader
 from vandsim.sim.players.origins import bare_code
 from vandsim.sim.players.player import Player
+from vandsim.sim.players.stored import stored_origin
 from vandsim.sim.spelling import shown
 
 Described = Mapping[str, Any]
@@ -53,6 +54,8 @@ class Recaller:
         name, decisions = described["name"], self.loader.decisions
         if described["builtin"]:
             return self.loader.named_built_in(name)
+        if not described["sources"] and Path(name).is_dir():  # data that a study has left
+            return self.loader.player(name, stored_origin(self.loader.game, Path(name)))
         if not name.lower().endswith(".py"):
             raise InputError(
                 f"The strategy {shown(name)} was a function in Python. To replay its games, "

@@ -1,5 +1,6 @@
 """Refusing code that would spoil a run, and catching slips that numba would explain badly."""
 
+import builtins
 import dis
 import importlib
 from collections.abc import Iterator
@@ -107,7 +108,7 @@ def _mentions(function: FunctionType, view: tuple[str, ...], game: Game) -> Iter
     local |= {
         name: game.mechanics.view for name in own.co_varnames[: own.co_argcount] if name in view
     }
-    outer = function.__builtins__ | function.__globals__
+    outer = vars(builtins) | function.__globals__
     for code in code_within(own):
         thing: Any = UNKNOWN
         for step in dis.get_instructions(code):
