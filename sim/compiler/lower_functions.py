@@ -14,7 +14,7 @@ from typing import Any
 from numba import typeof, types
 from numba.core import cgutils, compiler
 from numba.core.codegen import JITCodeLibrary
-from numba.core.errors import NumbaError, TypingError
+from numba.core.errors import TypingError
 from numba.core.imputils import impl_ret_borrowed, lower_getattr_generic
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import (
@@ -26,7 +26,7 @@ from numba.core.typing.templates import (
 )
 from numba.extending import lower_builtin, models, overload, register_model
 
-from vandsim.sim.compiler.failure import CompileError, explain
+from vandsim.sim.compiler.failure import CompileError, NotAMoveError, explain
 from vandsim.sim.compiler.lower_primitives import teach, widened
 from vandsim.sim.compiler.reachable import OPERATORS, is_own, is_source, is_value_class, members
 
@@ -37,6 +37,11 @@ _in_progress: list[FunctionType] = []
 
 class Unoptimised(JITCodeLibrary):  # type: ignore[misc]
     """LLVM code that is linked into its callers, and never run by itself."""
+
+    def __init__(self, codegen: Any, name: str) -> None:
+        super().__init__(codegen, name)
+        self.assigned: list[str] = []
+        """The struct fields that its code so far, or what that calls, assigns to, in order."""
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -71,7 +76,9 @@ def _translate(function: FunctionType, kinds: tuple[Any, ...]) -> Any:
     library = Unoptimised(target.codegen(), function.__name__)
     try:
         result = compiler.compile_extra(typing, target, function, kinds, None, flags, {}, library)
-    except NumbaError as error:
+    except (CompileError, NotAMoveError):
+        raise
+    except Exception as error:  # numba turns code down with exceptions of many kinds
         if is_own(function) and not all(map(is_own, _in_progress)):
             raise TypingError(f"{function.__name__} cannot work on what it is given") from error
         raise explain(function, error) from error
@@ -107,6 +114,8 @@ def _emit_call(function: FunctionType) -> Callable[..., Any]:
     def emit(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
         result = translate(function, tuple(call.args))
         context.add_linking_libs([result.library])
+        if isinstance(context.active_code_library, Unoptimised):
+            context.active_code_library.assigned += result.library.assigned
         return context.call_internal(builder, result.fndesc, result.signature, arguments)
 
     return emit

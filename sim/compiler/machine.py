@@ -15,14 +15,26 @@ class Machine:
     features: str
     vectorise: bool
 
+    @property
+    def is_x86(self) -> bool:
+        return self.triple.startswith("x86")
+
+    @property
+    def vector_words(self) -> int:
+        """How many lanes to work on at once; 0 leaves narrow vector units to LLVM's judgement."""
+        if not self.vectorise:
+            return 1
+        return 8 if "+avx512f" in self.features else 4 if "+avx2" in self.features else 0
+
     def target(self) -> Any:
-        is_x86 = self.triple.startswith("x86")
         return llvm.Target.from_triple(self.triple).create_target_machine(
             cpu=self.cpu,
             # Left to itself, LLVM uses only half of each AVX-512 register on Intel processors.
-            features=f"{self.features},-prefer-256-bit".lstrip(",") if is_x86 else self.features,
+            features=f"{self.features},-prefer-256-bit".lstrip(",")
+            if self.is_x86
+            else self.features,
             opt=3,
-            reloc="static" if is_x86 else "default",
+            reloc="static" if self.is_x86 else "default",
             codemodel="jitdefault",
             jit=True,
         )

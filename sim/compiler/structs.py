@@ -7,6 +7,7 @@ can be vectorised while the rules are written for one game: `game.pile`, `game.h
 
 import ctypes
 import typing
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 DECK_BYTES = 120
@@ -153,6 +154,28 @@ def copy_struct(target: S, source: S) -> None:
                 into[name][seat] = origin[name][seat]
         else:
             copy_deck(into[name], origin[name])
+
+
+@dataclass(frozen=True)
+class Across:
+    """One field across the first `lanes` lanes, 63 at most."""
+
+    layout: Layout[Any]
+    field: str
+    lanes: int
+
+    def words(self, address: int) -> list[int]:
+        first = address + 8 * self.layout.fields[self.field][1] * self.layout.lanes
+        return list((ctypes.c_int64 * self.lanes).from_address(first))
+
+
+def lanes_at(across: Across, address: int, value: int) -> int:
+    """The set, one bit a lane, in which the field is `value`."""
+    return sum(1 << lane for lane, word in enumerate(across.words(address)) if word == value)
+
+
+def lanes_above(across: Across, address: int, value: int) -> int:
+    return sum(1 << lane for lane, word in enumerate(across.words(address)) if word > value)
 
 
 def in_registers(struct: S) -> S:

@@ -11,6 +11,7 @@ from vandsim.sim.compiler.kernels import Kernel
 from vandsim.sim.compiler.primitives import word_format
 from vandsim.sim.compiler.structs import address_of, struct_at
 from vandsim.sim.engine.job import BLUNDERER, DECIDERS, JOB, LANES, decider_entry
+from vandsim.sim.engine.lane_loops import blunder_kernel
 from vandsim.sim.engine.play_outs import BLOCK, play_out_kernel, position_dealer
 from vandsim.sim.engine.streams import CERTAIN
 from vandsim.sim.engine.workshop import OnCompile, quietly, workshop
@@ -57,6 +58,7 @@ class Bench:
         remembering |= any(player.mentions(shop.mechanics.memories) for player in set(players))
         self.step = shop.step(on_compile, remembering=remembering)
         job.engine, job.step = self.engine.address, self.step.address
+        job.blunder = shop.kernel(blunder_kernel, on_compile).address
         job.play_outs = self.hold([self._play_outs(options, p, control) for p in players])
 
     def table(self, lane: int) -> Any:

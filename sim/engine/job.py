@@ -43,6 +43,7 @@ class Job(Struct):
 
     engine: int
     step: int
+    blunder: int
     dealer: int
     """A kernel of (job, key, deal) that fills the lane `DEALT` in place of a fresh deal, or 0."""
     dealer_data: int

@@ -12,64 +12,95 @@ from vandsim.sim.compiler.primitives import (
     hot_loop,
     is_compiled,
     read_like,
-    shift_up,
     whole_number,
 )
-from vandsim.sim.compiler.structs import Assumptions, assuming, in_registers, struct_at, write_back
-from vandsim.sim.engine.job import DONE, ILLEGAL, JOB, LANES, OFFENDER
-from vandsim.sim.engine.lane import IDLE, PLAY, READY, player_to_move
+from vandsim.sim.compiler.structs import (
+    Across,
+    Assumptions,
+    assuming,
+    in_registers,
+    lanes_at,
+    struct_at,
+    write_back,
+)
+from vandsim.sim.engine.job import BLUNDERER, DONE, ILLEGAL, JOB, LANES, OFFENDER
+from vandsim.sim.engine.lane import IDLE, PLAY, READY, own_luck, player_to_move
 from vandsim.sim.engine.mechanics import Decision, Mechanics, Rule, Shapes
 from vandsim.sim.engine.seating import is_among
+from vandsim.sim.engine.streams import roll
 
-LaneWork = Callable[[Any, Any, int, int, int, Any], int]
-"""A function of (table, rules, job address, lane, a word, arguments) that returns some bits."""
+LaneWork = Callable[[Any, Any, int, int, int, Any], None]
+"""A function of (table, rules, job address, lane, a word, arguments)."""
 
 
 def over_the_lanes(
     name: str, shapes: Shapes, work: LaneWork, like: tuple[Any, ...]
-) -> KernelFunction:
-    """A kernel of (job, a word, the address of arguments `like` these) that does `work` in every
-    lane, and returns the union of the bits."""
+) -> Callable[[int, int, int], None]:
+    """A function of (job, a word, the address of arguments `like` these) that works every lane."""
     tables, rules_layout = shapes.tables, shapes.rules
 
-    def version(label: str, assumptions: Assumptions) -> KernelFunction:
+    def version(label: str, assumptions: Assumptions) -> Callable[[int, int, int], None]:
         @hot_loop(f"{name}, {label}")
-        def loop(address: int, word: int, arguments_at: int) -> int:
+        def loop(address: int, word: int, arguments_at: int) -> None:
             job = struct_at(JOB, address, 0)
             rules = assuming(struct_at(rules_layout, job.rules, 0), assumptions)
-            batch, arguments, bits = job.batch, read_like(like, arguments_at), 0
+            batch, arguments = job.batch, read_like(like, arguments_at)
             for lane in range(LANES if is_compiled() else job.width):
                 stored = struct_at(tables, batch, lane)
                 game = in_registers(stored)
-                bits |= work(game, rules, address, lane, word, arguments)
+                work(game, rules, address, lane, word, arguments)
                 write_back(stored, game)
-            return bits
 
         return loop
 
     usual, general = version("usual rules", shapes.usual), version("any rules", Assumptions())
 
-    def kernel(address: int, word: int, arguments_at: int) -> int:
+    def either(address: int, word: int, arguments_at: int) -> None:
         if struct_at(JOB, address, 0).usual:
-            return usual(address, word, arguments_at)
-        return general(address, word, arguments_at)
+            usual(address, word, arguments_at)
+        else:
+            general(address, word, arguments_at)
 
-    return kernel
+    return either
 
 
 def step_kernel(shapes: Shapes, step: Rule) -> KernelFunction:
-    """Makes the move of every lane, and returns the set of those that now need tending."""
+    """Makes the move of every lane."""
 
-    def work(game: Any, rules: Any, job: int, lane: int, word: int, arguments: Any) -> int:
+    def work(game: Any, rules: Any, job: int, lane: int, word: int, arguments: Any) -> None:
         idle = game.phase == IDLE
         if is_compiled() or not idle:  # stepping an idle lane costs less than avoiding it
             step(game, rules)
         if idle:
             game.phase = IDLE
         game.decider = player_to_move(game)
-        return shift_up(1, lane) if game.phase > PLAY else 0
 
-    return over_the_lanes("step", shapes, work, ())
+    step_lanes = over_the_lanes("step", shapes, work, ())
+
+    def all_lanes(address: int, _: int, __: int) -> int:
+        step_lanes(address, 0, 0)
+        return DONE
+
+    return all_lanes
+
+
+def blunder_kernel(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
+    """Hands each of a player's plays, with the given chance, to the `BLUNDERER`."""
+    tables = shapes.tables
+
+    @hot_loop("mistakes")
+    def blunder(address: int, player: int, chance: int) -> int:
+        job = struct_at(JOB, address, 0)
+        batch = job.batch
+        for lane in range(LANES if is_compiled() else job.width):
+            stored = struct_at(tables, batch, lane)
+            game = in_registers(stored)
+            if game.phase == PLAY and game.decider == player and roll(own_luck(game)) < chance:
+                game.decider = BLUNDERER
+            write_back(stored, game)
+        return DONE
+
+    return blunder
 
 
 def decision_kernel(
@@ -87,20 +118,25 @@ def decision_kernel(
         game.move = whole_number(choose(view(game, rules, job, lane), *arguments))
         return is_legal(game, rules, game.move)
 
-    def work(game: Any, rules: Any, job: int, lane: int, players: int, arguments: Any) -> int:
+    def work(game: Any, rules: Any, job: int, lane: int, players: int, arguments: Any) -> None:
         if game.phase == PLAY and is_among(players, game.decider):
-            if not ask(game, rules, job, lane, arguments):
+            if ask(game, rules, job, lane, arguments):
+                game.phase = READY
+            else:
                 game.decider = OFFENDER
-                return ILLEGAL
-            game.phase = READY
-        return DONE
+
+    ask_lanes, deciders = (
+        over_the_lanes("play", shapes, work, like),
+        Across(tables, "decider", LANES),
+    )
+
+    def all_lanes(address: int, players: int, arguments_at: int) -> int:
+        ask_lanes(address, players, arguments_at)
+        return ILLEGAL if lanes_at(deciders, struct_at(JOB, address, 0).batch, OFFENDER) else DONE
 
     def one_lane(address: int, lane: int, arguments_at: int) -> int:
         job = struct_at(JOB, address, 0)
-        stored = struct_at(tables, job.batch, lane)
-        game, rules = in_registers(stored), in_registers(struct_at(rules_layout, job.rules, 0))
-        legal = ask(game, rules, address, lane, read_like(like, arguments_at))
-        write_back(stored, game)
-        return DONE if legal else ILLEGAL
+        game, rules = struct_at(tables, job.batch, lane), struct_at(rules_layout, job.rules, 0)
+        return DONE if ask(game, rules, address, lane, read_like(like, arguments_at)) else ILLEGAL
 
-    return over_the_lanes("play", shapes, work, like) if decision.phase == PLAY else one_lane
+    return all_lanes if decision.phase == PLAY else one_lane

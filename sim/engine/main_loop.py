@@ -5,15 +5,20 @@ from typing import Any
 from vandsim.sim.compiler.kernels import KernelFunction
 from vandsim.sim.compiler.primitives import (
     call_kernel,
-    hot_loop,
-    is_compiled,
     lowest_bit,
     read_word,
     separate,
+    shift_up,
     write_word,
 )
-from vandsim.sim.compiler.structs import copy_struct, in_registers, struct_at, write_back
-from vandsim.sim.engine.job import BLUNDERER, DEALT, DONE, JOB, LANES, STOPPED, Job, decider_entry
+from vandsim.sim.compiler.structs import (
+    Across,
+    copy_struct,
+    lanes_above,
+    lanes_at,
+    struct_at,
+)
+from vandsim.sim.engine.job import DEALT, DONE, JOB, LANES, STOPPED, Job, decider_entry
 from vandsim.sim.engine.lane import (
     DECISIONS_END,
     EMPTY,
@@ -24,13 +29,12 @@ from vandsim.sim.engine.lane import (
     READY,
     Lane,
     give_key,
-    own_luck,
     player_to_move,
 )
 from vandsim.sim.engine.mechanics import Mechanics, Shapes
 from vandsim.sim.engine.outcomes import record
-from vandsim.sim.engine.seating import IN_ORDER, everybody, rotated, shuffled
-from vandsim.sim.engine.streams import SEATING, deal_key, roll, stream_for
+from vandsim.sim.engine.seating import IN_ORDER, rotated, shuffled, without
+from vandsim.sim.engine.streams import SEATING, deal_key, stream_for
 from vandsim.sim.task import Control
 
 STOP, PROGRESS = Control.STOP, Control.PROGRESS
@@ -40,6 +44,8 @@ def engine_kernel(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
     """Plays a job's games, and returns `DONE` or why it could not."""
     tables, rules_layout, outcome_layout = shapes.tables, shapes.rules, shapes.outcome
     deal, tend, outcome_bytes = mechanics.deal, mechanics.tend, outcome_layout.size
+    phases, has_common_chore = Across(tables, "phase", LANES), mechanics.common_chore is not None
+    common_phase, common_chore = mechanics.common_chore or (IDLE, _nothing)
 
     @separate
     def next_deal(address: int) -> int:
@@ -67,11 +73,11 @@ def engine_kernel(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
         start(job, game, struct_at(tables, job.batch, DEALT))
         return status
 
-    def serve(job: Job, address: int, lane: int) -> int:
-        """Bring a lane to where the vectorised loops take over."""
+    def serve(job: Job, address: int, lane: int, hurried: int) -> int:
+        """Bring a lane to where the vectorised loops, or `hurry`, take over."""
         game, rules = struct_at(tables, job.batch, lane), struct_at(rules_layout, job.rules, 0)
         status = DONE
-        while game.phase > PLAY and status == DONE:
+        while game.phase > PLAY and game.phase != hurried and status == DONE:
             if game.phase < DECISIONS_END:
                 status = ask_one(job, address, game, lane)
             if job.observer and status == DONE and game.phase != EMPTY:
@@ -85,15 +91,6 @@ def engine_kernel(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
         game.decider = player_to_move(game)
         return status
 
-    @hot_loop("mistakes")
-    def blunder(batch: int, width: int, player: int, chance: int) -> None:
-        for lane in range(LANES if is_compiled() else width):
-            stored = struct_at(tables, batch, lane)
-            game = in_registers(stored)
-            if game.phase == PLAY and game.decider == player and roll(own_luck(game)) < chance:
-                game.decider = BLUNDERER
-            write_back(stored, game)
-
     def show_plays(job: Job, address: int) -> int:
         for lane in range(job.width):
             if struct_at(tables, job.batch, lane).phase == READY:
@@ -102,34 +99,74 @@ def engine_kernel(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
                     return status
         return DONE
 
+    def hurry(job: Job) -> int:
+        """Do the game's commonest chore lane after lane, with no branch to mispredict between.
+
+        Returns the set of the lanes that are left needing something else.
+        """
+        rules = struct_at(rules_layout, job.rules, 0)
+        batch, again, others = job.batch, lanes_at(phases, job.batch, common_phase), 0
+        while again:
+            waiting, again = again, 0
+            while waiting:
+                lane = lowest_bit(waiting)
+                game = struct_at(tables, batch, lane)
+                common_chore(game, rules)
+                game.decider = player_to_move(game)
+                again |= shift_up(int(game.phase == common_phase), lane)
+                others |= shift_up(int(game.phase > PLAY), lane)
+                waiting &= waiting - 1
+            others &= ~again
+        return others
+
+    def serve_all(job: Job, address: int) -> int:
+        """Lanes in the same phase are served together, so that branches are predicted."""
+        hurried = common_phase if has_common_chore and not job.observer else IDLE
+        waiting, deciding = lanes_above(phases, job.batch, PLAY), 0
+        if has_common_chore:
+            waiting &= ~lanes_at(phases, job.batch, hurried)
+            deciding = waiting & ~lanes_above(phases, job.batch, DECISIONS_END - 1)
+        while True:
+            while waiting:
+                lane = lowest_bit(deciding or waiting)
+                status = serve(job, address, lane, hurried)
+                if status != DONE:
+                    return status
+                waiting, deciding = without(waiting, lane), without(deciding, lane)
+            waiting = hurry(job) if hurried else 0
+            if not waiting:
+                return DONE
+
+    def step_all(job: Job, address: int) -> int:
+        careless = job.careless
+        while careless:
+            player = lowest_bit(careless)
+            call_kernel(job.blunder, address, player, read_word(job.mistakes, player))
+            careless &= careless - 1
+        status = ask_all(job, address)
+        if job.observer and status == DONE:
+            status = show_plays(job, address)
+        return call_kernel(job.step, address, 0, 0) if status == DONE else status
+
     def run(address: int, _: int, __: int) -> int:
         job = struct_at(JOB, address, 0)
         job.started = job.copy = job.in_play = 0
         for lane in range(job.width):
             struct_at(tables, job.batch, lane).phase = EMPTY
-        waiting, status = everybody(job.width), DONE
-        while status == DONE and waiting >= 0:
+        while not read_word(job.control, STOP):
             write_word(job.control, PROGRESS, read_word(job.control, PROGRESS) + 1)
-            if read_word(job.control, STOP):
-                return STOPPED
-            while waiting and status == DONE:
-                status = serve(job, address, lowest_bit(waiting))
-                waiting &= waiting - 1
+            status = serve_all(job, address)
+            if status == DONE and job.in_play:
+                status = step_all(job, address)
             if status != DONE or not job.in_play:
                 return status
-            careless = job.careless
-            while careless:
-                player = lowest_bit(careless)
-                blunder(job.batch, job.width, player, read_word(job.mistakes, player))
-                careless &= careless - 1
-            status = ask_all(job, address)
-            if job.observer and status == DONE:
-                status = show_plays(job, address)
-            if status == DONE:
-                waiting = call_kernel(job.step, address, 0, 0)
-        return status or waiting
+        return STOPPED
 
     return run
+
+
+def _nothing(game: Any, rules: Any) -> None:
+    pass
 
 
 def start(job: Job, game: Lane, dealt: Lane) -> None:

@@ -68,9 +68,15 @@ class Match:
         control = control or Control()
         return self._run(self._bench(deals, control, start), deals, control, start)
 
-    def watch(self, deals: range, observer: Observer, start: Start | None = None) -> Outcomes:
+    def watch(
+        self,
+        deals: range,
+        observer: Observer,
+        start: Start | None = None,
+        control: Control | None = None,
+    ) -> Outcomes:
         """As `play`, but one game at a time, and slowly. A table's `number` counts from 0."""
-        control = Control()
+        control = control or Control()
         bench = self._bench(deals, control, start, remembering=True)
 
         def show(job: int, lane: int, _: int) -> int:

@@ -46,6 +46,8 @@ class Mechanics:
     """The view's names that need `step_and_remember`."""
     tend: Rule
     """Do one of the game's chores, or act on the `move` of a rare decision."""
+    common_chore: tuple[int, Rule] | None
+    """A chore that comes up in many turns, with what `tend` does for it: a hint for speed."""
     redeal_unseen: Rule
     """Deal again, by the table's `key`, all the cards that the seat to move cannot place."""
 

@@ -3,7 +3,7 @@
 from vandsim.sim.compiler.primitives import count_bits
 from vandsim.sim.engine.lane import PLAY, after
 from vandsim.sim.games.vandatta.stock import draw_card, has_card_to_draw
-from vandsim.sim.games.vandatta.table import ROUND_OVER, Rules, Table
+from vandsim.sim.games.vandatta.table import DRAWING, ROUND_OVER, Rules, Table
 from vandsim.sim.games.vandatta.turns import acceptable, end_turn, openers
 
 
@@ -21,7 +21,8 @@ def may_decline(game: Table, rules: Rules) -> bool:
 
 def draw_or_pass(game: Table, rules: Rules) -> None:
     """A player who cannot or will not lay draws a card. After the last, unlaid, the turn ends."""
-    game.lacks[game.seat] = acceptable(game, rules)
+    # After a draw, a last ace or 8 that could not be laid would seem to be lacking.
+    game.lacks[game.seat] = game.lacks[game.seat] if game.draws else acceptable(game, rules)
     if not may_draw(game, rules):
         pass_turn(game, rules)
         return
@@ -30,8 +31,7 @@ def draw_or_pass(game: Table, rules: Rules) -> None:
     game.first_events += 1
     game.fresh[game.seat] = 1
     game.playable = openers(game, rules)
-    if game.playable:
-        game.phase = PLAY
+    game.phase = PLAY if game.playable else DRAWING
 
 
 def pass_turn(game: Table, rules: Rules) -> None:

@@ -42,6 +42,7 @@ GAME = Game(
         step_and_remember=laying.make_move_and_remember,
         memories=view.MEMORIES,
         tend=tend,
+        common_chore=(DRAWING, drawing.draw_or_pass),
         redeal_unseen=unseen.redeal_unseen,
         describe_move=words.describe_move,
         describe_view=words.describe_view,

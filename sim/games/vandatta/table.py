@@ -117,7 +117,7 @@ AS_GIVEN = (
     "out_at",
     "turn_limit",
 )
-USUAL_FIELDS = ("decks", "forgetful")
+USUAL_FIELDS = ("decks", "any_card_after_draw", "no_finish", "stackable", "forgetful")
 UNLIMITED = 1 << 30
 
 

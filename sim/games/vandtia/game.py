@@ -49,6 +49,7 @@ GAME = Game(
         step_and_remember=memory.take_turn_and_remember,
         memories=view.MEMORIES,
         tend=tend,
+        common_chore=None,
         redeal_unseen=unseen.redeal_unseen,
         describe_move=words.describe_move,
         describe_view=words.describe_view,

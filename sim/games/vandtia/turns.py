@@ -73,21 +73,19 @@ def begin_turn(game: Table, rules: Rules) -> None:
 
 
 def take_turn(game: Table, rules: Rules) -> None:
-    seat = game.seat
+    seat, upcoming = game.seat, next_eight(game.deck, game.dealt)
     on_face_up = not game.hand[seat] and game.face_up[seat] != 0
-    must_take = game.move == PICK_UP and on_face_up and rules.pickup_takes_face_up != 0
-    upcoming = next_eight(game.deck, game.dealt)
-    rank, number = give_up_cards(game, upcoming)
+    must_take = rules.pickup_takes_face_up != 0 and game.move == PICK_UP and on_face_up
+    rank, number = give_up_cards(game, rules, upcoming)
     cards = copies(rank, number)
-    is_out = not has_cards(game, seat) and stock_size(game, rules) == 0
-    if cards & game.accepts and not (is_out and cards & rules.no_finish):
-        refill(game, rules, upcoming)
-        is_burnt = lay_on_pile(game, rules, rank, number)
-        next_seat = who_is_next(game, rules, cards, is_burnt, is_out)
-    else:
-        pick_up(game, cards)
-        next_seat, is_out = after(game, seat), False
+    is_last = not has_cards(game, seat) and stock_size(game, rules) == 0
+    fits = cards & game.accepts != 0 and not (is_last and cards & rules.no_finish != 0)
+    is_out = fits and is_last
+    is_burnt = put_on_pile(game, rules, rank, number) and fits
+    settle_pile(game, is_burnt, not fits)
+    refill(game, rules, upcoming)
     game.turns += 1
+    next_seat = who_is_next(game, rules, cards if fits else 0, is_burnt, is_out)
     game.seat = seat if must_take else next_seat
     begin_turn(game, rules)
     if is_out:
@@ -96,21 +94,18 @@ def take_turn(game: Table, rules: Rules) -> None:
         game.phase = TAKE
 
 
-def give_up_cards(game: Table, upcoming: int) -> tuple[int, int]:
+def give_up_cards(game: Table, rules: Rules, upcoming: int) -> tuple[int, int]:
     """Take the cards of the move from where they are, and return their rank and number."""
     seat, rank, number = game.seat, rank_laid(game.move), number_laid(game.move)
-    hand, face_up, hidden = game.hand[seat], game.face_up[seat], game.hidden[seat]
-    if game.move == TURN_CARD and hand:
-        rank, number = top_of(upcoming), 1
-        game.dealt += 1
-    elif game.move == TURN_CARD:
-        rank, number, hidden = top_of(hidden), 1, under_top(hidden)
-    elif hand:
-        hand -= copies(rank, number)
-    else:
-        face_up -= copies(rank, number)
-    game.hand[seat], game.face_up[seat], game.hidden[seat] = hand, face_up, hidden
-    return rank, number
+    hand, hidden, is_turned = game.hand[seat], game.hidden[seat], game.move == TURN_CARD
+    is_chance = rules.chance_when_stuck != 0 and is_turned and hand != 0
+    from_hand = copies(rank, number) if hand else 0
+    game.hand[seat] -= from_hand
+    game.face_up[seat] -= copies(rank, number) - from_hand
+    game.hidden[seat] = under_top(hidden) if is_turned and not is_chance else hidden
+    game.dealt += is_chance
+    turned = top_of(upcoming if is_chance else hidden)
+    return (turned, 1) if is_turned else (rank, number)
 
 
 def refill(game: Table, rules: Rules, upcoming: int) -> None:
@@ -121,19 +116,25 @@ def refill(game: Table, rules: Rules, upcoming: int) -> None:
     game.dealt += number
 
 
-def lay_on_pile(game: Table, rules: Rules, rank: int, number: int) -> bool:
-    """Rule 7: a burn rank burns the pile, and so do four in a run. Returns whether it burnt."""
+def put_on_pile(game: Table, rules: Rules, rank: int, number: int) -> bool:
+    """Returns whether the cards would burn it. Rule 7: a burn rank does, and so do four in a run."""
     cards = copies(rank, number)
     game.pile += cards
-    game.run = game.run + number if rank == game.top else number
+    game.run = number + (game.run if rank == game.top else 0)
     game.top = rank
     game.accepts = accepted_on(rank, cards, game.accepts, rules)
-    is_burnt = cards & rules.burn != 0 or (rules.quads_burn != 0 and game.run >= 4)
-    if is_burnt:
-        game.burnt += game.pile
-        game.second_events += 1
+    return cards & rules.burn != 0 or (rules.quads_burn != 0 and game.run >= 4)
+
+
+def settle_pile(game: Table, is_burnt: bool, is_picked_up: bool) -> None:
+    """A burnt pile leaves the game. Rules 4 and 9: one that is picked up goes to the hand, with
+    any card that was tried on it."""
+    game.burnt += game.pile if is_burnt else 0
+    game.hand[game.seat] += game.pile if is_picked_up else 0
+    game.first_events += is_picked_up
+    game.second_events += is_burnt
+    if is_burnt or is_picked_up:
         clear_pile(game)
-    return is_burnt
 
 
 def accepted_on(rank: int, cards: int, accepted_before: int, rules: Rules) -> int:
@@ -158,13 +159,6 @@ def who_is_next(game: Table, rules: Rules, cards: int, is_burnt: bool, is_out: b
         return game.seat
     next_seat = after(game, game.seat)
     return after(game, next_seat) if powers & rules.skip else next_seat
-
-
-def pick_up(game: Table, failed_cards: int) -> None:
-    """Rules 4 and 9: the pile goes to the hand, with any card that was tried on it."""
-    game.hand[game.seat] += game.pile + failed_cards
-    game.first_events += 1
-    clear_pile(game)
 
 
 def clear_pile(game: Table) -> None:
