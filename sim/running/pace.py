@@ -8,6 +8,8 @@ MAX_GROWTH = 256
 """A few quick deals prove little, so a job is at most so many times the one that was measured."""
 WORTHWHILE_GAMES = 512
 """Fewer games than this leave the engine's lanes half empty."""
+SET_UPS_PER_JOB = 20
+"""A job lasts as long as so many set-ups, if that is no more than about a second."""
 SAVED_GAMES_PER_SECOND = 500_000
 """Jobs that bring back rows are sized as if no faster than this, to bound the rows in flight."""
 
@@ -20,6 +22,7 @@ class Pace:
         self._job_seconds = job_seconds
         self._deals = 0.0
         self._seconds = 0.0
+        self._quickest = math.inf
         self._size = 1
 
     @property
@@ -33,7 +36,11 @@ class Pace:
         speed = self._deals / max(self._seconds, 1e-9)
         if played.rows:
             speed = min(speed, SAVED_GAMES_PER_SECOND / self._games_per_deal)
-        self._size = max(1, int(min(speed * self._job_seconds, self._deals * MAX_GROWTH)))
+        # The quickest job so far is mostly the cost of setting up, which must not dominate.
+        self._quickest = min(self._quickest, played.seconds)
+        worthwhile = min(SET_UPS_PER_JOB * self._quickest, max(1, 2 * self._quickest))
+        seconds = max(self._job_seconds, worthwhile)
+        self._size = max(1, int(min(speed * seconds, self._deals * MAX_GROWTH)))
 
     def size(self, deals_left: int, threads: int) -> int:
         """Deals for the next job. Jobs shrink towards the end, so that threads finish together."""

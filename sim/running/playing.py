@@ -7,13 +7,15 @@ from vandsim.sim.running.crew import Played
 from vandsim.sim.task import Control, StoppedError, Task
 
 MAX_CHUNK_GAMES = 32_768
-"""The most that a task is asked to play in one call, which keeps its memory flat."""
+"""The most that a task is asked to play in one call, which keeps its memory flat.
+
+A task that plays each deal at several tables, one after another, may say how many in `tables`."""
 
 
 def play_deals(task: Task, deals: range, control: Control) -> Played:
     played = Played()
     began = time.perf_counter()
-    size = max(1, MAX_CHUNK_GAMES // task.games_per_deal)
+    size = max(1, MAX_CHUNK_GAMES * getattr(task, "tables", 1) // task.games_per_deal)
     for offset in range(0, len(deals), size):
         if control.stopped:
             raise StoppedError
