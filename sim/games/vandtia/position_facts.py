@@ -12,7 +12,7 @@ from vandsim.sim.games.vandtia.cards import copies, only, ranks_of, size, stacke
 from vandsim.sim.games.vandtia.checks import pack_size, ranks_with
 from vandsim.sim.games.vandtia.strength import weaker_than, weakest
 from vandsim.sim.games.vandtia.table import Rules, Table, encode
-from vandsim.sim.games.vandtia.turns import begin_turn, clear_pile, lay_on_pile
+from vandsim.sim.games.vandtia.turns import begin_turn, clear_pile, put_on_pile
 from vandsim.sim.games.vandtia.unseen import unseen_cards
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.positions.fields import cards_text
@@ -100,7 +100,7 @@ def _build_pile(game: Table, rules: Rules, pile: Sequence[Card]) -> None:
                 f"The pile cannot be {cards_text(pile)}: the {name} does not go on "
                 f"{cards_text(pile[:index])}. List it from the bottom up, with the top card last."
             )
-        if lay_on_pile(game, rules, card.rank, 1):
+        if put_on_pile(game, rules, card.rank, 1):
             cause = f"the {name}" if only(card.rank) & rules.burn else f"four {name}s in a run"
             raise InputError(
                 f"The pile cannot be {cards_text(pile)}: {cause} would have burnt it. "

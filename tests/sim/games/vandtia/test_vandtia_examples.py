@@ -5,7 +5,7 @@ import pytest
 from tests.sim.games.by_hand import ByHand
 from tests.sim.games.vandtia.bridge import NAMES, VandtiaBridge, as_ranks, as_set, as_stack
 from vandsim.sim.games.vandtia.set_up import deal_from_deck
-from vandsim.sim.games.vandtia.turns import begin_turn, lay_on_pile
+from vandsim.sim.games.vandtia.turns import begin_turn, put_on_pile
 from vandsim.strategies.vandtia import PICK_UP, STOP, TURN_CARD, lay, stack_on
 
 RANK = {name: rank for rank, name in NAMES.items()}
@@ -53,7 +53,7 @@ def position(hand, pile="", rules="", *, stock="", face_up="", hidden="", others
     for place, rank in enumerate(ranks(stock), table.dealt):
         table.deck[place] = rank
     for rank in ranks(pile):
-        lay_on_pile(table, game.rules, rank, 1)
+        put_on_pile(table, game.rules, rank, 1)
     begin_turn(table, game.rules)
     return game.play()
 
