@@ -103,7 +103,8 @@ def test_a_saved_run_reopens_reproduces_and_replays(cli, tmp_path, no_charts):
     again = cli(*shlex.split(result.command)[1:], "--threads", "1", "--json").json
     assert untimed(again) == untimed(data)
     longest = next(iter(result.describe_commands().values()))
-    assert cli(*longest[1:], "--json").json["turns"] == result.standings.counts.peaks["longest"][0]
+    row = cli(*longest[1:], "--json").json["row"]
+    assert row["turns"] == result.standings.counts.peaks["longest"][0]
 
 
 def test_ctrl_c_then_resume_then_extend(cli, tmp_path, monkeypatch, no_charts):

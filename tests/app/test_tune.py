@@ -91,7 +91,10 @@ def test_a_saved_run_reopens_reproduces_and_replays(cli, folder, no_charts):
 
 
 def test_ctrl_c_then_resume_then_extend(cli, monkeypatch, no_charts):
+    started = TerminalWatcher.started
+
     def press_ctrl_c(self, label, games):
+        started(self, label, games)
         if label.startswith("Generation 3"):
             signal.raise_signal(signal.SIGINT)
 
