@@ -9,6 +9,7 @@ import numpy as np
 
 from vandsim.strategies.vandatta import (
     ACE,
+    KING,
     Cards,
     View,
     rank_count,
@@ -75,6 +76,11 @@ def worst_threat(view: View) -> float:
 def closeness(view: View) -> float:
     """1/2 with one regular rank left to lay, 1/3 with two, and so on."""
     return share(1, rank_count(regular(view.hand)) + 1)
+
+
+def has_stacks(view: View) -> bool:
+    """Whether regular cards may be stacked. The rules treat all their ranks alike."""
+    return view.may_stack(KING)
 
 
 def mean_points(view: View) -> float:

@@ -8,12 +8,12 @@ To use print() or breakpoint(), add --debug. Every name is in docs/strategy-refe
 from vandsim.strategies.vandatta import (
     EIGHT,
     View,
-    cards_in,
     lay,
+    longest_suit_among,
+    lowest_card,
+    of_rank,
     of_suit,
-    rank_of,
     size,
-    suit_of,
 )
 
 # A card is a number: ask rank_of(card) and suit_of(card) about it.
@@ -27,23 +27,21 @@ from vandsim.strategies.vandatta import (
 #   view.random(), view.random_below(n)   random numbers that follow the seed
 
 
-def play(view: View, eight_cost: float = 10.0) -> int:
+def play(view: View, save_above: int = 2) -> int:
     """Asked whenever you can lay something. Return lay(card), lay_stack(cards, top) or DRAW.
 
-    Arguments after the view are parameters, set like this: my_bot.py:eight_cost=0
+    Arguments after the view are parameters, set like this: my_bot.py:save_above=5
     """
-    best, best_worth = 0, -1000.0
-    for card in cards_in(view.playable):
-        worth = float(size(of_suit(view.hand, suit_of(card))))  # stay in a long suit
-        if rank_of(card) == EIGHT:
-            worth -= eight_cost
-        if worth > best_worth:
-            best, best_worth = card, worth
-    return lay(best)
+    cards = view.playable
+    others = cards - of_rank(cards, EIGHT)
+    if others and size(view.hand) > save_above:  # with a big hand, an 8 is for emergencies
+        cards = others
+    suit = longest_suit_among(view.hand, cards)
+    return lay(lowest_card(of_suit(cards, suit)))
 
 
 # The limits within which `vandsim tune` may move each parameter.
-RANGES = {"eight_cost": (-20, 20)}
+RANGES = {"save_above": (0, 20)}
 
 # `greedy` makes the decision that you leave out: which suit to call after an 8.
 # To call the suit of the 8 itself, for instance:

@@ -22,6 +22,7 @@ from vandsim.strategies.vandatta._counting import (
     chance_of_none,
     closeness,
     guess_hand,
+    has_stacks,
     is_decider,
     lead,
     real,
@@ -43,10 +44,13 @@ RANGES = {
     "give_up": (7, 20),
     "special": (0, 3),
     "special_attack": (5, 16),
-    "ace": (-9, 0),
+    "block": (15, 40),
+    "ace": (-8, 0),
+    "ace_attack": (12, 32),
     "ace_lead": (2, 22),
     "eight": (-21, -9),
-    "eight_attack": (25, 50),
+    "eight_attack": (28, 56),
+    "eight_spare": (10, 32),
 }
 
 
@@ -63,16 +67,27 @@ def play(
     give_up: float = 13.0,
     special: float = 1.5,
     special_attack: float = 10.5,
-    ace: float = -5.0,
+    block: float = 28.0,
+    ace: float = -4.0,
+    ace_attack: float = 22.0,
     ace_lead: float = 12.0,
-    eight: float = -15.0,
-    eight_attack: float = 38.0,
+    eight: float = -16.0,
+    eight_attack: float = 44.0,
+    eight_spare: float = 22.0,
 ) -> int:
     """It draws instead of making `expert`'s move whenever the reasons add up to more than 0."""
     if view.seats > 2:
         return expert.play(view)
     move = expert.play(
-        view, ace=ace, ace_lead=ace_lead, eight=eight, eight_attack=eight_attack, hope=0.5
+        view,
+        block=block,
+        ace=ace,
+        ace_attack=ace_attack,
+        ace_lead=ace_lead,
+        eight=eight,
+        eight_attack=eight_attack,
+        eight_spare=eight_spare,
+        hope=0.5,
     )
     top, hand = top_laid(move), view.hand
     guess, danger = guess_hand(view, view.next_seat), threat(view, view.next_seat)
@@ -98,4 +113,4 @@ def call(view: View) -> int:
 def may_collect(view: View) -> bool:
     """Whether it may draw, the rules reward a large hand, and the round is still young."""
     is_young = view.round_turns < min(PATIENCE, view.rules.turn_limit // 4)
-    return view.may_decline and view.may_stack(2) and is_young
+    return view.may_decline and has_stacks(view) and is_young

@@ -4,7 +4,7 @@ It weighs the best regular play in each suit, an ace, an 8 and a draw. A unit of
 a percentage point of win rate. It seldom draws by choice, which keeps its games short.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from vandsim.strategies.vandatta import (
     ACE,
@@ -18,8 +18,8 @@ from vandsim.strategies.vandatta import (
     Cards,
     View,
     card,
+    count,
     is_several,
-    lay,
     lay_stack,
     lowest_card,
     most_held_rank,
@@ -36,6 +36,7 @@ from vandsim.strategies.vandatta._counting import (
     chance_of_none,
     closeness,
     guess_hand,
+    has_stacks,
     is_decider,
     lead,
     mean_points,
@@ -43,6 +44,8 @@ from vandsim.strategies.vandatta._counting import (
     threat,
     worst_threat,
 )
+
+T = TypeVar("T")
 
 NEVER = -1e9
 CALM = 0.2
@@ -55,7 +58,6 @@ RANGES = {
     "dump": (0, 6),
     "protect": (0, 10),
     "keep_stacks": (3, 15),
-    "rare_rank": (0, 1),
     "switch": (0, 5),
     "stranded": (0, 20),
     "ace": (-8, 4),
@@ -87,8 +89,6 @@ class Prices(NamedTuple):
     """For each point laid."""
     stack: float
     """Against each regular card laid, since a stack that is kept can open on more suits."""
-    rare_rank: float
-    """Against each unseen card of the rank laid."""
     switch: float
     """For leaving the suit that somebody has called."""
     stranded: float
@@ -103,7 +103,6 @@ def play(
     dump: float = 3.0,
     protect: float = 5.0,
     keep_stacks: float = 8.5,
-    rare_rank: float = 0.3,
     switch: float = 2.0,
     stranded: float = 9.0,
     ace: float = -1.5,
@@ -129,20 +128,13 @@ def play(
         length * close,
         stake * (danger - CALM) / mean_points(view),
         keep_stacks * close,
-        rare_rank,
         switch if rank_of(view.top) == EIGHT else 0.0,
         stranded if is_last_rank else 0.0,
     )
-    best = better(
-        better(
-            regular_play(view, guess, prices, CLUBS), regular_play(view, guess, prices, DIAMONDS)
-        ),
-        better(
-            regular_play(view, guess, prices, HEARTS), regular_play(view, guess, prices, SPADES)
-        ),
-    )
-    if view.tops and is_going_out(view):
-        return DRAW if view.may_decline and would_lose(view, hope) else best[1]
+    best = regular_play(view, guess, prices, CLUBS)  # LLVM would not unroll a loop this long
+    best = better(best, regular_play(view, guess, prices, DIAMONDS))
+    best = better(best, regular_play(view, guess, prices, HEARTS))
+    best = better(best, regular_play(view, guess, prices, SPADES))
     standing = worth_of_leaving(guess, prices, hand, view.suit, view.fitting(view.top, view.suit))
 
     aces, eights = of_rank(view.playable, ACE), of_rank(view.playable, EIGHT)
@@ -155,23 +147,27 @@ def play(
             worth += ace_lead * close if leading else 0.0
         else:
             worth += standing
-        best = better(best, (worth, lay(lowest_card(aces - leading if aces - leading else aces))))
+        best = better(best, (worth, aces - leading if aces - leading else aces))
 
     if eights:
         worth = eight + prices.point * real(view.points(EIGHT)) + eight_attack * near
         worth += close * (eight_late + (eight_spare if is_several(of_rank(hand, EIGHT)) else 0.0))
         worth += eight_finish if is_last_rank else 0.0
-        best = better(best, (worth, lay(lowest_card(eights))))
+        best = better(best, (worth, eights))
 
-    if view.may_decline and not view.tops:
-        best = better(best, (standing + draw + draw_late * close, DRAW))
-    return best[1]
+    top = lowest_card(best[1])
+    laid = of_rank(hand, rank_of(top)) if regular(best[1]) and has_stacks(view) else single(top)
+    if view.tops:
+        would_rather_draw = not hand - laid and would_lose_by_going_out(view, hope)
+    else:
+        would_rather_draw = standing + draw + draw_late * close > best[0]
+    return DRAW if would_rather_draw and view.may_decline else lay_stack(laid, top)
 
 
 def call(view: View, block: float = 20.0, length: float = 2.5, call_follow: float = 11.0) -> int:
     guess, close = guess_hand(view, view.next_seat), closeness(view)
     blocking = block * threat(view, view.next_seat)
-    prices = Prices(blocking, call_follow * close, length * close, 0.0, 0.0, 0.0, 0.0, 0.0)
+    prices = Prices(blocking, call_follow * close, length * close, 0.0, 0.0, 0.0, 0.0)
     best = (NEVER, CLUBS)
     for suit in SUITS:
         worth = worth_of_leaving(guess, prices, view.hand, suit, view.fitting(view.top, suit))
@@ -179,22 +175,22 @@ def call(view: View, block: float = 20.0, length: float = 2.5, call_follow: floa
     return best[1]
 
 
-def better(first: tuple[float, int], second: tuple[float, int]) -> tuple[float, int]:
-    """Of two (worth, move) pairs."""
+def better(first: tuple[float, T], second: tuple[float, T]) -> tuple[float, T]:
+    """Of two choices, each with its worth first."""
     return second if second[0] > first[0] else first
 
 
-def regular_play(view: View, guess: Guess, prices: Prices, suit: int) -> tuple[float, int]:
-    """To leave `suit` on top, lay the whole of the rank of which the fewest are unseen."""
+def regular_play(view: View, guess: Guess, prices: Prices, suit: int) -> tuple[float, Cards]:
+    """The best card to leave on top in this suit, of the rank of which the fewest are unseen."""
     tops = of_suit(view.tops, suit)
     rank = most_held_rank(view.hand + view.pile, tops)
-    top = card(rank, suit)
-    laid = of_rank(view.hand, rank) if view.may_stack(rank) else single(top)
-    worth = worth_of_leaving(guess, prices, view.hand - laid, suit, view.fitting(top, suit))
-    worth += real(size(laid)) * (prices.point * real(view.points(rank)) - prices.stack)
-    worth -= prices.rare_rank * real(size(of_rank(view.unseen, rank))) + prices.stranded
+    top = single(card(rank, suit))
+    fitting = view.fitting(card(rank, suit), suit)
+    copies = count(view.hand, rank) if has_stacks(view) else 1
+    worth = worth_of_leaving(guess, prices, view.hand - top, suit, fitting) - prices.stranded
+    worth += real(copies) * (prices.point * real(view.points(rank)) - prices.stack)
     worth -= prices.switch if suit == view.suit else 0.0
-    return worth if tops else NEVER, lay_stack(laid, top)
+    return worth if tops else NEVER, top
 
 
 def worth_of_leaving(guess: Guess, prices: Prices, kept: Cards, suit: int, fitting: int) -> float:
@@ -213,13 +209,7 @@ def aces_that_lead(hand: Cards) -> Cards:
     return leading
 
 
-def is_going_out(view: View) -> bool:
-    """Whether one regular play would empty the hand."""
-    is_stack = rank_count(view.hand) == 1 and view.may_stack(rank_of(lowest_card(view.tops)))
-    return is_stack or not is_several(view.hand)
-
-
-def would_lose(view: View, hope: float) -> bool:
-    """Whether going out loses the game, if each card caught is `hope` times an average one."""
+def would_lose_by_going_out(view: View, hope: float) -> bool:
+    """Whether it stays behind, if each card caught scores `hope` times an average one."""
     caught = hope * mean_points(view) * real(view.hand_size(view.next_seat))
     return is_decider(view) and real(lead(view)) + caught < 0
