@@ -40,8 +40,7 @@ def notable_replays(result: Result, tallies: Mapping[str, Tally]) -> dict[str, l
     name = max(tallies, key=lambda each: tallies[each].unfinished / tallies[each].games)
     if tallies[name].unfinished:
         *_, (purpose, number) = tallies[name].notable_games().items()
-        first = _replay(result, name, purpose, number)
-        commands = first if [*first.values()] == [*commands.values()] else commands | first
+        commands |= _replay(result, name, purpose, number)
     return commands
 
 

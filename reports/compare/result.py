@@ -93,8 +93,9 @@ class ComparisonResult(Result, kind="compare"):
             doubt = ", but unfinished games leave that in doubt" * withheld
             return f"None of the {tried} variants makes a detectable change{doubt}."
         largest = max(first.verdict.having(Status.DETECTED), key=lambda finding: finding.size)
+        some = f"{found} of {tried}" if found < tried else "Both" if tried == 2 else f"All {tried}"
         return (
-            f"{found} of {tried} variants clearly change{'s' * (found == 1)} the game. "
+            f"{some} variants clearly change{'s' * (found == 1)} the game. "
             f"With {first.name}, which does most, {largest.clause}."
         )
 

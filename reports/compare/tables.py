@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from vandsim.reports.compare.pairing import Change, Pairing
-from vandsim.reports.compare.verdicts import Verdict
+from vandsim.reports.compare.verdicts import LENGTH, SKILL, STARTER, Verdict
 from vandsim.reports.simulate.tables import SHARES
 from vandsim.reports.tables import Cell, Column, ShownColumn, Table
 from vandsim.reports.tally import Tally
@@ -15,6 +15,7 @@ from vandsim.sim.options.rulebook import RuleSet
 
 RELATIVE = Unit(100, "%", signed=True)
 PTS = Unit(100, " pt", signed=True)
+TOPICS = {"relative_turns": LENGTH, "starter_edge": STARTER, "skill": SKILL}
 VARIANT = Column("variant", "Variant")
 TERMS = (
     "Brackets and ± give 95% intervals. A point (pt) is a percentage point. An edge is the wins "
@@ -57,22 +58,32 @@ class MeasureTable(Table):
         ]
 
 
+@dataclass(frozen=True)
 class BriefTable(Table):
     """A table that gives intervals as ± a margin, so that each row fits on one line."""
 
+    verdicts: Sequence[Verdict] = ()
+    """One for each row."""
+
     def shown(self) -> list[ShownColumn]:
         return [
-            ShownColumn(column.heading, bool(column.unit), [_brief(column.unit, v) for v in values])
+            ShownColumn(
+                column.heading,
+                bool(column.unit),
+                [_brief(column, *each) for each in zip(values, self.verdicts, strict=True)],
+            )
             for column, values in self._by_column(self.rows)
             if column.heading
         ]
 
 
-def _brief(unit: Unit | None, value: Any) -> Cell:
-    if unit is None:
+def _brief(column: Column, value: Any, verdict: Verdict) -> Cell:
+    if column.unit is None:
         return Cell(printable(value))
+    if verdict.withholds(TOPICS[column.key]):
+        return Cell("withheld")
     margin = max(value.high - value.value, value.value - value.low)
-    return Cell(unit.value(value, 2), f"±{Unit(unit.factor).bare(margin, 2)}")
+    return Cell(column.unit.value(value, 2), f"±{Unit(100).bare(margin, 2)}")
 
 
 def _shown_line(line: Line) -> list[Cell]:
@@ -156,7 +167,8 @@ def summary_table(variants: Sequence[Variant], *, in_terminal: bool) -> Table:
     )
     if first.stronger:
         caption += f" Skill is {PERCENT(first.skill.before or 0)}."
-    return BriefTable("summary", "Changes from the base", columns, rows, caption, in_terminal)
+    title, verdicts = "Changes from the base", [each.verdict for each in variants]
+    return BriefTable("summary", title, columns, rows, caption, in_terminal, verdicts=verdicts)
 
 
 def rules_table(base: RuleSet, variants: Sequence[Variant]) -> Table:

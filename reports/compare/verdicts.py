@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 from typing import NamedTuple
 
 from vandsim.reports import intervals
@@ -68,6 +69,9 @@ class Verdict:
         found = [finding for finding in self.findings if finding.status is status]
         seats = sorted((each for each in found if each.question.topic == SEATS), key=_size)
         return [each for each in found if not any(each is seat for seat in seats[:-1])]
+
+    def withholds(self, topic: str) -> bool:
+        return any(each.question.topic == topic for each in self.having(Status.WITHHELD))
 
     def detects(self, topic: str) -> bool:
         return any(each.question.topic == topic for each in self.having(Status.DETECTED))
@@ -150,7 +154,7 @@ def _questions(pairing: Pairing) -> Iterator[Question]:
 
     relative = pairing.relative_turns.difference
     assert relative
-    yield Question(LENGTH, pairing.mean_turns, relative, _on_length)
+    yield Question(LENGTH, pairing.mean_turns, relative, partial(_on_length, pairing.mean_turns))
     yield ask(UNFINISHED, pairing.unfinished, "unfinished games {way} by {size}", "rise fall")
     yield ask(STARTER, pairing.starter_edge, "starting is worth {size} {way}")
     # Of two seats, one gains what the other loses. Where a seat always starts, it has been asked.
@@ -163,9 +167,15 @@ def _questions(pairing: Pairing) -> Iterator[Question]:
         yield ask(SKILL, pairing.skill, "skill counts for {size} {way}")
 
 
-def _on_length(change: Estimate) -> str:
+def _on_length(turns: Change, change: Estimate) -> str:
+    """Where only the longer side has games cut short, the true change is larger than was seen."""
+    hidden, against = turns.could_rise, turns.could_fall
+    if change.value < 0:
+        hidden, against = against, hidden
+    assert turns.difference
+    at_least = "at least " * (hidden > turns.difference.margin > against)
     size, way = _unsigned(change), "longer" if change.value > 0 else "shorter"
-    return f"games are {PERCENT.value(size)} {way} {PERCENT.interval(size)}"
+    return f"games are {at_least}{PERCENT.value(size)} {way} {PERCENT.interval(size)}"
 
 
 def _in_points(phrase: str, up: str, down: str) -> Callable[[Estimate], str]:

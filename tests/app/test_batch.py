@@ -54,7 +54,7 @@ def test_the_folder_has_one_table_and_a_legible_report(grid, open_page):
 def test_the_named_game_replays(grid, cli):
     words = next(iter(grid.describe_commands().values()))
     longest = max(each["longest_game"]["turns"] for each in grid.to_json()["simulations"])
-    assert cli(*words[1:], "--json").json["turns"] == longest
+    assert cli(*words[1:], "--json").json["row"]["turns"] == longest
 
 
 def test_an_interrupted_batch_is_partial_and_resumes_to_the_same(grid, tmp_path, monkeypatch):

@@ -86,6 +86,17 @@ def test_unfinished_games_are_warned_of_and_withhold_what_they_could_overturn():
     assert "shorter" not in result.headline
 
 
+def test_a_variant_that_makes_bots_cycle_spoils_neither_table_nor_chart():
+    variants = ["ace_draws=4", "rounds=1", "stacking=off", "hand_size=5"]
+    result = compare(game="vandatta", players=4, variants=variants, games=200)
+    assert result.verdicts["ace_draws=4"].startswith("games are at least ")
+    (row,) = [line for line in str(result).splitlines() if line.startswith("ace_draws=4  ")]
+    assert row.count("withheld") == 2
+    assert_legible(result.plot_differences())
+    alone = compare(game="vandatta", players=4, variants="rounds=1", games=200)
+    assert figures(alone)[1]["differences"] == figures(result)[2]["differences"]
+
+
 @pytest.mark.parametrize("options", [{"games": 1}, {"games": 4}, {"rule": "turn_limit=1"}])
 def test_too_little_to_go_on_still_gives_a_report(options, tmp_path):
     result = compare(**options, out=tmp_path)
@@ -157,7 +168,7 @@ def test_the_named_game_replays(cli, tmp_path):
     for result in (compare(variants="decks=2"), compare(variants="decks=2", out=tmp_path)):
         (words,) = result.describe_commands().values()
         replayed = cli(*words[1:], "--json").json
-        assert replayed["turns"] == figures(result)[1]["longest_game"]["turns"]
+        assert replayed["row"]["turns"] == figures(result)[1]["longest_game"]["turns"]
 
 
 def test_an_interrupted_run_is_partial_and_resumes_to_the_same_result(tmp_path, monkeypatch):
