@@ -8,7 +8,12 @@ from vandsim.sim.engine.view import BaseView
 
 
 def best_by_play_outs(
-    view: BaseView[Any, Any], moves: list[int], playouts: int, trust: float, lead_worth: float
+    view: BaseView[Any, Any],
+    moves: list[int],
+    playouts: int,
+    trust: float,
+    lead_worth: float,
+    most_rounds: int = 11,
 ) -> int:
     """The best of `moves`, after about `playouts` play-outs in all.
 
@@ -16,16 +21,19 @@ def best_by_play_outs(
     play-outs go to the moves that are hard to tell apart. A play-out is worth 1 if it is won, plus
     `lead_worth` for each point of lead. The first move is the favourite: it is never dropped, and
     loses only to a move whose mean is better by `trust` over the square root of the deals played.
+
+    A round lasts as long as its longest game, so where some drag on, `most_rounds` saves time.
     """
     left, totals, deals = moves.copy(), np.zeros(len(moves)), 0
-    rounds = _halvings(len(moves))
-    for _ in range(rounds):
+    rounds = min(_halvings(len(moves)), most_rounds)
+    for to_come in range(rounds - 1, -1, -1):
         more = max(playouts // (rounds * len(left)), 1)
         wins, leads = view.play_out(left, more)
         deals += more
         for index in range(len(left)):
             totals[index] += more * (wins[index] + lead_worth * leads[index])
-        for _ in range(len(left) - max((len(left) + 1) // 2, 2)):
+        kept = max((len(left) + 1) // 2, 2) if to_come else 2
+        for _ in range(len(left) - kept):
             worst = _worst_challenger(totals, len(left))
             left[worst], totals[worst] = left[-1], totals[len(left) - 1]
             left.pop()
