@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from vandsim.sim.compiler.structs import snapshot
 from vandsim.sim.engine.bench import Bench
 from vandsim.sim.engine.faults import FaultError
-from vandsim.sim.engine.match import Match, Start
+from vandsim.sim.engine.match import Match
 from vandsim.sim.engine.outcomes import Outcomes
 from vandsim.sim.engine.seating import IN_ORDER, entry, rotated, shuffled
 from vandsim.sim.engine.streams import SEATING, deal_key, stream_for
@@ -93,22 +93,11 @@ class _Scribe:
             self._steps.append(Step(turn, deeds, narrator.position(table), holdings))
 
 
-@dataclass(frozen=True)
-class _Controlled(Match):
-    """A match that answers to a given `Control` while it is watched."""
-
-    control: Control = field(default_factory=Control)
-
-    def _run(self, bench: Bench, deals: range, control: Control, start: Start | None) -> Outcomes:
-        bench.job.control = self.control.words.ctypes.data
-        return super()._run(bench, deals, self.control, start)
-
-
 def _watch(match: Match, deals: range, scribe: _Scribe) -> Outcomes:
     """Under the watchdog, unless a debugger may want the main thread and all the time there is."""
 
     def play(control: Control) -> Outcomes:
-        return _Controlled(**vars(match), control=control).watch(deals, scribe.observe)
+        return match.watch(deals, scribe.observe, control=control)
 
     if any(player.debug for player in match.players):
         return play(Control())

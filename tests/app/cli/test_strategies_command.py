@@ -44,7 +44,7 @@ def test_the_starter_files_play_as_they_say(cli):
     for game in game_names():
         assert cli("strategies", game, "--write", f"{game}.py").status == 0
     assert games_of("vandtia.py") == games_of("lowest") != games_of("vandtia.py:most_copies=1")
-    assert games_of("vandatta.py", "vandatta") != games_of("vandatta.py:eight_cost=-9", "vandatta")
+    assert games_of("vandatta.py", "vandatta") != games_of("vandatta.py:save_above=20", "vandatta")
 
 
 def test_a_file_is_replaced_only_by_force(cli):
