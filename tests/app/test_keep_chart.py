@@ -1,5 +1,4 @@
 import json
-import pickle
 import re
 import signal
 import statistics
@@ -11,11 +10,19 @@ import pytest
 import vandsim
 from scripts.check_chart import check_hands
 from tests.reports.legibility import assert_legible
-from vandsim.api.lineup import load_players
+from tests.sim.running.clusters import LoopbackCluster
+from vandsim.api.lineup import line_up
 from vandsim.cli._progress import TerminalWatcher
 from vandsim.reports.keep_chart import KeepChartResult
+from vandsim.sim.card_text import read_cards
+from vandsim.sim.engine.match import Match
+from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.games import find_game
+from vandsim.sim.games.vandtia.swaps import set_of
+from vandsim.sim.running.runner import Runner
+from vandsim.sim.studies.keep_chart.tasks import RowByRow
 
+GAME = find_game("vandtia")
 SMALL_DEAL = ["hand_size=2", "table_cards=2"]
 RULE_FLAGS = [word for rule in SMALL_DEAL for word in ("--rule", rule)]
 CHART = ["keep-chart", *RULE_FLAGS, "--as", "lowest", "--against", "lowest", "--seed", "1"]
@@ -28,7 +35,7 @@ def untimed(data):
 @pytest.fixture(scope="module")
 def chart(tmp_path_factory):
     table = {"play_as": "lowest", "against": "lowest", "rule": SMALL_DEAL}
-    return vandsim.keep_chart(games="4M", seed=1, out=tmp_path_factory.mktemp("chart"), **table)
+    return vandsim.keep_chart(games="2M", seed=1, out=tmp_path_factory.mktemp("chart"), **table)
 
 
 @pytest.fixture
@@ -46,7 +53,7 @@ def test_the_table_has_every_hand_in_both_formats(chart):
     for row in table.itertuples():
         assert sorted(f"{row.face_up} {row.hand}".split()) == sorted(row.cards.split())
         assert row.face_up not in row.ties.split("; ")
-    assert chart.games == pytest.approx(4e6, rel=0.02)
+    assert chart.games == pytest.approx(2e6, rel=0.02)
     assert vandsim.load(chart.folder).to_json() == chart.to_json()
 
 
@@ -59,10 +66,39 @@ def test_the_gain_is_the_same_by_hand_by_trial_and_in_play(chart):
     assert played.players["win_rate"][0] - 0.5 == pytest.approx(gain.value, abs=2 * gain.margin)
 
 
-def test_it_loses_little_against_long_runs_and_its_intervals_hold(chart):
-    checked = list(check_hands(chart, 40, 0.7, evenly=True, seed=1))
+def test_it_loses_little_against_longer_runs(chart):
+    checked = list(check_hands(chart, 25, 1.2, evenly=False, seed=1))
     assert statistics.fmean(each.loss for each in checked) < 0.3
-    assert statistics.fmean(each.covered for each in checked if each.covered is not None) > 0.8
+
+
+def test_the_gains_in_the_table_are_unbiased_and_their_intervals_true(chart):
+    table = chart.hands.query("face_up != usual_tip")
+    cards = table[["cards", "face_up", "usual_tip"]]
+    rows = cards.map(lambda text: set_of(card.rank for card in read_cards(text))).to_numpy()
+    deals, match = int(table["deals"].min()), Match(chart.rules, line_up(GAME, "lowest", 2), 99)
+    task = RowByRow(match, "win", rows, deals)
+    with Runner() as runner:
+        counts = runner.sweep(task, range(deals * len(rows)))
+    again = -task.table_of(counts, "sums")[:, 1] / (SHARE * deals)
+    error = 2**0.5 * (table["gain_high"] - table["gain_low"]) / (2 * 1.96)
+    surprises = (table["gain"] - again) / error
+    assert abs(surprises.mean()) < 3.5 / len(table) ** 0.5
+    assert 0.9 < surprises.std() < 1.1
+
+
+def test_a_cluster_gives_the_same_answers_and_is_sent_a_stored_chart(chart, tmp_path):
+    pytest.importorskip("distributed")
+    table = {"play_as": "lowest", "against": f"lowest:swap={chart.folder}", "rule": SMALL_DEAL}
+
+    def answers(**where):
+        hand = vandsim.keep("3 7 7 2", precision=5, seed=1, **table, **where)
+        return hand.record.counts, vandsim.keep_chart(
+            games=1, seed=1, **table, **where
+        ).record.counts
+
+    with LoopbackCluster(tmp_path) as cluster:
+        cluster.staff(1)
+        assert answers(scheduler=cluster.address) == answers()
 
 
 def test_the_page_answers_as_the_table_does(chart, open_page):
@@ -146,13 +182,6 @@ def test_a_chart_refuses_hands_that_it_lacks(cli, chart, rule):
     ended = cli("simulate", "vandtia", f"lowest:swap={chart.folder}", "lowest", *rules)
     assert ended.status in (1, 2)
     assert "was made for hand_size=2 table_cards=2 decks=1 jokers=0" in ended.err
-
-
-def test_a_chart_travels_to_a_worker_without_its_folder(chart):
-    (player,) = load_players(find_game("vandtia"), f"random:swap={chart.folder}")
-    sent = pickle.loads(pickle.dumps(player))
-    assert sent.choice("swap") == player.choice("swap")
-    assert not sent.borrowed["swap"].origin.sources()
 
 
 @pytest.mark.parametrize(

@@ -15,21 +15,20 @@ SIMPLE_SPREAD, SET_SPREAD, JOINT_SPREAD = 1.0, 0.1, 0.02
 """How large, in log odds, the terms of each kind are expected to be before any game is played."""
 REFITS, STEPS = 3, 30
 
+Pause = Callable[[], None]
+"""Is called often during long sums, and may raise to abandon them."""
 
-def fitted_rates(hands: Hands, rates: Floats, deals: Floats, pause: Callable[[], None]) -> Floats:
-    """Smooth `rates`, each seen in so many `deals`, and fill in the swaps that have none.
 
-    `pause` is called now and then, and may raise to abandon the fit.
-    """
+def fitted_rates(hands: Hands, rates: Floats, deals: Floats, pause: Pause) -> Floats:
+    """Smooth `rates`, each seen in so many `deals`, and fill in the swaps that have none."""
     terms, stiffness = _terms(hands)
     worth, odds = np.zeros(len(stiffness)), np.zeros(len(rates))
     for _ in range(REFITS):
-        pause()
         expected = _levelled(hands, odds, rates, deals)
         weights = deals * expected * (1 - expected)
         errors = (rates - expected) / (expected * (1 - expected))
         pull = _gathered(terms, weights * hands.centred(errors, weights), len(worth))
-        worth += _solve(hands, terms, weights, stiffness, pull - stiffness * worth)
+        worth += _solve(hands, terms, weights, stiffness, pull - stiffness * worth, pause)
         odds = worth[terms].sum(axis=0)
     return _levelled(hands, odds, rates, deals)
 
@@ -80,11 +79,14 @@ def _gathered(terms: Ints, values: Floats, size: int) -> Floats:
     return sums
 
 
-def _solve(hands: Hands, terms: Ints, weights: Floats, stiffness: Floats, pull: Floats) -> Floats:
+def _solve(
+    hands: Hands, terms: Ints, weights: Floats, stiffness: Floats, pull: Floats, pause: Pause
+) -> Floats:
     """Penalised least squares within the hands, by conjugate gradients."""
     scale = _gathered(terms, weights, len(pull)) + stiffness
     answer, direction, before = np.zeros(len(pull)), np.zeros(len(pull)), 1.0
     for _ in range(STEPS):
+        pause()
         size = float(np.sum(pull * pull / scale))
         if size < 1e-6:
             break

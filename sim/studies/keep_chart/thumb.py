@@ -4,7 +4,7 @@ A rule takes the strongest of the swaps that obey it best. Of several rules, the
 away from the tip is followed.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from vandsim.sim.games.vandtia.cards import only
 from vandsim.sim.games.vandtia.table import encode
 from vandsim.sim.studies.keep_chart.hands import Floats, Hands, Ints
+from vandsim.sim.studies.keep_chart.model import Pause
 
 Rule = dict[str, Any]
 MOST_RULES = 4
@@ -20,9 +21,7 @@ WORTH_LEARNING = 0.0002
 """The least that a rule must be expected to add, over all deals."""
 
 
-def rules_of_thumb(
-    hands: Hands, rates: Floats, pause: Callable[[], None]
-) -> tuple[list[Rule], list[Ints]]:
+def rules_of_thumb(hands: Hands, rates: Floats, pause: Pause) -> tuple[list[Rule], list[Ints]]:
     """The rules, and for each one every hand's swap under it and those before it."""
     candidates = []
     for rule, obedience in _candidates(hands):
