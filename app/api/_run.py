@@ -49,6 +49,10 @@ class UnsavedError(RunError):
         self.result = result
 
 
+def current_watcher() -> Watcher:
+    return _watcher.get() or Watcher()
+
+
 @contextmanager
 def watched_by(watcher: Watcher) -> Iterator[None]:
     """Runs that start inside this block tell `watcher` how they go."""

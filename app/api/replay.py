@@ -7,7 +7,7 @@ from typing import Any
 
 import vandsim
 from vandsim.api._inputs import Folder, read_folder, read_rules, read_seed
-from vandsim.api._run import _watcher
+from vandsim.api._run import current_watcher
 from vandsim.api.lineup import StrategyLike, line_up, load_players, loader_for
 from vandsim.api.load import load
 from vandsim.reports.matches import PlayedMatch
@@ -24,7 +24,6 @@ from vandsim.sim.options.rulebook import Changes, RulesLike
 from vandsim.sim.players.recalling import Recaller
 from vandsim.sim.replay.story import tell
 from vandsim.sim.running.limits import MAX_GAMES
-from vandsim.sim.running.watcher import Watcher
 from vandsim.sim.spelling import shown
 
 
@@ -76,8 +75,7 @@ def replay(
         if (version := result.record.version) != vandsim.__version__:
             warnings.append(f"The run was played by vandsim {shown(version)}, not by this version.")
     watcher = None if seat is None else _whole(seat, "The seat", len(match.players))
-    on_compile = (_watcher.get() or Watcher()).compiling
-    return Replay(tell(match, number, watcher, on_compile), warnings)
+    return Replay(tell(match, number, watcher, current_watcher().compiling), warnings)
 
 
 def _game_named(run: Folder | Result, seed: object) -> Game | None:

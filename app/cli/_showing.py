@@ -4,7 +4,7 @@ import sys
 import warnings
 from collections.abc import Callable
 from contextlib import closing, nullcontext, redirect_stdout
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -14,13 +14,15 @@ from vandsim.sim.errors import RuleWarning
 if TYPE_CHECKING:
     from vandsim.reports.result import Result
 
+T = TypeVar("T")
+
 
 def run_and_show(study: Callable[..., "Result"], *, as_json: bool, **options: Any) -> None:
     """Call `study(**options)` with progress on show, and print its result, even a partial one."""
     from vandsim.api._run import Interrupted, UnsavedError
 
     try:
-        result = _watched(study, options, as_json=as_json)
+        result = watched(study, options, as_json=as_json)
     except (Interrupted, UnsavedError) as stop:
         if stop.result:
             show(stop.result, as_json=as_json)
@@ -45,7 +47,8 @@ def show(result: "Result", *, as_json: bool) -> None:
         print_result(console(), result)
 
 
-def _watched(study: Callable[..., "Result"], options: dict[str, Any], *, as_json: bool) -> "Result":
+def watched(study: Callable[..., T], options: dict[str, Any], *, as_json: bool) -> T:
+    """Call `study(**options)`, with its progress and warnings on standard error."""
     from vandsim.api._run import watched_by
     from vandsim.cli._progress import TerminalWatcher
 

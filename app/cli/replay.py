@@ -6,7 +6,7 @@ import click
 
 import vandsim
 from vandsim.cli import _options
-from vandsim.cli._showing import _watched
+from vandsim.cli._showing import watched
 from vandsim.cli._terminal import complain, print_json
 from vandsim.sim.errors import StrategyError
 
@@ -43,8 +43,7 @@ def command(as_json: bool, **options: Any) -> None:
     """
     from vandsim.reports.replay import columns
 
-    study: Any = vandsim.replay
-    replay: Any = _watched(study, options, as_json=as_json)
+    replay = watched(vandsim.replay, options, as_json=as_json)
     for warning in replay.warnings:
         complain("Warning", warning)
     if as_json:

@@ -1,14 +1,12 @@
 """Writing rules as a commented TOML file for the user to edit."""
 
 import json
-import os
 import textwrap
 from pathlib import Path
 from typing import Any
 
-from vandsim.sim.errors import InputError
-from vandsim.sim.files import write_atomically
 from vandsim.sim.games import find_game
+from vandsim.sim.new_files import write_new_file
 from vandsim.sim.options.option import Option
 from vandsim.sim.options.rule_set import RuleSet
 
@@ -27,16 +25,7 @@ def rule_file_text(rules: RuleSet) -> str:
 
 
 def write_rule_file(rules: RuleSet, path: Path, *, force: bool = False) -> None:
-    try:
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path} is not a file. Give a file's name, such as rules.toml.")
-        if os.path.lexists(path) and not force:
-            raise InputError(f"{path} exists already. Choose another name, or add --force.")
-        if not path.parent.is_dir():
-            raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
-        write_atomically(path.resolve(), rule_file_text(rules))
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    write_new_file(path, rule_file_text(rules), example="rules.toml", force=force)
 
 
 def _entry(option: Option, value: Any) -> str:

@@ -90,7 +90,7 @@ def test_the_tables_add_up_from_the_saved_rows(tmp_path):
     assert result.seats["win_rate"].tolist() == [(rows[f"place_{k}"] == 1).mean() for k in (0, 1)]
     finished = rows[rows.finished == 1]
     scores = finished.score_0.where(finished.player_0 == 0, finished.score_1)
-    table = result.scores.query("player == 1").set_index("score")["games"]
+    table = result.scores.query("player == 0").set_index("score")["games"]
     assert table.to_dict() == dict(scores.value_counts())
     assert result.players["mean_score"][0] == pytest.approx(scores.mean())
     assert result.to_json()["longest_game"]["game"] == rows.game[rows.turns.idxmax()]
