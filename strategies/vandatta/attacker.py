@@ -5,27 +5,21 @@ from vandsim.strategies.vandatta import (
     SUITS,
     Cards,
     View,
-    card,
     greedy,
-    lay,
-    lay_stack,
-    longest_suit,
     longest_suit_among,
-    most_held_rank,
     of_rank,
     of_suit,
     regular,
     within,
 )
+from vandsim.strategies.vandatta._laying import lay_most
 
 
 def play(view: View) -> int:
     tops = in_lacking_suits(view, view.tops)
     if not tops or of_rank(view.playable, ACE):
         return greedy.play(view)
-    rank = most_held_rank(view.hand, tops)
-    top = card(rank, longest_suit(of_rank(tops, rank)))
-    return lay_stack(of_rank(view.hand, rank), top) if view.may_stack(rank) else lay(top)
+    return lay_most(view, tops)
 
 
 def call(view: View) -> int:

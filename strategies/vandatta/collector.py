@@ -44,13 +44,15 @@ RANGES = {
     "give_up": (7, 20),
     "special": (0, 3),
     "special_attack": (5, 16),
-    "block": (15, 40),
-    "ace": (-8, 0),
-    "ace_attack": (12, 32),
-    "ace_lead": (2, 22),
-    "eight": (-21, -9),
-    "eight_attack": (28, 56),
-    "eight_spare": (10, 32),
+    "block": (25, 55),
+    "ace": (-9, 4),
+    "ace_attack": (16, 42),
+    "ace_lead": (4, 28),
+    "eight": (-29, -16),
+    "eight_attack": (40, 75),
+    "eight_finish": (8, 30),
+    "eight_spare": (20, 48),
+    "hope": (0.3, 1.5),
 }
 
 
@@ -67,13 +69,15 @@ def play(
     give_up: float = 13.0,
     special: float = 1.5,
     special_attack: float = 10.5,
-    block: float = 28.0,
-    ace: float = -4.0,
-    ace_attack: float = 22.0,
-    ace_lead: float = 12.0,
-    eight: float = -16.0,
-    eight_attack: float = 44.0,
-    eight_spare: float = 22.0,
+    block: float = 38.0,
+    ace: float = -3.0,
+    ace_attack: float = 28.0,
+    ace_lead: float = 16.0,
+    eight: float = -23.0,
+    eight_attack: float = 58.0,
+    eight_finish: float = 19.0,
+    eight_spare: float = 33.0,
+    hope: float = 0.7,
 ) -> int:
     """It draws instead of making `expert`'s move whenever the reasons add up to more than 0."""
     if view.seats > 2:
@@ -87,7 +91,8 @@ def play(
         eight=eight,
         eight_attack=eight_attack,
         eight_spare=eight_spare,
-        hope=0.5,
+        eight_finish=eight_finish,
+        hope=hope,
     )
     top, hand = top_laid(move), view.hand
     guess, danger = guess_hand(view, view.next_seat), threat(view, view.next_seat)

@@ -3,23 +3,24 @@
 from vandsim.strategies.vandatta import (
     RANKS,
     View,
-    cards_laid,
-    greedy,
+    count,
     lay,
+    lay_stack,
     lowest_card,
     of_rank,
-    size,
-    top_laid,
+    single,
 )
+from vandsim.strategies.vandatta._laying import lay_most
 
 
 def play(view: View) -> int:
     dearest, most = 0, -1
     for rank in RANKS:
-        copies = size(of_rank(view.hand, rank)) if view.may_stack(rank) else 1
-        if of_rank(view.playable, rank) and copies * view.points(rank) >= most:
-            dearest, most = rank, copies * view.points(rank)
-    openers = of_rank(view.playable, dearest)
-    move = greedy.lay_every_copy(view, dearest, openers)
-    is_allowed = view.may_lay(cards_laid(move), top_laid(move))  # some rules forbid a last special
-    return move if is_allowed else lay(lowest_card(openers))
+        points = view.points(rank) * (count(view.hand, rank) if view.may_stack(rank) else 1)
+        if of_rank(view.playable, rank) and points >= most:
+            dearest, most = rank, points
+    if of_rank(view.tops, dearest):
+        return lay_most(view, of_rank(view.tops, dearest))
+    specials, opener = of_rank(view.hand, dearest), lowest_card(of_rank(view.playable, dearest))
+    top = lowest_card(specials - single(opener))
+    return lay_stack(specials, top) if view.may_lay(specials, top) else lay(opener)

@@ -1,7 +1,7 @@
-"""Counts cards, blocks whoever is close to going out, and saves its specials for that moment.
+"""Counts cards, blocks whoever is close to going out, and saves its 8s for that moment.
 
-It weighs the best regular play in each suit, an ace, an 8 and a draw. A unit of weight is roughly
-a percentage point of win rate. It seldom draws by choice, which keeps its games short.
+It weighs the best regular play in each suit, an ace, an 8 and a draw. It seldom draws by choice,
+which keeps its games short. docs/strategies-vandatta.md says what each weight is for.
 """
 
 from typing import NamedTuple, TypeVar
@@ -67,7 +67,7 @@ RANGES = {
     "eight": (-20, -5),
     "eight_attack": (15, 45),
     "eight_late": (-20, -5),
-    "eight_finish": (0, 10),
+    "eight_finish": (0, 16),
     "eight_spare": (5, 25),
     "draw": (-4, 4),
     "draw_late": (-45, -15),
@@ -97,26 +97,26 @@ class Prices(NamedTuple):
 
 def play(
     view: View,
-    block: float = 20.0,
-    follow: float = 6.0,
-    length: float = 2.5,
-    dump: float = 3.0,
-    protect: float = 5.0,
-    keep_stacks: float = 8.5,
-    switch: float = 2.0,
-    stranded: float = 9.0,
-    ace: float = -1.5,
-    ace_attack: float = 12.5,
-    ace_pair: float = -3.5,
-    ace_lead: float = 4.0,
-    eight: float = -11.0,
-    eight_attack: float = 26.0,
-    eight_late: float = -13.0,
-    eight_finish: float = 5.0,
-    eight_spare: float = 12.0,
-    draw: float = 1.0,
-    draw_late: float = -30.0,
-    hope: float = 0.8,
+    block: float = 24.87,
+    follow: float = 5.71,
+    length: float = 3.13,
+    dump: float = 5.7,
+    protect: float = 7.74,
+    keep_stacks: float = 14.67,
+    switch: float = 3.61,
+    stranded: float = 13.7,
+    ace: float = 3.24,
+    ace_attack: float = 12.18,
+    ace_pair: float = -4.82,
+    ace_lead: float = 5.24,
+    eight: float = -19.75,
+    eight_attack: float = 36.71,
+    eight_late: float = -12.69,
+    eight_finish: float = 10.46,
+    eight_spare: float = 24.65,
+    draw: float = 1.05,
+    draw_late: float = -35.96,
+    hope: float = 1.86,
 ) -> int:
     hand, guess = view.hand, guess_hand(view, view.next_seat)
     near, danger, close = threat(view, view.next_seat), worst_threat(view), closeness(view)
@@ -149,14 +149,17 @@ def play(
             worth += standing
         best = better(best, (worth, aces - leading if aces - leading else aces))
 
+    lays_every_eight = is_last_rank and view.may_stack(EIGHT)
     if eights:
         worth = eight + prices.point * real(view.points(EIGHT)) + eight_attack * near
         worth += close * (eight_late + (eight_spare if is_several(of_rank(hand, EIGHT)) else 0.0))
         worth += eight_finish if is_last_rank else 0.0
-        best = better(best, (worth, eights))
+        above = of_rank(hand, EIGHT) - eights  # a stack must begin with one that may open
+        best = better(best, (worth, above if lays_every_eight and above else eights))
 
     top = lowest_card(best[1])
-    laid = of_rank(hand, rank_of(top)) if regular(best[1]) and has_stacks(view) else single(top)
+    is_stack = has_stacks(view) if regular(best[1]) else lays_every_eight and rank_of(top) == EIGHT
+    laid = of_rank(hand, rank_of(top)) if is_stack else single(top)
     if view.tops:
         would_rather_draw = not hand - laid and would_lose_by_going_out(view, hope)
     else:
@@ -164,7 +167,7 @@ def play(
     return DRAW if would_rather_draw and view.may_decline else lay_stack(laid, top)
 
 
-def call(view: View, block: float = 20.0, length: float = 2.5, call_follow: float = 11.0) -> int:
+def call(view: View, block: float = 24.87, length: float = 3.13, call_follow: float = 11.03) -> int:
     guess, close = guess_hand(view, view.next_seat), closeness(view)
     blocking = block * threat(view, view.next_seat)
     prices = Prices(blocking, call_follow * close, length * close, 0.0, 0.0, 0.0, 0.0)

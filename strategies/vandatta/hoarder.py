@@ -1,11 +1,8 @@
 """Hoards its aces and 8s, and lays one only when nothing else fits."""
 
-from vandsim.strategies.vandatta import View, greedy, most_held_rank, of_rank, regular
+from vandsim.strategies.vandatta import View, greedy
+from vandsim.strategies.vandatta._laying import lay_most
 
 
 def play(view: View) -> int:
-    openers = regular(view.playable)
-    if not openers:
-        return greedy.play(view)
-    rank = most_held_rank(view.hand, openers)
-    return greedy.lay_every_copy(view, rank, of_rank(openers, rank))
+    return lay_most(view, view.tops) if view.tops else greedy.play(view)

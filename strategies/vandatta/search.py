@@ -15,17 +15,17 @@ from vandsim.strategies.vandatta import (
     cards_in,
     collector,
     expert,
-    is_several,
     lay,
     lay_stack,
     lowest_card,
     of_rank,
+    of_suit,
     rank_count,
-    rank_of,
     regular,
     single,
 )
 from vandsim.strategies.vandatta._counting import has_stacks, is_decider, lead, mean_points
+from vandsim.strategies.vandatta._laying import lay_under
 
 PLAY_OUT = ("expert", "greedy")
 RANGES = {"playouts": (1, 1_000_000), "trust": (0, 3), "horizon": (0, 13)}
@@ -34,7 +34,7 @@ LEAD_WORTH = 0.1
 """The share of a win that a lead of one average card is worth, while rounds remain."""
 
 
-def play(view: View, playouts: int = 160, trust: float = 0.6, horizon: int = 3) -> int:
+def play(view: View, playouts: int = 112, trust: float = 0.6, horizon: int = 3) -> int:
     """It searches once its hand is down to `horizon` regular ranks."""
     can_collect = has_stacks(view) and view.rules.voluntary_draw
     favourite = collector.play(view) if can_collect else expert.play(view)
@@ -43,11 +43,12 @@ def play(view: View, playouts: int = 160, trust: float = 0.6, horizon: int = 3) 
     return best(view, favourite, sensible_plays(view), playouts, trust)
 
 
-def call(view: View, playouts: int = 160, trust: float = 0.6, horizon: int = 3) -> int:
+def call(view: View, playouts: int = 112, trust: float = 0.6, horizon: int = 3) -> int:
     favourite = expert.call(view)
     if rank_count(regular(view.hand)) > horizon:
         return favourite
-    return best(view, favourite, list(SUITS), playouts, trust)
+    held = [suit for suit in SUITS if of_suit(regular(view.hand), suit)]
+    return best(view, favourite, held, playouts, trust)
 
 
 def best(view: View, favourite: int, others: list[int], playouts: int, trust: float) -> int:
@@ -58,16 +59,13 @@ def best(view: View, favourite: int, others: list[int], playouts: int, trust: fl
 
 def sensible_plays(view: View) -> list[int]:
     """Every whole rank with each top card, an ace, one or all of the 8s, and perhaps a draw."""
-    plays = [
-        lay_stack(of_rank(view.hand, rank_of(top)), top) if has_stacks(view) else lay(top)
-        for top in cards_in(view.tops)
-    ]
+    plays = [lay_under(view, top) for top in cards_in(view.tops)]
     plays += [lay(ace) for ace in cards_in(of_rank(view.playable, ACE))]
     openers, eights = of_rank(view.playable, EIGHT), of_rank(view.hand, EIGHT)
     if openers:  # the suit of an 8 does not matter
         plays.append(lay(lowest_card(openers)))
         top = lowest_card(eights - single(lowest_card(openers)))
-        if is_several(eights) and view.may_lay(eights, top):
+        if view.may_lay(eights, top):
             plays.append(lay_stack(eights, top))
     is_behind = is_decider(view) and lead(view) < 0  # going out may then lose the game
     if view.may_decline and (is_behind or not view.tops):

@@ -46,7 +46,7 @@ class View(BaseView[Table, Rules]):
     def tops(self) -> Cards:
         """The regular cards that can end on top if you lay as many of their rank as you may."""
         hand, openers = self.hand.once & self._rules.stackable, self.playable.once
-        tops = hand & rank_mates(openers) | openers & ~rank_mates(hand)
+        tops = hand & rank_mates(openers) | openers & (~rank_mates(hand) | self.hand.twice)
         return Cards(tops & REGULARS, 0)
 
     @property
