@@ -7,6 +7,7 @@ from vandsim.reports.intervals import Estimate
 from vandsim.reports.ranked_options import Ranking
 from vandsim.reports.record import Record
 from vandsim.sim.card_text import card_name
+from vandsim.sim.cards import ACE, JACK, JOKER, KING, QUEEN
 from vandsim.sim.games.vandtia.checks import ranks_with
 from vandsim.sim.games.vandtia.swaps import strength_order
 from vandsim.sim.options.rulebook import RuleSet
@@ -14,6 +15,7 @@ from vandsim.sim.spelling import counted, listed
 from vandsim.sim.studies.keep_chart.study import CHART, FIRST_RULE, POINTS, TIP
 
 SET_NAMES = {2: "a pair", 3: "three of a kind", 4: "four of a kind"}
+RANK_WORDS = {JACK: "jack", QUEEN: "queen", KING: "king", ACE: "ace", JOKER: "joker"}
 PLACES = {"face_up": "face up", "hand": "in hand"}
 
 
@@ -74,7 +76,7 @@ class Advice:
         weakest = strength_order(self.rules)[0]
         floor = card_name(rule["floor"]) if rule.get("floor", weakest) != weakest else ""
         if rule["kind"] == "hold":
-            name = card_name(rule["rank"])
+            name = _called(rule["rank"])
             text = f"Put only one {name} face up" if rule["most"] else f"Keep {name}s in hand"
             return text + (
                 f", as long as every face-up card is {floor} or better." if floor else "."
@@ -92,6 +94,9 @@ class Advice:
         return f"{text}{spared * rule['spares']}."
 
 
+def _called(rank: int) -> str:
+    return RANK_WORDS.get(rank, card_name(rank))
+
+
 def _a(rank: int) -> str:
-    name = card_name(rank)
-    return {"8": "an 8", "A": "an ace", "X": "a joker"}.get(name, f"a {name}")
+    return f"{'an' if rank in (8, ACE) else 'a'} {_called(rank)}"

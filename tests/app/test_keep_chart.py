@@ -180,7 +180,7 @@ def test_a_chart_refuses_hands_that_it_lacks(cli, chart, rule):
     others = [each for each in SMALL_DEAL if each[:5] != rule[:5]]
     rules = [word for each in (*others, rule) for word in ("--rule", each)]
     ended = cli("simulate", "vandtia", f"lowest:swap={chart.folder}", "lowest", *rules)
-    assert ended.status in (1, 2)
+    assert ended.status == 2
     assert "was made for hand_size=2 table_cards=2 decks=1 jokers=0" in ended.err
 
 

@@ -90,9 +90,9 @@ def _functions(chart: StoredChart) -> dict[str, Any]:
     made_for = " ".join(f"{name}={value}" for name, value in zip(DEAL, chart.deal, strict=True))
     uncovered = (
         f"The keep chart was made for {made_for}, and lacks hands that these rules deal. "
-        "Make one for these rules and this table size with `vandsim keep-chart`"
+        "Make one for these rules and this table size with `vandsim keep-chart`."
     )
-    lacking = f"The keep chart lacks one of its hands. {REMAKE[:-1]}"
+    lacking = f"The keep chart lacks one of its hands. {REMAKE}"
 
     def swap(view: View) -> int:
         rules, cards = view.rules, view.hand + view.face_up
