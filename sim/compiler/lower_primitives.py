@@ -64,6 +64,12 @@ def _call(builder: Any, address: Any, *arguments: Any) -> Any:
     return builder.call(kernel, arguments)
 
 
+def _exponent(builder: Any, word: Any) -> Any:
+    padded = builder.bitcast(builder.or_(word, I64(0x433 << 52)), ir.DoubleType())  # 2**52 + word
+    exact = builder.bitcast(builder.fsub(padded, ir.DoubleType()(2.0**52)), I64)
+    return builder.sub(builder.lshr(exact, I64(52)), I64(1023))
+
+
 DEFINED_AT_ZERO = ir.IntType(1)(0)
 _on_words(primitives.wrapping_add, lambda b, x, y: b.add(x, y))
 _on_words(primitives.wrapping_multiply, lambda b, x, y: b.mul(x, y))
@@ -72,6 +78,7 @@ _on_words(primitives.shift_down, lambda b, x, n: b.lshr(x, b.and_(n, I64(63))))
 _on_words(primitives.count_bits, lambda b, x: b.ctpop(x))
 _on_words(primitives.lowest_bit, lambda b, x: b.cttz(x, DEFINED_AT_ZERO))
 _on_words(primitives.highest_bit, lambda b, x: b.sub(I64(63), b.ctlz(x, DEFINED_AT_ZERO)))
+_on_words(primitives.highest_short_bit, _exponent)
 _on_words(primitives.read_word, lambda b, at, i: b.load(_word_at(b, at, i)))
 _on_words(primitives.write_word, lambda b, at, i, x: b.store(x, _word_at(b, at, i)), types.none)
 _on_words(primitives.call_kernel, _call)

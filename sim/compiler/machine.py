@@ -23,7 +23,7 @@ class Machine:
     def vector_words(self) -> int:
         """How many lanes to work on at once; 0 leaves narrow vector units to LLVM's judgement."""
         if not self.vectorise:
-            return 1
+            return 0
         return 8 if "+avx512f" in self.features else 4 if "+avx2" in self.features else 0
 
     def target(self) -> Any:

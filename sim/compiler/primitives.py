@@ -52,6 +52,11 @@ def highest_bit(word: int) -> int:
     return int(word).bit_length() - 1
 
 
+def highest_short_bit(word: int) -> int:
+    """As `highest_bit` for a word from 1 up to 2**52. It is read off a float, which AVX2 can do."""
+    return highest_bit(word) if word else -1023
+
+
 def read_word(address: int, index: int) -> int:
     return ctypes.c_int64.from_address(address + 8 * index).value
 

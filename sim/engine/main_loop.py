@@ -33,7 +33,7 @@ from vandsim.sim.engine.lane import (
 )
 from vandsim.sim.engine.mechanics import Mechanics, Shapes
 from vandsim.sim.engine.outcomes import record
-from vandsim.sim.engine.seating import IN_ORDER, rotated, shuffled, without
+from vandsim.sim.engine.seating import IN_ORDER, is_among, rotated, shuffled, without
 from vandsim.sim.engine.streams import SEATING, deal_key, stream_for
 from vandsim.sim.task import Control
 
@@ -76,8 +76,8 @@ def engine_kernel(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
     def serve(job: Job, address: int, lane: int, hurried: int) -> int:
         """Bring a lane to where the vectorised loops, or `hurry`, take over."""
         game, rules = struct_at(tables, job.batch, lane), struct_at(rules_layout, job.rules, 0)
-        status = DONE
-        while game.phase > PLAY and game.phase != hurried and status == DONE:
+        status, served = DONE, without(-1 << PLAY + 1, hurried)
+        while is_among(served, game.phase) and status == DONE:
             if game.phase < DECISIONS_END:
                 status = ask_one(job, address, game, lane)
             if job.observer and status == DONE and game.phase != EMPTY:

@@ -1,23 +1,24 @@
 """The games. Each folder here is one, found by the `GAME` in its `game.py`."""
 
+import functools
 import importlib
 import pkgutil
-import unicodedata
 
 from vandsim.sim.errors import InputError, suggestion
 from vandsim.sim.game import Game
+from vandsim.sim.spelling import bare, shown
 
 
-def game_names() -> list[str]:
-    return sorted(folder.name for folder in pkgutil.iter_modules(__path__) if folder.ispkg)
+@functools.cache
+def game_names() -> tuple[str, ...]:
+    return tuple(sorted(folder.name for folder in pkgutil.iter_modules(__path__) if folder.ispkg))
 
 
 def find_game(text: str) -> Game:
     """The game called `text`, with or without its accents, in any case."""
-    letters = unicodedata.normalize("NFKD", str(text).strip().lower())
-    name = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    name = bare(str(text))
     if name not in game_names():
-        raise InputError(f"There is no game called {text!r}. {suggestion(name, game_names())}")
+        raise InputError(f"There is no game called {shown(text)}. {suggestion(name, game_names())}")
     game: Game = importlib.import_module(f"{__name__}.{name}.game").GAME
     return game
 

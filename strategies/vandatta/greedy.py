@@ -22,7 +22,7 @@ def play(view: View) -> int:
     openers = view.playable
     if view.rules.any_card_after_draw and holds(openers, view.drawn):
         openers = single(view.drawn)
-    rank = most_held_rank(view.hand, regular(openers)) if regular(openers) else EIGHT
+    rank = most_held_rank(view.hand, regular(openers)) or EIGHT
     if of_rank(openers, ACE):
         rank = ACE
     return lay_rank(view, rank, of_rank(openers, rank))

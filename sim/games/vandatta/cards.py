@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from vandsim.sim.cards import ACE, RANK_NAMES, SUIT_SYMBOLS, SUITS
 from vandsim.sim.compiler.primitives import (
     count_bits,
-    highest_bit,
+    highest_short_bit,
     lowest_bit,
     shift_down,
     shift_up,
@@ -149,12 +149,12 @@ def nth_card(cards: Cards, number: int) -> int:
 
 
 def most_held_rank(cards: Cards, among: Cards) -> int:
-    """The rank, of those in `among`, of which `cards` has most; the highest on a tie."""
+    """The rank, of those in `among`, of which `cards` has most; the highest on a tie; or 0."""
     halves = among.once | shift_down(among.once, 2)
     best, counts = (halves | shift_down(halves, 1)) & _ALL_CLUBS, _rank_counts(cards)
     for digit in (3, 2, 1, 0):  # keep the ranks that lead in each binary digit of the count
         best = best & shift_down(counts, digit) or best
-    return rank_of(highest_bit(best))
+    return rank_of(highest_short_bit(shift_down(best, 8)) + 8) if best else 0
 
 
 def longest_suit(cards: Cards) -> int:

@@ -151,11 +151,9 @@ def encode(options: RuleSet, habits: Mapping[str, Sequence[int]]) -> Rules:
 
 
 def points_of(rules: Rules, rank: int) -> int:
-    if rank < 5:
-        return shift_down(rules.low_points, 12 * rank) & 0xFFF
-    if rank < 10:
-        return shift_down(rules.middle_points, 12 * (rank - 5)) & 0xFFF
-    return shift_down(rules.high_points, 12 * (rank - 10)) & 0xFFF
+    low, middle, high = rules.low_points, rules.middle_points, rules.high_points
+    word, first = (low, 0) if rank < 5 else (middle, 5) if rank < 10 else (high, 10)
+    return shift_down(word, 12 * (rank - first)) & 0xFFF
 
 
 def in_pack(rules: Rules, once: int, twice: int) -> Cards:

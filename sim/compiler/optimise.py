@@ -1,0 +1,99 @@
+"""Running LLVM over a whole kernel, set up for code whose branches cannot be predicted."""
+
+import graphlib
+import re
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from llvmlite import binding as llvm
+
+from vandsim.sim.compiler.machine import this_machine
+
+DEFAULTS = {
+    "force-vector-width": 0,
+    "jump-threading-threshold": 6,
+    "max-speculation-depth": 10,
+    "phi-node-folding-threshold": 2,
+    "two-entry-phi-node-folding-threshold": 4,
+    "x86-cmov-converter": 1,
+}
+# LLVM assumes that a branch is predicted, but the fall of the cards cannot be. These have it
+# compute both sides of an `if`: short ones in scalar code, and all of them in a hot loop.
+SCALAR = {"phi-node-folding-threshold": 12, "two-entry-phi-node-folding-threshold": 12}
+HOT = dict.fromkeys(SCALAR, 200) | {"jump-threading-threshold": 0, "max-speculation-depth": 50}
+
+
+def machine_code(module: Any, hot_loops: Collection[str]) -> tuple[Any, bytes]:
+    """The optimised module and its object file. The caller must hold numba's compiler lock."""
+    machine = this_machine()
+    is_hot = any(function.name in hot_loops for function in module.functions)
+    with _options(
+        (HOT if is_hot else SCALAR) | ({"x86-cmov-converter": 0} if machine.is_x86 else {})
+    ):
+        _run_passes(module, vectorise=is_hot and machine.vectorise)
+        declined = [f for f in module.functions if f.name in hot_loops and not is_vectorised(f)]
+        # For the same reason it turns down loops that would gain. But it complains on standard
+        # error if made to try one that cannot be vectorised at all.
+        if declined and machine.vector_words and all(map(_is_straight, declined)):
+            with _options({"force-vector-width": machine.vector_words}):
+                _run_passes(module, vectorise=True)
+        if machine.vector_words == 4:
+            module = _without_masked_stores(module)
+        return module, machine.target().emit_object(module)
+
+
+def is_vectorised(function: Any) -> bool:
+    return any(block.name.startswith("vector.body") for block in function.blocks)
+
+
+@contextmanager
+def _options(options: Mapping[str, int]) -> Iterator[None]:
+    """LLVM's options are shared with numba, so each is put back afterwards."""
+    for name, value in options.items():
+        llvm.set_option("vandsim", f"-{name}={value}")
+    try:
+        yield
+    finally:
+        for name in options:
+            llvm.set_option("vandsim", f"-{name}={DEFAULTS[name]}")
+
+
+def _run_passes(module: Any, *, vectorise: bool) -> None:
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_vectorization = vectorise
+    tuning.loop_interleaving = tuning.slp_vectorization = False
+    passes = llvm.create_pass_builder(this_machine().target(), tuning)
+    passes.getModulePassManager().run(module, passes)
+
+
+def _is_straight(function: Any) -> bool:
+    """Whether a function is one loop, which calls nothing, has no loop inside and cannot raise."""
+    text = str(function)
+    if " void @" not in text[text.index("define ") :].partition("\n")[0]:
+        return False
+    if re.search(r"\bcall\b(?!.*@llvm\.(?!mem))|\balloca\b|\bswitch\b|\bunreachable\b", text):
+        return False
+    onward = {
+        block.name: [
+            name.strip('"') for name in re.findall(r'label %("[^"]*"|[\w.$-]+)', str(block))
+        ]
+        for block in function.blocks
+    }
+    entry = next(iter(onward))
+    return any(_has_no_loop(onward | {head: []}) for head in onward[entry])
+
+
+def _has_no_loop(onward: Mapping[str, list[str]]) -> bool:
+    try:
+        graphlib.TopologicalSorter(onward).prepare()
+    except graphlib.CycleError:
+        return False
+    return True
+
+
+def _without_masked_stores(module: Any) -> Any:
+    """LLVM turns "store the new value or else the old" into a masked store, which with AVX2 takes
+    AMD's processors many times as long as choosing and storing. It leaves a volatile one alone."""
+    text = str(module).replace("store <4 x i64> %", "store volatile <4 x i64> %")
+    return llvm.parse_assembly(text)
