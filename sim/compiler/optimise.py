@@ -69,10 +69,7 @@ def _run_passes(module: Any, *, vectorise: bool) -> None:
 
 def _is_straight(function: Any) -> bool:
     """Whether a function is one loop, which calls nothing, has no loop inside and cannot raise."""
-    text = str(function)
-    if " void @" not in text[text.index("define ") :].partition("\n")[0]:
-        return False
-    if re.search(r"\bcall\b(?!.*@llvm\.(?!mem))|\balloca\b|\bswitch\b|\bunreachable\b", text):
+    if re.search(r"\bcall\b(?!.*@llvm\.(?!mem))|\b(alloca|unreachable)\b", str(function)):
         return False
     onward = {
         block.name: [
@@ -80,8 +77,10 @@ def _is_straight(function: Any) -> bool:
         ]
         for block in function.blocks
     }
-    entry = next(iter(onward))
-    return any(_has_no_loop(onward | {head: []}) for head in onward[entry])
+    ways_out = [name for name, targets in onward.items() for to in targets if not onward[to]]
+    head = next(iter(onward.values()))[:1]  # the block that the entry leads to
+    ends_at_latch = len(ways_out) == 1 and head[0] in onward[ways_out[0]]
+    return ends_at_latch and _has_no_loop(onward | {head[0]: []})
 
 
 def _has_no_loop(onward: Mapping[str, list[str]]) -> bool:
