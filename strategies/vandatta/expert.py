@@ -186,6 +186,8 @@ def better(first: tuple[float, T], second: tuple[float, T]) -> tuple[float, T]:
 def regular_play(view: View, guess: Guess, prices: Prices, suit: int) -> tuple[float, Cards]:
     """The best card to leave on top in this suit, of the rank of which the fewest are unseen."""
     tops = of_suit(view.tops, suit)
+    if not tops:
+        return NEVER, tops
     rank = most_held_rank(view.hand + view.pile, tops)
     top = single(card(rank, suit))
     fitting = view.fitting(card(rank, suit), suit)
@@ -193,7 +195,7 @@ def regular_play(view: View, guess: Guess, prices: Prices, suit: int) -> tuple[f
     worth = worth_of_leaving(guess, prices, view.hand - top, suit, fitting) - prices.stranded
     worth += real(copies) * (prices.point * real(view.points(rank)) - prices.stack)
     worth -= prices.switch if suit == view.suit else 0.0
-    return worth if tops else NEVER, top
+    return worth, top
 
 
 def worth_of_leaving(guess: Guess, prices: Prices, kept: Cards, suit: int, fitting: int) -> float:

@@ -1,8 +1,7 @@
 """Plays its best few moves out on many deals of the unseen cards, and picks the one that does best.
 
-The favourite is `collector`'s move where collecting pays, and `expert`'s elsewhere. Play-outs are
-noisy, so another move must beat it clearly. They are spent near the end of a round, where they
-are short and one move can decide the result.
+The favourite is `collector`'s move. Play-outs are noisy, so another move must beat it clearly.
+They are spent near the end of a round, where they are short and one move can decide the result.
 """
 
 from vandsim.strategies._searching import best_by_play_outs
@@ -14,7 +13,6 @@ from vandsim.strategies.vandatta import (
     View,
     cards_in,
     collector,
-    expert,
     lay,
     lay_stack,
     lowest_card,
@@ -24,7 +22,7 @@ from vandsim.strategies.vandatta import (
     regular,
     single,
 )
-from vandsim.strategies.vandatta._counting import has_stacks, is_decider, lead, mean_points
+from vandsim.strategies.vandatta._counting import is_decider, lead, mean_points
 from vandsim.strategies.vandatta._laying import lay_under
 
 PLAY_OUT = ("expert", "greedy")
@@ -36,15 +34,14 @@ LEAD_WORTH = 0.1
 
 def play(view: View, playouts: int = 112, trust: float = 0.6, horizon: int = 3) -> int:
     """It searches once its hand is down to `horizon` regular ranks."""
-    can_collect = has_stacks(view) and view.rules.voluntary_draw
-    favourite = collector.play(view) if can_collect else expert.play(view)
+    favourite = collector.play(view)
     if rank_count(regular(view.hand)) > horizon:
         return favourite
     return best(view, favourite, sensible_plays(view), playouts, trust)
 
 
 def call(view: View, playouts: int = 112, trust: float = 0.6, horizon: int = 3) -> int:
-    favourite = expert.call(view)
+    favourite = collector.call(view)
     if rank_count(regular(view.hand)) > horizon:
         return favourite
     held = [suit for suit in SUITS if of_suit(regular(view.hand), suit)]
