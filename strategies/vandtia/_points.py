@@ -75,7 +75,7 @@ def above_all(cards: int) -> int:
 
 def from_highest(cards: int) -> int:
     """The mask of the highest rank among `cards`, and of all above it."""
-    return above_all(cards) | shift_down(above_all(cards), 4)
+    return ANY_RANK & ~shift_down(ANY_RANK & ~above_all(cards), 4)
 
 
 def above_any(cards: int) -> int:

@@ -35,9 +35,6 @@ from vandsim.strategies.vandtia._weighing import (
     usual_choice,
 )
 
-PATIENCE = 45
-"""After this many turns for each seat it lays its lowest cards ever more often, to end cycles."""
-
 RANGES = {
     "early_step": (0, 5),
     "early_reset": (0, 50),
@@ -72,6 +69,8 @@ RANGES = {
     "crowd_single": (6, 15),
     "crowd_blocking": (0, 15),
     "crowd_forcing": (0, 30),
+    "patience": (0, 100),
+    "haste": (1, 16),
     "again": (0, 40),
     "gamble": (0, 101),
     "bargain": (-4, 6),
@@ -85,39 +84,41 @@ RANGES = {
 
 def play(
     view: View,
-    early_step: int = 2,
-    early_reset: int = 22,
-    early_burn: int = 25,
-    spending: int = 3,
-    rescue: int = 5,
-    early_quads: int = 10,
-    early_gift: int = 30,
-    early_blocking: int = 2,
-    early_junk: int = 4,
-    early_single: int = 9,
-    step: int = 3,
-    big_hand_step: int = 1,
-    skipping: int = 2,
-    best_card: int = 14,
-    reset: int = 40,
-    big_hand_reset: int = 22,
-    burn: int = 14,
-    quads: int = 20,
-    single: int = 11,
-    gift: int = 13,
+    early_step: int = 4,
+    early_reset: int = 38,
+    early_burn: int = 50,
+    spending: int = 4,
+    rescue: int = 9,
+    early_quads: int = 7,
+    early_gift: int = 33,
+    early_blocking: int = 1,
+    early_junk: int = 3,
+    early_single: int = 8,
+    step: int = 5,
+    big_hand_step: int = 2,
+    skipping: int = 1,
+    best_card: int = 25,
+    reset: int = 78,
+    big_hand_reset: int = 14,
+    burn: int = 27,
+    quads: int = 53,
+    single: int = 10,
+    gift: int = 15,
     matching: int = 5,
-    blocking: int = 7,
-    table_blocking: int = 14,
-    junk: int = 8,
-    on_table: int = 10,
-    nearly_out: int = 26,
-    free_lead: int = 20,
+    blocking: int = 1,
+    table_blocking: int = 27,
+    junk: int = 14,
+    on_table: int = 34,
+    nearly_out: int = 36,
+    free_lead: int = 12,
     crowd_step: int = 4,
     crowd_reset: int = 45,
     crowd_burn: int = 60,
     crowd_single: int = 12,
     crowd_blocking: int = 4,
     crowd_forcing: int = 6,
+    patience: int = 45,
+    haste: int = 1,
     again: int = 10,
     gamble: int = 80,
     bargain: int = 2,
@@ -157,7 +158,7 @@ def play(
     laid = portions(view, costs.single_from)
     points = own_points(view, costs) + rival_points(view, laid, threats)
     points += to_each(rules.play_again | (rules.skip if is_duel(view) else 0), again)
-    is_hurried = is_impatient(view)
+    is_hurried = is_impatient(view, patience, haste)
     if is_hurried:
         laid = usual_choice(view) or laid
     rank = best_rank(points, laid & leading_to_the_finish(view) or laid)
@@ -171,9 +172,13 @@ def play(
     return lay(rank, count(laid, rank))
 
 
-def is_impatient(view: View) -> bool:
-    """Ever more often as a game drags on, at turns that follow no short pattern."""
-    return 157 * view.turns & 255 < view.turns - PATIENCE * view.seats
+def is_impatient(view: View, patience: int, haste: int) -> bool:
+    """Whether to just lay the lowest cards, which is what ends a cycle of pick-ups.
+
+    That starts after `patience` turns for each seat, and happens on `haste` more turns in 256 with
+    each turn. Which turns they are follows no short pattern.
+    """
+    return 157 * view.turns & 255 < haste * (view.turns - patience * view.seats)
 
 
 def precious(view: View) -> int:
@@ -189,7 +194,7 @@ def stuck(view: View, bargain: int = 2) -> int:
     return PICK_UP if view.hand and pile_worth(view) >= bargain else TURN_CARD
 
 
-def swap(view: View, reset_up: float = 5.0, burn_up: float = 12.0, pair_up: float = 2.0) -> int:
+def swap(view: View, reset_up: float = 5.78, burn_up: float = 16.12, pair_up: float = 5.39) -> int:
     """High cards and pairs go face up. A card that only resets is often of more use in hand."""
     return best_face_up(view, FaceUpPoints(reset_up, burn_up, pair_up))
 

@@ -7,7 +7,8 @@ long the end is too far off for them to tell moves apart, so the time is saved f
 from vandsim.strategies._searching import best_by_play_outs
 from vandsim.strategies.vandtia import View, count, expert, number_laid, only, rank_laid
 
-PLAY_OUT = ("expert", "expert")
+PLAY_OUT = ("distracted", "distracted")
+"""Half `expert` and half `lowest`: a plan that counts on the habits of one fails against the other."""
 RANGES = {
     "playouts": (1, 1_000_000),
     "horizon": (0, 110),
@@ -20,7 +21,7 @@ PLAYOUTS_A_ROUND = 250
 
 def play(
     view: View,
-    playouts: int = 150,
+    playouts: int = 200,
     horizon: int = 2,
     trust: float = 0.3,
     lead_worth: float = 0.02,
