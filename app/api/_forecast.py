@@ -4,7 +4,6 @@ from vandsim.reports.wording import duration
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.spelling import counted
-from vandsim.sim.studies.blocks import block_size
 
 TELLING_SECONDS = 0.25
 """Less play than this is mostly overhead."""
@@ -31,8 +30,7 @@ class Forecast:
         self._played += deals * self._games_per_deal
         if self._played / speed < TELLING_SECONDS and not self._slow:
             return
-        busy_threads = max(deals // block_size(slow=self._slow), 1)
-        idle_factor = max(timing["threads"] / busy_threads, 1)
+        idle_factor = max(timing["threads"] / deals, 1)  # a deal keeps only one thread busy
         seconds, self._has_spoken = self._games / speed / idle_factor, True
         if self._slow or seconds >= LONG_SECONDS:
             self._runner.watcher.note(

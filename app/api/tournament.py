@@ -22,7 +22,6 @@ from vandsim.sim.players.player import Player
 from vandsim.sim.running.limits import check_games
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies import tournament as study
-from vandsim.sim.studies.blocks import block_size, sweep_in_blocks
 from vandsim.sim.studies.simulate import deals_for, pilot_deals, pilot_seed, variance
 from vandsim.strategies import built_in
 
@@ -132,7 +131,7 @@ def _deals(runner: Runner, task: study.Tournament, size: Size) -> int:
     deals, slow = pilot_deals(size.precision), any(map(is_slow, task.players))
     trial = replace(task, seed=pilot_seed(task.seed))
     sample = range(min(deals, SLOW_PILOT_DEALS) if slow else deals)
-    pilot = sweep_in_blocks(runner, trial, sample, block_size(slow=slow), "Sizing the run")
+    pilot = runner.sweep(trial, sample, "Sizing the run")
     if runner.interrupted:
         return 0
     return deals_for(size.precision, variance(pilot, "wins", SHARE * task.schedule.hands))
@@ -142,4 +141,4 @@ def _play(runner: Runner, task: study.Tournament, deals: int) -> Counts:
     games, slow = deals * task.games_per_deal, any(map(is_slow, task.players))
     check_games(games)
     forecast = Forecast(runner, games, task.games_per_deal, slow=slow)
-    return study.run(runner, task, deals, block_size(slow=slow), forecast)
+    return study.run(runner, task, deals, forecast, slow=slow)

@@ -17,7 +17,6 @@ from vandsim.sim.options.rulebook import Changes, RulesLike
 from vandsim.sim.players.player import Player
 from vandsim.sim.players.tuned import file_label, seen_from
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.studies.blocks import block_size
 from vandsim.sim.studies.tune import tuning
 from vandsim.sim.studies.tune.knobs import choose_knobs
 
@@ -109,7 +108,6 @@ def tune(
             knobs=knobs,
             sizes=sizes,
             seed=run.seed,
-            block=block_size(slow=slow),
             after_generation=forecast,
         )
         return _played(found, player, run.out) if found.generations else None

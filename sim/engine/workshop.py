@@ -10,7 +10,7 @@ from vandsim.sim.engine.main_loop import engine_kernel
 from vandsim.sim.engine.mechanics import Decision, Mechanics, Shapes
 from vandsim.sim.errors import InputError
 from vandsim.sim.games import find_game
-from vandsim.sim.players.player import Player
+from vandsim.sim.players.player import Choice, Player
 from vandsim.sim.players.vetting import DEBUG_HINT
 
 OnCompile = Callable[[str], None]
@@ -47,20 +47,26 @@ class Workshop:
         self, player: Player, decision: Decision, on_compile: OnCompile = quietly
     ) -> Kernel:
         choice = player.choice(decision.name)
-        like = tuple(type(value)() for value in choice.arguments)
         key = (decision, choice.function, choice.is_interpreted)
         if key not in self._kernels:
-            function = decision_kernel(self.mechanics, self.shapes, decision, choice.function, like)
-            try:
-                kernel = Interpreted(function) if choice.is_interpreted else None
-                kernel = kernel or load_kernel(function, lambda: on_compile(player.name))
-            except NotAMoveError as error:
-                reason = f"{choice.function.__name__} returns {error}, where a move is needed"
-                raise InputError(f"{CompileError.at(choice.function, reason)}.") from None
-            except CompileError as error:
-                raise InputError(f"Cannot compile {error}. {DEBUG_HINT}") from error
+            kernel = self._load(decision, choice, lambda: on_compile(player.name))
             self._kernels.setdefault(key, kernel)
         return self._kernels[key]
+
+    def _load(self, decision: Decision, choice: Choice, on_compile: Callable[[], None]) -> Kernel:
+        choose, like = choice.function, tuple(type(value)() for value in choice.arguments)
+        function = decision_kernel(self.mechanics, self.shapes, decision, choose, like)
+        try:
+            return (
+                Interpreted(function)
+                if choice.is_interpreted
+                else load_kernel(function, on_compile)
+            )
+        except NotAMoveError as error:
+            reason = f"{choose.__name__} returns {error}, where a move is needed"
+            raise InputError(f"{CompileError.at(choose, reason)}.") from None
+        except CompileError as error:
+            raise InputError(f"Cannot compile {error}. {DEBUG_HINT}") from error
 
 
 def _plain_step(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:

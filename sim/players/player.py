@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from types import FunctionType
-from typing import Any, NamedTuple
+from typing import Any
 
 from vandsim.sim.compiler.reachable import is_source, names_in, reachable
 from vandsim.sim.errors import InputError
@@ -18,7 +18,8 @@ from vandsim.sim.players.parameters import Parameter, applied, declared, positio
 MISTAKES = "mistakes"
 
 
-class Choice(NamedTuple):
+@dataclass(frozen=True)
+class Choice:
     """How a player makes one kind of decision."""
 
     function: FunctionType

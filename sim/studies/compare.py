@@ -21,7 +21,6 @@ from vandsim.sim.engine.workshop import OnCompile
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.studies.blocks import block_size, sweep_in_blocks
 from vandsim.sim.studies.simulate import deals_for, pilot_deals, pilot_seed, variance
 from vandsim.sim.task import Chunk, Control
 
@@ -35,8 +34,6 @@ USUAL_SIZES = (1_000_000, 500_000, 200_000, 100_000, 50_000, 20_000, 10_000, 500
 TURN_BUDGET = 10**9
 """A run of no given size plays the largest usual size that should take no more turns than this."""
 PILOT_GAMES = 100
-FEW_TABLES = 4
-"""Beyond this, setting the tables up takes long enough to be worth sharing among many deals."""
 
 
 class Comparison:
@@ -124,25 +121,18 @@ def run(
     """`games` is for each table. With no size given, it is chosen to keep the run short."""
     copies = comparison.base.games_per_deal
     if games is not None:
-        return _sweep(runner, comparison, -(-games // copies))
+        return runner.sweep(comparison, range(-(-games // copies)))
     pilot_size = pilot_deals(precision) if precision else PILOT_GAMES // copies
-    pilot = _sweep(runner, comparison.pilot(), pilot_size, "Sizing the run")
+    pilot = runner.sweep(comparison.pilot(), range(pilot_size), "Sizing the run")
     if runner.interrupted:
         return Counts()
     tables = [pilot.part(str(table)) for table in range(comparison.tables)]
     if precision:
         spread = max(each for table in tables for each in _variances(table, comparison))
-        return _sweep(runner, comparison, deals_for(precision, spread))
+        return runner.sweep(comparison, range(deals_for(precision, spread)))
     turns = sum(table.sums["turns"][0] for table in tables) / (pilot.deals * copies)
     affordable = (size for size in USUAL_SIZES if size * turns <= TURN_BUDGET)
     return run(runner, comparison, games=next(affordable, USUAL_SIZES[-1]), precision=None)
-
-
-def _sweep(runner: Runner, comparison: Comparison, deals: int, label: str = "Playing") -> Counts:
-    if comparison.tables <= FEW_TABLES:
-        return runner.sweep(comparison, range(deals), label)
-    slow = any(player.debug or player.imagined for player in comparison.base.players)
-    return sweep_in_blocks(runner, comparison, range(deals), block_size(slow=slow), label)
 
 
 def _variances(table: Counts, comparison: Comparison) -> Iterator[float]:

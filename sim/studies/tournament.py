@@ -16,11 +16,10 @@ from vandsim.sim.engine.workshop import OnCompile
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.studies.blocks import sweep_in_blocks
 from vandsim.sim.task import Chunk, Control
 
-STAGES = (2, 16, 128)
-"""The run pauses after so many blocks of deals, so that its speed can be told early."""
+STAGES, SLOW_STAGES = (512, 4096, 32_768), (2, 16, 128)
+"""The run pauses after so many deals, so that its speed can be told early."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +77,10 @@ class Tournament:
     def games_per_deal(self) -> int:
         return self.schedule.games_per_deal
 
+    @property
+    def tables(self) -> int:
+        return len(self.schedule.tables)
+
     def identity(self) -> dict[str, Any]:
         return {"tables": [self._match(table).identity() for table in self.schedule.tables]}
 
@@ -128,15 +131,16 @@ def run(
     runner: Runner,
     tournament: Tournament,
     deals: int,
-    block: int,
     after_stage: Callable[[int], None],
+    *,
+    slow: bool,
 ) -> Counts:
     """`after_stage` is told how many deals the stage had."""
     counts = Counts()
-    stops = [0, *(stage * block for stage in STAGES if stage * block < deals), deals]
+    stops = [0, *(stage for stage in (SLOW_STAGES if slow else STAGES) if stage < deals), deals]
     for start, stop in itertools.pairwise(stops):
         name = "Playing" if stop == deals else "Playing the first deals"
-        counts.add(sweep_in_blocks(runner, tournament, range(start, stop), block, name))
+        counts.add(runner.sweep(tournament, range(start, stop), name))
         if stop < deals:
             after_stage(stop - start)
     return counts

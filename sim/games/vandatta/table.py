@@ -86,7 +86,7 @@ class Rules(Struct):
     ace_plays_again: int
     on_ace: int
     on_eight: int
-    """Masks of the special cards that may go on each; on an 8, an ace must be of the called suit."""
+    """Masks of the special cards that may go on each. On an 8, an ace must follow suit."""
     no_finish: int
     """The mask of the cards with which a hand may not be emptied."""
     special_goes_out: int

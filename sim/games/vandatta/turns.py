@@ -17,7 +17,7 @@ from vandsim.sim.games.vandatta.table import DRAWING, Rules, Table, hand_of
 
 
 def fitting(rules: Rules, top: int, suit: int) -> int:
-    """Rule 2: the mask of the cards that fit on `top`, where `suit` is its own or the called one."""
+    """Rule 2: the mask of the cards that fit on `top`, with its own or the called `suit`."""
     if rank_of(top) == EIGHT:
         return suit_mask(suit) & (REGULARS | rules.on_eight) | EIGHTS & rules.on_eight
     if rank_of(top) == ACE:
@@ -32,7 +32,7 @@ def acceptable(game: Table, rules: Rules) -> int:
 
 
 def openers(game: Table, rules: Rules) -> int:
-    """The mask of the cards with which the player may open. After a draw, that is just that card."""
+    """The mask of the cards with which the player may open: after a draw, just that card."""
     is_free = game.drawn == NO_CARD or rules.any_card_after_draw
     return acceptable(game, rules) & (game.hand[game.seat] if is_free else card_mask(game.drawn))
 

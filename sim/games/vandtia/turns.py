@@ -117,7 +117,7 @@ def refill(game: Table, rules: Rules, upcoming: int) -> None:
 
 
 def put_on_pile(game: Table, rules: Rules, rank: int, number: int) -> bool:
-    """Returns whether the cards would burn it. Rule 7: a burn rank does, and so do four in a run."""
+    """Returns whether the cards burn it. Rule 7: a burn rank does, and so do four in a run."""
     cards = copies(rank, number)
     game.pile += cards
     game.run = number + (game.run if rank == game.top else 0)

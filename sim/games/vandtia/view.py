@@ -103,7 +103,7 @@ class View(BaseView[Table, Rules]):
         return self._game.lacks[self._at(seat)]
 
     def fresh(self, seat: int) -> int:
-        """How many of a seat's hand cards, at most, were drawn later and are exempt from `lacks`."""
+        """How many of a seat's hand cards, at most, were drawn later and so escape `lacks`."""
         return self._game.fresh[self._at(seat)]
 
     def stackable(self, seat: int) -> int:

@@ -34,7 +34,11 @@ class Trial:
 
     @property
     def games_per_deal(self) -> int:
-        return sum(match.games_per_deal for each in self.candidates for match in self.matches(each))
+        return self.tables * self.rules.players
+
+    @property
+    def tables(self) -> int:
+        return len(self.candidates) * len(fields(len(self.opponents), self.rules.players))
 
     def matches(self, candidate: Player) -> list[Match]:
         return [

@@ -11,7 +11,6 @@ from vandsim.sim.players.parameters import Parameter
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.identity import fingerprint
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.studies.blocks import sweep_in_blocks
 from vandsim.sim.studies.tune.evolution import Evolution, population_for
 from vandsim.sim.studies.tune.knobs import Knob, values_at
 from vandsim.sim.studies.tune.trial import Trial, fields
@@ -81,7 +80,6 @@ def run(
     knobs: Sequence[Knob],
     sizes: Plan,
     seed: int,
-    block: int,
     after_generation: Callable[[int], None],
 ) -> Found:
     """`after_generation` is told how many deals the generation had."""
@@ -90,11 +88,9 @@ def run(
     for number, deals in enumerate(sizes.generations, 1):
         points = evolution.ask()
         settings = [values_at(knobs, point) for point in (evolution.centre, *points)]
-        counts = sweep_in_blocks(
-            runner,
+        counts = runner.sweep(
             replace(trial, candidates=[player.with_parameters(each) for each in settings]),
             range(first_deal, first_deal + deals),
-            block,
             f"Generation {number} of {len(sizes.generations)}",
         )
         if counts.deals < deals:
@@ -106,7 +102,5 @@ def run(
         after_generation(deals)
     found.parameters = values_at(knobs, evolution.answer)
     pair = replace(trial, candidates=[player, player.with_parameters(found.parameters)], seed=seed)
-    found.confirmation = sweep_in_blocks(
-        runner, pair, range(sizes.confirmation), block, "Confirming"
-    )
+    found.confirmation = runner.sweep(pair, range(sizes.confirmation), "Confirming")
     return found

@@ -1,0 +1,155 @@
+"""A struct as numba sees it: a pointer to its words and one to its deck, with loads and stores."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import lower_constant
+from numba.extending import models, register_model, typeof_impl
+
+from vandsim.sim.compiler.lower_primitives import I64
+from vandsim.sim.compiler.structs import DECK_BYTES, Across, Assumptions, Deck, Layout, PerSeat
+
+BYTE, ZERO = ir.IntType(8), I64(0)
+
+
+class KnownType(types.Dummy):  # type: ignore[misc]
+    """A `Layout`, `Across` or `Assumptions`, which exists only while compiling."""
+
+    def __init__(self, known: Any) -> None:
+        self.known = known
+        super().__init__(f"Known({known!r})")
+
+
+class StructType(types.Type):  # type: ignore[misc]
+    def __init__(self, layout: Layout[Any], *, lent: bool = False) -> None:
+        self.layout, self.lent = layout, lent
+        self.stride = 1 if lent else layout.lanes
+        super().__init__(f"{layout.struct.__name__}({hash((repr(layout), lent)):x})")
+
+
+class RowType(types.Type):  # type: ignore[misc]
+    """A `PerSeat` or `Deck` field, carried as the struct that it belongs to."""
+
+    def __init__(self, owner: StructType, field: str) -> None:
+        self.owner, self.field = owner, field
+        self.is_deck = owner.layout.fields[field][0] is Deck
+        super().__init__(f"{owner}.{field}")
+
+
+class _Pointers(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, ir.LiteralStructType([I64.as_pointer(), BYTE.as_pointer()]))
+
+
+register_model(KnownType)(models.OpaqueModel)
+register_model(StructType)(_Pointers)
+register_model(RowType)(_Pointers)
+lower_constant(KnownType)(lambda context, builder, kind, known: context.get_dummy_value())
+for _known in (Layout, Across, Assumptions):
+    typeof_impl.register(_known)(lambda known, _: KnownType(known))
+
+
+def tagged(builder: Any, access: Any, name: str) -> Any:
+    """Tell LLVM that `access` touches only the field `name`, so that it can reorder the rest."""
+    module = builder.module
+    field = module.add_metadata([name, module.add_metadata(["vandsim"]), I64(0)])
+    access.set_metadata("tbaa", module.add_metadata([field, field, I64(0)]))
+    return access
+
+
+class Fields:
+    """Emits the loads and stores of one struct."""
+
+    def __init__(self, builder: Any, kind: StructType, pointers: Any) -> None:
+        self.builder, self.kind, self.layout = builder, kind, kind.layout
+        self.words, self.deck = (builder.extract_value(pointers, k) for k in (0, 1))
+
+    def _place(self, name: str, seat: Any) -> Any:
+        builder, stride = self.builder, self.kind.stride
+        first = builder.gep(self.words, [I64(self.layout.fields[name][1] * stride)], inbounds=True)
+        return builder.gep(first, [builder.mul(seat, I64(stride))], inbounds=True)
+
+    def _tag(self, access: Any, name: str) -> Any:
+        return tagged(self.builder, access, f"{self.layout.struct.__name__}.{name}")
+
+    def load(self, name: str, seat: Any = ZERO) -> Any:
+        return self._tag(self.builder.load(self._place(name, seat)), name)
+
+    def store(self, name: str, word: Any, seat: Any = ZERO) -> None:
+        self._tag(self.builder.store(word, self._place(name, seat)), name)
+
+    def load_seat(self, name: str, seat: Any) -> Any:
+        return self.load(name, seat)
+
+    def store_seat(self, name: str, word: Any, seat: Any) -> None:
+        self.store(name, word, seat)
+
+    def card(self, place: Any) -> Any:
+        return self.builder.gep(self.deck, [place], inbounds=True)
+
+    def copy_field(self, source: "Fields", name: str) -> None:
+        kind = self.layout.fields[name][0]
+        if kind is int:
+            self.store(name, source.load(name))
+        for seat in map(I64, range(self.layout.seats if kind is PerSeat else 0)):
+            self.store(name, source.load_seat(name, seat), seat)
+
+    def copy_words(self, source: "Fields") -> None:
+        for name in self.layout.fields:
+            self.copy_field(source, name)
+
+    def copy_deck(self, source: "Fields") -> None:
+        cgutils.raw_memcpy(self.builder, self.deck, source.deck, I64(DECK_BYTES), 1)
+
+
+class LentFields(Fields):
+    """A working copy. Registers cannot be indexed, so `[seat]` chooses among all the seats.
+
+    Rules mostly touch the seat to move, so its words are kept apart from the moment of lending.
+    Wherever LLVM sees that an index is that seat, the choosing folds away.
+
+    After the struct's own words come that seat, and for each field a word to keep apart.
+    """
+
+    @staticmethod
+    def words_needed(layout: Layout[Any]) -> int:
+        return layout.words + 1 + len(layout.fields)
+
+    def _apart(self, name: str | None) -> Any:
+        place = self.layout.words + [None, *self.layout.fields].index(name)
+        return self.builder.gep(self.words, [I64(place)], inbounds=True)
+
+    def _choose(self, name: str, seat: Any) -> Any:
+        word = self.load(name)
+        for other in map(I64, range(1, self.layout.seats)):
+            chosen = self.builder.icmp_signed("==", seat, other)
+            word = self.builder.select(chosen, self.load(name, other), word)
+        return word
+
+    def _is_apart(self, seat: Any) -> Any:
+        return self.builder.icmp_signed("==", seat, self.builder.load(self._apart(None)))
+
+    def borrow(self, source: Fields) -> None:
+        self.copy_words(source)
+        seat = self.load("seat") if "seat" in self.layout.fields else I64(0)
+        self.builder.store(seat, self._apart(None))
+        for name, (kind, _) in self.layout.fields.items():
+            if kind is PerSeat:
+                self.builder.store(self._choose(name, seat), self._apart(name))
+
+    def load_seat(self, name: str, seat: Any) -> Any:
+        apart = self.builder.load(self._apart(name))
+        return self.builder.select(self._is_apart(seat), apart, self._choose(name, seat))
+
+    def store_seat(self, name: str, word: Any, seat: Any) -> None:
+        builder, is_apart, apart = self.builder, self._is_apart(seat), self._apart(name)
+        builder.store(builder.select(is_apart, word, builder.load(apart)), apart)
+        for other in map(I64, range(self.layout.seats)):
+            chosen = builder.and_(builder.icmp_signed("==", seat, other), builder.not_(is_apart))
+            self.store(name, builder.select(chosen, word, self.load(name, other)), other)
+
+
+def fields_of(builder: Any, kind: StructType, pointers: Any) -> Fields:
+    return (LentFields if kind.lent else Fields)(builder, kind, pointers)
