@@ -26,26 +26,31 @@ from vandsim.strategies.vandatta._counting import is_decider, lead, mean_points
 from vandsim.strategies.vandatta._laying import lay_under
 
 PLAY_OUT = ("expert", "greedy")
-RANGES = {"playouts": (1, 1_000_000), "trust": (0, 3), "horizon": (0, 13)}
+RANGES = {"playouts": (1, 1_000_000), "trust": (0, 3), "horizon": (0, 52)}
 
 LEAD_WORTH = 0.1
 """The share of a win that a lead of one average card is worth, while rounds remain."""
 
 
 def play(view: View, playouts: int = 112, trust: float = 0.6, horizon: int = 3) -> int:
-    """It searches once its hand is down to `horizon` regular ranks."""
     favourite = collector.play(view)
-    if rank_count(regular(view.hand)) > horizon:
+    if not is_end_in_sight(view, horizon):
         return favourite
     return best(view, favourite, sensible_plays(view), playouts, trust)
 
 
 def call(view: View, playouts: int = 112, trust: float = 0.6, horizon: int = 3) -> int:
     favourite = collector.call(view)
-    if rank_count(regular(view.hand)) > horizon:
+    if not is_end_in_sight(view, horizon):
         return favourite
     held = [suit for suit in SUITS if of_suit(regular(view.hand), suit)]
     return best(view, favourite, held, playouts, trust)
+
+
+def is_end_in_sight(view: View, horizon: int) -> bool:
+    """Whether it is down to `horizon` regular ranks, and the next player to twice as many cards."""
+    is_close = view.hand_size(view.next_seat) <= 2 * horizon
+    return is_close and rank_count(regular(view.hand)) <= horizon
 
 
 def best(view: View, favourite: int, others: list[int], playouts: int, trust: float) -> int:
