@@ -24,20 +24,20 @@ SCALAR = {"phi-node-folding-threshold": 12, "two-entry-phi-node-folding-threshol
 HOT = dict.fromkeys(SCALAR, 200) | {"jump-threading-threshold": 0, "max-speculation-depth": 50}
 
 
-def machine_code(module: Any, hot_loops: Collection[str]) -> tuple[Any, bytes]:
+def machine_code(source: Any, hot_loops: Collection[str]) -> tuple[Any, bytes]:
     """The optimised module and its object file. The caller must hold numba's compiler lock."""
     machine = this_machine()
-    is_hot = any(function.name in hot_loops for function in module.functions)
+    is_hot = any(function.name in hot_loops for function in source.functions)
     with _options(
         (HOT if is_hot else SCALAR) | ({"x86-cmov-converter": 0} if machine.is_x86 else {})
     ):
-        _run_passes(module, vectorise=is_hot and machine.vectorise)
+        module = _optimised(source, vectorise=is_hot and machine.vectorise)
         declined = [f for f in module.functions if f.name in hot_loops and not is_vectorised(f)]
         # For the same reason it turns down loops that would gain. But it complains on standard
         # error if made to try one that cannot be vectorised at all.
         if declined and machine.vector_words and all(map(_is_straight, declined)):
             with _options({"force-vector-width": machine.vector_words}):
-                _run_passes(module, vectorise=True)
+                module = _optimised(source, vectorise=True)
         if machine.vector_words == 4:
             module = _without_masked_stores(module)
         return module, machine.target().emit_object(module)
@@ -59,12 +59,14 @@ def _options(options: Mapping[str, int]) -> Iterator[None]:
             llvm.set_option("vandsim", f"-{name}={DEFAULTS[name]}")
 
 
-def _run_passes(module: Any, *, vectorise: bool) -> None:
+def _optimised(source: Any, *, vectorise: bool) -> Any:
+    module = source.clone()
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.loop_vectorization = vectorise
     tuning.loop_interleaving = tuning.slp_vectorization = False
     passes = llvm.create_pass_builder(this_machine().target(), tuning)
     passes.getModulePassManager().run(module, passes)
+    return module
 
 
 def _is_straight(function: Any) -> bool:
