@@ -1,0 +1,70 @@
+"""vandsim against itself: other rules, strategies, threads and sizes."""
+
+from collections.abc import Iterator
+from statistics import median
+
+from benchmarking import hardware, plug_in
+from benchmarking.contest import Simulate, compared, tables
+from benchmarking.elsewhere import process_with
+from benchmarking.sampling import Scale, games_lasting, interleaved, rate
+from benchmarking.table import Row, at_least, at_most
+from vandsim.sim.games import all_games
+
+PRESET_TARGETS = {("vandtia", "swedish"): 0.5, ("vandtia", "backpacker"): 0.5}
+
+
+def vectorising_off(scale: Scale) -> Iterator[Row]:
+    with process_with({"NUMBA_LOOP_VECTORIZE": "0"}) as place:
+        for game, players, name in tables():
+            usual = Simulate(game.name, players)
+            off, on = interleaved(scale, place(usual), usual)
+            yield compared(f"{name}: vectorising off against on", off, on)
+
+
+def presets(scale: Scale) -> Iterator[Row]:
+    for game, players, name in tables():
+        others = [preset for preset in game.rulebook.presets if preset != "standard"]
+        runs = [Simulate(game.name, players, rules=rules) for rules in ("standard", *others)]
+        standard, *speeds = interleaved(scale, *runs)
+        for preset, speed in zip(others, speeds, strict=True):
+            measure, least = (
+                f"`{preset}` against `standard`",
+                PRESET_TARGETS.get((game.name, preset)),
+            )
+            yield compared(f"{name}: {measure}", speed, standard, least, unit="turns")
+
+
+def threads(scale: Scale) -> Iterator[Row]:
+    hardware.require_two_cores()
+    for game, players, name in tables():
+        runs = Simulate(game.name, players, threads=2), Simulate(game.name, players)
+        two, one = interleaved(scale, *runs, longer=2)
+        yield compared(f"{name}: two threads against one", two, one, 1.8)
+
+
+def growth(scale: Scale) -> Iterator[Row]:
+    for game, players, name in tables():
+        run = Simulate(game.name, players)
+        games = games_lasting(scale.seconds / 2, run)
+        rounds = range(min(scale.rounds, 3))
+        times = median(10 * run(games).games / run(10 * games).games for _ in rounds)
+        measure = f"{name}: time for ten times the games"
+        yield Row(measure, f"{times:.2f}×", at_most(times, 10.5, "×"))
+
+
+def strategies(scale: Scale) -> Iterator[Row]:
+    runs = Simulate("vandtia", 2, (plug_in.__file__,)), Simulate("vandtia", 2)
+    own, lowest = interleaved(scale, *runs)
+    yield compared("Vändtia, 2 players: a simple plug-in against `lowest`", own, lowest, 0.5)
+    for game in all_games():
+        name, usual = f"{game.title}, 2 players", game.reference
+        line_ups = [("expert",), (usual,), ("search", usual), ("search", "search")]
+        runs_of_game = [Simulate(game.name, 2, line_up) for line_up in line_ups]
+        expert, reference, one_searches, both_search = interleaved(scale, *runs_of_game)
+        measure = f"{name}: `expert` against `{usual}`"
+        yield compared(measure, expert, reference, 0.25)
+        yield compared(f"{measure}, per turn", expert, reference, unit="turns")
+        for seats, speeds in (("one seat", one_searches), ("both seats", both_search)):
+            speed = rate(speeds)
+            target = at_least(speed, 100, " games/s")
+            yield Row(f"{name}: `search` in {seats}", f"{speed:,.0f} games/s", target)
