@@ -81,7 +81,7 @@ def from_highest(cards: int) -> int:
 def above_any(cards: int) -> int:
     """The mask of the ranks that are higher than the lowest of `cards`; none if there are none."""
     held = one_of_each(cards)
-    return -shift_up(held & -held, 4) & ANY_RANK
+    return shift_up(held | -held, 4) & ANY_RANK
 
 
 def ranks_below(cards: int) -> int:

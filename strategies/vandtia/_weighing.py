@@ -67,6 +67,10 @@ def known_cards(view: View, seat: int) -> int:
     return view.known(seat) if view.hand_size(seat) else view.face_up_of(seat)
 
 
+def has_several_ranks(cards: int) -> bool:
+    return cards & above_any(cards) != 0
+
+
 def is_duel(view: View) -> bool:
     return view.seats == 2 or view.after(view.next_seat) == view.seat
 
@@ -93,7 +97,7 @@ def portions(view: View, single_from: int) -> int:
     else:
         ordinary = mine & rules.ordinary
         singly = above_any(ordinary) & (at_least(single_from) | from_highest(ordinary))
-        singly |= rules.special if above_any(mine) else 0
+        singly |= rules.special if has_several_ranks(mine) else 0
     singly &= ~(making_quads(view, view.playable) & rules.ordinary)
     return view.playable & ~singly | one_of_each(view.playable) & singly
 
@@ -148,7 +152,7 @@ def leading_to_the_finish(view: View) -> int:
     """With one other rank left, a mask of what to lay first: a burn, or what may not come last."""
     rules = view.rules
     first = rules.no_finish | (rules.burn if rules.burn_plays_again else 0)
-    is_near = not above_any(in_use(view) & ~first) and not view.hidden_size(view.seat)
+    is_near = not has_several_ranks(in_use(view) & ~first) and not view.hidden_size(view.seat)
     return first if is_near else 0
 
 

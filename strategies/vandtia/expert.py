@@ -36,47 +36,50 @@ from vandsim.strategies.vandtia._weighing import (
 )
 
 RANGES = {
-    "early_step": (0, 5),
-    "early_reset": (0, 50),
-    "early_burn": (0, 50),
-    "spending": (0, 12),
+    "early_step": (2, 6),
+    "early_reset": (20, 60),
+    "early_burn": (30, 80),
+    "spending": (0, 8),
     "rescue": (0, 20),
     "early_quads": (0, 40),
     "early_gift": (0, 50),
-    "early_blocking": (0, 10),
-    "early_junk": (0, 15),
-    "early_single": (6, 15),
-    "step": (0, 6),
+    "early_blocking": (0, 6),
+    "early_junk": (0, 8),
+    "early_single": (6, 12),
+    "step": (2, 6),
     "big_hand_step": (0, 4),
     "skipping": (0, 5),
-    "best_card": (0, 30),
-    "reset": (0, 80),
-    "big_hand_reset": (0, 60),
-    "burn": (0, 30),
-    "quads": (0, 60),
-    "single": (6, 15),
+    "best_card": (10, 35),
+    "reset": (45, 90),
+    "big_hand_reset": (0, 40),
+    "burn": (10, 35),
+    "quads": (30, 80),
+    "single": (8, 14),
     "gift": (0, 30),
     "matching": (0, 12),
-    "blocking": (0, 20),
-    "table_blocking": (0, 30),
+    "blocking": (0, 10),
+    "table_blocking": (10, 40),
     "junk": (0, 20),
-    "on_table": (0, 40),
+    "on_table": (15, 55),
     "nearly_out": (0, 70),
     "free_lead": (0, 40),
     "crowd_step": (1, 6),
-    "crowd_reset": (10, 90),
-    "crowd_burn": (10, 90),
+    "crowd_reset": (20, 100),
+    "crowd_burn": (40, 120),
+    "crowd_best_card": (0, 40),
     "crowd_single": (6, 15),
     "crowd_blocking": (0, 15),
-    "crowd_forcing": (0, 30),
+    "crowd_forcing": (0, 40),
     "patience": (0, 100),
     "haste": (1, 16),
     "again": (0, 40),
     "gamble": (0, 101),
     "bargain": (-4, 6),
-    "reset_up": (0.0, 15.0),
+    "reset_up": (2.0, 12.0),
     "burn_up": (5.0, 20.0),
-    "pair_up": (0.0, 6.0),
+    "pair_up": (2.0, 9.0),
+    "crowd_reset_up": (5.0, 20.0),
+    "crowd_pair_up": (0.0, 12.0),
     "stack_own": (2, 16),
     "stack_others": (2, 16),
 }
@@ -113,47 +116,41 @@ def play(
     free_lead: int = 12,
     crowd_step: int = 4,
     crowd_reset: int = 45,
-    crowd_burn: int = 60,
-    crowd_single: int = 12,
-    crowd_blocking: int = 4,
-    crowd_forcing: int = 6,
+    crowd_burn: int = 86,
+    crowd_best_card: int = 12,
+    crowd_single: int = 13,
+    crowd_blocking: int = 5,
+    crowd_forcing: int = 16,
     patience: int = 45,
     haste: int = 1,
-    again: int = 10,
-    gamble: int = 80,
-    bargain: int = 2,
+    again: int = 2,
+    gamble: int = 97,
+    bargain: int = 0,
 ) -> int:
-    """Every weight is in points. `Costs` and `Threats` say what they are given for."""
+    """Sets the weights for this stage of the game. `Costs` and `Threats` say what each is for."""
     rules, rival, stock = view.rules, view.next_seat, view.stock_size
-    exposed = not known_cards(view, rival) & rules.special
-    relief = eighths(spending * stock) + (rescue if view.hand > view.playable else 0)
+    is_exposed = not known_cards(view, rival) & rules.special
     urgency = nearly_out if view.cards_left(rival) <= 2 else 0
     if not is_duel(view):
-        for_reset, for_burn = max(crowd_reset - relief, 0), max(crowd_burn - relief, 0)
-        costs = Costs(
-            crowd_step, 0, 0 if stock else best_card // 2, for_reset, for_burn, quads, crowd_single
-        )
-        stake = 0 if stock else crowd_forcing + (urgency if exposed else 0)
+        for_best = 0 if stock else crowd_best_card
+        costs = Costs(crowd_step, 0, for_best, crowd_reset, crowd_burn, quads, crowd_single)
+        stake = 0 if stock else crowd_forcing + (urgency if is_exposed else 0)
         threats = Threats(0, 0, 0 if stock else crowd_blocking, stake, 0)
     elif stock:
+        # A special card is cheaper while more may be drawn, and if some of the hand does not fit.
+        relief = eighths(spending * stock) + (rescue if view.hand > view.playable else 0)
         for_reset, for_burn = max(early_reset - relief, 0), max(early_burn - relief, 0)
         costs = Costs(early_step, 0, 0, for_reset, for_burn, early_quads, early_single)
-        threats = Threats(
-            early_gift, 0, early_blocking, early_junk * junk_in_pile(view) if exposed else 0, 0
-        )
+        stake = early_junk * junk_in_pile(view) if is_exposed else 0
+        threats = Threats(early_gift, 0, early_blocking, stake, 0)
     else:
         is_big, is_on_table = size(view.hand) > rules.hand_size, not view.hand_size(rival)
         for_step, for_reset = (big_hand_step, big_hand_reset) if is_big else (step, reset)
         costs = Costs(for_step, skipping, best_card, for_reset, for_reset + burn, quads, single)
         stake = junk * junk_in_pile(view) + urgency + (on_table if is_on_table else 0)
+        stake, for_lead = (stake, free_lead) if is_exposed else (2 * eighths(stake), 0)
         for_blocking = table_blocking if is_on_table else blocking
-        threats = Threats(
-            gift,
-            matching,
-            for_blocking,
-            stake if exposed else 2 * eighths(stake),
-            free_lead if exposed else 0,
-        )
+        threats = Threats(gift, matching, for_blocking, stake, for_lead)
 
     laid = portions(view, costs.single_from)
     points = own_points(view, costs) + rival_points(view, laid, threats)
@@ -162,14 +159,18 @@ def play(
     if is_hurried:
         laid = usual_choice(view) or laid
     rank = best_rank(points, laid & leading_to_the_finish(view) or laid)
+    move = lay(rank, count(laid, rank))
     if stock and not is_hurried and copies(rank) & precious(view):
-        if view.may_pick_up and pile_worth(view) >= bargain:
-            return PICK_UP
-        if view.may_turn_card and 100 * size(view.unseen & view.accepts) >= gamble * size(
-            view.unseen
-        ):
-            return TURN_CARD
-    return lay(rank, count(laid, rank))
+        return way_to_save_a_card(view, gamble, bargain) or move
+    return move
+
+
+def way_to_save_a_card(view: View, gamble: int, bargain: int) -> int:
+    """Take a pile that is worth having, or try a chance card that fits `gamble` times in 100."""
+    if view.may_pick_up and pile_worth(view) >= bargain:
+        return PICK_UP
+    is_likely = 100 * size(view.unseen & view.accepts) >= gamble * size(view.unseen)
+    return TURN_CARD if view.may_turn_card and is_likely else 0
 
 
 def is_impatient(view: View, patience: int, haste: int) -> bool:
@@ -190,16 +191,26 @@ def pile_worth(view: View) -> int:
     return size(view.pile & precious(view)) - 2 * rank_count(view.pile & ~precious(view))
 
 
-def stuck(view: View, bargain: int = 2) -> int:
+def stuck(view: View, bargain: int = 0) -> int:
+    """Turn a card, unless the pile is worth having."""
     return PICK_UP if view.hand and pile_worth(view) >= bargain else TURN_CARD
 
 
-def swap(view: View, reset_up: float = 5.78, burn_up: float = 16.12, pair_up: float = 5.39) -> int:
-    """High cards and pairs go face up. A card that only resets is often of more use in hand."""
+def swap(
+    view: View,
+    reset_up: float = 5.78,
+    burn_up: float = 16.12,
+    pair_up: float = 5.39,
+    crowd_reset_up: float = 10.0,
+    crowd_pair_up: float = 6.0,
+) -> int:
+    """High cards and pairs go face up. In a duel, a card that only resets is of more use in hand."""
+    if view.seats > 2:
+        reset_up, pair_up = crowd_reset_up, crowd_pair_up
     return best_face_up(view, FaceUpPoints(reset_up, burn_up, pair_up))
 
 
-def stack(view: View, stack_own: int = 12, stack_others: int = 9) -> int:
+def stack(view: View, stack_own: int = 8, stack_others: int = 10) -> int:
     """Ordinary cards below these ranks are exchanged for new ones from the stock."""
     for seat in range(view.seat, view.seat + view.seats):
         limit = stack_own if seat == view.seat else stack_others

@@ -8,7 +8,7 @@ from vandsim.strategies._searching import best_by_play_outs
 from vandsim.strategies.vandtia import View, count, expert, number_laid, only, rank_laid
 
 PLAY_OUT = ("distracted", "distracted")
-"""Half `expert` and half `lowest`: a plan that counts on the habits of one fails against the other."""
+"""Half `expert`, half `lowest`: a plan that counts on the habits of one fails against the other."""
 RANGES = {
     "playouts": (1, 1_000_000),
     "horizon": (0, 110),
