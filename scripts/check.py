@@ -5,8 +5,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import tomllib
 from pathlib import Path
+from xml.etree import ElementTree
 
 from environment import PROGRAMS, ROOT, set_up
 
@@ -24,6 +24,8 @@ def lint() -> bool:
 
 def types() -> bool:
     """mypy and import-linter need the folders nested as they are once installed."""
+    import tomllib  # here, so that an older Python gets as far as being told what is needed
+
     settings = ROOT / "pyproject.toml"
     folders = tomllib.loads(settings.read_text("utf-8"))["tool"]["setuptools"]["package-dir"]
     with tempfile.TemporaryDirectory() as scratch:
@@ -37,7 +39,16 @@ def types() -> bool:
 
 
 def tests() -> bool:
-    return run("pytest", "--numprocesses", "auto", "--maxprocesses", "4", "--dist", "loadfile")
+    """Where the environment variable CI is set, a skipped test counts as a failure."""
+    workers = ("--numprocesses", "auto", "--maxprocesses", "4", "--dist", "loadfile")
+    with tempfile.TemporaryDirectory() as scratch:
+        record = Path(scratch, "tests.xml")
+        if not run("pytest", *workers, "--durations", "10", "--junitxml", str(record)):
+            return False
+        if os.environ.get("CI") and ElementTree.parse(record).findall(".//skipped"):
+            print("No test may be skipped in CI: see the summary above.", file=sys.stderr)
+            return False
+    return True
 
 
 CHECKS = {"lint": lint, "types": types, "tests": tests}

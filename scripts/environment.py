@@ -1,5 +1,7 @@
 """The project's own virtual environment, made with nothing but the standard library."""
 
+from __future__ import annotations
+
 import hashlib
 import os
 import subprocess
@@ -17,15 +19,19 @@ def set_up(extras: str = "") -> None:
     """Install the project in .venv, unless that was done since pyproject.toml last changed."""
     if sys.version_info < (3, 11):  # noqa: UP036 (this file is run by any Python)
         sys.exit(f"vandsim needs Python 3.11 or later; this is {sys.version.split()[0]}.")
-    recipe = (ROOT / "pyproject.toml").read_bytes() + f"{ROOT}{extras}".encode()
-    stamp = FOLDER / f"installed-{hashlib.sha256(recipe).hexdigest()[:16]}"
-    if stamp.exists():
+    if _stamp(extras).exists():
         return
-    print(f"Installing vandsim in {FOLDER} ...", file=sys.stderr)
+    print(f"Installing vandsim in {FOLDER}, which takes a minute or two ...", file=sys.stderr)
     install = [*_pip(), "install", "--quiet", "--disable-pip-version-check", "--editable"]
     if subprocess.call([*install, f".{extras}"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed: see pip's message above.")
-    stamp.touch()
+    _stamp("").touch()
+    _stamp(extras).touch()
+
+
+def _stamp(extras: str) -> Path:
+    recipe = (ROOT / "pyproject.toml").read_bytes() + f"{ROOT}{extras}".encode()
+    return FOLDER / f"installed-{hashlib.sha256(recipe).hexdigest()[:16]}"
 
 
 def _pip() -> list[str]:
