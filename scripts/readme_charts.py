@@ -1,0 +1,26 @@
+"""Plays the games behind the README's charts, and draws them in docs/images."""
+
+from pathlib import Path
+
+import vandsim
+from vandsim.reports.charts import picture
+
+FOLDER = Path(__file__).resolve().parents[1] / "docs" / "images"
+SEED = 1
+
+
+def results() -> dict[str, vandsim.Result]:
+    """What the README's commands give, by the name of the picture."""
+    variants = ["chance_card=when_stuck", "no_finish=2,10", "swap=false"]
+    field = ["expert", "attacker", "hoarder", "lowest", "random"]
+    return {
+        "keep": vandsim.keep("2 2 5 9 9 A", seed=SEED),
+        "compare": vandsim.compare("vandtia", variants=variants, seed=SEED),
+        "tournament": vandsim.tournament("vandtia", field, seed=SEED),
+    }
+
+
+if __name__ == "__main__":
+    for name, result in results().items():
+        (FOLDER / f"{name}.png").write_bytes(picture(result.plot(), "png"))
+        print(f"{result.command}\n{result.headline}\n")
