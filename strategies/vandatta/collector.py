@@ -2,7 +2,7 @@
 
 A hand of thirty cards has no more than eleven regular ranks, so it takes hardly longer to lay
 than one of ten. Meanwhile it can answer anything, leave any suit on top, and tell what the other
-player holds. This needs two players and stacking; otherwise it plays much as `expert` does.
+player holds. Without two players, stacking and draws by choice, it plays as `expert` does.
 """
 
 from vandsim.strategies.vandatta import (
@@ -80,7 +80,7 @@ def play(
     hope: float = 1.359,
 ) -> int:
     """It draws instead of making `expert`'s move whenever the reasons add up to more than 0."""
-    if view.seats > 2:
+    if view.seats > 2 or not (has_stacks(view) and view.rules.voluntary_draw):
         return expert.play(view)
     move = expert.play(
         view,
@@ -108,14 +108,13 @@ def play(
     urge += danger * (near + danger * (nearest + blocking))
 
     is_going_out = not hand - cards_laid(move)
-    return DRAW if urge > 0 and may_collect(view) and not is_going_out else move
+    return DRAW if urge > 0 and view.may_decline and is_young(view) and not is_going_out else move
 
 
 def call(view: View) -> int:
     return expert.call(view)
 
 
-def may_collect(view: View) -> bool:
-    """Whether it may draw, the rules reward a large hand, and the round is still young."""
-    is_young = view.round_turns < min(PATIENCE, view.rules.turn_limit // 4)
-    return view.may_decline and has_stacks(view) and is_young
+def is_young(view: View) -> bool:
+    """Whether the round has time left for collecting."""
+    return view.round_turns < min(PATIENCE, view.rules.turn_limit // 4)

@@ -92,7 +92,7 @@ class Prices(NamedTuple):
     switch: float
     """For leaving the suit that somebody has called."""
     stranded: float
-    """Against laying the last regular rank while specials remain."""
+    """Against laying the last regular rank while specials remain, if they cannot go out."""
 
 
 def play(
@@ -120,8 +120,8 @@ def play(
 ) -> int:
     hand, guess = view.hand, guess_hand(view, view.next_seat)
     near, danger, close = threat(view, view.next_seat), worst_threat(view), closeness(view)
-    is_last_rank = rank_count(regular(hand)) == 1
-    stake = (protect if lead(view) > 1 else 0.0) if is_decider(view) else dump
+    must_clear = rank_count(regular(hand)) == 1 and not view.rules.special_goes_out
+    stake = stake_in_points(view, dump, protect)
     prices = Prices(
         block * near,
         follow * (close - CALM),
@@ -129,7 +129,7 @@ def play(
         stake * (danger - CALM) / mean_points(view),
         keep_stacks * close,
         switch if rank_of(view.top) == EIGHT else 0.0,
-        stranded if is_last_rank else 0.0,
+        stranded if must_clear else 0.0,
     )
     best = regular_play(view, guess, prices, CLUBS)  # LLVM would not unroll a loop this long
     best = better(best, regular_play(view, guess, prices, DIAMONDS))
@@ -149,11 +149,11 @@ def play(
             worth += standing
         best = better(best, (worth, aces - leading if aces - leading else aces))
 
-    lays_every_eight = is_last_rank and view.may_stack(EIGHT)
+    lays_every_eight = must_clear and view.may_stack(EIGHT)
     if eights:
         worth = eight + prices.point * real(view.points(EIGHT)) + eight_attack * near
         worth += close * (eight_late + (eight_spare if is_several(of_rank(hand, EIGHT)) else 0.0))
-        worth += eight_finish if is_last_rank else 0.0
+        worth += eight_finish if must_clear else 0.0
         above = of_rank(hand, EIGHT) - eights  # a stack must begin with one that may open
         best = better(best, (worth, above if lays_every_eight and above else eights))
 
@@ -163,7 +163,7 @@ def play(
     if view.tops:
         would_rather_draw = not hand - laid and would_lose_by_going_out(view, hope)
     else:
-        would_rather_draw = standing + draw + draw_late * close > best[0]
+        would_rather_draw = view.seats == 2 and standing + draw + draw_late * close > best[0]
     return DRAW if would_rather_draw and view.may_decline else lay_stack(laid, top)
 
 
@@ -203,6 +203,13 @@ def worth_of_leaving(guess: Guess, prices: Prices, kept: Cards, suit: int, fitti
     followers = of_suit(regular(kept), suit)
     own = prices.follow + prices.length * real(size(followers)) if followers else 0.0
     return own + prices.block * chance_of_none(guess, fitting)
+
+
+def stake_in_points(view: View, dump: float, protect: float) -> float:
+    """Points in hand do not matter when whoever else goes out wins the game anyway."""
+    if is_decider(view):
+        return protect if lead(view) > 1 else 0.0
+    return dump if view.rules.out_at or view.rules.rounds > 1 else 0.0
 
 
 def aces_that_lead(hand: Cards) -> Cards:
