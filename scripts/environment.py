@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / ".venv"
 PROGRAMS = FOLDER / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(PROGRAMS / "python")
+SOURCES = ("app", "reports", "sim", "strategies")
 
 
 def set_up(extras: str = "") -> None:
@@ -25,6 +26,8 @@ def set_up(extras: str = "") -> None:
     install = [*_pip(), "install", "--quiet", "--disable-pip-version-check", "--editable"]
     if subprocess.call([*install, f".{extras}"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed: see pip's message above.")
+    # pip leaves an editable install without bytecode, which Python may be set never to write.
+    _succeeds(PYTHON, "-m", "compileall", *(str(ROOT / folder) for folder in SOURCES))
     _stamp("").touch()
     _stamp(extras).touch()
 
