@@ -10,10 +10,10 @@ from tests.sim.engine.matches import match_of, rules_of
 from tests.sim.games.test_hidden_cards import positions
 from vandsim.api.lineup import load_players
 from vandsim.sim.compiler.structs import copy_struct
+from vandsim.sim.engine.asking import ask
 from vandsim.sim.engine.bench import Bench
 from vandsim.sim.engine.job import DONE, decider_entry
 from vandsim.sim.engine.lane import PLAY
-from vandsim.sim.engine.main_loop import ask
 from vandsim.sim.engine.match import Match
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.errors import InputError
