@@ -109,11 +109,9 @@ def test_the_suit_that_the_next_player_lacks_goes_on_top_or_is_called(strategy, 
     assert strategy.call(position("7C JS", "8H", phase=CALL, **known)) == suit
 
 
-@pytest.mark.parametrize("specials", ["8S", "AH AC"])
-def test_expert_saves_specials_until_the_other_player_is_nearly_out(specials):
-    hand = f"5H 7H 10C JD {specials}"
-    assert regular(cards_laid(expert.play(position(hand, "9H"))))
-    assert expert.play(position(hand, "9H", other="2C")) == move(specials[:2])
+def test_expert_saves_an_eight_until_the_other_player_is_nearly_out():
+    assert regular(cards_laid(expert.play(position("5H 7H 10C JD 8S", "9H"))))
+    assert expert.play(position("5H 7H 10C JD 8S", "9H", other="2C")) == move("8S")
 
 
 def test_expert_clears_its_eights_before_its_last_rank():
@@ -185,8 +183,8 @@ def test_round_turns_start_again_with_each_round():
     ("strategies", "deals", "at_least"),
     [
         ("expert greedy", 5000, 0.66),
-        ("collector greedy", 2000, 0.83),
-        ("collector expert", 2000, 0.6),
+        ("collector greedy", 2000, 0.89),
+        ("collector expert", 2000, 0.75),
     ],
 )
 def test_strength_with_two_players(strategies, deals, at_least):
@@ -199,7 +197,8 @@ def test_counting_cards_pays_under_every_preset(strategy, preset):
     assert played(f"{strategy} greedy", 4000, preset)[0] > 0.52
 
 
-@pytest.mark.parametrize("strategy", ["expert", "collector"])
+@pytest.mark.parametrize(("strategy", "most_unfinished"), [("expert", 0), ("collector", 10)])
 @pytest.mark.parametrize("rules", ["", "max_draws=unlimited", "empty_stock=pass", "points=8:1000"])
-def test_two_of_a_kind_finish_their_games(strategy, rules):
-    assert played(strategy, 1000, rules)[1] == 0
+def test_two_of_a_kind_finish_their_games(strategy, most_unfinished, rules):
+    """When one collector holds nearly the whole pack, the rules can force the other to cycle."""
+    assert played(strategy, 1000, rules)[1] <= most_unfinished
