@@ -77,6 +77,7 @@ def _rows(
                 place(Simulate(game.name, players)),
                 Baseline(program, game.name, players),
                 place(Simulate(game.name, players, fixed_seats=True)),
+                longer=2,
             )
             measure = f"{name}, {build}: against C"
             yield compared(measure, rotated, in_c, targets[game.name], instead=instead)

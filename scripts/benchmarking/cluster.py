@@ -19,13 +19,13 @@ def against_threads(scale: Scale) -> Iterator[Row]:
     if not importlib.util.find_spec("distributed"):
         raise CannotMeasureError("Dask is not installed")
     seconds, local = SECONDS * scale.share, Simulate("vandtia", 2, threads=2)
-    warming = games_lasting(seconds / 30, local)
+    games = games_lasting(seconds, local)
     with _two_workers() as workers:
         remote = Simulate("vandtia", 2, threads=None, scheduler=workers.scheduler_address)
-        remote(warming)
-        on_workers = remote(30 * warming)
+        remote(games // 30 + 1)
+        on_workers = remote(games)
     measure = f"Vändtia, 2 players: two Dask workers against two threads, {seconds:g} s"
-    yield compared(measure, [on_workers], [local(30 * warming)], 0.85)
+    yield compared(measure, [on_workers], [local(games)], 0.85)
 
 
 def _two_workers() -> Any:

@@ -22,7 +22,7 @@ from vandsim.sim.games import all_games, find_game
 VANDSIM = (sys.executable, "-m", "vandsim")
 SMALL = 1000
 MILLION_TARGETS = {"vandtia": 2.0}
-CLOSE_RACE = "4 5 6 7 8 9"
+CLOSE_RACE = "7 9 J K A 2"
 # A child's peak starts from its parent's, so the parent has to be a small process.
 PEAK_METER = """
 import resource, subprocess, sys
@@ -58,10 +58,10 @@ def start(scale: Scale) -> Iterator[Row]:
             cache, name = Path(folder), f"{game.title}, whole process"
             large, small = simulation(game, million), simulation(game, SMALL)
             yield _timed(f"{name}: first run, {roughly(million)} games", [run(large, cache)], 20)
-            warm = [run(large, cache) for _ in range(min(scale.rounds, 3))]
+            warm = [run(large, cache) for _ in range(scale.rounds)]
             most = MILLION_TARGETS.get(game.name)
             yield _timed(f"{name}: warm, {roughly(million)} games", warm, most)
-            warm = [run(small, cache) for _ in range(min(scale.rounds, 3))]
+            warm = [run(small, cache) for _ in range(scale.rounds)]
             yield _timed(f"{name}: warm, {SMALL:,} games", warm, 2)
             yield _compiling(f"{game.title}: compiled by a warm run", warm)
             changes = [["--rules", preset] for preset in game.rulebook.presets]
@@ -77,7 +77,7 @@ def keep(scale: Scale) -> Iterator[Row]:
     arguments = ["keep", CLOSE_RACE, "--threads", "2", "--seed", str(SEED)]
     rough = [*arguments, "--precision", "5"]
     run(rough)
-    warm = [run(arguments if scale.share == 1 else rough) for _ in range(min(scale.rounds, 3))]
+    warm = [run(arguments if scale.share == 1 else rough) for _ in range(scale.rounds)]
     yield _timed(f"`keep {CLOSE_RACE}`, whole process: warm, two threads", warm, 5)
 
 

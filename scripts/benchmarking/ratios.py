@@ -46,7 +46,7 @@ def growth(scale: Scale) -> Iterator[Row]:
     for game, players, name in tables():
         run = Simulate(game.name, players)
         games = games_lasting(scale.seconds / 2, run)
-        rounds = range(min(scale.rounds, 3))
+        rounds = range(scale.rounds)
         times = median(10 * run(games).games / run(10 * games).games for _ in rounds)
         measure = f"{name}: time for ten times the games"
         yield Row(measure, f"{times:.2f}×", at_most(times, 10.5, "×"))

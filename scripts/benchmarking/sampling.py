@@ -7,6 +7,7 @@ from statistics import median
 
 FEWEST_GAMES = 4
 MOST_GROWTH = 16
+TRIAL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Scale:
     """Of the sizes that the targets name, such as a million games or 30 seconds."""
 
 
-FULL = Scale(rounds=5, seconds=0.3, share=1)
+FULL = Scale(rounds=3, seconds=0.4, share=1)
 QUICK = Scale(rounds=1, seconds=0.02, share=0.01)
 
 
@@ -37,10 +38,14 @@ Contestant = Callable[[int], Speed]
 
 def games_lasting(seconds: float, contestant: Contestant) -> int:
     """Finding out also compiles the contestant and warms it up."""
-    games = FEWEST_GAMES
-    while (enough := math.ceil(contestant(games).games * seconds)) > 2 * games:
-        games = min(enough, games * MOST_GROWTH)
-    return max(enough, FEWEST_GAMES)
+    games, trial = FEWEST_GAMES, min(seconds, max(TRIAL_SECONDS, seconds / 30))
+    while True:
+        speed = contestant(games).games
+        if speed * trial <= 2 * games:  # long enough, unless the machine stalled: so look again
+            speed = max(speed, contestant(games).games)
+        if speed * trial <= 2 * games:
+            return max(math.ceil(speed * seconds), FEWEST_GAMES)
+        games = min(math.ceil(speed * trial), games * MOST_GROWTH)
 
 
 def interleaved(scale: Scale, *contestants: Contestant, longer: float = 1) -> list[list[Speed]]:
