@@ -45,4 +45,6 @@ def write_starter(game: Game, path: Path, *, force: bool = False) -> None:
     if path.suffix.lower() != ".py":
         raise InputError(f"The name of a strategy file must end in .py, such as {EXAMPLE}.")
     starter = importlib.resources.files(loader_for(game).toolkit) / STARTER
+    if not starter.is_file():
+        raise InputError(f"{game.title} has no starter file. Copy one of its strategies instead.")
     write_new_file(path, starter.read_text("utf-8"), example=EXAMPLE, force=force)

@@ -10,8 +10,7 @@ import vandsim
 from vandsim.cli import _options
 from vandsim.cli._showing import run_and_show
 from vandsim.sim.errors import InputError
-from vandsim.sim.games import game_names
-from vandsim.sim.positions.fields import Field, Whose, fields_of
+from vandsim.sim.positions.fields import Field, Whose, fields_by_game
 from vandsim.sim.spelling import listed, shown
 
 EXAMPLES = """\b
@@ -28,15 +27,15 @@ LONGEST_CARD = 6
 def _position_options() -> list[Callable[[Any], Any]]:
     """A flag for everything that some game lets one say about a position."""
     declared: dict[str, dict[str, Field]] = {}
-    for game in game_names():
-        for name, field in fields_of(game).items():
+    for game, fields in fields_by_game().items():
+        for name, field in fields.items():
             declared.setdefault(name, {})[game] = field
     return [_option(by_game) for by_game in declared.values()]
 
 
 def _option(by_game: dict[str, Field]) -> Callable[[Any], Any]:
     field = next(iter(by_game.values()))
-    only = f"({listed(by_game)}) " if len(by_game) < len(game_names()) else ""
+    only = f"({listed(by_game)}) " if len(by_game) < len(fields_by_game()) else ""
     repeat = " Repeatable, from your left." if field.whose is Whose.EACH_OPPONENT else ""
     return click.option(
         field.flag,

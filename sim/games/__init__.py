@@ -2,7 +2,9 @@
 
 import functools
 import importlib
+import importlib.util
 import pkgutil
+from types import ModuleType
 
 from vandsim.sim.errors import InputError, suggestion
 from vandsim.sim.game import Game
@@ -25,3 +27,15 @@ def find_game(text: str) -> Game:
 
 def all_games() -> list[Game]:
     return [find_game(name) for name in game_names()]
+
+
+def has_part(game: str, part: str) -> bool:
+    """Whether the game's folder has the file `part`.py, which only some commands need."""
+    return importlib.util.find_spec(f"{__name__}.{game}.{part}") is not None
+
+
+def part_of(game: str, part: str, *, needed_by: str) -> ModuleType:
+    if not has_part(game, part):
+        title = find_game(game).title
+        raise InputError(f"{needed_by} does not work for {title}: the game has no {part}.py.")
+    return importlib.import_module(f"{__name__}.{game}.{part}")

@@ -4,7 +4,6 @@ A game declares its own as `FIELDS` in its `position_fields.py`. `--help` reads 
 that file nor this one may import the engine.
 """
 
-import importlib
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from typing import Any
 from vandsim.sim.card_text import Card, card_name, read_cards, read_suit
 from vandsim.sim.cards import JOKER, SUIT_NAMES
 from vandsim.sim.errors import InputError
+from vandsim.sim.games import game_names, has_part, part_of
 from vandsim.sim.options.kinds import Choice, Flag, Number
 from vandsim.sim.spelling import bare, listed, shown, tidy
 
@@ -78,8 +78,13 @@ class Field:
 
 
 def fields_of(game: str) -> dict[str, Field]:
-    module = importlib.import_module(f"vandsim.sim.games.{game}.position_fields")
+    module = part_of(game, "position_fields", needed_by="advise")
     return {field.name: field for field in module.FIELDS}
+
+
+def fields_by_game() -> dict[str, dict[str, Field]]:
+    """For each game in which a position can be described."""
+    return {game: fields_of(game) for game in game_names() if has_part(game, "position_fields")}
 
 
 def cards_text(cards: Iterable[Card]) -> str:

@@ -1,6 +1,5 @@
 """What a game's `position.py` makes of what was said: the moves, and how to play on from them."""
 
-import importlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -9,6 +8,7 @@ from vandsim.sim.card_text import Card, card_name
 from vandsim.sim.engine.lane import NO_MOVE, Lane
 from vandsim.sim.engine.workshop import Maker
 from vandsim.sim.errors import InputError
+from vandsim.sim.games import part_of
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.positions.fields import cards_text
 from vandsim.sim.positions.reading import Said
@@ -53,7 +53,7 @@ class Position:
 
 
 def position_from(said: Said, rules: RuleSet) -> Position:
-    module = importlib.import_module(f"vandsim.sim.games.{rules.game}.position")
+    module = part_of(rules.game, "position", needed_by="advise")
     position: Position = module.make_position(said, rules)
     return position
 

@@ -9,8 +9,8 @@ from vandsim.sim.card_text import Card
 from vandsim.sim.cards import MAX_SEATS, MIN_SEATS
 from vandsim.sim.errors import InputError, suggestion
 from vandsim.sim.game import Game
-from vandsim.sim.games import all_games, find_game, game_names
-from vandsim.sim.positions.fields import Field, Whose, fields_of, number
+from vandsim.sim.games import find_game, game_names
+from vandsim.sim.positions.fields import Field, Whose, fields_by_game, fields_of, number
 from vandsim.sim.spelling import bare, counted, match, shown
 from vandsim.sim.user_files import read_toml
 
@@ -189,8 +189,9 @@ def _check_game(game: Game, name: str) -> None:
 def _find_field(game: Game, fields: Mapping[str, Field], key: str) -> Field:
     if name := match(key, fields):
         return fields[name]
-    for other in all_games():
-        if name := match(key, fields_of(other.name)):
+    for other_name, other_fields in fields_by_game().items():
+        if name := match(key, other_fields):
+            other = find_game(other_name)
             raise InputError(
                 f"{name} belongs to a {other.title} position, and {game.title} has no such thing. "
                 f"Remove it, or ask about {other.name}."

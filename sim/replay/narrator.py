@@ -1,12 +1,11 @@
 """What each game's `narration.py` fills in: the words for what happens between two tables."""
 
-import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from vandsim.sim import games
+from vandsim.sim.games import part_of
 from vandsim.sim.spelling import counted
 
 
@@ -73,6 +72,6 @@ def shortened(deeds: Iterable[Deed]) -> Iterator[str]:
 
 
 def narrator_for(game: str, rules: Any, watcher: int | None) -> Narrator:
-    module = importlib.import_module(f"{games.__name__}.{game}.narration")
+    module = part_of(game, "narration", needed_by="replay")
     narrator: Narrator = module.Narration(rules, watcher)
     return narrator

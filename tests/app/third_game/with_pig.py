@@ -1,0 +1,12 @@
+"""The command line, as it would be with these folders copied into the package."""
+
+from pathlib import Path
+
+import vandsim.sim.games
+import vandsim.strategies
+from vandsim.cli import main
+
+if __name__ == "__main__":
+    vandsim.sim.games.__path__.append(str(Path(__file__).parent / "games"))
+    vandsim.strategies.__path__.append(str(Path(__file__).parent / "strategies"))
+    main()
