@@ -110,8 +110,11 @@ class RunFolder:
         elif not self._force:
             self._check_free()
         probe = self.path / ".probe.00000000.tmp"
-        probe.write_bytes(b"\n")
-        probe.unlink()
+        try:
+            probe.write_bytes(b"\n")
+        finally:
+            with suppress(OSError):
+                probe.unlink()
         if self.resumed:
             self._sweep_up()
             self._write_identity()

@@ -27,9 +27,10 @@ def _changes(name: str, old: Any, new: Any) -> Iterator[str]:
         return
     if isinstance(old, dict) and isinstance(new, dict):
         for key in _telling_keys(old, new):
-            yield from _changes(f"{name}.{key}" if name else key, old.get(key), new.get(key))
+            path = f"{name}.{key}" if name and not name.endswith(".sources") else key
+            yield from _changes(path, old.get(key), new.get(key))
     elif _is_records(old) and _is_records(new) and len(old) == len(new):
-        for number, (before, after) in enumerate(zip(old, new, strict=True), start=1):
+        for number, (before, after) in enumerate(zip(old, new, strict=True)):
             yield from _changes(f"{name}[{number}]", before, after)
     elif any(isinstance(value, str) and "\n" in value for value in (old, new)):
         yield f"{name} has been edited"

@@ -12,7 +12,7 @@ DEFAULT_PATIENCE = 10.0
 
 def check_games(games: int) -> None:
     if games > MAX_GAMES:
-        raise InputError(f"Too many games: the limit is {MAX_GAMES:,}.")
+        raise InputError(f"Too many games: {games:,} in all, and the limit is {MAX_GAMES:,}.")
 
 
 def thread_count(threads: int | None) -> int:

@@ -32,10 +32,10 @@ def player(label, source="a\n", **parameters):
         ({"rules": {"jokers": 0}}, {"rules": {"jokers": 2}}, "rules.jokers was 0, now 2"),
         ({}, {"fixed_seats": True}, "fixed_seats was not set, now true"),
         ({"game": "a", "rules": {"x": 1}}, {"game": "b", "rules": {}}, "game was a, now b"),
-        ({"s": [player("a")]}, {"s": [player("b", "b\n")]}, "s[1].label was a, now b"),
-        ({"s": [player("a")]}, {"s": [player("a", "b\n")]}, "s[1].sources.bot.py has been edited"),
+        ({"s": [player("a")]}, {"s": [player("b", "b\n")]}, "s[0].label was a, now b"),
+        ({"s": [player("a")]}, {"s": [player("a", "b\n")]}, "bot.py has been edited"),
         ({"s": [player("a")]}, {"s": [player("a"), player("b")]}, "s was [a], now [a, b]"),
-        ({"s": [player("a", k=1)]}, {"s": [player("a", k=2)]}, "s[1].parameters.k was 1, now 2"),
+        ({"s": [player("a", k=1)]}, {"s": [player("a", k=2)]}, "s[0].parameters.k was 1, now 2"),
     ],
 )
 def test_differences_are_named(old, new, text):
@@ -149,3 +149,14 @@ def test_an_unwritable_folder_is_refused_before_the_run(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "write_bytes", refuse)
     with pytest.raises(InputError, match=r"Cannot write to .*Permission denied"):
         RunFolder(tmp_path, {}).__enter__()
+
+
+def test_a_full_disk_is_refused_and_nothing_is_left(tmp_path, monkeypatch):
+    def no_room(path, _):
+        path.touch()
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", no_room)
+    with pytest.raises(InputError, match="No space left"):
+        run_in(tmp_path / "new", STUDY)
+    assert not contents(tmp_path)
