@@ -129,7 +129,7 @@ class KeepResult(Result, kind="keep"):
         if ties := self.ranking.ties:
             notes.append(
                 f"{counted(len(ties), 'other swap')} cannot be told from the best. "
-                "A smaller --precision may part them."
+                f"{self.ranking.tie_breaker}"
             )
         if any(known := self.record.settings["opponents"]):
             cards = "; ".join(spelt(each) or "unknown" for each in known)

@@ -87,6 +87,11 @@ class Ranking:
         return [option for option in self.options[1:] if option.tied]
 
     @property
+    def tie_breaker(self) -> str:
+        """What the user can do about ties."""
+        return f"{'A smaller --precision' if self.is_fresh else 'More games'} may part them."
+
+    @property
     def games(self) -> int:
         """All that the figures rest on, which leaves out the heats."""
         return sum(option.games for option in self.options)
@@ -167,6 +172,8 @@ class Ranking:
     @property
     def _caption(self) -> str:
         gaps = "A gap compares an option with the best over the deals that both played."
+        if any(option.gap and option.gap.high < 0 for option in self.ties):
+            gaps += " A narrow one can still be a tie, after allowing for the number of options."
         if not self.is_fresh:
             return (
                 f"{gaps} These deals also chose the best, which flatters it a little in a close "
