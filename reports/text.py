@@ -40,9 +40,13 @@ def print_result(console: Console, result: Result) -> None:
     console.print()
     for note in result.describe_notes():
         say(console, note)
+    purposes: dict[str, list[str]] = {}
     for purpose, words in result.describe_commands().items():
-        say(console, f"{purpose}:", "dim")
-        console.print(Text(f"  {printable(command_line(words))}", "dim"), soft_wrap=True)
+        purposes.setdefault(command_line(words), []).append(purpose)
+    for command, (first, *others) in purposes.items():
+        also = "".join(f", which is also {each[:1].lower()}{each[1:]}" for each in others)
+        say(console, f"{first}{also}:", "dim")
+        console.print(Text(f"  {printable(command)}", "dim"), soft_wrap=True)
     say(console, result.provenance, "dim")
 
 

@@ -11,6 +11,7 @@ from vandsim.sim.commands import flags, rule_flags
 from vandsim.sim.errors import InputError
 from vandsim.sim.games import find_game
 from vandsim.sim.options.rulebook import Changes, RulesLike
+from vandsim.sim.running.rows import load_writer
 from vandsim.sim.studies import simulate as study
 
 DEFAULT_GAMES = 1_000_000
@@ -79,6 +80,8 @@ def simulate(
     rule_set = read_rules(chosen, rules, rule, len(seated))
     settings = {"fixed_seats": bool(fixed_seats), "save_games": bool(save_games)}
     task = study.Simulation(rule_set, seated, run.seed, **settings)
+    if save_games:
+        load_writer()
     options = flags(size._asdict() | {"fixed_seats": settings["fixed_seats"]})
     return run.perform(
         SimulationResult,

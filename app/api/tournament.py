@@ -22,7 +22,7 @@ from vandsim.sim.players.player import Player
 from vandsim.sim.running.limits import check_games
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies import tournament as study
-from vandsim.sim.studies.simulate import deals_for, pilot_deals, pilot_seed, variance
+from vandsim.sim.studies.simulate import deals_after_pilot, pilot_deals, pilot_seed, variance
 from vandsim.strategies import built_in
 
 MAX_STRATEGIES = 30
@@ -134,7 +134,8 @@ def _deals(runner: Runner, task: study.Tournament, size: Size) -> int:
     pilot = runner.sweep(trial, sample, "Sizing the run")
     if runner.interrupted:
         return 0
-    return deals_for(size.precision, variance(pilot, "wins", SHARE * task.schedule.hands))
+    spread = variance(pilot, "wins", SHARE * task.schedule.hands)
+    return deals_after_pilot(size.precision, spread, pilot.deals)
 
 
 def _play(runner: Runner, task: study.Tournament, deals: int) -> Counts:

@@ -37,7 +37,7 @@ Examples:
 @_options.fixed_seats
 @_options.running
 def command(**options: Any) -> None:
-    """See what house rules do to a game's length, fairness and skill.
+    """See what house rules do to length, fairness and skill.
 
     Every variant is played on the same deals as the base, which --rules and --rule set. With no
     STRATEGY, the game's reference strategy meets a copy of itself that plays one move in five at

@@ -42,7 +42,7 @@ def command(
     force: bool,
     as_json: bool,
 ) -> None:
-    """Print the rules in plain words, or save them as a file to edit.
+    """Print the rules in plain words, or save them to edit.
 
     The sheet is for two players unless --players says otherwise.
 

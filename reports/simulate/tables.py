@@ -35,7 +35,8 @@ def seats_table(tally: Tally) -> Table:
     ]
     starter, even = PERCENT(tally.rate("starter_wins")), PERCENT(tally.even_share)
     caption = f"Whoever starts wins {starter}. The average seat wins {even}."
-    if len(set(tally.strategies)) > 1:
+    seat_0_starts = tally.rate("starter_wins") == tally.rate("seat_wins", 0)
+    if len(set(tally.strategies)) > 1 and not seat_0_starts:
         caption += " A strategy can affect who starts."
     if tally.fixed_seats and len(set(tally.strategies)) > 1:
         caption += " Seats were fixed, so these figures mix the seat with its strategy."

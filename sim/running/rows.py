@@ -1,11 +1,20 @@
 """Per-game rows as Parquet parts, which sort by name into the order of their deals."""
 
+import importlib
 from pathlib import Path
+
+import numpy as np
 
 from vandsim.sim.files import write_atomically
 from vandsim.sim.running.crew import Rows
 
 PART_NAME = r"part-[0-9a-f]{16}-\d{20}\.parquet"
+
+
+def load_writer() -> None:
+    """This takes most of a second, which should count against neither the speed nor Ctrl-C."""
+    importlib.import_module("pyarrow.parquet")
+    importlib.import_module("pyarrow").array(np.zeros(1))  # the first array loads pandas
 
 
 def write_part(directory: Path, key: str, first_deal: int, rows: list[Rows]) -> Path:

@@ -21,7 +21,7 @@ from vandsim.sim.engine.workshop import OnCompile
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.studies.simulate import deals_for, pilot_deals, pilot_seed, variance
+from vandsim.sim.studies.simulate import RATES, deals_after_pilot, pilot_deals, pilot_seed, variance
 from vandsim.sim.task import Chunk, Control
 
 PAIRED = ("turns", "unfinished", "events", "wins", "strategy_wins", "starter_edge", "seat_edges")
@@ -129,7 +129,7 @@ def run(
     tables = [pilot.part(str(table)) for table in range(comparison.tables)]
     if precision:
         spread = max(each for table in tables for each in _variances(table, comparison))
-        return runner.sweep(comparison, range(deals_for(precision, spread)))
+        return runner.sweep(comparison, range(deals_after_pilot(precision, spread, pilot.deals)))
     turns = sum(table.sums["turns"][0] for table in tables) / (pilot.deals * copies)
     affordable = (size for size in USUAL_SIZES if size * turns <= TURN_BUDGET)
     return run(runner, comparison, games=next(affordable, USUAL_SIZES[-1]), precision=None)
@@ -139,7 +139,7 @@ def _variances(table: Counts, comparison: Comparison) -> Iterator[float]:
     """The variance per deal of every figure that is given in percentage points."""
     seats, copies = comparison.base.rules.players, comparison.base.games_per_deal
     whole = SHARE * copies
-    yield from (variance(table, measure, whole) for measure in ("wins", "seat_wins"))
+    yield from (variance(table, measure, whole) for measure in RATES)
     # Skill is a win rate stretched by seats / (seats - 1).
     stretch = seats / (seats - 1) if len(comparison.teams) > 1 else 1
     scales = {"unfinished": copies, "wins": whole / stretch}

@@ -13,7 +13,7 @@ from vandsim.sim.engine.workshop import OnCompile
 from vandsim.sim.errors import InputError, suggestion
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.spelling import shown, tidy
-from vandsim.sim.studies.simulate import deals_for, pilot_seed
+from vandsim.sim.studies.simulate import WIDEST_VARIANCE, deals_for, pilot_seed
 from vandsim.sim.task import Chunk, Control
 
 WIN, NOT_LAST = AIMS = ("win", "not-last")
@@ -107,7 +107,8 @@ def run(
     """
     if games is not None:
         return _unchosen(runner.sweep(race, range(games)))
-    deals, options = deals_for(precision or DEFAULT_PRECISION, 0.25), race.games_per_deal
+    deals = deals_for(precision or DEFAULT_PRECISION, WIDEST_VARIANCE)
+    options = race.games_per_deal
     first_heat, standings = _heats(runner, race, deals)
     finalists = sorted({*standings[:FINALISTS], *benchmarks})
     shared = min(deals, max(FEWEST_DEALS, deals * 5 // max(2 * options, 40)))

@@ -21,7 +21,11 @@ from vandsim.sim.task import Chunk, Control
 Z = 1.959964
 PILOT_DEALS = 2000
 MARGIN = 1.1
-"""The pilot's variance is itself an estimate, so play this many times the deals that it asks."""
+"""A run's own variance is an estimate too, so play this many times the deals that seem needed."""
+RATES = ("wins", "lasts", "seat_wins", "starter_wins")
+"""The measures that a precision applies to."""
+WIDEST_VARIANCE = 0.25
+"""No rate varies more from deal to deal."""
 
 
 class Simulation:
@@ -86,8 +90,8 @@ def run(
         if runner.interrupted:
             return Counts()
         whole = SHARE * simulation.games_per_deal
-        spread = max(variance(counts, measure, whole) for measure in ("wins", "seat_wins"))
-        deals = deals_for(precision or 1, spread)
+        spread = max(variance(counts, measure, whole) for measure in RATES)
+        deals = deals_after_pilot(precision or 1, spread, counts.deals)
     else:
         deals = -(-games // simulation.games_per_deal)
     return runner.sweep(simulation, range(deals), label)
@@ -100,7 +104,7 @@ def pilot_seed(seed: int) -> int:
 
 def pilot_deals(precision: float) -> int:
     """No more than the run itself could need."""
-    return min(PILOT_DEALS, deals_for(precision, 0.25))
+    return min(PILOT_DEALS, deals_for(precision, WIDEST_VARIANCE))
 
 
 def variance(counts: Counts, measure: str, whole: int) -> float:
@@ -112,6 +116,12 @@ def variance(counts: Counts, measure: str, whole: int) -> float:
         spread = (squares * counts.deals - total**2) / (counts.deals * whole) ** 2
         found.append(spread or rate * (1 - rate))
     return float(max(found))
+
+
+def deals_after_pilot(precision: float, variance: float, pilot: int) -> int:
+    """As `deals_for`, allowing for a pilot of so many deals having met too few rare outcomes."""
+    at_most = variance + Z * math.sqrt(variance / pilot) + Z**2 / pilot
+    return deals_for(precision, min(at_most, max(variance, WIDEST_VARIANCE)))
 
 
 def deals_for(precision: float, variance: float) -> int:

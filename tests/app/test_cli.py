@@ -133,3 +133,8 @@ def test_type_checkers_see_the_names_that_python_does():
     typed = {name.asname for node in imports for name in node.names} - {None}
     assert typed == set(vandsim.__all__)
     assert [getattr(vandsim, name).__name__ for name in vandsim.__all__] == vandsim.__all__
+
+
+def test_no_command_has_its_summary_cut_short(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    assert "..." not in cli("--help").out.partition("Commands:")[2]

@@ -69,9 +69,31 @@ def test_fresh_seeds_differ():
     assert len({vandsim.simulate("vandtia", games=2).seed for _ in range(3)}) == 3
 
 
-def test_precision_is_reached():
-    players = vandsim.simulate("vandtia", PAIR, precision=0.5, seed=1).players
-    assert ((players["win_rate_high"] - players["win_rate_low"]) / 2).max() <= 0.005
+@pytest.mark.parametrize("seed", range(10))
+def test_precision_is_reached_by_every_rate(seed):
+    data = vandsim.simulate("vandtia", PAIR, precision=0.5, seed=seed).to_json()
+    rates = [*data["players"], *data["seats"], data["starter"]]
+    intervals = [ci for each in rates for key, ci in each.items() if key.endswith("_ci")]
+    assert 0.004 < max(high - low for low, high in intervals) / 2 <= 0.005
+
+
+def test_a_game_that_is_notable_twice_is_named_once(cli):
+    out = cli(*SMALL, "--rule", "turn_limit=20").out
+    assert "The longest game (20 turns), which is also the first unfinished game:" in out
+    assert out.count("vandsim replay") == 1
+
+
+def test_strategies_are_said_to_affect_who_starts_only_where_they_can(cli):
+    assert "affect who starts" in cli(*SMALL).out
+    assert "affect who" not in cli("simulate", "vandatta", "greedy", "random", "--games", 100).out
+
+
+def test_the_writer_of_rows_is_loaded_before_the_clock_starts(tmp_path, monkeypatch, no_charts):
+    order = []
+    monkeypatch.setattr("vandsim.api.simulate.load_writer", lambda: order.append("writer"))
+    monkeypatch.setattr(Watcher, "started", lambda *_: order.append("games"))
+    vandsim.simulate("vandtia", PAIR, games=10, out=tmp_path, save_games=True)
+    assert order == ["writer", "games"]
 
 
 @pytest.mark.parametrize("rules", [["--rules", "swedish"], ["--rule", "no_finish=2,10,A"]])

@@ -39,7 +39,7 @@ def plan(games: int, knobs: int, opponents: int, seats: int) -> Plan:
     each = seats * len(fields(opponents, seats))
     per_deal = each * (population_for(knobs) + 1)
     if games < 2 * per_deal:
-        raise InputError(f"{games:,} games are too few to tune on. Give at least {2 * per_deal:,}.")
+        raise InputError(f"That is too few to tune on. Give at least {2 * per_deal:,} games.")
     left = games * (100 - CONFIRMING_PERCENT) // 100 // per_deal
     first = min(FIRST_GAMES / each, left / sum(map(_growth, range(ENOUGH_GENERATIONS))))
     generations = []
