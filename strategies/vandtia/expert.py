@@ -204,7 +204,7 @@ def swap(
     crowd_reset_up: float = 9.89,
     crowd_pair_up: float = 11.65,
 ) -> int:
-    """High cards and pairs go face up. In a duel, a card that only resets is of more use in hand."""
+    """High cards and pairs go face up. In a duel, a reset card is of more use in hand."""
     if view.seats > 2:
         reset_up, pair_up = crowd_reset_up, crowd_pair_up
     return best_face_up(view, FaceUpPoints(reset_up, burn_up, pair_up))
