@@ -94,7 +94,7 @@ def test_a_seed_gives_the_same_games_however_they_are_split(game, name):
 
 @pytest.mark.parametrize(("game", "name"), THINKERS)
 def test_it_beats_random_under_every_preset(game, name):
-    games = 60 if "playouts" in load(game, name).parameters else 1000
+    games = 400 if "playouts" in load(game, name).parameters else 1000
     for preset in find_game(game).rulebook.presets:
         assert_above(0.5, against(game, quick(game, name), "random", preset), games)
 
