@@ -26,7 +26,7 @@ MOST_GAMES = {
     "run": 200,
     "simulate": 200,
     "tournament": 200,
-    "tune": 2000,
+    "tune": 500,
 }
 START = "python3 scripts/start.py "
 NOT_RUN = {

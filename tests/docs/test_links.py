@@ -20,7 +20,7 @@ def anchors(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for file, anchor in links(page):
-        assert file.exists()
+        assert file.exists(), file
         assert not anchor or anchor in anchors(file), file.name
 
 
