@@ -4,6 +4,8 @@ Each file without a leading underscore holds a click command called `command`. `
 them all, so they import the API, and anything else that is slow to load, inside their functions.
 """
 
+import atexit
+import gc
 import importlib
 import pkgutil
 import sys
@@ -63,6 +65,8 @@ def group(context: click.Context) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     prepare_streams()
+    # Collecting numba's objects on the way out would add a third of a second, to Ctrl-C too.
+    atexit.register(gc.freeze)
     sys.exit(
         run_to_exit_status(lambda: group.main(arguments, "vandsim", standalone_mode=False)),
     )

@@ -11,6 +11,7 @@ import click
 from vandsim.cli import _options
 from vandsim.cli._terminal import complain, console, print_json
 from vandsim.sim.cards import MIN_SEATS
+from vandsim.sim.commands import preset_of
 from vandsim.sim.games import find_game
 from vandsim.sim.options.rule_file import write_rule_file
 from vandsim.sim.options.rule_set import RuleSet
@@ -91,7 +92,8 @@ def _item(text: str, differs: bool = False) -> Paragraph:
 def _sheet(rules: RuleSet) -> Iterator[Paragraph]:
     changes = " ".join(f"{name}={text}" for name, text in rules.differences().items())
     yield "", f"{find_game(rules.game).title} for {rules.players} players", "bold"
-    yield "", f"House rules, marked {MARK} below: {changes}" if changes else "Standard rules", ""
+    name = f"The {preset_of(rules)} rules" if preset_of(rules) else "House rules"
+    yield "", f"{name}, marked {MARK} below: {changes}" if changes else "Standard rules", ""
     for heading, lines in groupby(rules.sheet(), key=lambda line: line.heading):
         yield from _heading(heading)
         yield from (_item(line.text, line.differs) for line in lines)

@@ -91,7 +91,8 @@ class ComparisonResult(Result, kind="compare"):
         if not (found := sum(bool(each.verdict.effect) for each in self.variants)):
             withheld = any(each.verdict.having(Status.WITHHELD) for each in self.variants)
             doubt = ", but unfinished games leave that in doubt" * withheld
-            return f"None of the {tried} variants makes a detectable change{doubt}."
+            topics = first.verdict.topics
+            return f"None of the {tried} variants makes a detectable change in {topics}{doubt}."
         largest = max(first.verdict.having(Status.DETECTED), key=lambda finding: finding.size)
         some = f"{found} of {tried}" if found < tried else "Both" if tried == 2 else f"All {tried}"
         return (
@@ -102,7 +103,8 @@ class ComparisonResult(Result, kind="compare"):
     @property
     def setting(self) -> str:
         base = self.tallies[BASE]
-        who = listed(dict.fromkeys(base.strategies), "against")
+        names = dict.fromkeys(base.strategies)
+        who = listed(names, "against") if len(names) <= 2 else f"{len(names)} strategies"
         seats = "fixed seats" if base.fixed_seats else "seats rotated"
         size = f"{counted(self.games, 'game')} under each set of rules"
         return f"{super().setting} as the base, {who}: {size}, {seats}"

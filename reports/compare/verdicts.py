@@ -111,11 +111,15 @@ class Verdict:
             sentences.append(self._withholding(withheld))
         return " ".join(f"{_capital(each) if i else each}." for i, each in enumerate(sentences))
 
+    @property
+    def topics(self) -> str:
+        """What was judged. Scores, and what happens in a game, may change without a verdict."""
+        return "length, fairness or skill" if self.pairing.stronger else "length or fairness"
+
     def _nothing_found(self) -> str:
-        topics = "length, fairness or skill" if self.pairing.stronger else "length or fairness"
         games = self.games_to_settle
         more = f"; about {roughly(games)} games would settle it" if games else ""
-        return f"no detectable change in {topics}{more}"
+        return f"no detectable change in {self.topics}{more}"
 
     def _withholding(self, withheld: Sequence[Finding]) -> str:
         topics = listed((finding.question.topic for finding in withheld), "or")

@@ -81,10 +81,10 @@ class Checkpoint:
         reached = max((each.stop for each in stretches if each.sweep == sweep), default=deals.stop)
         if reached > deals.stop:
             raise InputError(
-                f"The run in {self.folder} has already played "
-                f"{(reached - deals.start) * games_per_deal:,} games where this one asks for "
-                f"{len(deals) * games_per_deal:,}. Resume with at least as many games as before, "
-                "or choose another folder."
+                f"The run in {self.folder} is longer than this one: a stage of it has already "
+                f"played {(reached - deals.start) * games_per_deal:,} games where this one asks "
+                f"for {len(deals) * games_per_deal:,}. Resume with at least as many games as "
+                "before, or choose another folder."
             )
         self._history = fingerprint([sweep, deals.stop])
         steps: list[Counts | Ledger] = []

@@ -138,3 +138,10 @@ def test_type_checkers_see_the_names_that_python_does():
 def test_no_command_has_its_summary_cut_short(cli, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     assert "..." not in cli("--help").out.partition("Commands:")[2]
+
+
+def test_leaving_does_not_wait_for_the_garbage_collector():
+    report = "import atexit, gc; atexit.register(lambda: print(gc.get_freeze_count() > 0))"
+    code = f"{report}; from vandsim.cli import main; main(['--version'])"
+    ended = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
+    assert ended.stdout.split()[-1] == b"True"

@@ -206,3 +206,13 @@ def test_a_run_saved_by_the_first_release_opens():
     result = vandsim.load(Path(__file__).parent / "saved_runs" / "compare_1")
     assert (result.games, list(result.verdicts)) == (200, [CHANCE])
     assert "shorter" in result.headline
+
+
+def test_finding_nothing_claims_nothing_about_scores():
+    result = compare(variants=["turn_limit=5000", "turn_limit=6000"], games=100)
+    assert "None of the 2 variants makes a detectable change in length, f" in result.headline
+
+
+def test_a_crowded_table_is_counted_rather_than_listed():
+    result = compare("lowest", "lowest:mistakes=0.1", "random", games=30)
+    assert "as the base, 3 strategies:" in result.setting

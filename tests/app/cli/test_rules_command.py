@@ -27,6 +27,10 @@ def test_the_sheet_marks_house_rules_and_lists_the_presets(rules):
     assert "backpacker" in out
 
 
+def test_the_sheet_of_a_preset_names_it(rules):
+    assert "\nThe swedish rules, marked * below:" in rules("vandtia --rules swedish")[1]
+
+
 @pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
 def test_every_option_is_listed_with_its_default(rules, game):
     lines = rules(f"{game.name} --options")[1].splitlines()
