@@ -46,7 +46,7 @@ def test_counts_are_exact_beyond_four_billion_games():
     assert counts.sums["big"].tolist() == [5000 * (2**61 + 1)]
 
 
-@pytest.mark.parametrize("speed", [10, 1000, 5_000_000])
+@pytest.mark.parametrize("speed", [100, 1000, 5_000_000])
 def test_jobs_grow_to_the_time_aimed_at(speed):
     pace = Pace(games_per_deal=1, job_seconds=0.5)
     assert pace.size(10**9, threads=2) == 1
@@ -56,10 +56,19 @@ def test_jobs_grow_to_the_time_aimed_at(speed):
     assert 0.35 < pace.size(10**9, threads=2) / speed <= 0.5
 
 
+def test_jobs_outgrow_a_set_up_that_is_longer_than_the_time_aimed_at():
+    pace = Pace(games_per_deal=1, job_seconds=0.05)
+    for _ in range(20):
+        size = pace.size(10**9, threads=2)
+        pace.record(Played(Counts(size), [], 0.1 + size / 10_000))
+    assert 0.8 < 0.1 + pace.size(10**9, threads=2) / 10_000 <= 1
+
+
 def test_jobs_shrink_at_the_end_but_not_to_crumbs():
     pace = Pace(games_per_deal=2, job_seconds=1)
-    pace.record(Played(Counts(4000), [], 1))
-    assert [pace.size(left, threads=2) for left in (10**6, 4000, 600, 9)] == [4000, 1000, 256, 9]
+    pace.record(Played(Counts(1), [], 1 / 4096))
+    pace.record(Played(Counts(4096), [], 1))
+    assert [pace.size(left, threads=2) for left in (10**6, 4000, 600, 9)] == [4096, 1000, 256, 9]
 
 
 def test_work_in_flight_is_bounded_while_the_first_deal_lags():
