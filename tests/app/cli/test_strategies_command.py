@@ -30,7 +30,7 @@ def test_every_built_in_is_listed_with_its_description_and_parameters(cli):
         cli("strategies", "--json").json["games"],
         " ".join(cli("strategies").out.split()),
     )
-    assert [each["game"] for each in games] == game_names()
+    assert [each["game"] for each in games] == list(game_names())
     for game in games:
         assert sorted(each["name"] for each in game["strategies"]) == list(built_in(game["game"]))
         for entry in game["strategies"]:
