@@ -88,43 +88,43 @@ RANGES = {
 def play(
     view: View,
     early_step: int = 4,
-    early_reset: int = 38,
-    early_burn: int = 50,
-    spending: int = 4,
-    rescue: int = 9,
-    early_quads: int = 7,
-    early_gift: int = 33,
-    early_blocking: int = 1,
-    early_junk: int = 3,
-    early_single: int = 8,
+    early_reset: int = 34,
+    early_burn: int = 48,
+    spending: int = 6,
+    rescue: int = 6,
+    early_quads: int = 27,
+    early_gift: int = 24,
+    early_blocking: int = 5,
+    early_junk: int = 1,
+    early_single: int = 9,
     step: int = 5,
-    big_hand_step: int = 2,
+    big_hand_step: int = 1,
     skipping: int = 1,
-    best_card: int = 25,
-    reset: int = 78,
+    best_card: int = 23,
+    reset: int = 72,
     big_hand_reset: int = 14,
-    burn: int = 27,
-    quads: int = 53,
-    single: int = 10,
-    gift: int = 15,
+    burn: int = 13,
+    quads: int = 20,
+    single: int = 9,
+    gift: int = 11,
     matching: int = 5,
     blocking: int = 1,
-    table_blocking: int = 27,
-    junk: int = 14,
-    on_table: int = 34,
-    nearly_out: int = 36,
+    table_blocking: int = 29,
+    junk: int = 11,
+    on_table: int = 16,
+    nearly_out: int = 65,
     free_lead: int = 12,
     crowd_step: int = 3,
-    crowd_reset: int = 54,
-    crowd_burn: int = 106,
-    crowd_best_card: int = 16,
+    crowd_reset: int = 75,
+    crowd_burn: int = 107,
+    crowd_best_card: int = 17,
     crowd_single: int = 13,
     crowd_blocking: int = 2,
-    crowd_forcing: int = 9,
+    crowd_forcing: int = 8,
     patience: int = 45,
     haste: int = 1,
     again: int = 2,
-    gamble: int = 97,
+    gamble: int = 93,
     bargain: int = 0,
 ) -> int:
     """Sets the weights for this stage of the game. `Costs` and `Threats` say what each is for."""
@@ -198,11 +198,11 @@ def stuck(view: View, bargain: int = 0) -> int:
 
 def swap(
     view: View,
-    reset_up: float = 5.78,
-    burn_up: float = 16.12,
-    pair_up: float = 5.39,
-    crowd_reset_up: float = 9.89,
-    crowd_pair_up: float = 11.65,
+    reset_up: float = 7.13,
+    burn_up: float = 19.3,
+    pair_up: float = 3.5,
+    crowd_reset_up: float = 8.63,
+    crowd_pair_up: float = 11.68,
 ) -> int:
     """High cards and pairs go face up. In a duel, a reset card is of more use in hand."""
     if view.seats > 2:
@@ -210,7 +210,7 @@ def swap(
     return best_face_up(view, FaceUpPoints(reset_up, burn_up, pair_up))
 
 
-def stack(view: View, stack_own: int = 8, stack_others: int = 10) -> int:
+def stack(view: View, stack_own: int = 10, stack_others: int = 12) -> int:
     """Ordinary cards below these ranks are exchanged for new ones from the stock."""
     for seat in range(view.seat, view.seat + view.seats):
         limit = stack_own if seat == view.seat else stack_others

@@ -101,7 +101,7 @@ def stack(game: Table, rules: Rules) -> None:
         game.hand[game.seat] -= card
         game.face_up[seat_stacked_on(game.move)] += card
         refill(game, rules, next_eight(game.deck, dealt))
-        remember_laid(game, game.seat, card, game.dealt - dealt)
+        remember_laid(game, game.seat, rank_laid(game.move), 1, game.dealt - dealt)
     offer_stacking(game, rules, game.seat + (game.move == STOP))
 
 
