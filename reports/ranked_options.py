@@ -172,6 +172,8 @@ class Ranking:
     @property
     def _caption(self) -> str:
         gaps = "A gap compares an option with the best over the deals that both played."
+        if len({option.games for option in self.options}) > 1:
+            gaps += " Options far behind played fewer, so it need not be the difference in rates."
         if any(option.gap and option.gap.high < 0 for option in self.ties):
             gaps += " A narrow one can still be a tie, after allowing for the number of options."
         if not self.is_fresh:

@@ -159,7 +159,9 @@ class KeepChartResult(Result, kind="keep-chart"):
         if self._has("hands"):
             worst = [self._entries[hand].row() for hand in self.record.findings["tip_worst"]]
             title = "Common hands that the usual tip gets wrong"
-            tables += [Table("tip_worst", title, columns(self._aim), worst), self._hands_table]
+            caption = "The fitted model picked these. `vandsim keep` measures one more closely."
+            examples = Table("tip_worst", title, columns(self._aim), worst, caption)
+            tables += [examples, self._hands_table]
         return [table for table in tables if table.rows]
 
     @cached_property

@@ -33,6 +33,7 @@ REASONS = (
     (r"Can't unify return type", "every return in a function must give the same kind of value"),
     (r"Cannot unify .* for '(\w+)", r"\1 must hold the same kind of value throughout"),
     (r"variable '(\w+).*imprecise type", r"nothing is ever put in \1, so its type is unknown"),
+    (r"Type of variable .* cannot be determined", "a value has no clear type. Avoid := in loops"),
     (r"returned by `@overload`", "a built-in function cannot take these arguments"),
     (r"Unknown attribute '(\w+)' of type (\w+)", r"\2 has no attribute called \1"),
     (r"Resolution failure for literal arguments:\s+(?!Failed in )(.+)", r"\1"),

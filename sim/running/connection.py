@@ -2,9 +2,11 @@
 
 import importlib.util
 import logging
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from vandsim.sim.commands import command_line
 from vandsim.sim.errors import InputError, RunError
 
 if TYPE_CHECKING:
@@ -14,8 +16,9 @@ if TYPE_CHECKING:
 def check_scheduler(scheduler: object) -> None:
     """Refuse what cannot be a scheduler, before anything is started."""
     if importlib.util.find_spec("distributed") is None:
+        install = command_line([sys.executable, "-m", "pip", "install", "dask[distributed]"])
         raise InputError(
-            'A scheduler needs Dask, which is not installed. Run: pip install "vandsim[cluster]"'
+            f"A scheduler needs Dask (the extra `cluster`), which is not installed. Run: {install}"
         )
     if isinstance(scheduler, str):
         return

@@ -134,11 +134,14 @@ class Charting:
             measured.add_sum(name, values)
         # Picked by what was believed, since the largest measured gains owe something to luck.
         cost = self.hands.chances * (beliefs.rates[best] - beliefs.rates[tips])
-        worst = np.argsort(-cost, kind="stable")[:EXAMPLES]
+        worst: dict[bytes, int] = {}  # one hand for each thing that the tip would put up
+        for hand in np.argsort(-cost, kind="stable").tolist():
+            if best[hand] != tips[hand]:
+                worst.setdefault(self.hands.up[tips[hand]].tobytes(), hand)
         self.findings |= {
             "best": (best - tips).tolist(),
             "ties": beliefs.ties().tolist(),
-            "tip_worst": [int(hand) for hand in worst if best[hand] != tips[hand]],
+            "tip_worst": list(worst.values())[:EXAMPLES],
         }
 
     def _evenly(self, swaps: Ints, games: float, label: str) -> tuple[int, Ints, Ints]:

@@ -156,5 +156,5 @@ def test_what_is_no_address_is_refused(scheduler):
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r"vandsim\[cluster\]"):
+    with pytest.raises(InputError, match=r"extra `cluster`.*pip install .?dask\[distributed\]"):
         Runner(scheduler="")
