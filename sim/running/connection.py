@@ -12,6 +12,9 @@ from vandsim.sim.errors import InputError, RunError
 if TYPE_CHECKING:
     from distributed import Client
 
+NOISY_LOGGERS = ("distributed.batched", "distributed.client")
+"""They log tracebacks when a scheduler is lost, which a run reports in its own words."""
+
 
 def check_scheduler(scheduler: object) -> None:
     """Refuse what cannot be a scheduler, before anything is started."""
@@ -45,25 +48,26 @@ def connect(address: str, seconds: float) -> "Client":
     if not host or not 0 < port < 2**16:
         raise InputError(f"{address!r} is not a scheduler's address. Write it as tcp://HOST:PORT.")
     try:
-        return Client(address, timeout=seconds, set_as_default=False)  # type: ignore[no-untyped-call]
+        client = Client(address, timeout=seconds, set_as_default=False)  # type: ignore[no-untyped-call]
     except Exception as error:
         raise RunError(
             f"Cannot reach a Dask scheduler at {address}. Check the address and that it is up."
         ) from error
+    for name in NOISY_LOGGERS:
+        logging.getLogger(name).addFilter(_has_no_traceback)
+    return client
 
 
 def disconnect(client: "Client") -> None:
-    """Close quietly: Dask logs a traceback if it was still looking for a lost scheduler."""
-
-    def without_traceback(record: logging.LogRecord) -> bool:
-        return not record.exc_info
-
-    logger = logging.getLogger("distributed.client")
-    logger.addFilter(without_traceback)
     try:
         client.close()  # type: ignore[no-untyped-call]
     finally:
-        logger.removeFilter(without_traceback)
+        for name in NOISY_LOGGERS:
+            logging.getLogger(name).removeFilter(_has_no_traceback)
+
+
+def _has_no_traceback(record: logging.LogRecord) -> bool:
+    return not record.exc_info
 
 
 def own_version() -> str:

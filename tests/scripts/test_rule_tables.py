@@ -5,7 +5,7 @@ from vandsim.sim.games import game_names
 def test_the_tables_in_the_docs_are_fresh():
     page = PAGE.read_text(encoding="utf-8")
     assert page == refreshed(page), "Run scripts/rule_tables.py"
-    assert sorted(found[2] for found in BLOCK.finditer(page)) == game_names()
+    assert sorted(found[2] for found in BLOCK.finditer(page)) == list(game_names())
 
 
 def test_a_stale_table_is_rewritten():

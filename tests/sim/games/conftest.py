@@ -1,3 +1,3 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.sim.games.referee", "tests.sim.games.by_hand")
+pytest.register_assert_rewrite("tests.sim.games.referee")
