@@ -9,6 +9,7 @@ from typing import Any
 from llvmlite import binding as llvm
 
 from vandsim.sim.compiler.machine import this_machine
+from vandsim.sim.compiler.reorder import reordered
 
 DEFAULTS = {
     "force-vector-width": 0,
@@ -39,7 +40,7 @@ def machine_code(source: Any, hot_loops: Collection[str]) -> tuple[Any, bytes]:
             with _options({"force-vector-width": machine.vector_words}):
                 module = _optimised(source, vectorise=True)
         if machine.vector_words == 4:
-            module = _without_masked_stores(module)
+            module = _for_avx2(module)
         return module, machine.target().emit_object(module)
 
 
@@ -93,8 +94,8 @@ def _has_no_loop(onward: Mapping[str, list[str]]) -> bool:
     return True
 
 
-def _without_masked_stores(module: Any) -> Any:
+def _for_avx2(module: Any) -> Any:
     """LLVM turns "store the new value or else the old" into a masked store, which with AVX2 takes
     AMD's processors many times as long as choosing and storing. It leaves a volatile one alone."""
-    text = str(module).replace("store <4 x i64> %", "store volatile <4 x i64> %")
+    text = reordered(str(module)).replace("store <4 x i64> %", "store volatile <4 x i64> %")
     return llvm.parse_assembly(text)
