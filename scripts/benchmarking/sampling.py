@@ -19,7 +19,7 @@ class Scale:
     """Of the sizes that the targets name, such as a million games or 30 seconds."""
 
 
-FULL = Scale(rounds=3, seconds=0.4, share=1)
+FULL = Scale(rounds=5, seconds=0.4, share=1)
 QUICK = Scale(rounds=1, seconds=0.02, share=0.01)
 
 
