@@ -39,6 +39,8 @@ def machine_code(source: Any, hot_loops: Collection[str]) -> tuple[Any, bytes]:
         if declined and machine.vector_words and all(map(_is_straight, declined)):
             with _options({"force-vector-width": machine.vector_words}):
                 module = _optimised(source, vectorise=True)
+        if is_hot:
+            module = _with_aligned_stack(module)
         if machine.vector_words == 4:
             module = _for_avx2(module)
         return module, machine.target().emit_object(module)
@@ -92,6 +94,13 @@ def _has_no_loop(onward: Mapping[str, list[str]]) -> bool:
     except graphlib.CycleError:
         return False
     return True
+
+
+def _with_aligned_stack(module: Any) -> Any:
+    """Without a frame pointer LLVM cannot align the stack, and a vector that waits there lies
+    across two cache lines."""
+    attributes = re.compile(r"^attributes #\d+ = \{.* noinline ", re.MULTILINE)
+    return llvm.parse_assembly(attributes.sub(r'\g<0>"frame-pointer"="all" ', str(module)))
 
 
 def _for_avx2(module: Any) -> Any:
