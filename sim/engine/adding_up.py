@@ -115,10 +115,8 @@ def _add_frequencies(places: int, histograms: int, outcome: Outcome) -> None:
         bin_at = (player + 1) * (BINS + 1) + min(outcome.score[player], BINS)
         _add(histograms, bin_at, outcome.finished)
         # A run of tied places is marked at both ends, and filled in afterwards.
-        first, share = (
-            player * (outcome.seats + 1) + outcome.ahead[player],
-            share_of(outcome, player),
-        )
+        first = player * (outcome.seats + 1) + outcome.ahead[player]
+        share = share_of(outcome, player)
         _add(places, first, share)
         _add(places, first + outcome.level[player], -share)
 
