@@ -5,17 +5,22 @@ from collections.abc import Iterator
 from benchmarking.contest import tables
 from benchmarking.sampling import Scale
 from vandsim.api.lineup import line_up
-from vandsim.sim.engine.bench import Bench
+from vandsim.sim.engine.lane import PLAY
+from vandsim.sim.engine.setting import setting_for
+from vandsim.sim.engine.workshop import quietly, workshop
 from vandsim.sim.game import Game
-from vandsim.sim.task import Control
 
 
 def hot_loops(game: Game, players: int, strategy: str) -> dict[str, bool]:
     """Whether each was vectorised, with `strategy` in every seat."""
     rules, seated = game.rulebook.resolve(players=players), line_up(game, [strategy], players)
-    bench = Bench(rules, seated, players, Control())
-    kernels = bench.engine, bench.step, *bench.kernels.values()
-    return dict(sorted(loop for kernel in kernels for loop in kernel.loops.items()))
+    shop, loops = workshop(game.name, players), {}
+    remembers = setting_for(rules, seated, quietly).remembers
+    play = shop.decision(seated[0], shop.mechanics.decision(PLAY))
+    for kernel in (play, shop.step(remembering=remembers)):
+        for label, version in (("any rules", kernel), ("usual rules", kernel.usual or kernel)):
+            loops |= {f"{name}, {label}": done for name, done in version.loops.items()}
+    return loops
 
 
 def notes(_: Scale) -> Iterator[str]:

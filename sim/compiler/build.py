@@ -1,6 +1,7 @@
 """From a Python function of three words to a self-contained object file."""
 
 import warnings
+from dataclasses import replace
 from types import FunctionType
 from typing import Any
 
@@ -19,6 +20,7 @@ from vandsim.sim.compiler.lower_primitives import I64
 from vandsim.sim.compiler.optimise import is_vectorised, machine_code
 from vandsim.sim.compiler.primitives import RAISED
 from vandsim.sim.compiler.reachable import reachable
+from vandsim.sim.compiler.struct_access import IS_USUAL
 
 
 def start_runtime() -> None:
@@ -28,10 +30,26 @@ def start_runtime() -> None:
 
 
 def build(function: FunctionType) -> Built:
+    """With a version for the usual values of a layout's fields, if the kernel reads any."""
     start_runtime()
     with global_compiler_lock:
-        module, loops = translated(function), hot_loops()
-        module, code = machine_code(module, loops)
+        module = translated(function)
+        if all(variable.name != IS_USUAL for variable in module.global_variables):
+            return _built(module)
+        general, usual = (_built(_assuming(module, usual=usual)) for usual in (False, True))
+        return replace(general, usual=usual)
+
+
+def _assuming(source: Any, *, usual: bool) -> Any:
+    module = source.clone()
+    module.link_in(llvm.parse_assembly(f"@{IS_USUAL} = constant i1 {int(usual)}"))
+    module.get_global_variable(IS_USUAL).linkage = "internal"
+    return module
+
+
+def _built(source: Any) -> Built:
+    loops = hot_loops()
+    module, code = machine_code(source, loops)
     functions = list(module.functions)
     symbols = [*functions, *module.global_variables]
     return Built(

@@ -30,6 +30,8 @@ class Kernel:
     address: int
     loops: dict[str, bool]
     """Whether each hot loop was vectorised."""
+    usual: "Kernel | None" = None
+    """A faster version for the usual values of a layout's fields; see `Layout`."""
 
     def __call__(self, a: int, b: int = 0, c: int = 0) -> int:
         result: int = KERNEL_TYPE(self.address)(a, b, c)  # ctypes releases the GIL meanwhile
@@ -47,6 +49,7 @@ class Compiled(Kernel):
         linker.finalize_object()
         self.address, self.loops = linker.get_function_address(cache.ENTRY), built.loops
         linker.detach()  # never freed: an abandoned thread may run the code until the very end
+        self.usual = built.usual and Compiled(built.usual)
 
 
 class Interpreted(Kernel):

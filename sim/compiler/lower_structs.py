@@ -166,14 +166,9 @@ _teach_comparison(structs.lanes_above, ">")
 
 
 @teach(structs.in_registers, lambda struct: StructType(struct.layout, lent=True))
-@teach(structs.assuming, lambda struct, known: StructType(struct.layout, lent=True))
 def _lend(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     source = fields_of(builder, call.args[0], arguments[0])
     words = cgutils.alloca_once(builder, I64, size=LentFields.words_needed(source.layout))
     pointers = cgutils.make_anonymous_struct(builder, [words, source.deck])
-    copy = LentFields(builder, call.return_type, pointers)
-    copy.borrow(source)
-    for assumptions in call.args[1:]:
-        for name, word in assumptions.known.items():
-            copy.store(name, I64(word))
+    LentFields(builder, call.return_type, pointers).borrow(source)
     return pointers

@@ -9,13 +9,15 @@ from numba.core.imputils import lower_constant
 from numba.extending import models, register_model, typeof_impl
 
 from vandsim.sim.compiler.lower_primitives import I64
-from vandsim.sim.compiler.structs import DECK_BYTES, Across, Assumptions, Deck, Layout, PerSeat
+from vandsim.sim.compiler.structs import DECK_BYTES, Across, Deck, Layout, PerSeat
 
 BYTE, ZERO = ir.IntType(8), I64(0)
+IS_USUAL = "vandsim.is_usual"
+"""A flag that `build` fixes for each version of a kernel; see `Layout`."""
 
 
 class KnownType(types.Dummy):  # type: ignore[misc]
-    """A `Layout`, `Across` or `Assumptions`, which exists only while compiling."""
+    """A `Layout` or `Across`, which exists only while compiling."""
 
     def __init__(self, known: Any) -> None:
         self.known = known
@@ -47,7 +49,7 @@ register_model(KnownType)(models.OpaqueModel)
 register_model(StructType)(_Pointers)
 register_model(RowType)(_Pointers)
 lower_constant(KnownType)(lambda context, builder, kind, known: context.get_dummy_value())
-for _known in (Layout, Across, Assumptions):
+for _known in (Layout, Across):
     typeof_impl.register(_known)(lambda known, _: KnownType(known))
 
 
@@ -75,7 +77,14 @@ class Fields:
         return tagged(self.builder, access, f"{self.layout.struct.__name__}.{name}")
 
     def load(self, name: str, seat: Any = ZERO) -> Any:
-        return self._tag(self.builder.load(self._place(name, seat)), name)
+        builder = self.builder
+        word = self._tag(builder.load(self._place(name, seat)), name)
+        if name not in self.layout.usual:
+            return word
+        flag = builder.module.globals.get(IS_USUAL) or ir.GlobalVariable(
+            builder.module, ir.IntType(1), IS_USUAL
+        )
+        return builder.select(builder.load(flag), I64(self.layout.usual[name]), word)
 
     def store(self, name: str, word: Any, seat: Any = ZERO) -> None:
         self._tag(self.builder.store(word, self._place(name, seat)), name)

@@ -7,6 +7,7 @@ can be vectorised while the rules are written for one game: `game.pile`, `game.h
 
 import ctypes
 import typing
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -97,10 +98,16 @@ S = TypeVar("S", bound=Struct)
 
 
 class Layout(Generic[S]):
-    """Where the fields of `lanes` structs lie: all the words, field by field, then the decks."""
+    """Where the fields of `lanes` structs lie: all the words, field by field, then the decks.
 
-    def __init__(self, struct: type[S], seats: int, lanes: int = 1) -> None:
-        self.struct, self.seats, self.lanes = struct, seats, lanes
+    A kernel that reads one of the fields in `usual` is compiled in a second version, which takes
+    them to have those values and so can drop work. Its caller must see that they do.
+    """
+
+    def __init__(
+        self, struct: type[S], seats: int, lanes: int = 1, usual: Mapping[str, int] | None = None
+    ) -> None:
+        self.struct, self.seats, self.lanes, self.usual = struct, seats, lanes, dict(usual or {})
         self.fields: dict[str, tuple[type, int]] = {}
         """Each field's kind, and the number of its first word."""
         self.words = 0
@@ -114,9 +121,8 @@ class Layout(Generic[S]):
 
     def __repr__(self) -> str:
         fields = " ".join(f"{name}:{kind.__name__}" for name, (kind, _) in self.fields.items())
-        return (
-            f"{self.struct.__module__}.{self.struct.__name__}({self.seats}x{self.lanes} {fields})"
-        )
+        name = f"{self.struct.__module__}.{self.struct.__name__}"
+        return f"{name}({self.seats}x{self.lanes} {fields} {self.usual})"
 
     def new(self, **words: int) -> S:
         """The first lane of fresh, zeroed memory, which lives as long as the struct does."""
@@ -189,12 +195,3 @@ def in_registers(struct: S) -> S:
 
 def write_back(struct: S, working_copy: S) -> None:
     """Store what `in_registers` lent. Plain Python has worked on the struct itself."""
-
-
-class Assumptions(dict[str, int]):
-    """Fields whose values are known when compiling."""
-
-
-def assuming(struct: S, known: Assumptions) -> S:
-    """As `in_registers`, telling the compiler what some fields hold so that it can drop work."""
-    return struct

@@ -9,7 +9,7 @@ from vandsim.sim.compiler.structs import address_of, struct_at
 from vandsim.sim.engine.job import JOB, LANES
 from vandsim.sim.engine.play_outs import BLOCK, play_out_kernel, position_dealer
 from vandsim.sim.engine.setting import Memory, setting_for
-from vandsim.sim.engine.workshop import OnCompile, quietly
+from vandsim.sim.engine.workshop import Maker, OnCompile, quietly
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.task import Control
@@ -31,8 +31,9 @@ class Bench:
         setting = setting_for(options, players, on_compile)
         self.shop, self.rules, self.players = setting.shop, setting.rules, setting.players
         self.kernels = dict(setting.kernels)
-        self.engine = self.shop.engine()
-        self.step = self.shop.step(on_compile, remembering=remembering or setting.remembers)
+        step = self.shop.step(on_compile, remembering=remembering or setting.remembers)
+        self.engine, self.step = setting.engine, setting.version_of(step)
+        self._version_of = setting.version_of
         self.rows = np.empty((games, self.shop.shapes.outcome.words), np.int64)
         batch = self.shop.shapes.tables.new()
         self._memory = Memory([setting, control, batch])
@@ -53,6 +54,9 @@ class Bench:
     def table(self, lane: int) -> Any:
         return struct_at(self.shop.shapes.tables, self.job.batch, lane)
 
+    def address_for(self, make: Maker, on_compile: OnCompile) -> int:
+        return self._version_of(self.shop.kernel(make, on_compile)).address
+
     def _play_outs(
         self, options: RuleSet, player: Player, control: Control, on_compile: OnCompile
     ) -> int:
@@ -61,7 +65,7 @@ class Bench:
             return 0
         line_up = [casts[0][0], *[casts[0][1]] * (options.players - 1)]
         inner = Bench(options, line_up, BLOCK, control, on_compile)
-        inner.job.dealer = self.shop.kernel(position_dealer, on_compile).address
-        self.job.play_out_kernel = self.shop.kernel(play_out_kernel, on_compile).address
+        inner.job.dealer = self.address_for(position_dealer, on_compile)
+        self.job.play_out_kernel = self.address_for(play_out_kernel, on_compile)
         self._memory.append(inner)
         return inner.address

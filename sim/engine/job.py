@@ -24,8 +24,6 @@ DONE, ILLEGAL, STOPPED = 0, -2, -3
 class Job(Struct):
     batch: int
     rules: int
-    usual: int
-    """Whether the rules are those that the faster version of each loop assumes."""
     control: int
     width: int
     """How many of the lanes to use."""

@@ -1,8 +1,4 @@
-"""The vectorised loops over the lanes: making every game's move, and asking for every play.
-
-Each is compiled in two versions. One reads the rules as it runs; the other assumes the usual ones,
-which lets LLVM drop the work of the options that are off.
-"""
+"""The vectorised loops over the lanes: making every game's move, and asking for every play."""
 
 from collections.abc import Callable
 from typing import Any
@@ -16,8 +12,6 @@ from vandsim.sim.compiler.primitives import (
 )
 from vandsim.sim.compiler.structs import (
     Across,
-    Assumptions,
-    assuming,
     in_registers,
     lanes_at,
     struct_at,
@@ -39,29 +33,18 @@ def over_the_lanes(
     """A function of (job, a word, the address of arguments `like` these) that works every lane."""
     tables, rules_layout = shapes.tables, shapes.rules
 
-    def version(label: str, assumptions: Assumptions) -> Callable[[int, int, int], None]:
-        @hot_loop(f"{name}, {label}")
-        def loop(address: int, word: int, arguments_at: int) -> None:
-            job = struct_at(JOB, address, 0)
-            rules = assuming(struct_at(rules_layout, job.rules, 0), assumptions)
-            batch, arguments = job.batch, read_like(like, arguments_at)
-            for lane in range(LANES if is_compiled() else job.width):
-                stored = struct_at(tables, batch, lane)
-                game = in_registers(stored)
-                work(game, rules, address, lane, word, arguments)
-                write_back(stored, game)
+    @hot_loop(name)
+    def loop(address: int, word: int, arguments_at: int) -> None:
+        job = struct_at(JOB, address, 0)
+        rules = in_registers(struct_at(rules_layout, job.rules, 0))
+        batch, arguments = job.batch, read_like(like, arguments_at)
+        for lane in range(LANES if is_compiled() else job.width):
+            stored = struct_at(tables, batch, lane)
+            game = in_registers(stored)
+            work(game, rules, address, lane, word, arguments)
+            write_back(stored, game)
 
-        return loop
-
-    usual, general = version("usual rules", shapes.usual), version("any rules", Assumptions())
-
-    def either(address: int, word: int, arguments_at: int) -> None:
-        if struct_at(JOB, address, 0).usual:
-            usual(address, word, arguments_at)
-        else:
-            general(address, word, arguments_at)
-
-    return either
+    return loop
 
 
 def step_kernel(shapes: Shapes, step: Rule) -> KernelFunction:

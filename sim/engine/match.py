@@ -106,7 +106,7 @@ class Match:
         if self._is_debugged:  # so that what strategies print comes game by game
             job.width = min(job.width, 1)
         if start:
-            job.dealer = bench.shop.kernel(start.dealer, on_compile).address
+            job.dealer = bench.address_for(start.dealer, on_compile)
             job.first_moves, job.dealer_data = bench.hold(start.first_moves), bench.hold(start.data)
         if start and start.position:
             copy_struct(bench.table(POSITION), start.position)

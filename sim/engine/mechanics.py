@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from vandsim.sim.compiler.structs import Assumptions, Layout, Struct
+from vandsim.sim.compiler.structs import Layout, Struct
 from vandsim.sim.engine.job import ALL_LANES
 from vandsim.sim.engine.lane import Lane
 from vandsim.sim.engine.outcomes import Outcome
@@ -32,7 +32,7 @@ class Mechanics:
     encode: Callable[[RuleSet, Mapping[str, Sequence[int]]], Any]
     """The options, and each player's habits, as a `rules` struct."""
     usual_fields: tuple[str, ...]
-    """Fields of `rules` for whose standard values each vectorised loop has a faster version."""
+    """Fields of `rules` for whose standard values each kernel has a faster version."""
     habits: tuple[str, ...]
     """Chances that every strategy takes as parameters, and that the rules roll for."""
 
@@ -65,14 +65,13 @@ class Shapes(NamedTuple):
     tables: Layout[Any]
     rules: Layout[Any]
     outcome: Layout[Outcome]
-    usual: Assumptions
 
     @classmethod
     def of(cls, mechanics: Mechanics, standard: RuleSet) -> "Shapes":
         seats, encoded = standard.players, mechanics.encode(standard, {})
+        usual = {name: getattr(encoded, name) for name in mechanics.usual_fields}
         return cls(
             Layout(mechanics.table, seats, ALL_LANES),
-            Layout(mechanics.rules, seats),
+            Layout(mechanics.rules, seats, usual=usual),
             Layout(Outcome, seats),
-            Assumptions({name: getattr(encoded, name) for name in mechanics.usual_fields}),
         )

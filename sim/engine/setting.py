@@ -39,6 +39,9 @@ class Setting:
         self.shop, self._memory = shop, Memory()
         habits = {name: _chances(players, name) for name in shop.mechanics.habits}
         self.rules = shop.mechanics.encode(options, habits)
+        usual = shop.shapes.rules.usual.items()
+        self._is_usual = all(getattr(self.rules, name) == value for name, value in usual)
+        self.engine = self.version_of(shop.engine(on_compile))
         self.kernels: dict[int, Kernel] = {}
         """The players' kernels, by address."""
         self.players = dict(enumerate(players))
@@ -48,21 +51,24 @@ class Setting:
             self.players[BLUNDERER] = players[0].blunderer
         self.fields = {
             "rules": address_of(self.rules),
-            "usual": all(getattr(self.rules, name) == x for name, x in shop.shapes.usual.items()),
             "mistakes": self._memory.hold(mistakes),
             "careless": sum(1 << player for player, chance in enumerate(mistakes) if chance),
             "deciders": self._deciders(on_compile),
             **self._groups(),
-            "engine": shop.engine(on_compile).address,
+            "engine": self.engine.address,
             "blunder": shop.kernel(blunder_kernel, on_compile).address,
         }
         """Its part of a `Job`."""
+
+    def version_of(self, kernel: Kernel) -> Kernel:
+        """The fastest that is right for these rules."""
+        return kernel.usual if kernel.usual and self._is_usual else kernel
 
     def _deciders(self, on_compile: OnCompile) -> int:
         deciders, decisions = [0] * 2 * DECIDERS, self.shop.mechanics.decisions
         for index, player in self.players.items():
             for decision in decisions[:1] if index == BLUNDERER else decisions:
-                kernel = self.shop.decision(player, decision, on_compile)
+                kernel = self.version_of(self.shop.decision(player, decision, on_compile))
                 self.kernels[kernel.address] = kernel
                 entry = decider_entry(index, decision.phase)
                 deciders[entry : entry + 2] = kernel.address, self._arguments(player, decision)
