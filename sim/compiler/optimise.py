@@ -39,10 +39,9 @@ def machine_code(source: Any, hot_loops: Collection[str]) -> tuple[Any, bytes]:
         if declined and machine.vector_words and all(map(_is_straight, declined)):
             with _options({"force-vector-width": machine.vector_words}):
                 module = _optimised(source, vectorise=True)
-        if is_hot:
-            module = _with_aligned_stack(module)
-        if machine.vector_words == 4:
-            module = _for_avx2(module)
+        if is_hot and machine.vector_words:
+            text = _with_aligned_stack(reordered(str(module)))
+            module = llvm.parse_assembly(_for_avx2(text) if machine.vector_words == 4 else text)
         return module, machine.target().emit_object(module)
 
 
@@ -96,15 +95,14 @@ def _has_no_loop(onward: Mapping[str, list[str]]) -> bool:
     return True
 
 
-def _with_aligned_stack(module: Any) -> Any:
+def _with_aligned_stack(module: str) -> str:
     """Without a frame pointer LLVM cannot align the stack, and a vector that waits there lies
     across two cache lines."""
     attributes = re.compile(r"^attributes #\d+ = \{.* noinline ", re.MULTILINE)
-    return llvm.parse_assembly(attributes.sub(r'\g<0>"frame-pointer"="all" ', str(module)))
+    return attributes.sub(r'\g<0>"frame-pointer"="all" ', module)
 
 
-def _for_avx2(module: Any) -> Any:
+def _for_avx2(module: str) -> str:
     """LLVM turns "store the new value or else the old" into a masked store, which with AVX2 takes
     AMD's processors many times as long as choosing and storing. It leaves a volatile one alone."""
-    text = reordered(str(module)).replace("store <4 x i64> %", "store volatile <4 x i64> %")
-    return llvm.parse_assembly(text)
+    return module.replace("store <4 x i64> %", "store volatile <4 x i64> %")

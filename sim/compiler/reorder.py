@@ -1,4 +1,4 @@
-"""Reordering a vectorised loop's LLVM code for AVX2, which has few registers and no mask ones.
+"""Reordering a vectorised loop's LLVM code, so that the table fits in the registers.
 
 LLVM loads every field first and stores every field last, so most values wait on the stack, and
 writing them there takes longer than the rules do. Here each store comes straight after the work
@@ -10,13 +10,12 @@ import re
 _NAME = re.compile(r"%[\w.]+")
 _BODY = re.compile(r"^vector\.body[\w.]*:.*\n((?:  .*\n)+)", re.MULTILINE)
 _DEFINITION = re.compile(r"  (%[\w.]+) = (.*)")
-_LOAD = re.compile(r"load <4 x i64>, ptr (%[\w.]+),")
-_STORE = re.compile(r"  store <4 x i64> .*, ptr (%[\w.]+),")
+_LOAD = re.compile(r"load <(\d+) x i64>, ptr (%[\w.]+),")
+_STORE = re.compile(r"  store <(\d+) x i64> .*, ptr (%[\w.]+),")
 _OFFSET = re.compile(
     r"(%[\w.]+) = getelementptr [a-z ]*i8, ptr (%[\w.]+), i64 (\d+)$", re.MULTILINE
 )
 _READS_MEMORY = re.compile(r"^load |\bcall .*\bptr\b")
-VECTOR_BYTES = 32
 
 
 def reordered(module: str) -> str:
@@ -52,15 +51,17 @@ class _Body:
 
     def _store(self, line: str) -> None:
         """Whatever still needs the old contents must read them first."""
-        line, pointer = self._with_operands(line), _STORE.findall(line)[0]
+        line, written = self._with_operands(line), _STORE.findall(line)[0]
         for name, code in list(self._waiting.items()):
-            if (load := _LOAD.match(code)) and self._may_overlap(load[1], pointer):
+            if (load := _LOAD.match(code)) and self._may_overlap(load.groups(), written):
                 self._define(name)
         self._lines.append(line)
 
-    def _may_overlap(self, *pointers: str) -> bool:
-        (base, offset), (other_base, other) = (self._offsets.get(p, (p, 0)) for p in pointers)
-        return base != other_base or abs(offset - other) < VECTOR_BYTES
+    def _may_overlap(self, *vectors: tuple[str, ...]) -> bool:
+        """Each is given by its number of words and its pointer."""
+        (base, offset), (other_base, other) = (self._offsets.get(p, (p, 0)) for _, p in vectors)
+        longest = 8 * max(int(words) for words, _ in vectors)
+        return base != other_base or abs(offset - other) < longest
 
     def _define(self, name: str) -> None:
         if name in self._waiting:

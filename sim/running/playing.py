@@ -6,7 +6,7 @@ from vandsim.sim.errors import StrategyError
 from vandsim.sim.running.crew import Played
 from vandsim.sim.task import Control, StoppedError, Task
 
-MAX_CHUNK_GAMES = 32_768
+MAX_CHUNK_GAMES = 65_536
 """The most that a task is asked to play in one call, which keeps its memory flat.
 
 A task that plays each deal at several tables, one after another, may say how many in `tables`."""

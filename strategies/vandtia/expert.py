@@ -166,11 +166,14 @@ def play(
 
 
 def way_to_save_a_card(view: View, gamble: int, bargain: int) -> int:
-    """Take a pile that is worth having, or try a chance card that fits `gamble` times in 100."""
-    if view.may_pick_up and pile_worth(view) >= bargain:
+    """Take a pile that is worth having, or try a chance card that fits `gamble` times in 100.
+
+    Asking the rules first lets the compiler drop all this where they allow neither.
+    """
+    if view.rules.voluntary_pickup and view.may_pick_up and pile_worth(view) >= bargain:
         return PICK_UP
     is_likely = 100 * size(view.unseen & view.accepts) >= gamble * size(view.unseen)
-    return TURN_CARD if view.may_turn_card and is_likely else 0
+    return TURN_CARD if view.rules.chance_any_time and view.may_turn_card and is_likely else 0
 
 
 def is_impatient(view: View, patience: int, haste: int) -> bool:

@@ -102,6 +102,7 @@ USUAL_FIELDS = (
     "special",
     "ordinary",
     "hand_size",
+    "table_cards",
     "lower_blocks_burn",
     "quads_burn",
     "burn_plays_again",

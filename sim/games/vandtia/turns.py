@@ -96,16 +96,17 @@ def take_turn(game: Table, rules: Rules) -> None:
 
 def give_up_cards(game: Table, rules: Rules, upcoming: int) -> tuple[int, int]:
     """Take the cards of the move from where they are, and return their rank and number."""
-    seat, rank, number = game.seat, rank_laid(game.move), number_laid(game.move)
-    hand, hidden, is_turned = game.hand[seat], game.hidden[seat], game.move == TURN_CARD
+    seat, is_turned = game.seat, game.move == TURN_CARD
+    hand, hidden = game.hand[seat], game.hidden[seat]
     is_chance = rules.chance_when_stuck != 0 and is_turned and hand != 0
-    from_hand = copies(rank, number) if hand else 0
-    game.hand[seat] -= from_hand
-    game.face_up[seat] -= copies(rank, number) - from_hand
+    rank = top_of(upcoming if is_chance else hidden) if is_turned else rank_laid(game.move)
+    number = 1 if is_turned else number_laid(game.move)
+    laid = 0 if is_turned else copies(rank, number)
+    game.hand[seat] -= laid if hand else 0
+    game.face_up[seat] -= 0 if hand else laid
     game.hidden[seat] = under_top(hidden) if is_turned and not is_chance else hidden
     game.dealt += is_chance
-    turned = top_of(upcoming if is_chance else hidden)
-    return (turned, 1) if is_turned else (rank, number)
+    return rank, number
 
 
 def refill(game: Table, rules: Rules, upcoming: int) -> None:

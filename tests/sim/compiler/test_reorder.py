@@ -47,3 +47,12 @@ def test_addresses_that_cannot_be_compared_are_taken_to_overlap():
 def test_a_loop_with_other_effects_is_left_alone():
     text = loop(load("%a", "%first"), "call void @effect()", store("%a", "%first"))
     assert reordered(text) == text
+
+
+def test_wide_vectors_overlap_where_narrow_ones_would_not():
+    near = "%near = getelementptr inbounds i8, ptr %first, i64 32"
+    fields = near, load("%a", "%first"), load("%b", "%near")
+    narrow = loop(*fields, store("%a", "%first"), store("%b", "%near"))
+    assert accesses(reordered(narrow))[1] == ("store", "%first")
+    wide = accesses(reordered(narrow.replace("<4 x", "<8 x")))
+    assert wide.index(("load", "%near")) < wide.index(("store", "%first"))
