@@ -6,6 +6,8 @@ from vandsim.sim.engine.lane import DECISIONS_END
 
 LANES = 56
 """Games in play at once: few enough for a bit each in a word, and to stay in the fastest cache."""
+BLOCK_LANES = 8
+"""A whole number of vectors on any processor."""
 DEALT, POSITION = LANES, LANES + 1
 """Two spare lanes: a deal waiting to be copied into play, and a position to deal from."""
 ALL_LANES = LANES + 16
@@ -65,6 +67,8 @@ class Job(Struct):
     started: int
     copy: int
     in_play: int
+    blocks: int
+    """The games in play lie within so many blocks of lanes, and the hot loops go no further."""
     asked: int
     """The kernel that was last asked for a decision."""
     asked_lane: int

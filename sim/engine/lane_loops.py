@@ -17,7 +17,7 @@ from vandsim.sim.compiler.structs import (
     struct_at,
     write_back,
 )
-from vandsim.sim.engine.job import BLUNDERER, DONE, ILLEGAL, JOB, LANES, OFFENDER
+from vandsim.sim.engine.job import BLOCK_LANES, BLUNDERER, DONE, ILLEGAL, JOB, LANES, OFFENDER, Job
 from vandsim.sim.engine.lane import IDLE, PLAY, READY, own_luck, player_to_move
 from vandsim.sim.engine.mechanics import Decision, Mechanics, Rule, Shapes
 from vandsim.sim.engine.seating import is_among
@@ -25,6 +25,13 @@ from vandsim.sim.engine.streams import roll
 
 LaneWork = Callable[[Any, Any, int, int, int, Any], None]
 """A function of (table, rules, job address, lane, a word, arguments)."""
+
+
+def lanes_in_use(job: Job) -> int:
+    """The compiler is shown that they fill some vectors exactly, so that one loop does them all."""
+    if is_compiled():
+        return BLOCK_LANES * (1 + (job.blocks - 1 & 7))
+    return min(BLOCK_LANES * job.blocks, job.width)
 
 
 def over_the_lanes(
@@ -38,7 +45,7 @@ def over_the_lanes(
         job = struct_at(JOB, address, 0)
         rules = in_registers(struct_at(rules_layout, job.rules, 0))
         batch, arguments = job.batch, read_like(like, arguments_at)
-        for lane in range(LANES if is_compiled() else job.width):
+        for lane in range(lanes_in_use(job)):
             stored = struct_at(tables, batch, lane)
             game = in_registers(stored)
             work(game, rules, address, lane, word, arguments)
@@ -75,7 +82,7 @@ def blunder_kernel(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
     def blunder(address: int, player: int, chance: int) -> int:
         job = struct_at(JOB, address, 0)
         batch = job.batch
-        for lane in range(LANES if is_compiled() else job.width):
+        for lane in range(lanes_in_use(job)):
             stored = struct_at(tables, batch, lane)
             game = in_registers(stored)
             if game.phase == PLAY and game.decider == player and roll(own_luck(game)) < chance:

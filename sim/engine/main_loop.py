@@ -10,6 +10,7 @@ from vandsim.sim.compiler.structs import (
     struct_at,
 )
 from vandsim.sim.engine.asking import ask_all, make_mistakes
+from vandsim.sim.engine.closing_up import blocks_for, lane_closer
 from vandsim.sim.engine.job import DONE, JOB, STOPPED, Job
 from vandsim.sim.engine.lane import (
     EMPTY,
@@ -25,6 +26,7 @@ STOP, PROGRESS = Control.STOP, Control.PROGRESS
 def engine_kernel(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
     """Plays a job's games, and returns `DONE` or why it could not."""
     tables, serve_all = shapes.tables, lane_tender(mechanics, shapes)
+    close_up = lane_closer(shapes)
 
     def show_plays(job: Job, address: int) -> int:
         for lane in range(job.width):
@@ -35,6 +37,8 @@ def engine_kernel(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
         return DONE
 
     def step_all(job: Job, address: int) -> int:
+        if blocks_for(job.in_play) < job.blocks:
+            close_up(job)
         make_mistakes(job, address)
         status = ask_all(job, address)
         if job.observer and status == DONE:
@@ -44,6 +48,7 @@ def engine_kernel(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
     def run(address: int, _: int, __: int) -> int:
         job = struct_at(JOB, address, 0)
         job.started = job.copy = job.in_play = 0
+        job.blocks = blocks_for(job.width)
         for lane in range(job.width):
             struct_at(tables, job.batch, lane).phase = EMPTY
         while not read_word(job.control, STOP):

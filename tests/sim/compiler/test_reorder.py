@@ -53,6 +53,6 @@ def test_wide_vectors_overlap_where_narrow_ones_would_not():
     near = "%near = getelementptr inbounds i8, ptr %first, i64 32"
     fields = near, load("%a", "%first"), load("%b", "%near")
     narrow = loop(*fields, store("%a", "%first"), store("%b", "%near"))
-    assert accesses(reordered(narrow))[1] == ("store", "%first")
-    wide = accesses(reordered(narrow.replace("<4 x", "<8 x")))
-    assert wide.index(("load", "%near")) < wide.index(("store", "%first"))
+    for text, is_read_first in ((narrow, False), (narrow.replace("<4 x", "<8 x"), True)):
+        order = accesses(reordered(text))
+        assert (order.index(("load", "%near")) < order.index(("store", "%first"))) == is_read_first
