@@ -9,11 +9,16 @@ import pytest
 
 from tests.sim.engine.matches import PRESETS, match_of, mixed_table, plain_python
 from tests.sim.engine.signatures import results, signature
+from vandsim.sim.compiler.machine import this_machine
 from vandsim.sim.counts import Counts
+from vandsim.sim.engine.bench import Bench
+from vandsim.sim.engine.job import LANES
+from vandsim.sim.engine.lane import IDLE
 from vandsim.sim.engine.tally import tally
 from vandsim.sim.games import find_game, game_names
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies.simulate import Simulation
+from vandsim.sim.task import Control
 
 SIGNATURES = {
     ("vandtia", "lowest lowest", "standard"): "bcafd0b5dc4c",
@@ -26,6 +31,8 @@ SIGNATURES = {
     ("vandatta", "greedy greedy:mistakes=0.2 greedy random", "crazy-eights"): "40f8339cc042",
 }
 """Saved runs and published figures rest on these, so a change here breaks a promise."""
+HAS_AVX2 = "+avx2" in this_machine().features
+AVX2_VARIABLES = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+bmi2,+popcnt"}
 each_game = pytest.mark.parametrize("game", game_names())
 
 
@@ -39,6 +46,7 @@ def test_signature(table):
     [
         ({"NUMBA_LOOP_VECTORIZE": "0"}, ("vandatta", "greedy greedy", "standard")),
         ({"NUMBA_CPU_NAME": "generic"}, ("vandtia", "lowest lowest", "standard")),
+        *[(AVX2_VARIABLES, table) for table in list(SIGNATURES)[1::4] if HAS_AVX2],
     ],
 )
 def test_signature_on_another_processor(setting, table, pytestconfig):
@@ -51,6 +59,30 @@ def test_signature_on_another_processor(setting, table, pytestconfig):
         check=False,
     )
     assert done.stdout.strip() == SIGNATURES[table], done.stderr
+
+
+@each_game
+def test_the_kernels_for_the_usual_rules_play_as_the_general_ones(game):
+    match = match_of(game, mixed_table(game, 2))
+    bench = Bench(match.rules, match.players, 2, Control())
+    assert bench.engine is bench.shop.engine().usual
+    expected = results(match.play(range(500)))
+    with (
+        mock.patch("vandsim.sim.engine.setting.Setting.version_of", lambda _, kernel: kernel),
+        mock.patch.dict("vandsim.sim.engine.setting._kept", clear=True),
+    ):
+        assert Bench(match.rules, match.players, 2, Control()).engine is bench.shop.engine()
+        assert results(match.play(range(500))) == expected
+
+
+@each_game
+def test_the_last_games_are_moved_together(game):
+    match = match_of(game, mixed_table(game, 2))
+    bench = Bench(match.rules, match.players, 200, Control())
+    bench.job.copies = 1
+    bench.engine(bench.address)
+    assert bench.job.blocks == 1
+    assert {bench.table(lane).phase for lane in range(LANES)} == {IDLE}
 
 
 def careless_table(game, players):

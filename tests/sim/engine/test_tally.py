@@ -117,6 +117,13 @@ def test_squares_too_large_for_a_word_stay_exact():
     assert counts.sums["gaps_squared"].tolist() == [2**64 + 2**62 + 1]
 
 
+def test_the_tally_stays_exact_where_its_kernel_overflows():
+    outcomes = match_of("vandtia", "lowest lowest").play(range(10))
+    outcomes.column("first_events")[:] = 2**31
+    sums = tally("vandtia", outcomes).counts.sums
+    assert (sums["events"][0], sums["events_squared"][0]) == (10 * 2**32, 10 * 2**64)
+
+
 RUNS, DEALS = 1000, 150
 
 
