@@ -14,7 +14,8 @@ from vandsim.sim.game import Game
 def hot_loops(game: Game, players: int, strategy: str) -> dict[str, bool]:
     """Whether each was vectorised, with `strategy` in every seat."""
     rules, seated = game.rulebook.resolve(players=players), line_up(game, [strategy], players)
-    shop, loops = workshop(game.name, players), {}
+    shop = workshop(game.name, players)
+    loops: dict[str, bool] = {}
     remembers = setting_for(rules, seated, quietly).remembers
     play = shop.decision(seated[0], shop.mechanics.decision(PLAY))
     for kernel in (play, shop.step(remembering=remembers)):

@@ -49,7 +49,7 @@ class Compiled(Kernel):
         linker.finalize_object()
         self.address, self.loops = linker.get_function_address(cache.ENTRY), built.loops
         linker.detach()  # never freed: an abandoned thread may run the code until the very end
-        self.usual = built.usual and Compiled(built.usual)
+        self.usual = Compiled(built.usual) if built.usual else None
 
 
 class Interpreted(Kernel):

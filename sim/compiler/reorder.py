@@ -28,7 +28,7 @@ def reordered(module: str) -> str:
 class _Body:
     def __init__(self, text: str) -> None:
         self._source = text.splitlines()
-        self._waiting = dict(m.groups() for m in map(_DEFINITION.match, self._source) if m)
+        self._waiting = {m[1]: m[2] for m in map(_DEFINITION.match, self._source) if m}
         self._offsets = {name: (base, int(at)) for name, base, at in _OFFSET.findall(text)}
         self._lines: list[str] = []
 
