@@ -21,7 +21,7 @@ class Control:
     STOP, PROGRESS = 0, 1
 
     def __init__(self) -> None:
-        self.words = np.zeros(32, np.int64)  # padded, so that threads share no cache line
+        self.words = np.zeros(34, np.int64)[16:18]  # padded, so that threads share no cache line
         self.explain_stall: Callable[[], RunError] | None = None
         """Set while a strategy is running that may be timed out; describes where it is stuck."""
         self.fine_progress: Callable[[], int] = lambda: 0

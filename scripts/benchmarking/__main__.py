@@ -4,6 +4,7 @@ import argparse
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from benchmarking import baseline, cluster, hardware, loops, open_spiel, processes, ratios
 from benchmarking.sampling import FULL, QUICK, Scale
@@ -44,7 +45,10 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument("sections", nargs="*", help=f"all by default: {', '.join(SECTIONS)}")
     parser.add_argument("--quick", action="store_true", help="tiny runs, which judge no target")
     parser.add_argument("--markdown", action="store_true", help="the table for docs/speed.md")
+    parser.add_argument("--rounds", type=int, help=f"more than {FULL.rounds} on a noisy machine")
     options = parser.parse_args(arguments)
+    if options.rounds is not None and options.rounds < 1:
+        parser.error("--rounds must be at least 1")
     if unknown := [name for name in options.sections if name not in SECTIONS]:
         parser.error(f"there is no section {unknown[0]!r}; choose from {', '.join(SECTIONS)}")
     return options
@@ -53,10 +57,12 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
 def main(arguments: Sequence[str] | None = None) -> None:
     options = parse(arguments)
     print(hardware.description(), end="\n\n", flush=True)
+    scale = QUICK if options.quick else FULL
+    scale = replace(scale, rounds=options.rounds or scale.rounds)
     found: list[Row | str] = []
     try:
         for name in options.sections or SECTIONS:
-            found.extend(measure(name, QUICK if options.quick else FULL))
+            found.extend(measure(name, scale))
     except KeyboardInterrupt:
         sys.exit("\nInterrupted.")
     finally:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from statistics import median
 from typing import Any
 
 import vandsim
-from benchmarking.sampling import Speed, rate, ratio
+from benchmarking.sampling import Speed, rate, ratios
 from benchmarking.table import Row, at_least
 from vandsim.reports.wording import roughly
 from vandsim.sim.game import Game
@@ -50,6 +51,7 @@ def compared(
     unit: str = "games",
     instead: str = "",
 ) -> Row:
-    times = ratio(speeds, others, unit)
+    rounds = ratios(speeds, others, unit)
+    times = median(rounds)
     result = f"{times:.2f}× ({roughly(rate(speeds, unit))} {unit}/s)"
-    return Row(measure, result, at_least(times, least), instead)
+    return Row(measure, result, at_least(times, least), instead, rounds)

@@ -46,10 +46,9 @@ def growth(scale: Scale) -> Iterator[Row]:
     for game, players, name in tables():
         run = Simulate(game.name, players)
         games = games_lasting(scale.seconds / 2, run)
-        rounds = range(scale.rounds)
-        times = median(10 * run(games).games / run(10 * games).games for _ in rounds)
-        measure = f"{name}: time for ten times the games"
-        yield Row(measure, f"{times:.2f}×", at_most(times, 10.5, "×"))
+        rounds = [10 * run(games).games / run(10 * games).games for _ in range(scale.rounds)]
+        measure, times = f"{name}: time for ten times the games", median(rounds)
+        yield Row(measure, f"{times:.2f}×", at_most(times, 10.5, "×"), rounds=rounds)
 
 
 def strategies(scale: Scale) -> Iterator[Row]:

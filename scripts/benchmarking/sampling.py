@@ -64,7 +64,7 @@ def rate(speeds: Sequence[Speed], unit: str = "games") -> float:
     return float(median(getattr(speed, unit) for speed in speeds))
 
 
-def ratio(speeds: Sequence[Speed], others: Sequence[Speed], unit: str = "games") -> float:
-    """The median of the rounds' ratios."""
+def ratios(speeds: Sequence[Speed], others: Sequence[Speed], unit: str = "games") -> list[float]:
+    """One for each round."""
     pairs = zip(speeds, others, strict=True)
-    return float(median(getattr(speed, unit) / getattr(other, unit) for speed, other in pairs))
+    return [getattr(speed, unit) / getattr(other, unit) for speed, other in pairs]

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import quantiles
 
-HEADINGS = ("Measure", "Result", "Target", "Verdict")
+HEADINGS = ("Measure", "Result", "Middle half", "Target", "Verdict")
 
 
 class CannotMeasureError(Exception):
@@ -23,12 +24,23 @@ class Row:
     target: Target | None = None
     instead: str = ""
     """Stands in place of a verdict, where none can be given."""
+    rounds: Sequence[float] = ()
+    """The ratios of which the result is the median."""
 
     def cells(self, *, judging: bool) -> tuple[str, ...]:
+        found = self.measure, self.result, middle_half(self.rounds)
         if self.target is None:
-            return self.measure, self.result, "", self.instead
+            return *found, "", self.instead
         verdict = ("met" if self.target.is_met else "missed") if judging else "not judged"
-        return self.measure, self.result, self.target.text, self.instead or verdict
+        return *found, self.target.text, self.instead or verdict
+
+
+def middle_half(ratios: Sequence[float]) -> str:
+    """The quartiles, which show how far a noisy machine has blurred the median."""
+    if len(ratios) < 2:
+        return ""
+    lower, _, upper = quantiles(ratios, method="inclusive")
+    return f"{lower:.2f} to {upper:.2f}"
 
 
 def at_least(value: float, least: float | None, unit: str = "×") -> Target | None:

@@ -37,13 +37,19 @@ def test_contestants_take_turns_in_alternating_order(part):
     fast, slow = sampling.interleaved(sampling.Scale(3, 2, 1), steady(3000), steady(1000))
     there = [(3000, 6000), (1000, 2000)]
     assert calls[-6:] == there + there[::-1] + there
-    assert sampling.ratio(fast, slow) == 3
+    assert sampling.ratios(fast, slow) == [3, 3, 3]
 
 
 def test_a_ratio_is_the_median_of_the_rounds_ratios(part):
     sampling = part("sampling")
     ours, theirs = ([sampling.Speed(x) for x in xs] for xs in ([2, 30, 8], [1, 10, 80]))
-    assert sampling.ratio(ours, theirs) == 2
+    _, result, middle_half, *_ = part("contest").compared("", ours, theirs).cells(judging=True)
+    assert (result[:5], middle_half) == ("2.00×", "1.05 to 2.50")
+
+
+def test_more_rounds_show_the_spread(benchmark_rows):
+    assert {row[2] for row in benchmark_rows("growth")} == {""}
+    assert all(" to " in row[2] for row in benchmark_rows("growth", "--rounds", "2"))
 
 
 def test_verdicts(part):
@@ -62,7 +68,7 @@ def test_verdicts(part):
 def test_sections_fill_the_table(benchmark_rows):
     rows = benchmark_rows("presets", "growth", "openspiel")
     assert len(rows) == 10 + 4 + 2
-    assert all(float(result.split("×")[0]) > 0 for _, result, _, _ in rows)
+    assert all(float(result.split("×")[0]) > 0 for _, result, *_ in rows)
     assert {verdict for *_, verdict in rows} == {"not judged", ""}
 
 
@@ -76,7 +82,7 @@ def test_avx512_targets_are_not_judged_without_it(part, benchmark_rows, monkeypa
 
 def test_a_missing_compiler_skips_its_rows(benchmark_rows, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
-    ((reason, _, _, verdict),) = benchmark_rows("baseline")
+    ((reason, *_, verdict),) = benchmark_rows("baseline")
     assert "no C compiler" in reason
     assert verdict == "skipped"
 
