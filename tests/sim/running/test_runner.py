@@ -11,6 +11,7 @@ from vandsim.sim.errors import InputError, StrategyError
 from vandsim.sim.running import watchdog
 from vandsim.sim.running.crew import Played
 from vandsim.sim.running.pace import Pace
+from vandsim.sim.running.playing import MAX_CHUNK_GAMES
 from vandsim.sim.running.runner import MAX_GAMES, Runner, Watcher
 from vandsim.sim.task import Chunk, Control
 
@@ -26,7 +27,7 @@ def test_every_deal_is_played_once_whatever_the_threads(threads, deals):
     task = Spy(Dice())
     assert sweep(task, deals, threads) == truth(Dice(), deals).counts
     assert sorted(deal for chunk in task.chunks for deal in chunk) == list(deals)
-    assert max(map(len, task.chunks)) * task.games_per_deal <= 32_768
+    assert max(map(len, task.chunks)) * task.games_per_deal <= MAX_CHUNK_GAMES
 
 
 def test_an_empty_sweep_prepares_nothing():
