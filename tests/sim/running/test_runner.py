@@ -11,7 +11,6 @@ from vandsim.sim.errors import InputError, StrategyError
 from vandsim.sim.running import watchdog
 from vandsim.sim.running.crew import Played
 from vandsim.sim.running.pace import Pace
-from vandsim.sim.running.playing import MAX_CHUNK_GAMES
 from vandsim.sim.running.runner import MAX_GAMES, Runner, Watcher
 from vandsim.sim.task import Chunk, Control
 
@@ -27,7 +26,7 @@ def test_every_deal_is_played_once_whatever_the_threads(threads, deals):
     task = Spy(Dice())
     assert sweep(task, deals, threads) == truth(Dice(), deals).counts
     assert sorted(deal for chunk in task.chunks for deal in chunk) == list(deals)
-    assert max(map(len, task.chunks)) * task.games_per_deal <= MAX_CHUNK_GAMES
+    assert max(map(len, task.chunks)) * task.games_per_deal <= 65_536
 
 
 def test_an_empty_sweep_prepares_nothing():
@@ -81,7 +80,7 @@ def test_work_in_flight_is_bounded_while_the_first_deal_lags():
             return super().play(deals, control)
 
     with pytest.raises(StrategyError) as caught:
-        sweep(Lagging(Dice(games_per_deal=32_768, deal_seconds=0.005)), range(10**6))
+        sweep(Lagging(Dice(games_per_deal=65_536, deal_seconds=0.005)), range(10**6))
     assert 0 < int(str(caught.value)) <= 16 * 15, "At most 16 jobs, each of at most 15 chunks."
 
 
