@@ -15,8 +15,17 @@ def layable_ranks(game):
     return sorted({rank for _, rank, _ in moves_of("lay", game)})
 
 
+def plays_of(rank, game):
+    """From the fewest cards to the most."""
+    return [move for move in moves_of("lay", game) if move[1] == rank]
+
+
 def turn_or_pick_up(game):
-    return ("turn",) if moves_of("turn", game) else ("pick_up",)
+    return (moves_of("turn", game) or moves_of("pick_up", game) or moves_of("pass", game))[0]
+
+
+def single_takes(game):
+    return [move for move in moves_of("take", game) if move[2:] in ((), (1,))]
 
 
 def lowest(game, rng):
@@ -25,26 +34,47 @@ def lowest(game, rng):
         strongest = sorted(hand + face_up, key=game.strength)[-len(face_up) :]
         return ("swap", tuple(sorted(strongest)))
     if game.decision == "stack":
-        own = [rank for _, seat, rank in moves_of("stack", game) if seat == game.seat]
-        return ("stack", game.seat, min(own, key=game.strength)) if own else ("stop",)
+        return lowest_stack(game) or lowest_exchange(game) or ("stop",)
     if game.decision == "take":
-        return ("take", min(face_up, key=game.strength))
+        weakest = min(single_takes(game), key=lambda move: game.strength(move[1]))
+        return ("stop",) if moves_of("stop", game) else weakest
+    if game.decision == "follow":
+        return ("follow", game.followers if game.power(game.laid[-1]) == "ordinary" else 0)
+    if game.decision == "cut_in":
+        return ("cut_in", True)
     ranks = layable_ranks(game)
     if not ranks:
         return turn_or_pick_up(game)
     rank = min(ranks, key=game.strength)
-    return ("lay", rank, game.cards_in_play().count(rank) if game.power(rank) == "ordinary" else 1)
+    return plays_of(rank, game)[-1 if game.power(rank) == "ordinary" else 0]
+
+
+def lowest_stack(game):
+    own = [rank for _, seat, rank in moves_of("stack", game) if seat == game.seat]
+    return ("stack", game.seat, min(own, key=game.strength)) if own else None
+
+
+def lowest_exchange(game):
+    alone = [rank for _, _, rank, height in moves_of("exchange", game) if height == 1]
+    if not alone:
+        return None
+    given, taken = max(game.hands[game.seat], key=game.strength), min(alone, key=game.strength)
+    return ("exchange", given, taken, 1) if game.strength(given) > game.strength(taken) else None
 
 
 def random_vandtia(game, rng):
     if game.decision == "swap":
         return ("swap", tuple(sorted(game.face_up[game.seat])))
-    if game.decision == "stack":
+    if moves_of("stop", game):
         return ("stop",)
     if game.decision == "take":
-        return rng.choice(moves_of("take", game))
+        return rng.choice(single_takes(game))
+    if game.decision == "follow":
+        return ("follow", 0)
+    if game.decision == "cut_in":
+        return ("cut_in", False)
     ranks = layable_ranks(game)
-    return ("lay", rng.choice(ranks), 1) if ranks else turn_or_pick_up(game)
+    return plays_of(rng.choice(ranks), game)[0] if ranks else turn_or_pick_up(game)
 
 
 # Vändåtta

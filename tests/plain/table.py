@@ -13,19 +13,29 @@ class SeededChance:
     def draw(self, stock):
         return self.rng.choice(stock)
 
+    def break_tie(self, seats):
+        return self.rng.choice(seats)
+
     def forgets(self, seat):
         return self.rng.random() < self.forget
 
 
 class ScriptedChance:
-    """Hands out `cards` in order, then the lowest in the stock. The `forgetful` always forget."""
+    """Hands out `cards` in order, then the lowest in the stock. The `forgetful` always forget.
 
-    def __init__(self, cards=(), forgetful=()):
+    A tie for the opening goes to the seat `tie_winner`, or else to the lowest.
+    """
+
+    def __init__(self, cards=(), forgetful=(), tie_winner=None):
         self.cards = list(cards)
         self.forgetful = forgetful
+        self.tie_winner = tie_winner
 
     def draw(self, stock):
         return self.cards.pop(0) if self.cards else min(stock)
+
+    def break_tie(self, seats):
+        return self.tie_winner if self.tie_winner in seats else min(seats)
 
     def forgets(self, seat):
         return seat in self.forgetful
