@@ -1,6 +1,11 @@
-"""The reference strategies for the plain games. Each is a function of (game, rng) to a move."""
+"""The reference strategies for the plain games. Each is a function of (game, rng) to a move.
 
-from tests.plain.vandatta import ACE, EIGHT, SUITS, is_special
+In Vändåtta, `ace_follow` and `ace_then_out` can leave a stack of aces as the only legal play. Both
+strategies draw only when they cannot lay, so they then lay the shortest such stack, the first in
+the order of suits, without using `rng`.
+"""
+
+from tests.plain.vandatta import ACE, SUITS
 
 
 def moves_of(kind, game):
@@ -83,10 +88,13 @@ def random_vandtia(game, rng):
 def playable_cards(game):
     """The cards that a reference strategy would open with: a drawn card that fits, or any."""
     cards = [top for _, laid, top in moves_of("lay", game) if len(laid) == 1]
-    return game.drawn[-1:] if game.drawn and game.drawn[-1] in cards else cards
+    opens_with_drawn = game.drawn and not game.drew_debt and game.drawn[-1] in cards
+    return game.drawn[-1:] if opens_with_drawn else cards
 
 
-def draw_or_pass(game):
+def without_a_playable_card(game):
+    if stacks_of_aces := moves_of("lay", game):
+        return min(stacks_of_aces, key=lambda move: len(move[1]))
     return ("draw",) if moves_of("draw", game) else ("pass",)
 
 
@@ -103,15 +111,18 @@ def longest_suit(suits, cards):
 def greedy(game, rng):
     hand = game.hands[game.seat]
     if game.decision == "call":
-        return ("call", longest_suit(SUITS, [card for card in hand if not is_special(card[0])]))
+        return ("call", longest_suit(SUITS, [card for card in hand if game.is_regular(card[0])]))
+    if game.decision == "call_rank":
+        held = [rank for rank, _ in hand]
+        return max(moves_of("call_rank", game), key=lambda move: (held.count(move[1]), move[1]))
     playable = playable_cards(game)
     if aces := [card for card in playable if card[0] == ACE]:
         return lay_one(min(aces))
-    if regular := [card for card in playable if not is_special(card[0])]:
+    if regular := [card for card in playable if game.is_regular(card[0])]:
         return greedy_regular_play(game, regular)
-    if eights := [card for card in playable if card[0] == EIGHT]:
-        return lay_one(min(eights))
-    return draw_or_pass(game)
+    if wild := [card for card in playable if card[0] == game.wild]:
+        return lay_one(min(wild))
+    return without_a_playable_card(game)
 
 
 def greedy_regular_play(game, playable):
@@ -135,8 +146,10 @@ def greedy_regular_play(game, playable):
 def random_vandatta(game, rng):
     if game.decision == "call":
         return ("call", rng.choice(SUITS))
+    if game.decision == "call_rank":
+        return rng.choice(moves_of("call_rank", game))
     playable = playable_cards(game)
-    return lay_one(rng.choice(playable)) if playable else draw_or_pass(game)
+    return lay_one(rng.choice(playable)) if playable else without_a_playable_card(game)
 
 
 STRATEGIES = {
