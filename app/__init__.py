@@ -23,10 +23,10 @@ if TYPE_CHECKING:
     from vandsim.api.tournament import tournament as tournament
     from vandsim.api.tune import tune as tune
     from vandsim.reports.result import Result as Result
-    from vandsim.sim.errors import InputError as InputError
-    from vandsim.sim.errors import RuleWarning as RuleWarning
-    from vandsim.sim.errors import RunError as RunError
-    from vandsim.sim.errors import StrategyError as StrategyError
+    from vandsim.sim.text.errors import InputError as InputError
+    from vandsim.sim.text.errors import RuleWarning as RuleWarning
+    from vandsim.sim.text.errors import RunError as RunError
+    from vandsim.sim.text.errors import StrategyError as StrategyError
 
 _HOMES = {
     "InputError": "sim.errors",

@@ -8,7 +8,7 @@ from vandsim.reports.ranked_options import VERBS, Ranking, who_plays
 from vandsim.reports.result import Result
 from vandsim.reports.tables import Column, Table
 from vandsim.reports.wording import NUMBER, PERCENT
-from vandsim.sim.spelling import counted
+from vandsim.sim.text.spelling import counted
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from vandsim.reports import student
-from vandsim.sim.counts import Counts
+from vandsim.sim.engine.counts import Counts
 
 ALPHA = 0.05
 POWER = 0.8

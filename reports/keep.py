@@ -11,10 +11,10 @@ from vandsim.reports.ranked_options import VERBS, Ranking, who_plays
 from vandsim.reports.result import Result
 from vandsim.reports.tables import Column, Table
 from vandsim.reports.wording import PERCENT, POINTS
-from vandsim.sim.card_text import card_name
 from vandsim.sim.games.vandtia.swaps import strength_order
-from vandsim.sim.spelling import counted
 from vandsim.sim.studies.keep import TIP
+from vandsim.sim.text.cards import card_name
+from vandsim.sim.text.spelling import counted
 
 if TYPE_CHECKING:
     import pandas as pd

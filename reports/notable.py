@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from vandsim.reports.result import Result
 from vandsim.reports.tally import TOO_MANY_UNFINISHED, Tally
 from vandsim.reports.wording import small_share
-from vandsim.sim.commands import flags, rule_flags
-from vandsim.sim.spelling import listed
+from vandsim.sim.options.naming import rule_flags
+from vandsim.sim.text.commands import flags
+from vandsim.sim.text.spelling import listed
 
 MOST_NAMED = 6
 

@@ -9,7 +9,7 @@ import jinja2
 
 from vandsim.reports.result import Result
 from vandsim.reports.wording import printable
-from vandsim.sim.commands import command_line
+from vandsim.sim.text.commands import command_line
 
 
 @cache

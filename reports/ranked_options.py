@@ -12,9 +12,9 @@ from vandsim.reports.record import Record
 from vandsim.reports.tables import Column, Table
 from vandsim.reports.tally import TOO_MANY_UNFINISHED
 from vandsim.reports.wording import COUNT, PERCENT, POINTS, small_share
-from vandsim.sim.counts import Counts
+from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
-from vandsim.sim.spelling import listed
+from vandsim.sim.text.spelling import listed
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

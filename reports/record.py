@@ -6,9 +6,9 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Self
 
-from vandsim.sim.counts import Counts
-from vandsim.sim.errors import InputError
-from vandsim.sim.files import write_atomically
+from vandsim.sim.engine.counts import Counts
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.files import write_atomically
 
 FORMAT = 1
 FILE_NAME = "run.json"

@@ -5,11 +5,11 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from vandsim.reports.wording import ordinal, printable
-from vandsim.sim.commands import rules_name
-from vandsim.sim.games import find_game
-from vandsim.sim.replay.narrator import Deed, shortened
-from vandsim.sim.replay.story import Step, Story
-from vandsim.sim.spelling import counted, listed
+from vandsim.sim.games.narrator import Deed, shortened
+from vandsim.sim.games.registry import find_game
+from vandsim.sim.options.naming import rules_name
+from vandsim.sim.studies.replay import Step, Story
+from vandsim.sim.text.spelling import counted, listed
 
 TURN_WIDTH, WORDS_WIDTH = 5, 46
 

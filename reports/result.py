@@ -15,10 +15,11 @@ from vandsim.reports.matches import PlayedMatch
 from vandsim.reports.record import Record
 from vandsim.reports.tables import Table
 from vandsim.reports.wording import duration, printable, roughly
-from vandsim.sim.commands import command_line, rules_name
-from vandsim.sim.errors import InputError, suggestion
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
+from vandsim.sim.options.naming import rules_name
 from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.text.commands import command_line
+from vandsim.sim.text.errors import InputError, suggestion
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,9 +10,9 @@ from pathlib import Path
 from vandsim.reports.charts import picture
 from vandsim.reports.record import FILE_NAME, MALFORMED, Record, damaged
 from vandsim.reports.result import KINDS, Result
-from vandsim.sim.errors import InputError, RunError
-from vandsim.sim.files import write_atomically
 from vandsim.sim.running.folder import IDENTITY, RunFolder
+from vandsim.sim.text.errors import InputError, RunError
+from vandsim.sim.text.files import write_atomically
 
 REPORT = "report.html"
 LISTING = ".report-files"

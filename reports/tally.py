@@ -6,7 +6,7 @@ from typing import Any
 from vandsim.reports import intervals
 from vandsim.reports.intervals import Estimate, Sample
 from vandsim.reports.wording import small_share
-from vandsim.sim.counts import Counts
+from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
 
 TOO_MANY_UNFINISHED = 0.01

@@ -13,7 +13,7 @@ from rich.text import Text
 from vandsim.reports.result import Result
 from vandsim.reports.tables import ShownColumn, Table
 from vandsim.reports.wording import printable
-from vandsim.sim.commands import command_line
+from vandsim.sim.text.commands import command_line
 
 GAP = 3
 """Between columns."""

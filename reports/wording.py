@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from vandsim.reports.intervals import Estimate
-from vandsim.sim.spelling import counted
+from vandsim.sim.text.spelling import counted
 
 NOTHING = "–"
 

@@ -57,6 +57,6 @@ if __name__ == "__main__":
     chosen = sys.argv[1:] or list(CHECKS)
     if not set(chosen) <= set(CHECKS):
         sys.exit(__doc__)
-    set_up("[dev,cluster]")
+    set_up("[dev,cluster,rl]")
     if failed := [name for name in chosen if not CHECKS[name]()]:
         sys.exit(f"Failed: {', '.join(failed)}")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.rulebook import Rulebook
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "rules.md"

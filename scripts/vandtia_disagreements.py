@@ -7,7 +7,7 @@ from typing import Any
 from vandsim.api.lineup import line_up
 from vandsim.sim.engine.lane import PLAY, READY, player_to_move
 from vandsim.sim.engine.match import Match
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 from vandsim.strategies.vandtia import View, expert, number_laid, only, rank_laid
 
 
@@ -37,7 +37,7 @@ def main() -> None:
     departures: Counter[tuple[str, str]] = Counter()
 
     def see(table: Any, rules: Any) -> None:
-        view = View(table, rules, 0, 0)
+        view = View(table, rules)
         if table.phase != READY or player_to_move(table) or view.stock_size:
             return
         move, table.phase = table.move, PLAY

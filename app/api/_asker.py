@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from vandsim.api.lineup import StrategyLike, line_up, load_players
-from vandsim.sim.cards import MIN_SEATS
-from vandsim.sim.commands import flags, rule_flags
-from vandsim.sim.game import Game
+from vandsim.sim.games.registry import Game
+from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.studies.race import WIN
+from vandsim.sim.text.cards import MIN_SEATS
+from vandsim.sim.text.commands import flags
 
 DEFAULT_STRATEGY = "expert"
 

@@ -13,15 +13,14 @@ from typing import Any, NamedTuple
 from vandsim.api._inputs import Size, read_folder, read_seed, read_size, warn_of
 from vandsim.api.lineup import line_up, load_players
 from vandsim.api.simulate import DEFAULT_GAMES
-from vandsim.sim.cards import MIN_SEATS
-from vandsim.sim.errors import InputError, suggestion
-from vandsim.sim.game import Game
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import Game, find_game
 from vandsim.sim.options.kinds import Flag
 from vandsim.sim.options.rulebook import RuleSet, RulesLike
 from vandsim.sim.players.player import Player, split_label
-from vandsim.sim.spelling import bare, match, shown, tidy
-from vandsim.sim.user_files import read_toml
+from vandsim.sim.text.cards import MIN_SEATS
+from vandsim.sim.text.errors import InputError, suggestion
+from vandsim.sim.text.files import read_toml
+from vandsim.sim.text.spelling import bare, match, shown, tidy
 
 MAX_SIMULATIONS = 500
 FILE_KEYS = ("game", "seed", "out", "simulation")

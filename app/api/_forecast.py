@@ -3,7 +3,7 @@
 from vandsim.reports.wording import duration
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.spelling import counted
+from vandsim.sim.text.spelling import counted
 
 TELLING_SECONDS = 0.25
 """Less play than this is mostly overhead."""

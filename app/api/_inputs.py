@@ -12,11 +12,11 @@ from pathlib import Path
 from types import FrameType
 from typing import NamedTuple
 
-from vandsim.sim.errors import InputError, RuleWarning
-from vandsim.sim.game import Game
+from vandsim.sim.games.registry import Game
 from vandsim.sim.options.rulebook import Changes, RuleSet, RulesLike
 from vandsim.sim.running.limits import MAX_GAMES
-from vandsim.sim.spelling import shown, tidy
+from vandsim.sim.text.errors import InputError, RuleWarning
+from vandsim.sim.text.spelling import shown, tidy
 
 Amount = int | float | str
 Folder = str | os.PathLike[str]

@@ -12,12 +12,12 @@ from vandsim.api._inputs import Folder, read_folder, read_seed
 from vandsim.reports.record import Record
 from vandsim.reports.result import Result
 from vandsim.reports.saving import write_record, write_report
-from vandsim.sim.commands import command_line, flags
-from vandsim.sim.counts import Counts
-from vandsim.sim.errors import InputError, RunError, StrategyError
+from vandsim.sim.engine.counts import Counts
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.running.folder import RunFolder
 from vandsim.sim.running.runner import Runner, Watcher
+from vandsim.sim.text.commands import command_line, flags
+from vandsim.sim.text.errors import InputError, RunError, StrategyError
 
 if TYPE_CHECKING:
     from distributed import Client

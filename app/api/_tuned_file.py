@@ -7,8 +7,8 @@ from vandsim.api._inputs import Folder
 from vandsim.api._run import UnsavedError
 from vandsim.reports.tune import TuningResult
 from vandsim.reports.tune.strategy_file import tuned_file
-from vandsim.sim.errors import InputError
-from vandsim.sim.files import write_atomically
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.files import write_atomically
 
 
 def names_a_file(out: Folder | None) -> bool:

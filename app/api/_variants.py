@@ -6,11 +6,11 @@ from contextlib import suppress
 from typing import TypeAlias
 
 from vandsim.api._inputs import warn_of
-from vandsim.sim.commands import preset_of
-from vandsim.sim.errors import InputError
+from vandsim.sim.options.naming import preset_of
 from vandsim.sim.options.reading import read_variant
 from vandsim.sim.options.rulebook import RuleSet, RulesLike
-from vandsim.sim.spelling import match, shown, tidy
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import match, shown, tidy
 
 Variants: TypeAlias = RulesLike | Iterable[RulesLike] | Mapping[str, RulesLike]
 

@@ -8,14 +8,14 @@ from vandsim.api._inputs import Amount, Folder, read_rules, read_size
 from vandsim.api._run import Played, Run, Scheduler
 from vandsim.api.lineup import StrategyLike
 from vandsim.reports.advise import AdviceResult
-from vandsim.sim.commands import flags
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.rulebook import Changes, RulesLike
 from vandsim.sim.positions.position import position_from
 from vandsim.sim.positions.reading import PositionLike, read_position
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies import race
 from vandsim.sim.studies.advise import race_of
+from vandsim.sim.text.commands import flags
 
 
 def advise(

@@ -10,13 +10,13 @@ from vandsim.api._inputs import Amount, Folder, read_size
 from vandsim.api._run import Played, Run, Scheduler
 from vandsim.api._variants import distinct_names
 from vandsim.reports.run import BatchResult
-from vandsim.sim.commands import flags
-from vandsim.sim.errors import InputError
 from vandsim.sim.running.limits import check_games
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.spelling import shown
 from vandsim.sim.studies import batch as study
 from vandsim.sim.studies.simulate import Simulation
+from vandsim.sim.text.commands import flags
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import shown
 
 
 def run(

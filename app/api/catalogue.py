@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from vandsim.api.lineup import loader_for
-from vandsim.sim.errors import InputError
-from vandsim.sim.game import Game
-from vandsim.sim.new_files import write_new_file
+from vandsim.sim.games.registry import Game
 from vandsim.sim.players.player import MISTAKES, Player
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.files import write_new_file
 
 STARTER, EXAMPLE = "_starter.py", "my_bot.py"
 
@@ -21,7 +21,7 @@ def catalogue(game: Game) -> dict[str, Any]:
         "game": game.name,
         "reference": game.reference,
         "decisions": loader.decisions,
-        "common_parameters": dict.fromkeys((MISTAKES, *game.mechanics.habits), 0.0),
+        "common_parameters": dict.fromkeys((MISTAKES, *game.mechanics.error_rates), 0.0),
         "strategies": [_entry(loader.load(name), loader.decisions) for name in names],
     }
 

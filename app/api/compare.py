@@ -13,11 +13,12 @@ from vandsim.api._variants import (
 )
 from vandsim.api.lineup import StrategyLike, line_up
 from vandsim.reports.compare.result import BASE, ComparisonResult
-from vandsim.sim.commands import flags, rule_flags
-from vandsim.sim.errors import InputError
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
+from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.options.rulebook import Changes, RulesLike
 from vandsim.sim.studies import compare as study
+from vandsim.sim.text.commands import flags
+from vandsim.sim.text.errors import InputError
 
 YARDSTICK_MISTAKES = 0.2
 

@@ -8,18 +8,18 @@ from vandsim.api._inputs import Amount, Folder, read_rules, read_size
 from vandsim.api._run import Played, Run, Scheduler
 from vandsim.api.lineup import StrategyLike, load_players
 from vandsim.reports.keep import KeepResult
-from vandsim.sim.card_text import Card, CardsLike, card_name, check_supply, read_cards
-from vandsim.sim.commands import flags
 from vandsim.sim.engine.match import Match
-from vandsim.sim.errors import InputError
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.games.vandtia.swaps import GAME_NAME, check_swap
 from vandsim.sim.options.rulebook import Changes, RuleSet, RulesLike
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.spelling import counted
 from vandsim.sim.studies import keep as study
 from vandsim.sim.studies.race import WIN, read_aim
+from vandsim.sim.text.cards import Card, CardsLike, card_name, check_supply, read_cards
+from vandsim.sim.text.commands import flags
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import counted
 
 NEVER_SWAPS = "random"
 UNKNOWN = "?"

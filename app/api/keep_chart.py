@@ -9,16 +9,16 @@ from vandsim.api.keep import read_swap_rules
 from vandsim.api.lineup import StrategyLike
 from vandsim.reports.keep_chart import KeepChartResult
 from vandsim.reports.wording import duration, roughly
-from vandsim.sim.commands import flags
 from vandsim.sim.engine.match import Match
-from vandsim.sim.errors import InputError
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.games.vandtia.swaps import GAME_NAME
 from vandsim.sim.options.rulebook import Changes, RulesLike
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies.keep_chart.hands import Hands, how_many
 from vandsim.sim.studies.keep_chart.study import Charting, games_needed
 from vandsim.sim.studies.race import WIN, read_aim
+from vandsim.sim.text.commands import flags
+from vandsim.sim.text.errors import InputError
 
 GAMES_PER_SWAP = 2000
 MOST_SWAPS = 1_000_000

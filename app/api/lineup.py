@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Integral
 
-from vandsim.sim.cards import MAX_SEATS, MIN_SEATS
-from vandsim.sim.errors import InputError
-from vandsim.sim.game import Game
+from vandsim.sim.games.registry import Game
 from vandsim.sim.players.loading import Loader, StrategyLike
 from vandsim.sim.players.player import Player
-from vandsim.sim.spelling import shown
+from vandsim.sim.text.cards import MAX_SEATS, MIN_SEATS
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import shown
 from vandsim.strategies import built_in
 
 __all__ = ["StrategyLike", "line_up", "load_players", "loader_for"]

@@ -14,17 +14,16 @@ from vandsim.reports.matches import PlayedMatch
 from vandsim.reports.record import FILE_NAME, MALFORMED
 from vandsim.reports.replay import Replay
 from vandsim.reports.result import Result
-from vandsim.sim.cards import MIN_SEATS
-from vandsim.sim.commands import flags
 from vandsim.sim.engine.match import Match
-from vandsim.sim.errors import InputError, suggestion
-from vandsim.sim.game import Game
-from vandsim.sim.games import find_game, game_names
+from vandsim.sim.games.registry import Game, find_game, game_names
 from vandsim.sim.options.rulebook import Changes, RulesLike
 from vandsim.sim.players.recalling import Recaller
-from vandsim.sim.replay.story import tell
 from vandsim.sim.running.limits import MAX_GAMES
-from vandsim.sim.spelling import shown
+from vandsim.sim.studies.replay import tell
+from vandsim.sim.text.cards import MIN_SEATS
+from vandsim.sim.text.commands import flags
+from vandsim.sim.text.errors import InputError, suggestion
+from vandsim.sim.text.spelling import shown
 
 
 def replay(

@@ -6,13 +6,14 @@ from vandsim.api._inputs import Amount, Folder, read_rules, read_size
 from vandsim.api._run import Played, Run, Scheduler
 from vandsim.api.lineup import StrategyLike, line_up
 from vandsim.reports.simulate import SimulationResult
-from vandsim.sim.cards import MIN_SEATS
-from vandsim.sim.commands import flags, rule_flags
-from vandsim.sim.errors import InputError
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
+from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.options.rulebook import Changes, RulesLike
 from vandsim.sim.running.rows import load_writer
 from vandsim.sim.studies import simulate as study
+from vandsim.sim.text.cards import MIN_SEATS
+from vandsim.sim.text.commands import flags
+from vandsim.sim.text.errors import InputError
 
 DEFAULT_GAMES = 1_000_000
 

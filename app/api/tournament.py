@@ -10,19 +10,19 @@ from vandsim.api._inputs import Amount, Folder, Size, read_rules, read_size
 from vandsim.api._run import Played, Run, Scheduler
 from vandsim.api.lineup import StrategyLike, line_up, load_players
 from vandsim.reports.tournament import TournamentResult
-from vandsim.sim.cards import MIN_SEATS
-from vandsim.sim.commands import flags, rule_flags
-from vandsim.sim.counts import Counts
+from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
-from vandsim.sim.errors import InputError
-from vandsim.sim.game import Game
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import Game, find_game
+from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.options.rulebook import Changes, RulesLike
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.limits import check_games
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies import tournament as study
 from vandsim.sim.studies.simulate import deals_after_pilot, pilot_deals, pilot_seed, variance
+from vandsim.sim.text.cards import MIN_SEATS
+from vandsim.sim.text.commands import flags
+from vandsim.sim.text.errors import InputError
 from vandsim.strategies import built_in
 
 MAX_STRATEGIES = 30

@@ -9,16 +9,17 @@ from vandsim.api._run import Played, Run, Scheduler
 from vandsim.api._tuned_file import check_writable, names_a_file, write_tuned
 from vandsim.api.lineup import StrategyLike, line_up, load_players
 from vandsim.reports.tune import TuningResult
-from vandsim.sim.cards import MIN_SEATS
-from vandsim.sim.commands import flags, rule_flags
-from vandsim.sim.errors import InputError
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
+from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.options.rulebook import Changes, RulesLike
 from vandsim.sim.players.player import Player
 from vandsim.sim.players.tuned import file_label, seen_from
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies.tune import tuning
 from vandsim.sim.studies.tune.knobs import choose_knobs
+from vandsim.sim.text.cards import MIN_SEATS
+from vandsim.sim.text.commands import flags
+from vandsim.sim.text.errors import InputError
 
 DEFAULT_GAMES = 10_000_000
 DEFAULT_SLOW_GAMES = 50_000

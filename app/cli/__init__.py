@@ -16,7 +16,7 @@ import click
 
 from vandsim.cli._failures import run_to_exit_status
 from vandsim.cli._terminal import prepare_streams
-from vandsim.sim.errors import InputError, suggestion
+from vandsim.sim.text.errors import InputError, suggestion
 
 EXAMPLES = """\b
 Examples:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import click
 
 from vandsim.cli._terminal import complain
-from vandsim.sim.errors import InputError, RunError
+from vandsim.sim.text.errors import InputError, RunError
 
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 

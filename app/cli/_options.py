@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
-from vandsim.sim.errors import InputError
-from vandsim.sim.games import all_games, find_game, game_names
+from vandsim.sim.games.registry import all_games, find_game, game_names
+from vandsim.sim.text.errors import InputError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

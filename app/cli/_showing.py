@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from vandsim.cli._terminal import console, print_json
-from vandsim.sim.errors import RuleWarning
+from vandsim.sim.text.errors import RuleWarning
 
 if TYPE_CHECKING:
     from vandsim.reports.result import Result

@@ -9,9 +9,9 @@ import click
 import vandsim
 from vandsim.cli import _options
 from vandsim.cli._showing import run_and_show
-from vandsim.sim.errors import InputError
 from vandsim.sim.positions.fields import Field, Whose, fields_by_game
-from vandsim.sim.spelling import listed, shown
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import listed, shown
 
 EXAMPLES = """\b
 Examples:

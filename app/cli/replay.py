@@ -8,7 +8,7 @@ import vandsim
 from vandsim.cli import _options
 from vandsim.cli._showing import watched
 from vandsim.cli._terminal import complain, print_json
-from vandsim.sim.errors import StrategyError
+from vandsim.sim.text.errors import StrategyError
 
 EXAMPLES = """\b
 Examples:

@@ -10,11 +10,11 @@ import click
 
 from vandsim.cli import _options
 from vandsim.cli._terminal import complain, console, print_json
-from vandsim.sim.cards import MIN_SEATS
-from vandsim.sim.commands import preset_of
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
+from vandsim.sim.options.naming import preset_of
 from vandsim.sim.options.rule_file import write_rule_file
 from vandsim.sim.options.rule_set import RuleSet
+from vandsim.sim.text.cards import MIN_SEATS
 
 WIDEST = 88
 MARK = "*"

@@ -9,9 +9,9 @@ import click
 
 from vandsim.cli import _options
 from vandsim.cli._terminal import console, print_json
-from vandsim.sim.errors import InputError
-from vandsim.sim.games import all_games, find_game, game_names
-from vandsim.sim.spelling import listed
+from vandsim.sim.games.registry import all_games, find_game, game_names
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import listed
 
 WIDEST = 88
 EXAMPLES = """\b
@@ -53,7 +53,7 @@ def command(game: str | None, write: str | None, force: bool, as_json: bool) -> 
 
 def _write(game: str | None, file: str, *, force: bool, as_json: bool) -> None:
     from vandsim.api.catalogue import write_starter
-    from vandsim.sim.commands import command_line
+    from vandsim.sim.text.commands import command_line
 
     if game is None:
         raise InputError(f"--write needs a game: {listed(game_names(), 'or')}.")

@@ -9,7 +9,7 @@ from matplotlib.patches import FancyBboxPatch
 from matplotlib.text import Text
 
 from vandsim.reports.charts.style import INK, MUTED, fitted, text_width
-from vandsim.sim.cards import DIAMONDS, HEARTS, JOKER, RANK_NAMES, SUIT_SYMBOLS
+from vandsim.sim.text.cards import DIAMONDS, HEARTS, JOKER, RANK_NAMES, SUIT_SYMBOLS
 
 Face = tuple[int, int | None]
 """A rank, and a suit unless it does not matter."""

@@ -15,7 +15,7 @@ from vandsim.reports.result import Result
 from vandsim.reports.tables import Table
 from vandsim.reports.tally import Tally
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.spelling import counted, listed
+from vandsim.sim.text.spelling import counted, listed
 
 if TYPE_CHECKING:
     import pandas as pd

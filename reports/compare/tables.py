@@ -10,7 +10,7 @@ from vandsim.reports.simulate.tables import SHARES
 from vandsim.reports.tables import Cell, Column, ShownColumn, Table
 from vandsim.reports.tally import Tally
 from vandsim.reports.wording import CHANGE, COUNT, NOTHING, NUMBER, PERCENT, POINTS, Unit, printable
-from vandsim.sim.game import Game
+from vandsim.sim.games.registry import Game
 from vandsim.sim.options.rulebook import RuleSet
 
 RELATIVE = Unit(100, "%", signed=True)

@@ -12,7 +12,7 @@ from vandsim.reports.intervals import ALPHA, Estimate, Sample
 from vandsim.reports.tally import TOO_MANY_UNFINISHED
 from vandsim.reports.wording import PERCENT, Unit, roughly, small_share
 from vandsim.sim.running.limits import MAX_GAMES
-from vandsim.sim.spelling import counted, listed
+from vandsim.sim.text.spelling import counted, listed
 
 LENGTH, UNFINISHED, STARTER, SEATS, SKILL = (
     "length",

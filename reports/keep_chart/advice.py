@@ -6,13 +6,12 @@ from typing import Any, NamedTuple
 from vandsim.reports.intervals import Estimate
 from vandsim.reports.ranked_options import Ranking
 from vandsim.reports.record import Record
-from vandsim.sim.card_text import card_name
-from vandsim.sim.cards import ACE, JACK, JOKER, KING, QUEEN
 from vandsim.sim.games.vandtia.checks import ranks_with
 from vandsim.sim.games.vandtia.swaps import strength_order
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.spelling import counted, listed
 from vandsim.sim.studies.keep_chart.study import CHART, FIRST_RULE, POINTS, TIP
+from vandsim.sim.text.cards import ACE, JACK, JOKER, KING, QUEEN, card_name
+from vandsim.sim.text.spelling import counted, listed
 
 SET_NAMES = {2: "a pair", 3: "three of a kind", 4: "four of a kind"}
 RANK_WORDS = {JACK: "jack", QUEEN: "queen", KING: "king", ACE: "ace", JOKER: "joker"}

@@ -6,10 +6,10 @@ from vandsim.reports.keep_chart.entries import Entry
 from vandsim.reports.pages import render
 from vandsim.reports.ranked_options import VERBS
 from vandsim.reports.wording import PERCENT, POINTS
-from vandsim.sim.cards import RANK_NAMES
 from vandsim.sim.games.vandtia.swaps import strength_order
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.studies.keep_chart.hands import supply
+from vandsim.sim.text.cards import RANK_NAMES
 
 
 def look_up_page(entries: Sequence[Entry], rules: RuleSet, aim: str, setting: str) -> str:

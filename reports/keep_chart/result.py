@@ -13,12 +13,12 @@ from vandsim.reports.ranked_options import VERBS, who_plays
 from vandsim.reports.result import Result
 from vandsim.reports.tables import Column, Table
 from vandsim.reports.wording import PERCENT, POINTS, roughly
-from vandsim.sim.card_text import card_name
-from vandsim.sim.commands import rule_flags
-from vandsim.sim.errors import InputError
 from vandsim.sim.games.vandtia import stored
+from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.studies.keep_chart.hands import how_many
 from vandsim.sim.studies.keep_chart.study import CHART, TIP
+from vandsim.sim.text.cards import card_name
+from vandsim.sim.text.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -14,7 +14,7 @@ from vandsim.reports.tables import Table
 from vandsim.reports.tally import Tally
 from vandsim.reports.wording import NUMBER, PERCENT, POINTS
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.spelling import counted
+from vandsim.sim.text.spelling import counted
 
 if TYPE_CHECKING:
     import pandas as pd

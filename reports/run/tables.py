@@ -7,7 +7,7 @@ from vandsim.reports.intervals import Estimate, average, quantile
 from vandsim.reports.tables import Column, Table
 from vandsim.reports.tally import Tally
 from vandsim.reports.wording import COUNT, NUMBER, PERCENT
-from vandsim.sim.game import Game
+from vandsim.sim.games.registry import Game
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.studies.compare import teams
 

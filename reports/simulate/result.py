@@ -12,8 +12,9 @@ from vandsim.reports.simulate.verdict import verdict
 from vandsim.reports.tables import Table
 from vandsim.reports.tally import Tally
 from vandsim.reports.wording import PERCENT, ordinal
-from vandsim.sim.commands import flags, rule_flags
-from vandsim.sim.spelling import counted
+from vandsim.sim.options.naming import rule_flags
+from vandsim.sim.text.commands import flags
+from vandsim.sim.text.spelling import counted
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,7 +4,7 @@ from vandsim.reports.intervals import quantile
 from vandsim.reports.tables import Column, Table
 from vandsim.reports.tally import Tally
 from vandsim.reports.wording import COUNT, NUMBER, PERCENT, POINTS, Unit, ordinal
-from vandsim.sim.game import Game
+from vandsim.sim.games.registry import Game
 
 PLAYER = [Column("player", None, COUNT), Column("strategy", "Strategy")]
 SHARES = [Column("games", "Games", COUNT), Column("share", "Share", PERCENT)]

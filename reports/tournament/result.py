@@ -12,9 +12,10 @@ from vandsim.reports.tally import TOO_MANY_UNFINISHED
 from vandsim.reports.tournament import tables
 from vandsim.reports.tournament.standings import Standings, Verdict
 from vandsim.reports.wording import PERCENT, small_share
-from vandsim.sim.commands import flags, rule_flags
-from vandsim.sim.spelling import counted
+from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.studies.tournament import Schedule
+from vandsim.sim.text.commands import flags
+from vandsim.sim.text.spelling import counted
 
 if TYPE_CHECKING:
     import pandas as pd

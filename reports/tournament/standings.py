@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 from vandsim.reports import intervals
 from vandsim.reports.intervals import ALPHA, Estimate, Sample
 from vandsim.reports.wording import PERCENT, small_share
-from vandsim.sim.counts import Counts
+from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
-from vandsim.sim.spelling import listed
 from vandsim.sim.studies.tournament import Schedule
+from vandsim.sim.text.spelling import listed
 
 Verdict = Literal["ahead", "tied", "withheld"]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from vandsim.reports import intervals
 from vandsim.reports.intervals import Estimate, Sample
 from vandsim.reports.wording import PERCENT, POINTS, small_share
-from vandsim.sim.counts import Counts
+from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
 
 START, TUNED = 0, 1

@@ -14,11 +14,11 @@ from vandsim.reports.tally import TOO_MANY_UNFINISHED
 from vandsim.reports.tune.confirmation import START, TUNED, Confirmation
 from vandsim.reports.tune.strategy_file import TUNED_FILE, tuned_file
 from vandsim.reports.wording import COUNT, NUMBER, PERCENT, POINTS, small_share
-from vandsim.sim.commands import rule_flags
 from vandsim.sim.engine.outcomes import SHARE
+from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.players.parameters import Parameter
-from vandsim.sim.spelling import counted, listed
 from vandsim.sim.studies.tune.trial import fields
+from vandsim.sim.text.spelling import counted, listed
 
 if TYPE_CHECKING:
     import pandas as pd

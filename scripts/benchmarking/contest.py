@@ -9,8 +9,7 @@ import vandsim
 from benchmarking.sampling import Speed, rate, ratios
 from benchmarking.table import Row, at_least
 from vandsim.reports.wording import roughly
-from vandsim.sim.game import Game
-from vandsim.sim.games import all_games
+from vandsim.sim.games.registry import Game, all_games
 
 SEED = 1
 TABLE_SIZES = (2, 4)

@@ -5,23 +5,17 @@ from collections.abc import Iterator
 from benchmarking.contest import tables
 from benchmarking.sampling import Scale
 from vandsim.api.lineup import line_up
+from vandsim.sim.engine.kernels import compiled_lineup
 from vandsim.sim.engine.lane import PLAY
-from vandsim.sim.engine.setting import setting_for
-from vandsim.sim.engine.workshop import quietly, workshop
-from vandsim.sim.game import Game
+from vandsim.sim.games.registry import Game
 
 
 def hot_loops(game: Game, players: int, strategy: str) -> dict[str, bool]:
     """Whether each was vectorised, with `strategy` in every seat."""
     rules, seated = game.rulebook.resolve(players=players), line_up(game, [strategy], players)
-    shop = workshop(game.name, players)
-    loops: dict[str, bool] = {}
-    remembers = setting_for(rules, seated, quietly).remembers
-    play = shop.decision(seated[0], shop.mechanics.decision(PLAY))
-    for kernel in (play, shop.step(remembering=remembers)):
-        for label, version in (("any rules", kernel), ("usual rules", kernel.usual or kernel)):
-            loops |= {f"{name}, {label}": done for name, done in version.loops.items()}
-    return loops
+    lineup = compiled_lineup(rules, seated)
+    play = lineup.cache.decision(seated[0], game.mechanics.decision(PLAY))
+    return play.loops | lineup.cache.step(remembering=lineup.remembers).loops
 
 
 def notes(_: Scale) -> Iterator[str]:

@@ -16,8 +16,7 @@ from benchmarking.contest import SEED
 from benchmarking.sampling import Scale
 from benchmarking.table import CannotMeasureError, Row, Target, at_most
 from vandsim.reports.wording import roughly
-from vandsim.sim.game import Game
-from vandsim.sim.games import all_games, find_game
+from vandsim.sim.games.registry import Game, all_games, find_game
 
 VANDSIM = (sys.executable, "-m", "vandsim")
 SMALL = 1000

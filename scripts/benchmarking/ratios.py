@@ -8,7 +8,7 @@ from benchmarking.contest import Simulate, compared, tables
 from benchmarking.elsewhere import process_with
 from benchmarking.sampling import Scale, games_lasting, interleaved, rate
 from benchmarking.table import Row, at_least, at_most
-from vandsim.sim.games import all_games
+from vandsim.sim.games.registry import all_games
 
 PRESET_TARGETS = {("vandtia", "swedish"): 0.5, ("vandtia", "backpacker"): 0.5}
 

@@ -1,7 +1,7 @@
 """From a Python function of three words to a self-contained object file."""
 
 import warnings
-from dataclasses import replace
+from collections.abc import Mapping
 from types import FunctionType
 from typing import Any
 
@@ -13,51 +13,54 @@ from numba.core.errors import NumbaWarning
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from vandsim.sim.compiler import lower_structs  # noqa: F401 (teaches numba as it is imported)
+from vandsim.sim.compiler import lower_powers, lower_structs  # noqa: F401 (they teach numba)
 from vandsim.sim.compiler.cache import ENTRY, Built
 from vandsim.sim.compiler.lower_functions import Unoptimised, hot_loops, teach_all, translate
 from vandsim.sim.compiler.lower_primitives import I64
 from vandsim.sim.compiler.optimise import is_vectorised, machine_code
 from vandsim.sim.compiler.primitives import RAISED
 from vandsim.sim.compiler.reachable import reachable
-from vandsim.sim.compiler.struct_access import IS_USUAL
+from vandsim.sim.compiler.struct_access import CONSTANT
 
 
 def start_runtime() -> None:
-    """Make numba's allocator and helper functions available to machine code."""
+    """Make numba's allocator and all its helper functions available to machine code."""
     with global_compiler_lock:
+        cpu_target.target_context.refresh()  # some symbols are registered as their module loads
         rtsys.initialize(cpu_target.target_context)
 
 
-def build(function: FunctionType) -> Built:
-    """With a version for the usual values of a layout's fields, if the kernel reads any."""
+def build(function: FunctionType, constants: Mapping[str, int]) -> Built:
+    """Compile a kernel, taking the read-only fields named in `constants` to have those values."""
     start_runtime()
     with global_compiler_lock:
-        module = translated(function)
-        if all(variable.name != IS_USUAL for variable in module.global_variables):
-            return _built(module)
-        general, usual = (_built(_assuming(module, usual=usual)) for usual in (False, True))
-        return replace(general, usual=usual)
+        source = _with_constants(translated(function), constants)
+        source.verify()
+        loops = hot_loops()
+        module, code = machine_code(source, loops)
+        functions = list(module.functions)
+        symbols = [*functions, *module.global_variables]
+        return Built(
+            code=code,
+            imports=[
+                s.name for s in symbols if s.is_declaration and not s.name.startswith("llvm.")
+            ],
+            loops={loops[f.name]: is_vectorised(f) for f in functions if f.name in loops},
+            portable=not any(s.name.startswith("numba.dynamic.globals") for s in symbols),
+        )
 
 
-def _assuming(source: Any, *, usual: bool) -> Any:
-    module = source.clone()
-    module.link_in(llvm.parse_assembly(f"@{IS_USUAL} = constant i1 {int(usual)}"))
-    module.get_global_variable(IS_USUAL).linkage = "internal"
+def _with_constants(module: Any, constants: Mapping[str, int]) -> Any:
+    names = [each.name for each in module.functions if each.name.startswith(CONSTANT)]
+    definitions = [
+        f"define i64 @{name}(i64 %stored) alwaysinline "
+        f"{{ ret i64 {constants.get(name.removeprefix(CONSTANT), '%stored')} }}"
+        for name in names
+    ]
+    module.link_in(llvm.parse_assembly("\n".join(definitions)))
+    for name in names:
+        module.get_function(name).linkage = "internal"
     return module
-
-
-def _built(source: Any) -> Built:
-    loops = hot_loops()
-    module, code = machine_code(source, loops)
-    functions = list(module.functions)
-    symbols = [*functions, *module.global_variables]
-    return Built(
-        code=code,
-        needs_runtime=any(s.is_declaration and not s.name.startswith("llvm.") for s in symbols),
-        loops={loops[f.name]: is_vectorised(f) for f in functions if f.name in loops},
-        portable=not any(s.name.startswith("numba.dynamic.globals") for s in symbols),
-    )
 
 
 def translated(function: FunctionType) -> Any:

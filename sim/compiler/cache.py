@@ -16,7 +16,7 @@ from pathlib import Path
 
 import platformdirs
 
-from vandsim.sim.files import write_atomically
+from vandsim.sim.text.files import write_atomically
 
 ENTRY = "vandsim_kernel"
 MOST_FILES = 2000
@@ -26,14 +26,12 @@ MOST_FILES = 2000
 class Built:
     code: bytes
     """An object file whose only symbol is `ENTRY`."""
-    needs_runtime: bool
-    """Whether it calls into numba, to make an array for instance."""
+    imports: list[str]
+    """The symbols that it needs from outside: the C library's, or numba's to make an array."""
     loops: dict[str, bool]
     """Whether each hot loop was vectorised."""
     portable: bool = True
     """False if it holds addresses that mean nothing in another process."""
-    usual: "Built | None" = None
-    """The version for the usual values of a layout's fields."""
 
 
 def _folders() -> Iterator[Path]:
@@ -51,31 +49,19 @@ def fetch(key: str) -> Built | None:
         with contextlib.suppress(OSError, ValueError):
             checksum, content = (folder / f"{key}.kernel").read_bytes().split(b"\n", 1)
             if checksum == _checksum(content):
-                return _decoded(content)
+                facts, code = content.split(b"\n", 1)
+                return Built(code, *json.loads(facts))
     return None
 
 
 def store(key: str, built: Built) -> None:
-    content = _encoded(built)
+    content = json.dumps([built.imports, built.loops]).encode() + b"\n" + built.code
     for folder in _folders():
         with contextlib.suppress(OSError):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             write_atomically(folder / f"{key}.kernel", _checksum(content) + b"\n" + content)
             _drop_oldest(folder)
             return
-
-
-def _encoded(built: Built) -> bytes:
-    """A line of facts, the code, and then the same for the usual version."""
-    facts = json.dumps([len(built.code), built.needs_runtime, built.loops]).encode()
-    return facts + b"\n" + built.code + (_encoded(built.usual) if built.usual else b"")
-
-
-def _decoded(content: bytes) -> Built:
-    facts, rest = content.split(b"\n", 1)
-    size, needs_runtime, loops = json.loads(facts)
-    usual = _decoded(rest[size:]) if rest[size:] else None
-    return Built(rest[:size], needs_runtime, loops, usual=usual)
 
 
 def _checksum(content: bytes) -> bytes:

@@ -10,46 +10,53 @@ import importlib.metadata
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from llvmlite import binding as llvm
 
 from vandsim.sim.compiler import cache
+from vandsim.sim.compiler.failure import CompileError
 from vandsim.sim.compiler.machine import this_machine
-from vandsim.sim.compiler.primitives import KERNEL_TYPE, RAISED
-from vandsim.sim.compiler.reachable import fingerprint
+from vandsim.sim.compiler.primitives import KERNEL_TYPE, RAISED, Address, KernelAddress, call_kernel
+from vandsim.sim.compiler.reachable import survey
 
-KernelFunction = Callable[[int, int, int], int]
+KernelFunction = Callable[[Address, Any, Any], int]
+"""Its first word is the address of its work. The others are numbers or further addresses."""
 _lock = threading.RLock()
 _loaded: dict[str, "Compiled"] = {}
 
 
 class Kernel:
-    address: int
+    address: KernelAddress
     loops: dict[str, bool]
     """Whether each hot loop was vectorised."""
-    usual: "Kernel | None" = None
-    """A faster version for the usual values of a layout's fields; see `Layout`."""
 
-    def __call__(self, a: int, b: int = 0, c: int = 0) -> int:
-        result: int = KERNEL_TYPE(self.address)(a, b, c)  # ctypes releases the GIL meanwhile
-        return result
+    def __call__(self, a: Address, b: int = 0, c: int = 0) -> int:
+        return call_kernel(self.address, a, b, c)  # ctypes releases the GIL meanwhile
 
 
 class Compiled(Kernel):
+    """An object file, linked into this process.
+
+    Raises:
+        LookupError: It needs a symbol that the process lacks. LLVM would leave a null pointer.
+    """
+
     def __init__(self, built: cache.Built) -> None:
-        if built.needs_runtime:
+        linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), this_machine().target())
+        if not all(map(llvm.address_of_symbol, built.imports)):
             from vandsim.sim.compiler.build import start_runtime
 
             start_runtime()
-        linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), this_machine().target())
+        if missing := [name for name in built.imports if not llvm.address_of_symbol(name)]:
+            raise LookupError(missing[0])
         linker.add_object_file(llvm.ObjectFileRef.from_data(built.code))
         linker.finalize_object()
         self.address, self.loops = linker.get_function_address(cache.ENTRY), built.loops
         linker.detach()  # never freed: an abandoned thread may run the code until the very end
-        self.usual = Compiled(built.usual) if built.usual else None
 
 
 class Interpreted(Kernel):
@@ -59,13 +66,13 @@ class Interpreted(Kernel):
         self._function = function
         self._raised = threading.local()
         self._callback = KERNEL_TYPE(self._guarded)
-        self.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        self.address = KernelAddress(ctypes.cast(self._callback, ctypes.c_void_p).value or 0)
         self.loops = {}
 
-    def __call__(self, a: int, b: int = 0, c: int = 0) -> int:
+    def __call__(self, a: Address, b: int = 0, c: int = 0) -> int:
         return self._function(a, b, c)
 
-    def _guarded(self, a: int, b: int, c: int) -> int:
+    def _guarded(self, a: Address, b: int, c: int) -> int:
         try:
             return self._function(a, b, c)
         except BaseException as error:  # ctypes would print it and carry on
@@ -82,25 +89,51 @@ def is_jit_disabled() -> bool:
     return os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 
 
-def load_kernel(function: Any, on_compile: Callable[[], None] = lambda: None) -> Kernel:
-    """`function` as machine code: from memory, from the cache, or compiled after `on_compile`."""
+def load_kernel(
+    function: Any,
+    on_compile: Callable[[], None] = lambda: None,
+    constants: Mapping[str, int] | None = None,
+) -> Kernel:
+    """`function` as machine code: from memory, from the cache, or freshly compiled.
+
+    Args:
+        function: A `KernelFunction`.
+        on_compile: Called first, if the compiler is needed.
+        constants: Values of read-only fields to build in. The caller must see that they hold.
+    """
     if is_jit_disabled():
         return Interpreted(function)
-    key = hashlib.sha256(f"{_toolchain()}{fingerprint(function)}".encode()).hexdigest()[:40]
+    digest, names = survey(function)
+    used = {name: value for name, value in (constants or {}).items() if name in names}
+    key = hashlib.sha256(f"{_toolchain()}{digest}{used}".encode()).hexdigest()[:40]
     with _lock:
         if key not in _loaded:
-            _loaded[key] = Compiled(cache.fetch(key) or _compile(function, key, on_compile))
+            _loaded[key] = _from_cache(key) or _compile(function, used, key, on_compile)
         return _loaded[key]
 
 
-def _compile(function: Any, key: str, on_compile: Callable[[], None]) -> cache.Built:
+def _from_cache(key: str) -> Compiled | None:
+    """Some symbols are registered only while the code that needs them is being compiled."""
+    with suppress(LookupError):
+        if built := cache.fetch(key):
+            return Compiled(built)
+    return None
+
+
+def _compile(
+    function: Any, constants: Mapping[str, int], key: str, on_compile: Callable[[], None]
+) -> Compiled:
     on_compile()
     from vandsim.sim.compiler.build import build
 
-    built = build(function)
+    built = build(function, constants)
+    try:
+        kernel = Compiled(built)
+    except LookupError as error:
+        raise CompileError(f"the code needs the symbol {error}, which is not loaded") from None
     if built.portable:
         cache.store(key, built)
-    return built
+    return kernel
 
 
 @functools.cache

@@ -79,10 +79,18 @@ _on_words(primitives.count_bits, lambda b, x: b.ctpop(x))
 _on_words(primitives.lowest_bit, lambda b, x: b.cttz(x, DEFINED_AT_ZERO))
 _on_words(primitives.highest_bit, lambda b, x: b.sub(I64(63), b.ctlz(x, DEFINED_AT_ZERO)))
 _on_words(primitives.highest_short_bit, _exponent)
-_on_words(primitives.read_word, lambda b, at, i: b.load(_word_at(b, at, i)))
+_on_words(primitives.moved, lambda b, at, n: b.add(at, n))
+for _read in (primitives.read_word, primitives.read_address, primitives.read_kernel):
+    _on_words(_read, lambda b, at, i: b.load(_word_at(b, at, i)))
 _on_words(primitives.write_word, lambda b, at, i, x: b.store(x, _word_at(b, at, i)), types.none)
 _on_words(primitives.call_kernel, _call)
 _on_words(primitives.is_compiled, lambda b: ir.IntType(1)(1), types.boolean)
+
+
+@teach(primitives.address_of_array, lambda array: types.int64)
+def _address_of_array(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    array = context.make_array(call.args[0])(context, builder, arguments[0])
+    return builder.ptrtoint(array.data, I64)
 
 
 @teach(primitives.read_like, lambda example, address: example)

@@ -6,6 +6,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.errors import TypingError
 from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import (
     AbstractTemplate,
@@ -37,6 +38,8 @@ class _StructAttributes(AttributeTemplate):  # type: ignore[misc]
     def generic_resolve(self, struct: StructType, name: str) -> Any:
         if name == "seats":
             return types.int64
+        if name in struct.layout.functions:
+            return self.context.resolve_value_type(struct.layout.functions[name])
         if name not in struct.layout.fields:
             return None
         return types.int64 if struct.layout.fields[name][0] is int else RowType(struct, name)
@@ -46,6 +49,8 @@ class _StructAttributes(AttributeTemplate):  # type: ignore[misc]
 def _get_field(context: Any, builder: Any, kind: StructType, struct: Any, name: str) -> Any:
     if name == "seats":
         return I64(kind.layout.seats)
+    if name in kind.layout.functions:
+        return context.get_dummy_value()
     return (
         fields_of(builder, kind, struct).load(name)
         if kind.layout.fields[name][0] is int
@@ -116,7 +121,13 @@ def _copy_deck(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     return context.get_dummy_value()
 
 
-@teach(structs.copy_struct, lambda target, source: types.none)
+def _into_memory(target: StructType, source: StructType) -> Any:
+    if target.lent:
+        raise TypingError("a whole struct cannot be copied into a working copy from in_registers")
+    return types.none
+
+
+@teach(structs.copy_struct, _into_memory)
 def _copy_struct(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     target, source = _both(builder, call.args, arguments)
     target.copy_words(source)
@@ -125,7 +136,7 @@ def _copy_struct(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     return context.get_dummy_value()
 
 
-@teach(structs.write_back, lambda struct, working_copy: types.none)
+@teach(structs.write_back, _into_memory)
 def _write_back(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     target, source = _both(builder, call.args, arguments)
     # In the order in which they are finished, so that few wait in registers.

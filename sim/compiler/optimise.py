@@ -42,6 +42,7 @@ def machine_code(source: Any, hot_loops: Collection[str]) -> tuple[Any, bytes]:
         if is_hot and machine.vector_words:
             text = _with_aligned_stack(reordered(str(module)))
             module = llvm.parse_assembly(_for_avx2(text) if machine.vector_words == 4 else text)
+        module.verify()
         return module, machine.target().emit_object(module)
 
 

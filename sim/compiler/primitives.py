@@ -6,10 +6,16 @@
 import ctypes
 import struct
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, NewType, TypeVar
+
+from numpy.typing import NDArray
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T", bound=tuple[Any, ...])
+Address = NewType("Address", int)
+"""Where some memory begins, or 0. Whoever hands one to a kernel must keep that memory alive."""
+KernelAddress = NewType("KernelAddress", int)
+"""Where a kernel's code begins, or 0."""
 WORD = (1 << 64) - 1
 KERNEL_TYPE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 RAISED = -1
@@ -57,15 +63,32 @@ def highest_short_bit(word: int) -> int:
     return highest_bit(word) if word else -1023
 
 
-def read_word(address: int, index: int) -> int:
+def moved(address: Address, distance: int) -> Address:
+    """The address that lies `distance` bytes further on."""
+    return Address(address + distance)
+
+
+def read_address(address: Address, index: int) -> Address:
+    return Address(read_word(address, index))
+
+
+def read_kernel(address: Address, index: int) -> KernelAddress:
+    return KernelAddress(read_word(address, index))
+
+
+def address_of_array(array: NDArray[Any]) -> Address:
+    return Address(array.ctypes.data)
+
+
+def read_word(address: Address, index: int) -> int:
     return ctypes.c_int64.from_address(address + 8 * index).value
 
 
-def write_word(address: int, index: int, word: int) -> None:
+def write_word(address: Address, index: int, word: int) -> None:
     ctypes.c_int64.from_address(address + 8 * index).value = word
 
 
-def read_like(example: T, address: int) -> T:
+def read_like(example: T, address: Address) -> T:
     """Consecutive words, read as the integers, floats or truth values in `example`."""
     values = struct.unpack(word_format(example), ctypes.string_at(address, 8 * len(example)))
     return tuple(type(like)(value) for like, value in zip(example, values, strict=True))  # type: ignore[return-value]
@@ -76,8 +99,8 @@ def word_format(example: tuple[Any, ...]) -> str:
     return "".join("d" if isinstance(value, float) else "q" for value in example)
 
 
-def call_kernel(address: int, a: int, b: int, c: int) -> int:
-    result: int = KERNEL_TYPE(address)(a, b, c)
+def call_kernel(kernel: KernelAddress, address: Address, b: int, c: int) -> int:
+    result: int = KERNEL_TYPE(kernel)(address, b, c)
     return result
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from vandsim.sim.compiler.structs import Value
+from vandsim.sim.compiler.structs import Layout, Value
 
 LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "llvmlite"}
 OPERATORS = ("__add__", "__sub__", "__bool__")
@@ -80,9 +80,39 @@ def _leads_to(thing: Any) -> list[Any]:
         return [getattr(member, "fget", member) for member in _members_once(thing)]
     if isinstance(thing, tuple):
         return list(thing)
-    if hasattr(thing, "py_func"):  # a function that its author has given to numba
-        return [thing.py_func]
-    return []
+    if isinstance(thing, Layout):
+        return list(thing.functions.values())
+    return _wrapped_by(thing) if _is_decorated(thing) else []
+
+
+def _is_decorated(thing: Any) -> bool:
+    """Whether it is a user's code that one of numba's decorators has made into something else."""
+    kind = str(type(thing).__module__)
+    return callable(thing) and kind.startswith("numba.") and not kind.startswith("numba.core.types")
+
+
+def _wrapped_by(decorated: Any) -> list[Any]:
+    """The Python functions inside it: one, or the methods of a class."""
+    if class_type := getattr(decorated, "class_type", None):
+        getters = (each for pair in class_type.jit_props.values() for each in pair.values())
+        return [*class_type.jit_methods.values(), *class_type.jit_static_methods.values(), *getters]
+    holder = getattr(decorated, "gufunc_builder", decorated)
+    found = (getattr(holder, name, None) for name in ("py_func", "__wrapped__", "_pyfunc"))
+    return [next(filter(None, found), None)]
+
+
+def _decoration(decorated: Any) -> str:
+    """What the decorator was told: its options, and any types that it is held to."""
+    inner = getattr(decorated, "_dispatcher", decorated)
+    is_held = getattr(decorated, "_frozen", False) or not getattr(inner, "_can_compile", True)
+    held_to = (
+        [each.signature for each in inner.overloads.values()]
+        if is_held and hasattr(inner, "overloads")
+        else ()
+    )
+    fields = getattr(getattr(decorated, "class_type", None), "struct", None)
+    options = getattr(inner, "targetoptions", None), getattr(inner, "locals", None)
+    return f"{type(decorated).__name__}{options}{held_to}{fields}{getattr(decorated, '_sig', '')}"
 
 
 @functools.cache
@@ -126,6 +156,8 @@ def _describe(thing: Any) -> str:
         return repr(sorted(map(repr, thing)))
     if isinstance(thing, ModuleType):
         return thing.__name__
+    if _is_decorated(thing):
+        return _decoration(thing)
     if isinstance(thing, type):
         shape = getattr(thing, "__match_args__", None), getattr(thing, "__members__", None)
         return f"{thing.__module__}.{thing.__qualname__}{shape}"
@@ -134,9 +166,16 @@ def _describe(thing: Any) -> str:
     return repr(thing)
 
 
-def fingerprint(root: Any) -> str:
-    """A digest of the code and data that `root` reaches. Comments and file names do not count."""
-    digest = hashlib.sha256()
+def survey(root: Any) -> tuple[str, set[str]]:
+    """The `fingerprint` of `root`, and all the names that the code within its reach mentions."""
+    digest, names = hashlib.sha256(), set()
     for thing, onward in _walk(root):
         digest.update(f"{_describe(thing)}{onward};".encode(errors="backslashreplace"))
-    return digest.hexdigest()
+        if is_source(thing):
+            names.update(names_in(thing))
+    return digest.hexdigest(), names
+
+
+def fingerprint(root: Any) -> str:
+    """A digest of the bytecode and data that `root` reaches. It holds for one Python version."""
+    return survey(root)[0]

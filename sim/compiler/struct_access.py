@@ -12,8 +12,8 @@ from vandsim.sim.compiler.lower_primitives import I64
 from vandsim.sim.compiler.structs import DECK_BYTES, Across, Deck, Layout, PerSeat
 
 BYTE, ZERO = ir.IntType(8), I64(0)
-IS_USUAL = "vandsim.is_usual"
-"""A flag that `build` fixes for each version of a kernel; see `Layout`."""
+CONSTANT = "vandsim.constant."
+"""With a field's name: a function of its stored word, which `build` may make return a constant."""
 
 
 class KnownType(types.Dummy):  # type: ignore[misc]
@@ -21,14 +21,14 @@ class KnownType(types.Dummy):  # type: ignore[misc]
 
     def __init__(self, known: Any) -> None:
         self.known = known
-        super().__init__(f"Known({known!r})")
+        super().__init__(f"Known({known!r} {hash(getattr(known, 'layout', known).key):x})")
 
 
 class StructType(types.Type):  # type: ignore[misc]
     def __init__(self, layout: Layout[Any], *, lent: bool = False) -> None:
         self.layout, self.lent = layout, lent
         self.stride = 1 if lent else layout.lanes
-        super().__init__(f"{layout.struct.__name__}({hash((repr(layout), lent)):x})")
+        super().__init__(f"{layout.struct.__name__}({hash((layout.key, lent)):x})")
 
 
 class RowType(types.Type):  # type: ignore[misc]
@@ -79,12 +79,12 @@ class Fields:
     def load(self, name: str, seat: Any = ZERO) -> Any:
         builder = self.builder
         word = self._tag(builder.load(self._place(name, seat)), name)
-        if name not in self.layout.usual:
+        if not self.layout.may_be_constant(name):
             return word
-        flag = builder.module.globals.get(IS_USUAL) or ir.GlobalVariable(
-            builder.module, ir.IntType(1), IS_USUAL
+        kind = ir.FunctionType(I64, [I64])
+        return builder.call(
+            cgutils.get_or_insert_function(builder.module, kind, CONSTANT + name), [word]
         )
-        return builder.select(builder.load(flag), I64(self.layout.usual[name]), word)
 
     def store(self, name: str, word: Any, seat: Any = ZERO) -> None:
         self._tag(self.builder.store(word, self._place(name, seat)), name)

@@ -7,9 +7,11 @@ can be vectorised while the rules are written for one game: `game.pile`, `game.h
 
 import ctypes
 import typing
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from vandsim.sim.compiler.primitives import Address
 
 DECK_BYTES = 120
 """Room for two decks with jokers, and for `next_eight` to read past their end."""
@@ -60,9 +62,15 @@ def copy_deck(target: Deck, source: Deck) -> None:
 
 
 class Struct:
-    """Base of the records. Fields are `int`, `PerSeat` or `Deck`."""
+    """Base of the records. Fields are `int`, addresses, `PerSeat` or `Deck`.
+
+    A static method can be called in compiled code too, and a `Layout` may replace it.
+    """
 
     READ_ONLY: typing.ClassVar[bool] = False
+    """A kernel may then be specialised: compiled with the values of `constants_of` built in."""
+    VARIABLE: typing.ClassVar[tuple[str, ...]] = ()
+    """Fields that are read from memory even so, because knowing them would save no work."""
     seats: int
     """The table size, which is a constant in compiled code."""
 
@@ -79,7 +87,7 @@ class Struct:
                 fields[name] = PerSeat(words, range(place, end, layout.lanes))
             else:
                 fields[name] = Deck(address + layout.decks_at + lane * DECK_BYTES)
-        self.__dict__.update(fields)
+        self.__dict__.update(fields, **layout.functions)
 
     if not TYPE_CHECKING:
 
@@ -100,19 +108,29 @@ S = TypeVar("S", bound=Struct)
 class Layout(Generic[S]):
     """Where the fields of `lanes` structs lie: all the words, field by field, then the decks.
 
-    A kernel that reads one of the fields in `usual` is compiled in a second version, which takes
-    them to have those values and so can drop work. Its caller must see that they do.
+    Args:
+        struct: The class that lists the fields.
+        seats: The length of each `PerSeat` field.
+        lanes: How many structs lie side by side.
+        functions: Plain functions to stand in for the class's static methods of those names.
     """
 
     def __init__(
-        self, struct: type[S], seats: int, lanes: int = 1, usual: Mapping[str, int] | None = None
+        self,
+        struct: type[S],
+        seats: int,
+        lanes: int = 1,
+        functions: Mapping[str, Callable[..., Any]] | None = None,
     ) -> None:
-        self.struct, self.seats, self.lanes, self.usual = struct, seats, lanes, dict(usual or {})
+        self.struct, self.seats, self.lanes = struct, seats, lanes
+        own = {name: m.__func__ for name, m in vars(struct).items() if isinstance(m, staticmethod)}
+        self.functions = own | dict(functions or {})
         self.fields: dict[str, tuple[type, int]] = {}
         """Each field's kind, and the number of its first word."""
         self.words = 0
-        for name, kind in typing.get_type_hints(struct).items():
+        for name, hint in typing.get_type_hints(struct).items():
             if name not in Struct.__annotations__:
+                kind = getattr(hint, "__supertype__", hint)
                 self.fields[name] = (kind, self.words)
                 self.words += {int: 1, PerSeat: seats, Deck: 0}[kind]
         self.has_deck = any(kind is Deck for kind, _ in self.fields.values())
@@ -122,7 +140,16 @@ class Layout(Generic[S]):
     def __repr__(self) -> str:
         fields = " ".join(f"{name}:{kind.__name__}" for name, (kind, _) in self.fields.items())
         name = f"{self.struct.__module__}.{self.struct.__name__}"
-        return f"{name}({self.seats}x{self.lanes} {fields} {self.usual})"
+        return f"{name}({self.seats}x{self.lanes} {fields} {self.struct.VARIABLE})"
+
+    @property
+    def key(self) -> tuple[Any, ...]:
+        """Equal for layouts that can share compiled code."""
+        return repr(self), *self.functions.items()
+
+    def may_be_constant(self, name: str) -> bool:
+        is_word = self.fields[name][0] is int
+        return self.struct.READ_ONLY and is_word and name not in self.struct.VARIABLE
 
     def new(self, **words: int) -> S:
         """The first lane of fresh, zeroed memory, which lives as long as the struct does."""
@@ -134,9 +161,21 @@ class Layout(Generic[S]):
         return struct
 
 
-def address_of(struct: Struct) -> int:
+def layout_of(struct: S) -> Layout[S]:
+    """For plain Python only."""
+    layout: Layout[S] = vars(struct)["_layout"]
+    return layout
+
+
+def constants_of(struct: Struct) -> dict[str, int]:
+    """The values that a kernel may be specialised for. For plain Python only."""
+    layout = layout_of(struct)
+    return {name: getattr(struct, name) for name in filter(layout.may_be_constant, layout.fields)}
+
+
+def address_of(struct: Struct) -> Address:
     """Where the memory that holds `struct`, and the other lanes, begins. For plain Python only."""
-    return ctypes.addressof(vars(struct)["_words"])
+    return Address(ctypes.addressof(vars(struct)["_words"]))
 
 
 def snapshot(struct: S) -> S:
@@ -146,11 +185,12 @@ def snapshot(struct: S) -> S:
     return copy
 
 
-def struct_at(layout: Layout[S], address: int, lane: int) -> S:
+def struct_at(layout: Layout[S], address: Address, lane: int) -> S:
     return layout.struct(layout, address, lane)
 
 
 def copy_struct(target: S, source: S) -> None:
+    """The target cannot be a working copy from `in_registers`, whose deck is only borrowed."""
     into, origin = vars(target), vars(source)
     for name, (kind, _) in origin["_layout"].fields.items():
         if kind is int:
@@ -175,12 +215,12 @@ class Across:
         return list((ctypes.c_int64 * self.lanes).from_address(first))
 
 
-def lanes_at(across: Across, address: int, value: int) -> int:
+def lanes_at(across: Across, address: Address, value: int) -> int:
     """The set, one bit a lane, in which the field is `value`."""
     return sum(1 << lane for lane, word in enumerate(across.words(address)) if word == value)
 
 
-def lanes_above(across: Across, address: int, value: int) -> int:
+def lanes_above(across: Across, address: Address, value: int) -> int:
     return sum(1 << lane for lane, word in enumerate(across.words(address)) if word > value)
 
 

@@ -2,25 +2,21 @@
 
 import bdb
 import traceback
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable
+from typing import Any
 
-from vandsim.sim.commands import command_line, flags, rule_flags
-from vandsim.sim.compiler.kernels import Interpreted
+from vandsim.sim.compiler.kernels import Interpreted, Kernel
 from vandsim.sim.compiler.primitives import whole_number
 from vandsim.sim.compiler.structs import snapshot
-from vandsim.sim.engine.bench import Bench
+from vandsim.sim.engine.buffers import JobBuffers
 from vandsim.sim.engine.job import ILLEGAL, OFFENDER
 from vandsim.sim.engine.lane import PLAY, player_to_move
 from vandsim.sim.engine.seating import is_among
-from vandsim.sim.errors import InputError, RunError, StrategyError
-from vandsim.sim.players.origins import Functions
 from vandsim.sim.players.player import Player
-
-if TYPE_CHECKING:
-    from vandsim.sim.engine.match import Match
+from vandsim.sim.text.errors import InputError, RunError, StrategyError
 
 MOST_MOVES_SHOWN = 8
-DRAWS_LOTS = frozenset({"random", "random_below", "play_out"})
+USES_RANDOMNESS = frozenset({"random", "random_below", "play_out"})
 """A decision that used one of these has moved its stream on, and cannot be made over again."""
 
 
@@ -41,12 +37,22 @@ class FaultError(StrategyError):
 
 
 class Faults:
-    def __init__(self, match: "Match", bench: Bench, first_game: int, *, replayable: bool) -> None:
-        self._match, self._bench, self._first_game = match, bench, first_game
-        self._mechanics, self._replayable = bench.shop.mechanics, replayable
+    """Finds out what stopped a job.
+
+    Args:
+        buffers: The job.
+        first_game: The number, in the run, of the job's first game.
+        replay: Gives the command that shows a numbered game again, if there is such a command.
+    """
+
+    def __init__(
+        self, buffers: JobBuffers, first_game: int, replay: Callable[[int], str] | None
+    ) -> None:
+        self._buffers, self._first_game, self._replay = buffers, first_game, replay
+        self._mechanics = buffers.cache.mechanics
 
     def progress(self) -> int:
-        return hash((self._bench.job.started, self._bench.job.asked, self._waiting_lane()))
+        return hash((self._buffers.job.started, self._buffers.job.asked, self._waiting_lane()))
 
     def stall(self) -> RunError:
         lane = self._waiting_lane()
@@ -55,17 +61,16 @@ class Faults:
         where = self._definition(lane)
         return self._blame(lane, f"{where}never answered, and seems to be in an endless loop")
 
-    def explain(self, status: int) -> BaseException:
-        errors = [
-            k.take_error() for k in self._bench.kernels.values() if isinstance(k, Interpreted)
-        ]
+    def explain(self, status: int, observers: Iterable[Kernel]) -> BaseException:
+        kernels = [*self._buffers.lineup.kernels.values(), *observers]
+        errors = [k.take_error() for k in kernels if isinstance(k, Interpreted)]
         error, lane = next(filter(None, errors), None), self._waiting_lane(status)
         if isinstance(error, bdb.BdbQuit):
             return RunError("The run was stopped from the debugger.")
         if lane is None or isinstance(error, KeyboardInterrupt):
             return error or RunError("The engine failed. This is a fault in vandsim.")
         # Compiled code reads an unset variable as 0, so an illegal move may hide a plainer error.
-        if not error and (status != ILLEGAL or not self._player(lane).mentions(DRAWS_LOTS)):
+        if not error and (status != ILLEGAL or not self._player(lane).mentions(USES_RANDOMNESS)):
             error = self._exception_in_python(lane)
         if isinstance(error, InputError):  # the strategy says that it does not suit these rules
             return error
@@ -77,23 +82,23 @@ class Faults:
 
     def _waiting_lane(self, status: int = 0) -> int | None:
         """The lane whose decision was being made. Plays are asked for in the order of the lanes."""
-        job = self._bench.job
+        job = self._buffers.job
         if not job.asked:
             return None
         if job.asked_lane >= 0:
             return job.asked_lane
         deciders = 1 << OFFENDER if status == ILLEGAL else job.asked_group
-        tables = enumerate(map(self._bench.table, range(job.width)))
+        tables = enumerate(map(self._buffers.table, range(job.width)))
         waiting = (
             n for n, game in tables if game.phase == PLAY and is_among(deciders, game.decider)
         )
         return next(waiting, None)
 
     def _player(self, lane: int) -> Player:
-        return self._match.players[player_to_move(self._bench.table(lane))]
+        return self._buffers.lineup.players[player_to_move(self._buffers.table(lane))]
 
     def _decision(self, lane: int) -> str:
-        return self._mechanics.decision(self._bench.table(lane).phase).name
+        return self._mechanics.decision(self._buffers.table(lane).phase).name
 
     def _definition(self, lane: int) -> str:
         """Where the function begins, in brackets, if it is one of the user's."""
@@ -105,11 +110,13 @@ class Faults:
         return f"({file}line {code.co_firstlineno}) "
 
     def _view(self, lane: int) -> Any:
-        bench = self._bench
-        return self._mechanics.view(snapshot(bench.table(lane)), bench.rules, bench.address, lane)
+        buffers = self._buffers
+        return self._mechanics.view(
+            snapshot(buffers.table(lane)), buffers.lineup.rules, buffers.address, lane
+        )
 
     def _illegal_move(self, lane: int) -> str:
-        game, describe = self._bench.table(lane), self._mechanics.describe_move
+        game, describe = self._buffers.table(lane), self._mechanics.describe_move
         legal = [describe(game.phase, move) for move in self._view(lane).legal_moves()]
         more = "; …" if len(legal) > MOST_MOVES_SHOWN else ""
         shown = "; ".join(legal[:MOST_MOVES_SHOWN]) + more
@@ -125,38 +132,24 @@ class Faults:
         return None
 
     def _blame(self, lane: int, deed: str) -> StrategyError:
-        table = snapshot(self._bench.table(lane))
+        table = snapshot(self._buffers.table(lane))
         number = self._first_game + table.number
         error = FaultError(
             f"The {self._decision(lane)} function of {self._player(lane).label}",
             deed,
             table,
             self._mechanics.describe_view(self._view(lane)),
-            f"game {number} of seed {self._match.seed}",
+            f"game {number} of seed {self._buffers.job.seed}",
         )
-        return error.reproduced_by(_replay(self._match, number)) if self._replayable else error
-
-
-def _replay(match: "Match", number: int) -> str:
-    """The command that replays a game, or the call if a strategy came from Python."""
-    debug = any(player.debug for player in match.players)
-    options = {"fixed_seats": match.fixed_seats, "seed": match.seed, "game": number, "debug": debug}
-    if not any(isinstance(player.origin, Functions) for player in match.players):
-        words = [*(each.label for each in match.players), *rule_flags(match.rules), *flags(options)]
-        return command_line(["vandsim", "replay", match.rules.game, *words])
-    names = [p.label if isinstance(p.origin, Functions) else repr(p.label) for p in match.players]
-    if not all(name.isidentifier() or name.endswith(("'", '"')) for name in names):
-        names = ["*the_same_strategies"]
-    keywords = {"rule": match.rules.differences() or False} | options
-    given = ", ".join(f"{key}={value!r}" for key, value in keywords.items() if value is not False)
-    return f"print(vandsim.replay({match.rules.game!r}, [{', '.join(names)}], {given}))"
+        return error.reproduced_by(self._replay(number)) if self._replay else error
 
 
 def _raised(error: BaseException | None, definition: str) -> str:
     if error is None:
         return (
             f"{definition}failed when compiled, though not as plain Python. "
-            "A number may have grown too large for 64 bits"
+            "A number may have grown too large for 64 bits, or a whole number was raised to a "
+            "negative power: write 2.0 ** n for that"
         )
     frames = [
         (frame.f_code.co_filename, line)

@@ -1,8 +1,14 @@
 """A job: some deals for the engine to play, and the addresses of all that it needs to do so."""
 
-from vandsim.sim.cards import MAX_SEATS
+from collections.abc import Callable
+
+import numpy as np
+
+from vandsim.sim.compiler.primitives import Address, KernelAddress
 from vandsim.sim.compiler.structs import Layout, Struct
 from vandsim.sim.engine.lane import DECISIONS_END
+from vandsim.sim.text.cards import MAX_SEATS
+from vandsim.sim.text.errors import RunError
 
 LANES = 56
 """Games in play at once: few enough for a bit each in a word, and to stay in the fastest cache."""
@@ -13,20 +19,20 @@ DEALT, POSITION = LANES, LANES + 1
 ALL_LANES = LANES + 16
 """An odd number of cache lines for each field, so that fields do not evict each other."""
 
-BLUNDERER = MAX_SEATS
+MISTAKE_PLAYER = MAX_SEATS
 """One more player, who is handed the plays on which a strategy makes a mistake."""
-OFFENDER = BLUNDERER + 1
+OFFENDER = MISTAKE_PLAYER + 1
 """Stands in for the decider of a lane whose play was illegal."""
-DECIDERS = (BLUNDERER + 1) * DECISIONS_END
+DECIDERS = (MISTAKE_PLAYER + 1) * DECISIONS_END
 
 DONE, ILLEGAL, STOPPED = 0, -2, -3
 """What kernels return, besides `RAISED`."""
 
 
 class Job(Struct):
-    batch: int
-    rules: int
-    control: int
+    batch: Address
+    rules: Address
+    control: Address
     width: int
     """How many of the lanes to use."""
 
@@ -37,32 +43,32 @@ class Job(Struct):
     copies: int
     """Games for each deal: its rotations, or one for each of `first_moves`."""
     shuffles_seats: int
-    first_moves: int
+    first_moves: Address
     """The address of the moves to force on player 0, or 0."""
-    outcomes: int
+    outcomes: Address
 
-    engine: int
-    step: int
-    blunder: int
-    dealer: int
+    engine: KernelAddress
+    step: KernelAddress
+    mistakes_kernel: KernelAddress
+    dealer: KernelAddress
     """A kernel of (job, key, deal) that fills the lane `DEALT` in place of a fresh deal, or 0."""
-    dealer_data: int
+    dealer_data: Address
     """An address for the dealer's own use."""
-    observer: int
+    observer: KernelAddress
     """A kernel of (job, lane, 0) that is shown each game before anything happens in it, or 0."""
-    deciders: int
+    deciders: Address
     """For each player and phase: a decision's kernel, and the address of its arguments."""
-    groups: int
+    groups: Address
     """For each player: a set of the players for whom its `play` kernel is run. Often empty."""
-    mistakes: int
+    mistakes: Address
     """For each player: the chance of a mistake, out of `CERTAIN`."""
-    careless: int
+    mistaken: int
     """The set of the players who make mistakes."""
     playing: int
     """The set of the players whose group is not empty."""
-    play_outs: int
+    play_outs: Address
     """For each player: the address of a job for its play-outs, or 0."""
-    play_out_kernel: int
+    play_out_kernel: KernelAddress
 
     started: int
     copy: int
@@ -70,7 +76,7 @@ class Job(Struct):
     blocks: int
     """The games in play lie within so many blocks of lanes, and the hot loops go no further."""
     asked: int
-    """The kernel that was last asked for a decision."""
+    """Nonzero while a strategy is being asked: the entry in `deciders`."""
     asked_lane: int
     """The lane that it was asked about, or -1 for all those of the players in `asked_group`."""
     asked_group: int
@@ -81,3 +87,32 @@ JOB = Layout(Job, seats=0)
 
 def decider_entry(player: int, phase: int) -> int:
     return 2 * (player * DECISIONS_END + phase)
+
+
+class StoppedError(Exception):
+    """A chunk was abandoned because its `Control` was told to stop."""
+
+
+class Control:
+    """A line to one chunk while it plays: machine code reads and writes these two words."""
+
+    STOP, PROGRESS = 0, 1
+
+    def __init__(self) -> None:
+        self.words = np.zeros(34, np.int64)[16:18]  # padded, so that threads share no cache line
+        self.explain_stall: Callable[[], RunError] | None = None
+        """Set while a strategy is running that may be timed out; describes where it is stuck."""
+        self.fine_progress: Callable[[], int] = lambda: 0
+        """Changes with each decision, for strategies that are slow without being stuck."""
+
+    def stop(self) -> None:
+        self.words[self.STOP] = 1
+
+    @property
+    def stopped(self) -> bool:
+        return bool(self.words[self.STOP])
+
+    @property
+    def progress(self) -> int:
+        """Changes many times a second unless a strategy is stuck."""
+        return hash((int(self.words[self.PROGRESS]), self.fine_progress()))

@@ -11,10 +11,10 @@ READY = 1
 """`move` is chosen, and the next step makes it."""
 PLAY = 2
 """The seat's strategy is to choose `move`."""
-FIRST_DECISION, DECISIONS_END = 3, 8
+FIRST_DECISION, DECISIONS_END = 3, 12
 """A game numbers its rarer decisions within this range. They are asked one lane at a time."""
-EMPTY, OVER = 8, 9
-FIRST_CHORE = 10
+EMPTY, OVER = 12, 13
+FIRST_SCALAR_PHASE = 14
 """A game numbers from here the phases in which it has rare work to do."""
 
 NO_MOVE = -1
@@ -34,13 +34,10 @@ class Lane(Struct):
     following: int
     """A listing of who follows each seat."""
     turns: int
-    first_events: int
-    second_events: int
-    """How often each of the game's two kinds of event has happened."""
     still_in: int
     starter: int
     finished: int
-    brief: int
+    stop_after_round: int
     """Whether to stop at the next scoring, even if the game would go on."""
     first_move: int
     """A move that player 0 must make when first asked, or `NO_MOVE`."""
@@ -60,7 +57,7 @@ def give_key(game: Lane, key: int) -> None:
         game.stream[seat] = stream_for(key, FIRST_SEAT + seat)
 
 
-def own_luck(game: Lane) -> int:
+def seat_stream(game: Lane) -> int:
     """Step the stream of the seat that is to move, and return it."""
     stream = advanced(game.stream[game.seat])
     game.stream[game.seat] = stream

@@ -1,5 +1,6 @@
-"""A match: rules, players and a seed, from which any numbered deal can be played."""
+"""A match, from which any numbered deal can be played."""
 
+import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,21 +8,29 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vandsim.sim.compiler.kernels import Interpreted
+from vandsim.sim.compiler.kernels import Interpreted, Kernel
 from vandsim.sim.compiler.structs import address_of, copy_struct
-from vandsim.sim.engine.bench import Bench
+from vandsim.sim.engine.buffers import JobBuffers
 from vandsim.sim.engine.faults import Faults
-from vandsim.sim.engine.job import DONE, POSITION
+from vandsim.sim.engine.job import DONE, POSITION, Control, StoppedError
+from vandsim.sim.engine.kernels import (
+    CompiledLineup,
+    KernelFactory,
+    OnCompile,
+    compiled_lineup,
+    quietly,
+)
 from vandsim.sim.engine.lane import Lane
 from vandsim.sim.engine.outcomes import Outcomes
 from vandsim.sim.engine.play_outs import position_dealer
-from vandsim.sim.engine.workshop import Maker, OnCompile, quietly
+from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.players.origins import Functions
 from vandsim.sim.players.player import Player
-from vandsim.sim.task import Control, StoppedError
+from vandsim.sim.text.commands import command_line, flags
 
 Observer = Callable[[Any, Any], None]
-"""Is shown a game's table and rules before each move or chore, and at the end."""
+"""Is shown a game's table and rules before each move or scalar phase, and at the end."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +39,7 @@ class Start:
 
     first_moves: Sequence[int]
     """What player 0 does at its first decision. They must be legal, as nothing checks them."""
-    dealer: Maker = position_dealer
+    dealer: KernelFactory = position_dealer
     """Fills the lane `DEALT`; see `Job.dealer`. By default, from `position`."""
     position: Lane | None = None
     """Is put in the lane `POSITION`. Its `players` must say where everybody sits."""
@@ -40,10 +49,19 @@ class Start:
 
 @dataclass(frozen=True)
 class Match:
+    """Rules, players and a seed.
+
+    Attributes:
+        players: The line-up. Results go by place in it, wherever a player sat.
+        fixed_seats: Play each deal once, instead of once for each rotation of the seats.
+        games: Roughly how many the whole run will play. It chooses kernels, never results.
+    """
+
     rules: RuleSet
     players: Sequence[Player]
     seed: int
     fixed_seats: bool = False
+    games: int = 0
 
     @property
     def games_per_deal(self) -> int:
@@ -58,15 +76,18 @@ class Match:
             "fixed_seats": self.fixed_seats,
         }
 
+    def lineup(self, on_compile: OnCompile = quietly) -> CompiledLineup:
+        return compiled_lineup(self.rules, self.players, on_compile, self.games)
+
     def prepare(self, on_compile: OnCompile, start: Start | None = None) -> None:
-        self._bench(range(0), Control(), start, on_compile)
+        self._buffers(range(0), Control(), start, on_compile)
 
     def play(
         self, deals: range, control: Control | None = None, start: Start | None = None
     ) -> Outcomes:
         """Play each deal in rotation, or as `start` says. From three seats up, the order varies."""
         control = control or Control()
-        return self._run(self._bench(deals, control, start), deals, control, start)
+        return self._run(self._buffers(deals, control, start), deals, control, start)
 
     def watch(
         self,
@@ -77,18 +98,17 @@ class Match:
     ) -> Outcomes:
         """As `play`, but one game at a time, and slowly. A table's `number` counts from 0."""
         control = control or Control()
-        bench = self._bench(deals, control, start, remembering=True)
+        buffers = self._buffers(deals, control, start, remembering=True)
 
         def show(job: int, lane: int, _: int) -> int:
-            observer(bench.table(lane), bench.rules)
+            observer(buffers.table(lane), buffers.lineup.rules)
             return DONE
 
         showing = Interpreted(show)
-        bench.job.observer, bench.job.width = showing.address, 1
-        bench.kernels[showing.address] = showing
-        return self._run(bench, deals, control, start)
+        buffers.job.observer, buffers.job.width = showing.address, 1
+        return self._run(buffers, deals, control, start, showing)
 
-    def _bench(
+    def _buffers(
         self,
         deals: range,
         control: Control,
@@ -96,34 +116,62 @@ class Match:
         on_compile: OnCompile = quietly,
         *,
         remembering: bool = False,
-    ) -> Bench:
+    ) -> JobBuffers:
         copies = len(start.first_moves) if start else self.games_per_deal
         games = len(deals) * copies
-        bench = Bench(self.rules, self.players, games, control, on_compile, remembering=remembering)
-        job = bench.job
+        buffers = JobBuffers(
+            self.lineup(on_compile), games, control, on_compile, remembering=remembering
+        )
+        job = buffers.job
         job.seed, job.deal, job.copies = self.seed, deals.start, copies
         job.shuffles_seats = not self.fixed_seats and len(self.players) > 2
         if self._is_debugged:  # so that what strategies print comes game by game
             job.width = min(job.width, 1)
         if start:
-            job.dealer = bench.address_for(start.dealer, on_compile)
-            job.first_moves, job.dealer_data = bench.hold(start.first_moves), bench.hold(start.data)
+            job.dealer = buffers.kernel(start.dealer)
+            job.first_moves, job.dealer_data = (
+                buffers.hold(start.first_moves),
+                buffers.hold(start.data),
+            )
         if start and start.position:
-            copy_struct(bench.table(POSITION), start.position)
-        return bench
+            copy_struct(buffers.table(POSITION), start.position)
+        return buffers
 
     @property
     def _is_debugged(self) -> bool:
         return any(player.debug for player in self.players)
 
-    def _run(self, bench: Bench, deals: range, control: Control, start: Start | None) -> Outcomes:
-        faults = Faults(self, bench, deals.start * bench.job.copies, replayable=not start)
-        if not self._is_debugged and not isinstance(bench.engine, Interpreted):
+    def _run(
+        self,
+        buffers: JobBuffers,
+        deals: range,
+        control: Control,
+        start: Start | None,
+        *observers: Kernel,
+    ) -> Outcomes:
+        replay = None if start else functools.partial(replay_command, self)
+        faults = Faults(buffers, deals.start * buffers.job.copies, replay)
+        if not self._is_debugged and not isinstance(buffers.lineup.engine, Interpreted):
             control.explain_stall, control.fine_progress = faults.stall, faults.progress
         try:
-            status = bench.engine(address_of(bench.job))
+            status = buffers.lineup.engine(address_of(buffers.job))
             if status != DONE:
-                raise StoppedError if control.stopped else faults.explain(status)
+                raise StoppedError if control.stopped else faults.explain(status, observers)
         finally:
             control.explain_stall, control.fine_progress = None, int
-        return Outcomes(bench.shop.shapes.outcome, bench.rows, deals, bench.job.copies)
+        return Outcomes(buffers.cache.layouts.outcome, buffers.rows, deals, buffers.job.copies)
+
+
+def replay_command(match: Match, number: int) -> str:
+    """The command that replays a game, or the call if a strategy came from Python."""
+    debug = any(player.debug for player in match.players)
+    options = {"fixed_seats": match.fixed_seats, "seed": match.seed, "game": number, "debug": debug}
+    if not any(isinstance(player.origin, Functions) for player in match.players):
+        words = [*(each.label for each in match.players), *rule_flags(match.rules), *flags(options)]
+        return command_line(["vandsim", "replay", match.rules.game, *words])
+    names = [p.label if isinstance(p.origin, Functions) else repr(p.label) for p in match.players]
+    if not all(name.isidentifier() or name.endswith(("'", '"')) for name in names):
+        names = ["*the_same_strategies"]
+    keywords = {"rule": match.rules.differences() or False} | options
+    given = ", ".join(f"{key}={value!r}" for key, value in keywords.items() if value is not False)
+    return f"print(vandsim.replay({match.rules.game!r}, [{', '.join(names)}], {given}))"

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from vandsim.sim.compiler.structs import Layout, Struct
-from vandsim.sim.engine.job import ALL_LANES
 from vandsim.sim.engine.lane import Lane
 from vandsim.sim.engine.outcomes import Outcome
 from vandsim.sim.options.rulebook import RuleSet
@@ -15,39 +14,36 @@ Rule = Callable[[Any, Any], None]
 
 
 class Decision(NamedTuple):
-    """A choice that the rules give a player. A strategy makes it in the function called `name`."""
+    """A choice that the rules give a player."""
 
     name: str
+    """The function in which a strategy makes it."""
     phase: int
     is_legal: Callable[[Any, Any, int], bool]
+    """A function of the table, the encoded rules and a move."""
+    arises: Callable[[Any], object] = lambda rules: True
+    """Whether the encoded rules can ever ask it. If not, no strategy is compiled for it."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Mechanics:
+    """A game as the engine plays it. Every function handles one game; batching is the engine's."""
+
     table: type[Lane]
     rules: type[Struct]
     view: type[Any]
-    decisions: tuple[Decision, ...]
-
     encode: Callable[[RuleSet, Mapping[str, Sequence[int]]], Any]
-    """The options, and each player's habits, as a `rules` struct."""
-    usual_fields: tuple[str, ...]
-    """Fields of `rules` for whose standard values each kernel has a faster version."""
-    habits: tuple[str, ...]
-    """Chances that every strategy takes as parameters, and that the rules roll for."""
+    """Makes a `rules` struct of the options, and of each player's `error_rates`."""
+    decisions: tuple[Decision, ...]
+    counters: Mapping[str, str]
+    """Two things to count in every game: the name that users see, and the table's field."""
 
     deal: Rule
     """Deal a new game by its `key`, on a table that has only ever been dealt on."""
     step: Rule
     """Make `move`. This is vectorised, so it must have no loop of unknown length."""
-    step_and_remember: Rule
-    """The same, keeping track of what the players learn from watching."""
-    memories: frozenset[str]
-    """The view's names that need `step_and_remember`."""
-    tend: Rule
-    """Do one of the game's chores, or act on the `move` of a rare decision."""
-    common_chore: tuple[int, Rule] | None
-    """A chore that comes up in many turns, with what `tend` does for it: a hint for speed."""
+    scalar_step: Rule
+    """Do the work of a scalar phase, or act on the `move` of any decision but `PLAY`."""
     redeal_unseen: Rule
     """Deal again, by the table's `key`, all the cards that the seat to move cannot place."""
 
@@ -55,23 +51,22 @@ class Mechanics:
     """A move in the given phase, in words."""
     describe_view: Callable[[Any], str]
 
+    error_rates: tuple[str, ...] = ()
+    """Chances that every strategy takes as parameters, and that the rules roll for."""
+    step_and_remember: Rule | None = None
+    """As `step`, but keeping track of what the players learn from watching."""
+    memories: frozenset[str] = frozenset()
+    """The view's names that need `step_and_remember`."""
+    common_phase: tuple[int, Rule] | None = None
+    """A scalar phase that comes up in many turns, and its work: a hint for speed."""
+
     def decision(self, phase: int) -> Decision:
         return next(decision for decision in self.decisions if decision.phase == phase)
 
 
-class Shapes(NamedTuple):
-    """The layouts for one game and table size, which its kernels are compiled for."""
+class Layouts(NamedTuple):
+    """Where everything lies in memory for one game and table size. Kernels are made for these."""
 
     tables: Layout[Any]
     rules: Layout[Any]
     outcome: Layout[Outcome]
-
-    @classmethod
-    def of(cls, mechanics: Mechanics, standard: RuleSet) -> "Shapes":
-        seats, encoded = standard.players, mechanics.encode(standard, {})
-        usual = {name: getattr(encoded, name) for name in mechanics.usual_fields}
-        return cls(
-            Layout(mechanics.table, seats, ALL_LANES),
-            Layout(mechanics.rules, seats, usual=usual),
-            Layout(Outcome, seats),
-        )

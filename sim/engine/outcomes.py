@@ -20,8 +20,9 @@ class Outcome(Struct):
 
     turns: int
     finished: int
-    first_events: int
-    second_events: int
+    first_counter: int
+    second_counter: int
+    """The game's `Mechanics.counters`."""
     players: int
     starter: int
     score: PerSeat
@@ -32,8 +33,8 @@ class Outcome(Struct):
 
 
 def record(outcome: Outcome, game: Lane) -> None:
+    """Everything but the counters, whose fields each game names."""
     outcome.turns, outcome.finished = game.turns, game.finished
-    outcome.first_events, outcome.second_events = game.first_events, game.second_events
     outcome.players, outcome.starter = game.players, game.starter
     for seat in range(game.seats):
         ahead = level = 0

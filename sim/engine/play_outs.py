@@ -4,24 +4,31 @@ from collections.abc import Callable
 from typing import Any
 
 from vandsim.sim.compiler.kernels import KernelFunction
-from vandsim.sim.compiler.primitives import call_kernel, read_word, write_word
+from vandsim.sim.compiler.primitives import (
+    Address,
+    call_kernel,
+    moved,
+    read_address,
+    read_word,
+    write_word,
+)
 from vandsim.sim.compiler.structs import copy_struct, struct_at
 from vandsim.sim.engine.job import DEALT, DONE, ILLEGAL, JOB, POSITION
 from vandsim.sim.engine.lane import NO_MOVE, give_key
-from vandsim.sim.engine.mechanics import Decision, Mechanics, Shapes
+from vandsim.sim.engine.mechanics import Decision, Layouts, Mechanics
 from vandsim.sim.engine.outcomes import Outcome, win_of
 from vandsim.sim.engine.seating import with_entry
 from vandsim.sim.engine.view import DEALS, FIRST_MOVE, MOST_MOVES, MOVES, SEED
 
-BLOCK = 2 * MOST_MOVES
+PLAY_OUT_GAMES = 2 * MOST_MOVES
 """Games for whose outcomes a play-out job has room."""
 
 
-def position_dealer(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
+def position_dealer(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
     """A job's `dealer` that deals from the table in the lane `POSITION`."""
-    tables, rules_layout, redeal_unseen = shapes.tables, shapes.rules, mechanics.redeal_unseen
+    tables, rules_layout, redeal_unseen = layouts.tables, layouts.rules, mechanics.redeal_unseen
 
-    def deal(address: int, key: int, number: int) -> int:
+    def deal(address: Address, key: int, number: int) -> int:
         job = struct_at(JOB, address, 0)
         dealt = struct_at(tables, job.batch, DEALT)
         copy_struct(dealt, struct_at(tables, job.batch, POSITION))
@@ -33,15 +40,15 @@ def position_dealer(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
     return deal
 
 
-def play_out_kernel(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
+def play_out_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
     """Answers the request that `View.play_out` makes for a lane of a job."""
-    tables, rules_layout, outcome_layout = shapes.tables, shapes.rules, shapes.outcome
-    outcome_bytes, is_legal = outcome_layout.size, _any_decision(mechanics.decisions)
+    tables, rules_layout, outcome_layout = layouts.tables, layouts.rules, layouts.outcome
+    outcome_bytes, is_legal = outcome_layout.size, any_decision(mechanics.decisions)
 
-    def answer(address: int, lane: int, request: int) -> int:
+    def answer(address: Address, lane: int, request: Address) -> int:
         outer = struct_at(JOB, address, 0)
         game = struct_at(tables, outer.batch, lane)
-        inner_address = read_word(outer.play_outs, game.decider)
+        inner_address = read_address(outer.play_outs, game.decider)
         job, moves = struct_at(JOB, inner_address, 0), read_word(request, MOVES)
         for index in range(moves):
             move = read_word(request, FIRST_MOVE + index)
@@ -49,27 +56,27 @@ def play_out_kernel(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
                 return ILLEGAL
         position = struct_at(tables, job.batch, POSITION)
         copy_struct(position, game)
-        position.brief, position.players = 1, 0
+        position.stop_after_round, position.players = 1, 0
         for offset in range(game.seats):  # the mover is player 0
             seat = (game.seat + offset) % game.seats
             position.players = with_entry(position.players, seat, offset)
         job.seed, job.deal = read_word(request, SEED), 0
-        job.copies, job.first_moves = moves, request + 8 * FIRST_MOVE
+        job.copies, job.first_moves = moves, moved(request, 8 * FIRST_MOVE)
         while job.deal < read_word(request, DEALS):
-            job.games = moves * min(read_word(request, DEALS) - job.deal, BLOCK // moves)
+            job.games = moves * min(read_word(request, DEALS) - job.deal, PLAY_OUT_GAMES // moves)
             status = call_kernel(job.engine, inner_address, 0, 0)
             if status != DONE:
                 return status
             for first in range(0, job.games, moves):
                 for index in range(moves):
-                    at = job.outcomes + (first + index) * outcome_bytes
+                    at = moved(job.outcomes, (first + index) * outcome_bytes)
                     _add(request, moves, index, struct_at(outcome_layout, at, 0))
         return DONE
 
     return answer
 
 
-def _add(request: int, moves: int, index: int, outcome: Outcome) -> None:
+def _add(request: Address, moves: int, index: int, outcome: Outcome) -> None:
     lead = 0
     for player in range(1, outcome.seats):
         lead += outcome.score[player] - outcome.score[0]
@@ -78,12 +85,12 @@ def _add(request: int, moves: int, index: int, outcome: Outcome) -> None:
     write_word(request, lead_at, read_word(request, lead_at) + lead)
 
 
-def _any_decision(decisions: tuple[Decision, ...]) -> Callable[[Any, Any, int], bool]:
+def any_decision(decisions: tuple[Decision, ...]) -> Callable[[Any, Any, int], bool]:
     """One check of legality for whichever of `decisions` a table is at."""
     phase, is_legal = decisions[0].phase, decisions[0].is_legal
     if len(decisions) == 1:
         return is_legal
-    otherwise = _any_decision(decisions[1:])
+    otherwise = any_decision(decisions[1:])
 
     def check(game: Any, rules: Any, move: int) -> bool:
         return is_legal(game, rules, move) if game.phase == phase else otherwise(game, rules, move)

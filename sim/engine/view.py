@@ -6,10 +6,14 @@ from typing import Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from vandsim.sim.compiler.primitives import call_kernel, read_word
+from vandsim.sim.compiler.primitives import (
+    Address,
+    call_kernel,
+    read_word,
+)
 from vandsim.sim.compiler.structs import Struct, Value, struct_at
 from vandsim.sim.engine.job import DONE, JOB
-from vandsim.sim.engine.lane import Lane, after, own_luck
+from vandsim.sim.engine.lane import Lane, after, seat_stream
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.engine.seating import is_among, round_the_table
 from vandsim.sim.engine.streams import CERTAIN, below, roll, scrambled
@@ -17,6 +21,8 @@ from vandsim.sim.engine.streams import CERTAIN, below, roll, scrambled
 T = TypeVar("T", bound=Lane)
 R = TypeVar("R", bound=Struct)
 
+NO_JOB = Address(0)
+"""For a view that is only looked at, and makes no play-outs."""
 MOST_MOVES = 2048
 """The most moves that one call of `play_out` can compare."""
 SEED, DEALS, MOVES, FIRST_MOVE = 0, 1, 2, 3
@@ -29,8 +35,8 @@ class BaseView(Value, Generic[T, R]):
 
     _game: T
     _rules: R
-    _job: int
-    _lane: int
+    _job: Address = NO_JOB
+    _lane: int = 0
 
     @property
     def seat(self) -> int:
@@ -67,11 +73,11 @@ class BaseView(Value, Generic[T, R]):
 
     def random(self) -> float:
         """A random number from 0 up to 1, from your seat's own seeded stream."""
-        return roll(own_luck(self._game)) / CERTAIN
+        return roll(seat_stream(self._game)) / CERTAIN
 
     def random_below(self, bound: int) -> int:
         """A random whole number from 0 up to, but not including, `bound`."""
-        return below(own_luck(self._game), bound)
+        return below(seat_stream(self._game), bound)
 
     def play_out(
         self, moves: list[int], deals: int
@@ -83,7 +89,7 @@ class BaseView(Value, Generic[T, R]):
         """
         count = len(moves)
         request = np.zeros(FIRST_MOVE + 3 * count, np.int64)
-        request[SEED], request[DEALS] = scrambled(own_luck(self._game)), deals
+        request[SEED], request[DEALS] = scrambled(seat_stream(self._game)), deals
         request[MOVES] = count
         for index in range(count):
             request[FIRST_MOVE + index] = moves[index]

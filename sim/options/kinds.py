@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from vandsim.sim.card_text import card_name, read_cards
-from vandsim.sim.cards import ACE, JACK, JOKER, KING, QUEEN, RANK_NAMES
-from vandsim.sim.errors import InputError, suggestion
-from vandsim.sim.spelling import QUOTES, bare, counted, listed, match, shown
+from vandsim.sim.text.cards import ACE, JACK, JOKER, KING, QUEEN, RANK_NAMES, card_name, read_cards
+from vandsim.sim.text.errors import InputError, suggestion
+from vandsim.sim.text.spelling import QUOTES, bare, counted, listed, match, shown
 
 _YES = ("true", "yes", "y", "on", "1", "ja", "j", "sant", "pa")
 _NO = ("false", "no", "n", "off", "0", "nej", "falskt", "av")

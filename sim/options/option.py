@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from vandsim.sim.errors import InputError
 from vandsim.sim.options.kinds import Choice, Flag, Kind, Ranks
-from vandsim.sim.spelling import tidy
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import tidy
 
 ANY_VALUE = "*"
 

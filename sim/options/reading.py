@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from vandsim.sim.errors import InputError, suggestion
-from vandsim.sim.games import all_games, find_game
+from vandsim.sim.games.registry import all_games, find_game
 from vandsim.sim.options.rule_set import Changes, RuleSet
-from vandsim.sim.spelling import bare, match, shown, tidy
-from vandsim.sim.user_files import read_toml
+from vandsim.sim.text.errors import InputError, suggestion
+from vandsim.sim.text.files import read_toml
+from vandsim.sim.text.spelling import bare, match, shown, tidy
 
 if TYPE_CHECKING:
     from vandsim.sim.options.rulebook import Rulebook

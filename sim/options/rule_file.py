@@ -5,10 +5,10 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
-from vandsim.sim.games import find_game
-from vandsim.sim.new_files import write_new_file
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.option import Option
 from vandsim.sim.options.rule_set import RuleSet
+from vandsim.sim.text.files import write_new_file
 
 _COMMENT_WIDTH = 88
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any, NamedTuple
 
-from vandsim.sim.cards import MAX_SEATS, MIN_SEATS
-from vandsim.sim.errors import InputError
 from vandsim.sim.options.option import Option
 from vandsim.sim.options.reading import RulesLike, check_game, read_changes, read_source
 from vandsim.sim.options.rule_set import Changes, Idle, RuleSet, SheetLine
-from vandsim.sim.spelling import shown
+from vandsim.sim.text.cards import MAX_SEATS, MIN_SEATS
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import shown
 
 __all__ = ["Changes", "Option", "Preset", "RuleSet", "Rulebook", "RulesLike", "SheetLine"]
 

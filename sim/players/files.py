@@ -26,10 +26,10 @@ from typing import Any, Self
 import numpy as np
 
 from vandsim.sim.compiler.reachable import fingerprint, is_own, referred_to
-from vandsim.sim.errors import InputError
 from vandsim.sim.players.freezing import INSTALLED, plain
 from vandsim.sim.players.origins import Origin, bare_code, reached
-from vandsim.sim.user_files import read_text
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.files import read_text
 
 DATA = (int, float, tuple, np.ndarray, np.generic)
 

@@ -9,8 +9,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, TypeAlias
 
-from vandsim.sim.errors import InputError, suggestion
-from vandsim.sim.game import Game
+from vandsim.sim.games.registry import Game
 from vandsim.sim.players.files import Files
 from vandsim.sim.players.freezing import plain
 from vandsim.sim.players.origins import BuiltIn, Functions, Origin
@@ -19,7 +18,8 @@ from vandsim.sim.players.player import MISTAKES, Player, split_label
 from vandsim.sim.players.stored import stored_origin
 from vandsim.sim.players.tuned import read_tuned
 from vandsim.sim.players.vetting import vet
-from vandsim.sim.spelling import listed, match, shown
+from vandsim.sim.text.errors import InputError, suggestion
+from vandsim.sim.text.spelling import listed, match, shown
 
 StrategyLike: TypeAlias = (
     str | os.PathLike[str] | Callable[..., int] | Mapping[str, Any] | ModuleType | Player
@@ -105,7 +105,7 @@ class Loader:
 
     def player(self, name: str, origin: Origin, *, is_imagined: bool = False) -> Player:
         reference = BuiltIn(self.built_in[self.game.reference])
-        chances = dict.fromkeys((MISTAKES, *self.game.mechanics.habits), 0.0)
+        chances = dict.fromkeys((MISTAKES, *self.game.mechanics.error_rates), 0.0)
         parameters = self._parameters(name, origin, reserved=[*chances, *self.decisions]) | chances
         _check_ranges(name, origin.namespace().get("RANGES", {}), parameters)
         player = Player(self.game.name, name, name, origin, reference, parameters, self.debug)
@@ -117,7 +117,7 @@ class Loader:
         names = origin.namespace().get("PLAY_OUT", (self.game.reference,) * 2)
         if not isinstance(names, tuple | list) or len(names) != 2:
             raise InputError(f"PLAY_OUT in {name} must name two built-in strategies.")
-        return replace(player, imagined=(self._imagined(names[0]), self._imagined(names[1])))
+        return replace(player, rollout_players=(self._imagined(names[0]), self._imagined(names[1])))
 
     def _imagined(self, label: object) -> Player:
         name, settings = split_label(str(label))

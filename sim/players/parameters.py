@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from vandsim.sim.errors import InputError, suggestion
-from vandsim.sim.spelling import match, shown
+from vandsim.sim.text.errors import InputError, suggestion
+from vandsim.sim.text.spelling import match, shown
 
 Parameter = bool | int | float
 LARGEST = 2**53

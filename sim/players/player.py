@@ -9,11 +9,11 @@ from types import FunctionType
 from typing import Any
 
 from vandsim.sim.compiler.reachable import is_source, names_in, reachable
-from vandsim.sim.errors import InputError
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.players.freezing import plain
 from vandsim.sim.players.origins import Origin
 from vandsim.sim.players.parameters import Parameter, applied, declared, positional, read_settings
+from vandsim.sim.text.errors import InputError
 
 MISTAKES = "mistakes"
 
@@ -43,7 +43,7 @@ class Player:
     """Other strategies that make some of its decisions, as in `lowest:swap=expert`."""
     blunderer: "Player | None" = None
     """Plays in its place when it makes a mistake."""
-    imagined: "tuple[Player, Player] | None" = None
+    rollout_players: "tuple[Player, Player] | None" = None
     """Who plays its own seat, and the other seats, in its play-outs."""
 
     def maker_of(self, decision: str) -> Origin:
@@ -69,7 +69,7 @@ class Player:
     @property
     def chances(self) -> tuple[str, ...]:
         """The parameters that every strategy of the game has."""
-        return (MISTAKES, *find_game(self.game).mechanics.habits)
+        return (MISTAKES, *find_game(self.game).mechanics.error_rates)
 
     @property
     def ranges(self) -> dict[str, tuple[float, float]]:
@@ -94,7 +94,7 @@ class Player:
     def fingerprint(self) -> str:
         """Changes with its code and parameters, but not with its name, comments or --debug."""
         searches = any("play_out" in _names_reached(each.function) for each in self._choices())
-        others = [*self.borrowed.values(), *(self.imagined or () if searches else ())]
+        others = [*self.borrowed.values(), *(self.rollout_players or () if searches else ())]
         parts = (
             self.origin.substance(),
             sorted(self.parameters.items()),

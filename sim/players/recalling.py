@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from vandsim.sim.errors import InputError
 from vandsim.sim.players.files import Files
 from vandsim.sim.players.loading import Loader
 from vandsim.sim.players.origins import bare_code
 from vandsim.sim.players.player import Player
 from vandsim.sim.players.stored import stored_origin
-from vandsim.sim.spelling import shown
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import shown
 
 Described = Mapping[str, Any]
 """A `Player.to_json()`."""

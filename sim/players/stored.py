@@ -5,9 +5,9 @@ import importlib.util
 from pathlib import Path
 
 from vandsim.sim import games
-from vandsim.sim.errors import InputError
-from vandsim.sim.game import Game
+from vandsim.sim.games.registry import Game
 from vandsim.sim.players.origins import Origin
+from vandsim.sim.text.errors import InputError
 
 
 def stored_origin(game: Game, folder: Path) -> Origin:

@@ -8,13 +8,12 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vandsim.sim.errors import InputError, suggestion
-from vandsim.sim.game import Game
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import Game, find_game
 from vandsim.sim.players.origins import Functions
 from vandsim.sim.players.player import Player, split_label
-from vandsim.sim.spelling import match, shown
-from vandsim.sim.user_files import read_toml
+from vandsim.sim.text.errors import InputError, suggestion
+from vandsim.sim.text.files import read_toml
+from vandsim.sim.text.spelling import match, shown
 
 FORMAT = 1
 KEYS = ("format", "game", "strategy", "parameters")

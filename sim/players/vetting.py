@@ -8,9 +8,8 @@ from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from vandsim.sim.compiler.reachable import code_within, is_own, is_source, reachable
-from vandsim.sim.errors import InputError, suggestion
-from vandsim.sim.game import Game
-from vandsim.sim.games import game_names
+from vandsim.sim.games.registry import Game, game_names
+from vandsim.sim.text.errors import InputError, suggestion
 
 UNSEEDED = ("random", "numpy.random", "secrets")
 PRIVATE = frozenset({"_game", "_rules", "_job", "_lane"})

@@ -10,12 +10,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from vandsim.sim.card_text import Card, card_name, read_cards, read_suit
-from vandsim.sim.cards import JOKER, SUIT_NAMES
-from vandsim.sim.errors import InputError
-from vandsim.sim.games import game_names, has_part, part_of
+from vandsim.sim.games.registry import game_names, has_part, part_of
 from vandsim.sim.options.kinds import Choice, Flag, Number
-from vandsim.sim.spelling import bare, listed, shown, tidy
+from vandsim.sim.text.cards import JOKER, SUIT_NAMES, Card, card_name, read_cards, read_suit
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import bare, listed, shown, tidy
 
 LEFT_OUT = "?"
 """Holds the place of a player of whom nothing is said."""

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from vandsim.sim.card_text import Card, card_name
+from vandsim.sim.engine.kernels import KernelFactory
 from vandsim.sim.engine.lane import NO_MOVE, Lane
-from vandsim.sim.engine.workshop import Maker
-from vandsim.sim.errors import InputError
-from vandsim.sim.games import part_of
+from vandsim.sim.games.registry import part_of
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.positions.fields import cards_text
 from vandsim.sim.positions.reading import Said
-from vandsim.sim.spelling import counted, listed
+from vandsim.sim.text.cards import Card, card_name
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import counted, listed
 
 
 class Move(NamedTuple):
@@ -41,7 +41,7 @@ class Facts(Protocol):
 @dataclass(frozen=True)
 class Position:
     facts: Facts
-    dealer: Maker
+    dealer: KernelFactory
     """Deals the unknown cards. It must keep the table's `first_move`."""
     moves: Sequence[Move]
     summary: Sequence[tuple[str, str]]

@@ -5,14 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from vandsim.sim.card_text import Card
-from vandsim.sim.cards import MAX_SEATS, MIN_SEATS
-from vandsim.sim.errors import InputError, suggestion
-from vandsim.sim.game import Game
-from vandsim.sim.games import find_game, game_names
+from vandsim.sim.games.registry import Game, find_game, game_names
 from vandsim.sim.positions.fields import Field, Whose, fields_by_game, fields_of, number
-from vandsim.sim.spelling import bare, counted, match, shown
-from vandsim.sim.user_files import read_toml
+from vandsim.sim.text.cards import MAX_SEATS, MIN_SEATS, Card
+from vandsim.sim.text.errors import InputError, suggestion
+from vandsim.sim.text.files import read_toml
+from vandsim.sim.text.spelling import bare, counted, match, shown
 
 PositionLike = str | os.PathLike[str] | Mapping[str, Any] | None
 

@@ -13,13 +13,13 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from vandsim.sim.counts import Counts
-from vandsim.sim.errors import InputError, RunError
+from vandsim.sim.engine.counts import Counts
 from vandsim.sim.running.crew import Rows
 from vandsim.sim.running.identity import fingerprint
 from vandsim.sim.running.ledger import Ledger
 from vandsim.sim.running.records import damaged, read_record, write_record
 from vandsim.sim.running.rows import PART_NAME, write_part
+from vandsim.sim.text.errors import InputError, RunError
 
 STRETCH_NAME = r"[0-9a-f]{16}-\d+\.json"
 

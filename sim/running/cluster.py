@@ -14,10 +14,11 @@ from concurrent.futures import CancelledError
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from vandsim.sim.errors import InputError, RunError
+from vandsim.sim.engine.job import StoppedError
 from vandsim.sim.running import connection
 from vandsim.sim.running.crew import TICK_SECONDS, Job, Played
-from vandsim.sim.task import StoppedError, Task
+from vandsim.sim.running.task import Task
+from vandsim.sim.text.errors import InputError, RunError
 
 if TYPE_CHECKING:
     from distributed import Client, Future

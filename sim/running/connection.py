@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from vandsim.sim.commands import command_line
-from vandsim.sim.errors import InputError, RunError
+from vandsim.sim.text.commands import command_line
+from vandsim.sim.text.errors import InputError, RunError
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -6,8 +6,8 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from numpy.typing import NDArray
 
-from vandsim.sim.counts import Counts
-from vandsim.sim.task import Task
+from vandsim.sim.engine.counts import Counts
+from vandsim.sim.running.task import Task
 
 TICK_SECONDS = 0.05
 """The longest that a runner waits before it looks for Ctrl-C again."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from vandsim.sim.running.crew import Crew, Job, Played
 from vandsim.sim.running.interruption import Interruption
 from vandsim.sim.running.pace import Pace
-from vandsim.sim.task import Task
+from vandsim.sim.running.task import Task
 
 BUSY_JOBS_PER_THREAD = 2
 """One being played and one waiting, so that no thread idles while results are added up."""

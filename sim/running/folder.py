@@ -5,10 +5,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from vandsim.sim.errors import InputError, StrategyError
 from vandsim.sim.running.checkpoint import Checkpoint, files_named
 from vandsim.sim.running.identity import describe_changes
 from vandsim.sim.running.records import damaged, read_record, write_record
+from vandsim.sim.text.errors import InputError, StrategyError
 
 LOCK = ".lock"
 IDENTITY = Path("checkpoint", "identity.json")

@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from vandsim.sim.counts import Counts
-from vandsim.sim.errors import RunError
+from vandsim.sim.engine.counts import Counts
 from vandsim.sim.running.crew import Played, Rows
+from vandsim.sim.text.errors import RunError
 
 SAVE_SECONDS, MAX_SAVE_SECONDS = 2.0, 15.0
 MAX_SAVING_SHARE = 0.05

@@ -3,7 +3,7 @@
 import math
 import os
 
-from vandsim.sim.errors import InputError
+from vandsim.sim.text.errors import InputError
 
 MAX_GAMES = 10**13
 MAX_THREADS = 1024

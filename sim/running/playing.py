@@ -2,9 +2,10 @@
 
 import time
 
-from vandsim.sim.errors import StrategyError
+from vandsim.sim.engine.job import Control, StoppedError
 from vandsim.sim.running.crew import Played
-from vandsim.sim.task import Control, StoppedError, Task
+from vandsim.sim.running.task import Task
+from vandsim.sim.text.errors import StrategyError
 
 MAX_CHUNK_GAMES = 65_536
 """The most that a task is asked to play in one call, which keeps its memory flat.

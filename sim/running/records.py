@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from vandsim.sim.errors import InputError
-from vandsim.sim.files import write_atomically
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.files import write_atomically
 
 FORMAT = 1
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from vandsim.sim.files import write_atomically
 from vandsim.sim.running.crew import Rows
+from vandsim.sim.text.files import write_atomically
 
 PART_NAME = r"part-[0-9a-f]{16}-\d{20}\.parquet"
 

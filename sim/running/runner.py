@@ -4,8 +4,7 @@ import time
 from collections import deque
 from typing import TYPE_CHECKING, Self
 
-from vandsim.sim.counts import Counts
-from vandsim.sim.errors import RunError
+from vandsim.sim.engine.counts import Counts
 from vandsim.sim.running.cluster import Cluster
 from vandsim.sim.running.connection import check_scheduler
 from vandsim.sim.running.crew import Crew
@@ -16,9 +15,10 @@ from vandsim.sim.running.interruption import Interruption
 from vandsim.sim.running.ledger import Ledger
 from vandsim.sim.running.limits import MAX_GAMES, MAX_THREADS, check_games, patience, thread_count
 from vandsim.sim.running.pace import Pace
+from vandsim.sim.running.task import Task
 from vandsim.sim.running.threads import Threads
 from vandsim.sim.running.watcher import Watcher
-from vandsim.sim.task import Task
+from vandsim.sim.text.errors import RunError
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -6,10 +6,11 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from vandsim.sim.engine.job import Control, StoppedError
 from vandsim.sim.running.crew import TICK_SECONDS, Job, Played, T
 from vandsim.sim.running.playing import play_deals
+from vandsim.sim.running.task import Task
 from vandsim.sim.running.watchdog import Watchdog
-from vandsim.sim.task import Control, StoppedError, Task
 
 GRACE_SECONDS = 0.1
 """How long stopped threads get to leave machine code before they are abandoned."""

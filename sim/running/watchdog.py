@@ -2,8 +2,8 @@
 
 import time
 
-from vandsim.sim.errors import RunError
-from vandsim.sim.task import Control
+from vandsim.sim.engine.job import Control
+from vandsim.sim.text.errors import RunError
 
 LONGEST_GAP_SECONDS = 0.25
 """No more is counted between two looks: the whole process may have been suspended."""

@@ -4,10 +4,10 @@ import functools
 import pickle
 from typing import cast
 
-from vandsim.sim.errors import InputError, RunError
 from vandsim.sim.running.crew import Played
+from vandsim.sim.running.task import Task
 from vandsim.sim.running.threads import Threads
-from vandsim.sim.task import Task
+from vandsim.sim.text.errors import InputError, RunError
 
 
 def serve(pickled_task: bytes, deals: range | None, patience: float) -> bytes:

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from vandsim.sim.engine.job import Control
+from vandsim.sim.engine.kernels import OnCompile
 from vandsim.sim.engine.match import Match, Start
 from vandsim.sim.engine.outcomes import Column, Outcomes
-from vandsim.sim.engine.workshop import OnCompile
-from vandsim.sim.errors import InputError
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.positions.position import Position
 from vandsim.sim.studies.race import NOT_LAST, WIN, Race
-from vandsim.sim.task import Control
+from vandsim.sim.text.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from vandsim.sim.counts import Counts
-from vandsim.sim.errors import InputError
+from vandsim.sim.engine.counts import Counts
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies import simulate
+from vandsim.sim.text.errors import InputError
 
 
 class Step(NamedTuple):

@@ -13,16 +13,17 @@ from typing import Any
 
 import numpy as np
 
-from vandsim.sim.counts import Counts
+from vandsim.sim.engine.counts import Counts
+from vandsim.sim.engine.job import Control
+from vandsim.sim.engine.kernels import OnCompile
 from vandsim.sim.engine.match import Match
 from vandsim.sim.engine.outcomes import SHARE, Column, Outcomes
 from vandsim.sim.engine.tally import add_moments, prepare_tally, tally
-from vandsim.sim.engine.workshop import OnCompile
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
+from vandsim.sim.running.task import Chunk
 from vandsim.sim.studies.simulate import RATES, deals_after_pilot, pilot_deals, pilot_seed, variance
-from vandsim.sim.task import Chunk, Control
 
 PAIRED = ("turns", "unfinished", "events", "wins", "strategy_wins", "starter_edge", "seat_edges")
 GROUPS = 20
@@ -38,9 +39,14 @@ PILOT_GAMES = 100
 
 class Comparison:
     def __init__(
-        self, tables: Sequence[RuleSet], players: Sequence[Player], seed: int, fixed_seats: bool
+        self,
+        tables: Sequence[RuleSet],
+        players: Sequence[Player],
+        seed: int,
+        fixed_seats: bool,
+        games: int = 0,
     ) -> None:
-        self.matches = [Match(rules, tuple(players), seed, fixed_seats) for rules in tables]
+        self.matches = [Match(rules, tuple(players), seed, fixed_seats, games) for rules in tables]
         self.base = self.matches[0]
         self.teams = list(teams([player.label for player in players]).values())
         self.tables = len(tables)
@@ -69,6 +75,12 @@ class Comparison:
         """The same comparison on deals that are no part of the result."""
         tables, base = [match.rules for match in self.matches], self.base
         return Comparison(tables, base.players, pilot_seed(base.seed), base.fixed_seats)
+
+    def sweep(self, runner: Runner, deals: int) -> Counts:
+        tables, base = [match.rules for match in self.matches], self.base
+        games = deals * base.games_per_deal
+        sized = Comparison(tables, base.players, base.seed, base.fixed_seats, games)
+        return runner.sweep(sized, range(deals))
 
     def _measured(self, outcomes: Outcomes) -> tuple[Counts, dict[str, Column]]:
         tallied = tally(self.base.rules.game, outcomes)
@@ -121,7 +133,7 @@ def run(
     """`games` is for each table. With no size given, it is chosen to keep the run short."""
     copies = comparison.base.games_per_deal
     if games is not None:
-        return runner.sweep(comparison, range(-(-games // copies)))
+        return comparison.sweep(runner, -(-games // copies))
     pilot_size = pilot_deals(precision) if precision else PILOT_GAMES // copies
     pilot = runner.sweep(comparison.pilot(), range(pilot_size), "Sizing the run")
     if runner.interrupted:
@@ -129,7 +141,7 @@ def run(
     tables = [pilot.part(str(table)) for table in range(comparison.tables)]
     if precision:
         spread = max(each for table in tables for each in _variances(table, comparison))
-        return runner.sweep(comparison, range(deals_after_pilot(precision, spread, pilot.deals)))
+        return comparison.sweep(runner, deals_after_pilot(precision, spread, pilot.deals))
     turns = sum(table.sums["turns"][0] for table in tables) / (pilot.deals * copies)
     affordable = (size for size in USUAL_SIZES if size * turns <= TURN_BUDGET)
     return run(runner, comparison, games=next(affordable, USUAL_SIZES[-1]), precision=None)

@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from vandsim.sim.counts import Counts
+from vandsim.sim.engine.counts import Counts
+from vandsim.sim.engine.job import Control
+from vandsim.sim.engine.kernels import OnCompile
 from vandsim.sim.engine.match import Match, Start
 from vandsim.sim.engine.outcomes import SHARE, Column, Outcomes
-from vandsim.sim.engine.workshop import OnCompile
-from vandsim.sim.errors import InputError, suggestion
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.spelling import shown, tidy
+from vandsim.sim.running.task import Chunk
 from vandsim.sim.studies.simulate import WIDEST_VARIANCE, deals_for, pilot_seed
-from vandsim.sim.task import Chunk, Control
+from vandsim.sim.text.errors import InputError, suggestion
+from vandsim.sim.text.spelling import shown, tidy
 
 WIN, NOT_LAST = AIMS = ("win", "not-last")
 DEFAULT_PRECISION = 0.3

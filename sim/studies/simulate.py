@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vandsim.sim.counts import Counts
+from vandsim.sim.engine.counts import Counts
+from vandsim.sim.engine.job import Control
+from vandsim.sim.engine.kernels import OnCompile
 from vandsim.sim.engine.match import Match
 from vandsim.sim.engine.outcomes import SHARE, Outcomes
 from vandsim.sim.engine.tally import prepare_tally, tally
-from vandsim.sim.engine.workshop import OnCompile
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.task import Chunk, Control
+from vandsim.sim.running.task import Chunk
 
 Z = 1.959964
 PILOT_DEALS = 2000
@@ -36,9 +37,17 @@ class Simulation:
         seed: int,
         fixed_seats: bool = False,
         save_games: bool = False,
+        games: int = 0,
     ) -> None:
-        self.match = Match(rules, tuple(players), seed, fixed_seats)
+        self.match = Match(rules, tuple(players), seed, fixed_seats, games)
         self.games_per_deal, self.save_games = self.match.games_per_deal, save_games
+
+    def of_length(self, deals: int) -> "Simulation":
+        """The same, knowing how many deals it is to play."""
+        match, games = self.match, deals * self.games_per_deal
+        return Simulation(
+            match.rules, match.players, match.seed, match.fixed_seats, self.save_games, games
+        )
 
     def identity(self) -> dict[str, Any]:
         return self.match.identity() | {"save_games": self.save_games}
@@ -63,8 +72,8 @@ def rows(game: str, outcomes: Outcomes) -> dict[str, NDArray[Any]]:
         "deal": numbers // outcomes.copies,
         "turns": outcomes.column("turns").astype(np.int32),
         "finished": finished.astype(bool),
-        first_event: outcomes.column("first_events").copy(),
-        second_event: outcomes.column("second_events").copy(),
+        first_event: outcomes.column("first_counter").copy(),
+        second_event: outcomes.column("second_counter").copy(),
     }
     for seat in range(outcomes.layout.seats):
         players = outcomes.players_in(seat)
@@ -94,7 +103,7 @@ def run(
         deals = deals_after_pilot(precision or 1, spread, counts.deals)
     else:
         deals = -(-games // simulation.games_per_deal)
-    return runner.sweep(simulation, range(deals), label)
+    return runner.sweep(simulation.of_length(deals), range(deals), label)
 
 
 def pilot_seed(seed: int) -> int:

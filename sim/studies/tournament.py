@@ -8,15 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from vandsim.sim.counts import Counts
+from vandsim.sim.engine.counts import Counts
+from vandsim.sim.engine.job import Control
+from vandsim.sim.engine.kernels import OnCompile
 from vandsim.sim.engine.match import Match
 from vandsim.sim.engine.outcomes import SHARE, Column, Outcomes
 from vandsim.sim.engine.tally import add_moments
-from vandsim.sim.engine.workshop import OnCompile
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.task import Chunk, Control
+from vandsim.sim.running.task import Chunk
 
 STAGES, SLOW_STAGES = (512, 4096, 32_768), (2, 16, 128)
 """The run pauses after so many deals, so that its speed can be told early."""

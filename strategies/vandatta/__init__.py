@@ -1,6 +1,5 @@
 """The toolkit for writing Vändåtta strategies. docs/strategy-reference.md explains each name."""
 
-from vandsim.sim.cards import ACE, CLUBS, DIAMONDS, HEARTS, JACK, KING, QUEEN, SPADES, SUITS
 from vandsim.sim.games.vandatta.cards import (
     EIGHT,
     RANKS,
@@ -30,6 +29,7 @@ from vandsim.sim.games.vandatta.cards import (
 from vandsim.sim.games.vandatta.moves import DRAW, cards_laid, lay, lay_stack, top_laid
 from vandsim.sim.games.vandatta.ranks import rank_count
 from vandsim.sim.games.vandatta.view import View
+from vandsim.sim.text.cards import ACE, CLUBS, DIAMONDS, HEARTS, JACK, KING, QUEEN, SPADES, SUITS
 
 __all__ = [
     "ACE",

@@ -1,6 +1,5 @@
 """The toolkit for writing Vändtia strategies. docs/strategy-reference.md explains each name."""
 
-from vandsim.sim.cards import ACE, JACK, JOKER, KING, QUEEN
 from vandsim.sim.games.vandtia.cards import (
     RANKS,
     at_least,
@@ -28,6 +27,7 @@ from vandsim.sim.games.vandtia.moves import (
     stack_on,
 )
 from vandsim.sim.games.vandtia.view import View
+from vandsim.sim.text.cards import ACE, JACK, JOKER, KING, QUEEN
 
 __all__ = [
     "ACE",

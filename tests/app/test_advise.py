@@ -10,9 +10,9 @@ from tests.reports.legibility import assert_legible
 from tests.sim.positions.plain_positions import settled
 from vandsim.api.lineup import line_up
 from vandsim.cli._progress import TerminalWatcher
-from vandsim.sim.games import find_game
+from vandsim.sim.engine.job import Control
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.studies.advise import race_of
-from vandsim.sim.task import Control
 
 POSITIONS = Path(__file__).parents[1] / "sim" / "positions" / "files"
 VANDTIA = ["advise", "vandtia", "--as", "lowest", "--against", "lowest", "--seed", "1"]

@@ -15,7 +15,7 @@ from click.shell_completion import ShellComplete
 import vandsim
 from vandsim.cli import _progress, group
 from vandsim.cli._failures import run_to_exit_status
-from vandsim.sim.errors import InputError, RunError, StrategyError
+from vandsim.sim.text.errors import InputError, RunError, StrategyError
 
 COMMANDS = group.list_commands(click.Context(group))
 

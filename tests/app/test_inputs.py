@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from vandsim.api._inputs import read_folder, read_games, read_seed, read_size
-from vandsim.sim.errors import InputError
+from vandsim.sim.text.errors import InputError
 
 
 @pytest.mark.parametrize(

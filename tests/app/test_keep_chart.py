@@ -14,13 +14,13 @@ from tests.sim.running.clusters import LoopbackCluster
 from vandsim.api.lineup import line_up
 from vandsim.cli._progress import TerminalWatcher
 from vandsim.reports.keep_chart import KeepChartResult
-from vandsim.sim.card_text import read_cards
 from vandsim.sim.engine.match import Match
 from vandsim.sim.engine.outcomes import SHARE
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.games.vandtia.swaps import set_of
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies.keep_chart.tasks import RowByRow
+from vandsim.sim.text.cards import read_cards
 
 GAME = find_game("vandtia")
 SMALL_DEAL = ["hand_size=2", "table_cards=2"]

@@ -7,7 +7,7 @@ import pytest
 
 import vandsim
 from vandsim.reports.record import FILE_NAME, checksum
-from vandsim.sim.games import all_games
+from vandsim.sim.games.registry import all_games
 from vandsim.sim.options.option import flag
 
 SAMPLES = sorted((Path(__file__).parent / "saved_runs").iterdir())

@@ -12,7 +12,7 @@ from tests.reports.legibility import assert_legible
 from vandsim.api import tournament as api
 from vandsim.cli._progress import TerminalWatcher
 from vandsim.reports.tournament import TournamentResult
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.studies.tournament import Schedule
 from vandsim.strategies import built_in
 

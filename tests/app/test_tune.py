@@ -13,7 +13,7 @@ from tests.reports.legibility import assert_legible
 from vandsim.cli._progress import TerminalWatcher
 from vandsim.reports.tune import TuningResult
 from vandsim.reports.tune.confirmation import Confirmation
-from vandsim.sim.counts import Counts
+from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.engine.tally import add_moments
 

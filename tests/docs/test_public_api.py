@@ -13,7 +13,7 @@ import pytest
 import vandsim
 from tests.docs.manual import ROOT
 from vandsim.cli import group
-from vandsim.sim.games import game_names
+from vandsim.sim.games.registry import game_names
 
 PINNED = Path(__file__).with_name("public_api.txt")
 PAGE = (ROOT / "docs" / "python.md").read_text("utf-8")

@@ -6,9 +6,9 @@ import numpy as np
 
 from vandsim.reports.record import Record
 from vandsim.reports.simulate import SimulationResult
-from vandsim.sim.counts import Counts
+from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 
 AWKWARD_NAMES = [
     "<script>alert(1)</script>",

@@ -13,7 +13,7 @@ from vandsim.reports.charts.forest import Panel, forest_plot
 from vandsim.reports.charts.heat_map import heat_map
 from vandsim.reports.intervals import Estimate
 from vandsim.reports.wording import CHANGE, PERCENT, POINTS
-from vandsim.sim.errors import InputError
+from vandsim.sim.text.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error")
 

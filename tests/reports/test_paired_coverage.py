@@ -8,10 +8,10 @@ from vandsim.api.lineup import line_up
 from vandsim.reports.compare.pairing import Pairing
 from vandsim.reports.compare.verdicts import Status, judge
 from vandsim.reports.tally import Tally
-from vandsim.sim.counts import Counts
-from vandsim.sim.games import find_game
+from vandsim.sim.engine.counts import Counts
+from vandsim.sim.engine.job import Control
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.studies.compare import Comparison
-from vandsim.sim.task import Control
 
 SEEDS, DEALS = 200, 400
 FIGURES = {

@@ -9,7 +9,7 @@ from tests.reports.made_up import AWKWARD_NAMES, made_up_result
 from vandsim.reports.record import checksum
 from vandsim.reports.result import Result
 from vandsim.reports.tables import Column, Table
-from vandsim.sim.errors import InputError
+from vandsim.sim.text.errors import InputError
 
 RESULT = made_up_result(AWKWARD_NAMES, deals=200, stuck=0.02, rule=["chance_card=when_stuck"])
 DATA = RESULT.record.to_json()

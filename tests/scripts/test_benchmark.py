@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 
 ROOT = Path(__file__).resolve().parents[2]
 

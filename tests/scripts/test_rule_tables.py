@@ -1,5 +1,5 @@
 from scripts.rule_tables import BLOCK, PAGE, refreshed
-from vandsim.sim.games import game_names
+from vandsim.sim.games.registry import game_names
 
 
 def test_the_tables_in_the_docs_are_fresh():

@@ -1,7 +1,7 @@
 import pytest
 
-from vandsim.sim.card_text import Card, card_name, check_supply, read_cards, read_rank, read_suit
-from vandsim.sim.errors import InputError
+from vandsim.sim.text.cards import Card, card_name, check_supply, read_cards, read_rank, read_suit
+from vandsim.sim.text.errors import InputError
 
 RANKS = {
     2: "2 två tvåa two",

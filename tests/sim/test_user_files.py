@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from vandsim.sim.errors import InputError
-from vandsim.sim.user_files import MAX_FILE_BYTES, read_toml
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.files import MAX_FILE_BYTES, read_toml
 
 
 @pytest.fixture

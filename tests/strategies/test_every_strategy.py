@@ -10,15 +10,14 @@ from tests.sim.engine.matches import match_of, rules_of
 from tests.sim.games.test_hidden_cards import positions
 from vandsim.api.lineup import load_players
 from vandsim.sim.compiler.structs import copy_struct
-from vandsim.sim.engine.asking import ask
-from vandsim.sim.engine.bench import Bench
-from vandsim.sim.engine.job import DONE, decider_entry
+from vandsim.sim.engine.buffers import JobBuffers
+from vandsim.sim.engine.job import DONE, Control, decider_entry
 from vandsim.sim.engine.lane import PLAY
+from vandsim.sim.engine.loop import ask
 from vandsim.sim.engine.match import Match
 from vandsim.sim.engine.outcomes import SHARE
-from vandsim.sim.errors import InputError
-from vandsim.sim.games import all_games, find_game
-from vandsim.sim.task import Control
+from vandsim.sim.games.registry import all_games, find_game
+from vandsim.sim.text.errors import InputError
 from vandsim.strategies import built_in
 
 EVERY = [(game.name, name) for game in all_games() for name in built_in(game.name)]
@@ -132,11 +131,11 @@ def test_strength(game, name, other, games, target):
 
 def compiled_answer(match, position):
     """Player 0's move in a position, from the kernel that a run would use."""
-    bench = Bench(match.rules, match.players, 1, Control())
-    table = bench.table(0)
+    buffers = JobBuffers(match.lineup(), 1, Control())
+    table = buffers.table(0)
     copy_struct(table, position.table)
     table.decider, table.phase = 0, PLAY
-    assert ask(bench.job, bench.address, decider_entry(0, PLAY), 1) == DONE
+    assert ask(buffers.job, buffers.address, decider_entry(0, PLAY), 1) == DONE
     return table.move
 
 

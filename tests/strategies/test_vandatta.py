@@ -6,13 +6,13 @@ import pytest
 
 from tests.sim.engine.matches import match_of
 from tests.sim.games.by_hand import ByHand
-from vandsim.sim.card_text import read_cards
+from vandsim.sim.engine.job import Control
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.games.vandatta.cards import ANY_CARD, suit_mask
 from vandsim.sim.games.vandatta.table import CALL, set_hand, set_pile
 from vandsim.sim.games.vandatta.turns import begin_turn, fitting
 from vandsim.sim.studies.simulate import Simulation
-from vandsim.sim.task import Control
+from vandsim.sim.text.cards import read_cards
 from vandsim.strategies.vandatta import (
     CLUBS,
     DRAW,

@@ -6,7 +6,6 @@ set. `Cards` is two masks: the cards held at least once, and those held twice.
 
 from dataclasses import dataclass
 
-from vandsim.sim.cards import ACE, RANK_NAMES, SUIT_SYMBOLS, SUITS
 from vandsim.sim.compiler.primitives import (
     count_bits,
     highest_short_bit,
@@ -15,6 +14,7 @@ from vandsim.sim.compiler.primitives import (
     shift_up,
 )
 from vandsim.sim.compiler.structs import Value
+from vandsim.sim.text.cards import ACE, RANK_NAMES, SUIT_SYMBOLS, SUITS
 
 EIGHT = 8
 RANKS = tuple(range(2, ACE + 1))

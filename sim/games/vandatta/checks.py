@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from vandsim.sim.card_text import DECK_SIZE
-from vandsim.sim.cards import SUITS
-from vandsim.sim.errors import InputError
 from vandsim.sim.options.rule_set import Idle, RuleSet
-from vandsim.sim.spelling import counted
+from vandsim.sim.text.cards import DECK_SIZE, SUITS
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import counted
 
 
 def most_dealt(decks: int) -> int:

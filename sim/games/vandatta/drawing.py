@@ -28,7 +28,7 @@ def draw_or_pass(game: Table, rules: Rules) -> None:
         return
     game.drawn = draw_card(game, rules, game.seat)
     game.draws += 1
-    game.first_events += 1
+    game.cards_drawn += 1
     game.fresh[game.seat] = 1
     game.playable = openers(game, rules)
     game.phase = PLAY if game.playable else DRAWING

@@ -2,13 +2,13 @@
 
 from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.engine.mechanics import Decision, Mechanics
-from vandsim.sim.game import Game
+from vandsim.sim.games.registry import Game
 from vandsim.sim.games.vandatta import drawing, laying, rounds, table, unseen, view, words
 from vandsim.sim.games.vandatta.options import RULEBOOK
 from vandsim.sim.games.vandatta.table import CALL, DRAWING, ROUND_OVER, Rules, Table
 
 
-def tend(game: Table, rules: Rules) -> None:
+def scalar_step(game: Table, rules: Rules) -> None:
     if game.phase == DRAWING:
         drawing.draw_or_pass(game, rules)
     elif game.phase == ROUND_OVER:
@@ -24,7 +24,6 @@ GAME = Game(
     title="Vändåtta",
     rulebook=RULEBOOK,
     reference="greedy",
-    events=("draws", "reshuffles"),
     score_unit="points",
     mechanics=Mechanics(
         table=Table,
@@ -35,14 +34,14 @@ GAME = Game(
             Decision("call", CALL, laying.is_legal_call),
         ),
         encode=table.encode,
-        usual_fields=table.USUAL_FIELDS,
-        habits=("forget",),
+        counters={"draws": "cards_drawn", "reshuffles": "reshuffles"},
+        error_rates=("forget",),
         deal=rounds.deal_game,
         step=laying.make_move,
         step_and_remember=laying.make_move_and_remember,
         memories=view.MEMORIES,
-        tend=tend,
-        common_chore=(DRAWING, drawing.draw_or_pass),
+        scalar_step=scalar_step,
+        common_phase=(DRAWING, drawing.draw_or_pass),
         redeal_unseen=unseen.redeal_unseen,
         describe_move=words.describe_move,
         describe_view=words.describe_view,

@@ -1,7 +1,6 @@
 """Laying cards in Vändåtta: rules 3 and 5 to 8."""
 
-from vandsim.sim.cards import ACE, SPADES
-from vandsim.sim.engine.lane import after, own_luck, player_to_move
+from vandsim.sim.engine.lane import after, player_to_move, seat_stream
 from vandsim.sim.engine.streams import roll
 from vandsim.sim.games.vandatta.cards import (
     EIGHT,
@@ -32,6 +31,7 @@ from vandsim.sim.games.vandatta.table import (
     set_pile,
 )
 from vandsim.sim.games.vandatta.turns import end_turn, fitting
+from vandsim.sim.text.cards import ACE, SPADES
 
 
 def is_legal_play(game: Table, rules: Rules, move: int) -> bool:
@@ -110,7 +110,7 @@ def forgets_to_declare(game: Table, rules: Rules, laid: Cards) -> bool:
     """Rule 7: a play that takes a hand from two or more cards to one or none must be declared."""
     hand, chance = hand_of(game, rules, game.seat), rules.forget[player_to_move(game)]
     is_due = is_several(hand + laid) and not is_several(hand)
-    return is_due and chance > 0 and roll(own_luck(game)) < chance
+    return is_due and chance > 0 and roll(seat_stream(game)) < chance
 
 
 def goes_out(game: Table, rules: Rules, laid: Cards) -> bool:

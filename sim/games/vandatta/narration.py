@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from vandsim.sim.cards import ACE, SUIT_NAMES
 from vandsim.sim.compiler.structs import snapshot
 from vandsim.sim.engine.lane import OVER, READY
 from vandsim.sim.engine.seating import is_among
+from vandsim.sim.games.narrator import Deed, Narrator
 from vandsim.sim.games.vandatta.cards import (
     EIGHT,
     Cards,
@@ -21,8 +21,8 @@ from vandsim.sim.games.vandatta.cards import (
 from vandsim.sim.games.vandatta.laying import forgets_to_declare
 from vandsim.sim.games.vandatta.moves import DRAW, cards_laid, top_laid
 from vandsim.sim.games.vandatta.table import CALL, DRAWING, LAID, ROUND_OVER, Rules, Table, hand_of
-from vandsim.sim.replay.narrator import Deed, Narrator
-from vandsim.sim.spelling import counted
+from vandsim.sim.text.cards import ACE, SUIT_NAMES
+from vandsim.sim.text.spelling import counted
 
 
 class Narration(Narrator):
@@ -74,7 +74,7 @@ class Narration(Narrator):
             yield self.draw(seat, names(cards), why)
 
     def _reshuffle(self, before: Table, now: Table) -> Iterator[Deed]:
-        if now.second_events > before.second_events:
+        if now.reshuffles > before.reshuffles:
             yield Deed(before.seat, "reshuffle", "shuffles the pile into a new stock")
 
     def _scoring(self, before: Table, now: Table) -> Iterator[Deed]:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from vandsim.sim.card_text import Card, card_name
-from vandsim.sim.cards import SUIT_NAMES, SUITS
 from vandsim.sim.games.vandatta.cards import (
     EIGHT,
     cards_in,
@@ -20,7 +18,8 @@ from vandsim.sim.games.vandatta.view import View
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.positions.position import Move, Position, assumed_of, partly_known, who
 from vandsim.sim.positions.reading import Said
-from vandsim.sim.spelling import counted
+from vandsim.sim.text.cards import SUIT_NAMES, SUITS, Card, card_name
+from vandsim.sim.text.spelling import counted
 
 
 def make_position(said: Said, options: RuleSet) -> Position:
@@ -30,7 +29,7 @@ def make_position(said: Said, options: RuleSet) -> Position:
 
 
 def _moves(facts: Facts) -> Iterator[Move]:
-    view = View(facts.table(), encode(facts.options, {}), 0, 0)
+    view = View(facts.table(), encode(facts.options, {}))
     for play in view.legal_moves() or [DRAW]:
         if play != DRAW:
             yield from _lays(view, play)

@@ -1,11 +1,11 @@
 """Dealing the cards that a Vändåtta position leaves unknown."""
 
 from vandsim.sim.compiler.kernels import KernelFunction
-from vandsim.sim.compiler.primitives import read_word
+from vandsim.sim.compiler.primitives import Address, read_word
 from vandsim.sim.compiler.structs import copy_struct, struct_at
 from vandsim.sim.engine.job import DEALT, DONE, JOB, POSITION
 from vandsim.sim.engine.lane import give_key
-from vandsim.sim.engine.mechanics import Mechanics, Shapes
+from vandsim.sim.engine.mechanics import Layouts, Mechanics
 from vandsim.sim.engine.streams import UNSEEN, stream_for
 from vandsim.sim.games.vandatta.cards import Cards, single
 from vandsim.sim.games.vandatta.stock import put_in_stock, take_card
@@ -16,10 +16,10 @@ IN_PILE, IN_HAND = 0, 1
 """Places in the dealer's data, which is `Facts.unknown`."""
 
 
-def dealer(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
-    tables, rules_layout = shapes.tables, shapes.rules
+def dealer(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
+    tables, rules_layout = layouts.tables, layouts.rules
 
-    def deal(address: int, key: int, number: int) -> int:
+    def deal(address: Address, key: int, number: int) -> int:
         job = struct_at(JOB, address, 0)
         game = struct_at(tables, job.batch, DEALT)
         copy_struct(game, struct_at(tables, job.batch, POSITION))
@@ -30,12 +30,12 @@ def dealer(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
     return deal
 
 
-def deal_unknown(game: Table, rules: Rules, unknown: int) -> None:
+def deal_unknown(game: Table, rules: Rules, unknown: Address) -> None:
     """Every card without a place goes into the stock, and the pile and hands are filled from it."""
     loose = unseen_cards(game, rules)
     for seat in range(1, game.seats):
         loose -= hand_of(game, rules, seat)
-    game.stock_size, game.luck = 0, stream_for(game.key, UNSEEN)
+    game.stock_size, game.rng_state = 0, stream_for(game.key, UNSEEN)
     put_in_stock(game, loose)
     set_pile(game, rules, with_more(game, pile_of(game, rules), read_word(unknown, IN_PILE)))
     for seat in range(game.seats):

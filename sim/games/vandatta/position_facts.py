@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from vandsim.sim.card_text import DECK_SIZE, Card, card_name, check_supply
 from vandsim.sim.compiler.structs import Layout
 from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.engine.seating import IN_ORDER, ring
-from vandsim.sim.errors import InputError
 from vandsim.sim.games.vandatta.cards import (
     ANY_CARD,
     EIGHT,
@@ -31,7 +29,9 @@ from vandsim.sim.positions.position import (
     known_pile,
 )
 from vandsim.sim.positions.reading import Said
-from vandsim.sim.spelling import counted
+from vandsim.sim.text.cards import DECK_SIZE, Card, card_name, check_supply
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import counted
 
 
 def numbered(given: Card) -> int:

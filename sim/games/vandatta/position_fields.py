@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from vandsim.sim.cards import MAX_SEATS
 from vandsim.sim.positions.fields import (
     COUNT,
     SUIT,
@@ -13,7 +12,8 @@ from vandsim.sim.positions.fields import (
     common_fields,
     number,
 )
-from vandsim.sim.spelling import match
+from vandsim.sim.text.cards import MAX_SEATS
+from vandsim.sim.text.spelling import match
 
 
 def _read_player(given: Any) -> Any:

@@ -1,8 +1,8 @@
 """Questions about all thirteen ranks of a set of Vändåtta's cards at once."""
 
-from vandsim.sim.cards import CLUBS, DIAMONDS, HEARTS
 from vandsim.sim.compiler.primitives import count_bits, shift_down, shift_up
 from vandsim.sim.games.vandatta.cards import Cards, suit_mask
+from vandsim.sim.text.cards import CLUBS, DIAMONDS, HEARTS
 
 
 def rank_count(cards: Cards) -> int:

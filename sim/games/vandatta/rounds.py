@@ -1,6 +1,5 @@
 """Dealing and scoring the rounds of Vändåtta: rules 1, 10 and 11."""
 
-from vandsim.sim.cards import ACE
 from vandsim.sim.compiler.primitives import count_bits, separate
 from vandsim.sim.compiler.structs import copy_deck
 from vandsim.sim.engine.lane import OVER, after
@@ -19,6 +18,7 @@ from vandsim.sim.games.vandatta.cards import (
 from vandsim.sim.games.vandatta.stock import draw_owed, put_in_stock, take_card
 from vandsim.sim.games.vandatta.table import Rules, Table, hand_of, points_of, set_hand, set_pile
 from vandsim.sim.games.vandatta.turns import begin_turn, fitting
+from vandsim.sim.text.cards import ACE
 
 MOST_ROUNDS = 1000
 
@@ -34,7 +34,7 @@ def deal_round(game: Table, rules: Rules) -> None:
     copy_deck(game.stock, rules.unshuffled)
     game.stock_size = 52 * rules.decks
     game.recycled = game.recycled_twice = ANY_CARD
-    game.luck = stream_for(game.key, FIRST_ROUND + game.round)
+    game.rng_state = stream_for(game.key, FIRST_ROUND + game.round)
     for seat in range(game.seats):
         hand = Cards(0, 0)
         for _ in range(rules.hand_size if is_among(game.still_in, seat) else 0):
@@ -77,7 +77,7 @@ def end_round(game: Table, rules: Rules) -> None:
             game.still_in = without(game.still_in, seat)
     game.round += 1
     is_decided = count_bits(game.still_in) <= 1 if rules.out_at else game.round >= rules.rounds
-    if is_decided or game.brief:
+    if is_decided or game.stop_after_round:
         game.phase, game.finished = OVER, 1
     elif game.round == MOST_ROUNDS:
         game.phase = OVER

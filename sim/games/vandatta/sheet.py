@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from vandsim.sim.options.rule_set import RuleSet
-from vandsim.sim.spelling import counted
+from vandsim.sim.text.spelling import counted
 
 
 def sheet(rules: RuleSet) -> dict[str, list[str]]:

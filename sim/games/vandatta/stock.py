@@ -19,8 +19,8 @@ def has_card_to_draw(game: Table, rules: Rules) -> bool:
 
 def take_card(game: Table) -> int:
     """A random card out of a stock that is not empty."""
-    game.luck = advanced(game.luck)
-    place = below(game.luck, game.stock_size)
+    game.rng_state = advanced(game.rng_state)
+    place = below(game.rng_state, game.stock_size)
     card = game.stock[place]
     game.stock_size -= 1
     game.stock[place] = game.stock[game.stock_size]
@@ -42,7 +42,7 @@ def reshuffle(game: Table, rules: Rules) -> None:
     put_in_stock(game, buried)
     set_pile(game, rules, single(game.top))
     game.recycled, game.recycled_twice = buried.once, buried.twice
-    game.second_events += 1
+    game.reshuffles += 1
 
 
 def draw_card(game: Table, rules: Rules, seat: int) -> int:

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from vandsim.sim.cards import SUITS
 from vandsim.sim.compiler.primitives import shift_down
 from vandsim.sim.compiler.structs import Deck, Layout, PerSeat, Struct
-from vandsim.sim.engine.lane import FIRST_CHORE, FIRST_DECISION, Lane
+from vandsim.sim.engine.lane import FIRST_DECISION, FIRST_SCALAR_PHASE, Lane
 from vandsim.sim.engine.seating import everybody, ring
 from vandsim.sim.games.vandatta.cards import (
     ACES,
@@ -18,17 +17,18 @@ from vandsim.sim.games.vandatta.cards import (
     card,
 )
 from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.text.cards import SUITS
 
 CALL = FIRST_DECISION
-DRAWING, LAID, ROUND_OVER = range(FIRST_CHORE, FIRST_CHORE + 3)
+DRAWING, LAID, ROUND_OVER = range(FIRST_SCALAR_PHASE, FIRST_SCALAR_PHASE + 3)
 
 
 class Table(Lane):
-    """Its `first_events` are the cards drawn by rule 4, and its `second_events` the reshuffles.
+    """A set of cards takes two fields; see `hand_of` and `pile_of`. `score` holds the totals."""
 
-    A set of cards takes two fields; see `hand_of` and `pile_of`. `score` holds the totals.
-    """
-
+    cards_drawn: int
+    """By rule 4, in the whole game."""
+    reshuffles: int
     hand: PerSeat
     hand_twice: PerSeat
     pile: int
@@ -53,7 +53,7 @@ class Table(Lane):
     stock: Deck
     """In no order: a draw picks from it at random, which is the same as shuffling it first."""
     stock_size: int
-    luck: int
+    rng_state: int
     """The stream for this round's draws."""
     round: int
     """Rounds completed."""
@@ -74,6 +74,7 @@ class Rules(Struct):
     """Each yes-or-no option is 1 or 0."""
 
     READ_ONLY = True
+    VARIABLE = ("rounds", "turn_limit", "low_points", "middle_points", "high_points")
 
     decks: int
     hand_size: int
@@ -117,12 +118,11 @@ AS_GIVEN = (
     "out_at",
     "turn_limit",
 )
-USUAL_FIELDS = ("decks", "any_card_after_draw", "no_finish", "stackable", "forgetful")
 UNLIMITED = 1 << 30
 
 
-def encode(options: RuleSet, habits: Mapping[str, Sequence[int]]) -> Rules:
-    seats, forget = options.players, habits.get("forget", ())
+def encode(options: RuleSet, error_rates: Mapping[str, Sequence[int]]) -> Rules:
+    seats, forget = options.players, error_rates.get("forget", ())
     points = [0, 0, 0]
     for rank in RANKS:
         points[rank // 5] |= options["points"][rank] << 12 * (rank % 5)

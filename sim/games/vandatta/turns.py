@@ -1,6 +1,5 @@
 """What fits in Vändåtta, and whose turn it is: rule 2."""
 
-from vandsim.sim.cards import ACE
 from vandsim.sim.engine.lane import OVER, PLAY
 from vandsim.sim.games.vandatta.cards import (
     EIGHT,
@@ -14,6 +13,7 @@ from vandsim.sim.games.vandatta.cards import (
     suit_mask,
 )
 from vandsim.sim.games.vandatta.table import DRAWING, Rules, Table, hand_of
+from vandsim.sim.text.cards import ACE
 
 
 def fitting(rules: Rules, top: int, suit: int) -> int:

@@ -26,7 +26,7 @@ def redeal_unseen(game: Table, rules: Rules) -> None:
     The stock is drawn from the cards that went into it. A hand avoids what it seemed to lack
     whenever a few attempts can arrange that.
     """
-    game.luck = stream_for(game.key, UNSEEN)
+    game.rng_state = stream_for(game.key, UNSEEN)
     unseen = unseen_cards(game, rules)
     held = unseen - recycled_cards(game, rules)
     for seat in range(game.seats):
@@ -74,8 +74,8 @@ def _pick(game: Table, rules: Rules, cards: Cards, number: int) -> Cards:
         return cards
     left = cards
     while number > 0:
-        game.luck = advanced(game.luck)
-        bits = scrambled(game.luck)
+        game.rng_state = advanced(game.rng_state)
+        bits = scrambled(game.rng_state)
         for _ in range(NAMES_IN_A_WORD):
             named, is_twin = bits % 64, rules.decks == 2 and bits % 128 >= 64
             is_hit = (number > 0) & holds(Cards(left.twice if is_twin else left.once, 0), named)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from vandsim.sim.cards import SUITS
 from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.engine.view import BaseView
 from vandsim.sim.games.vandatta.cards import (
@@ -26,6 +25,7 @@ from vandsim.sim.games.vandatta.ranks import rank_mates
 from vandsim.sim.games.vandatta.table import CALL, Rules, Table, hand_of, pile_of, points_of
 from vandsim.sim.games.vandatta.turns import fitting
 from vandsim.sim.games.vandatta.unseen import recycled_cards, unseen_cards
+from vandsim.sim.text.cards import SUITS
 
 MEMORIES = frozenset({"lacks", "fresh", "play_out"})
 

@@ -1,6 +1,5 @@
 """Vändåtta's moves and positions in card-table language."""
 
-from vandsim.sim.cards import SUIT_NAMES, SUITS
 from vandsim.sim.games.vandatta.cards import (
     ANY_CARD,
     EIGHT,
@@ -14,6 +13,7 @@ from vandsim.sim.games.vandatta.cards import (
 from vandsim.sim.games.vandatta.moves import DRAW, MALFORMED, cards_laid, names_cards, top_laid
 from vandsim.sim.games.vandatta.table import CALL
 from vandsim.sim.games.vandatta.view import View
+from vandsim.sim.text.cards import SUIT_NAMES, SUITS
 
 
 def describe_move(phase: int, move: int) -> str:

@@ -7,7 +7,6 @@ some ranks set, so `cards & mask` keeps the cards of those ranks.
 Hidden cards are a *stack*: their ranks, four bits each, the next to be turned lowest.
 """
 
-from vandsim.sim.cards import JOKER, RANK_NAMES
 from vandsim.sim.compiler.primitives import (
     count_bits,
     highest_bit,
@@ -15,6 +14,7 @@ from vandsim.sim.compiler.primitives import (
     shift_down,
     shift_up,
 )
+from vandsim.sim.text.cards import JOKER, RANK_NAMES
 
 RANKS = tuple(range(2, JOKER + 1))
 NO_RANK = 0

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import Any
 
-from vandsim.sim.card_text import DECK_SIZE, card_name
-from vandsim.sim.cards import JOKER, RANK_NAMES
-from vandsim.sim.errors import InputError
 from vandsim.sim.options.kinds import Ranks
 from vandsim.sim.options.rule_set import Idle, RuleSet
+from vandsim.sim.text.cards import DECK_SIZE, JOKER, RANK_NAMES, card_name
+from vandsim.sim.text.errors import InputError
 
 POWERS = ("reset", "burn", "transparent", "lower")
 TURN_EFFECTS = ("skip", "reverse", "play_again")

@@ -1,11 +1,11 @@
 """Dealers that give player 0 a random seat and certain visible cards, and shuffle the rest."""
 
 from vandsim.sim.compiler.kernels import KernelFunction
-from vandsim.sim.compiler.primitives import read_word
+from vandsim.sim.compiler.primitives import Address, moved, read_word
 from vandsim.sim.compiler.structs import struct_at
 from vandsim.sim.engine.job import DEALT, DONE, JOB, POSITION
 from vandsim.sim.engine.lane import NO_MOVE, give_key
-from vandsim.sim.engine.mechanics import Mechanics, Shapes
+from vandsim.sim.engine.mechanics import Layouts, Mechanics
 from vandsim.sim.engine.seating import entry, with_entry
 from vandsim.sim.engine.streams import (
     FIRST_ROUND,
@@ -20,14 +20,14 @@ from vandsim.sim.games.vandtia.set_up import deal_from_deck
 from vandsim.sim.games.vandtia.table import Rules, Table
 
 
-def known_dealer(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
+def known_dealer(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
     """Its data has a set for each player: 0's visible cards, then the others' face-up cards.
 
     Player 1 sits to the left of player 0, and so on. An empty set stands for unknown cards.
     """
-    tables, rules_layout = shapes.tables, shapes.rules
+    tables, rules_layout = layouts.tables, layouts.rules
 
-    def deal(address: int, key: int, number: int) -> int:
+    def deal(address: Address, key: int, number: int) -> int:
         job = struct_at(JOB, address, 0)
         game, spare = struct_at(tables, job.batch, DEALT), struct_at(tables, job.batch, POSITION)
         for player in range(game.seats):
@@ -38,17 +38,17 @@ def known_dealer(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
     return deal
 
 
-def listed_dealer(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
+def listed_dealer(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
     """Its data has the first deal's number, then for each deal the visible cards and the swaps."""
-    tables, rules_layout = shapes.tables, shapes.rules
+    tables, rules_layout = layouts.tables, layouts.rules
 
-    def deal(address: int, key: int, number: int) -> int:
+    def deal(address: Address, key: int, number: int) -> int:
         job = struct_at(JOB, address, 0)
         game, spare = struct_at(tables, job.batch, DEALT), struct_at(tables, job.batch, POSITION)
         row = 1 + (number - read_word(job.dealer_data, 0)) * (1 + job.copies)
         for player in range(game.seats):
             spare.face_up[player] = 0 if player else read_word(job.dealer_data, row)
-        job.first_moves = job.dealer_data + 8 * (row + 1)
+        job.first_moves = moved(job.dealer_data, 8 * (row + 1))
         _deal_around(game, spare, struct_at(rules_layout, job.rules, 0), key)
         return DONE
 

@@ -13,11 +13,11 @@ def forget_all(game: Table) -> None:
 
 def take_turn_and_remember(game: Table, rules: Rules) -> None:
     seat, move, hand, accepts = game.seat, game.move, game.hand[game.seat], game.accepts
-    dealt, pick_ups = game.dealt, game.first_events
+    dealt, pick_ups = game.dealt, game.pick_ups
     take_turn(game, rules)
     rank, number = rank_laid(move), number_laid(move) if hand else 0
     kept = hand - copies(rank, number)
-    seen_taken = game.hand[seat] - kept if game.first_events > pick_ups else 0
+    seen_taken = game.hand[seat] - kept if game.pick_ups > pick_ups else 0
     remember_laid(game, seat, rank, number, 0 if move == TURN_CARD else game.dealt - dealt)
     game.known[seat] += seen_taken
     if (move == PICK_UP and not rules.voluntary_pickup) or (

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from vandsim.sim.cards import RANK_NAMES
 from vandsim.sim.engine.lane import READY, after
+from vandsim.sim.games.narrator import Deed, Narrator
 from vandsim.sim.games.vandtia.cards import (
     copies,
     ranks_of,
@@ -24,8 +24,8 @@ from vandsim.sim.games.vandtia.moves import (
 )
 from vandsim.sim.games.vandtia.table import JUST_DEALT, STACK, SWAP, TAKE, Rules, Table
 from vandsim.sim.games.vandtia.turns import has_cards, stock_size
-from vandsim.sim.replay.narrator import Deed, Narrator
-from vandsim.sim.spelling import counted
+from vandsim.sim.text.cards import RANK_NAMES
+from vandsim.sim.text.spelling import counted
 
 SETTING_UP = (JUST_DEALT, SWAP, STACK)
 
@@ -62,7 +62,7 @@ class Narration(Narrator):
     def _turn(self, before: Table, now: Table) -> Iterator[Deed]:
         seat, move, hand = before.seat, before.move, before.hand[before.seat]
         cards = copies(rank_laid(move), number_laid(move)) if move != PICK_UP else 0
-        is_picked_up = now.first_events > before.first_events
+        is_picked_up = now.pick_ups > before.pick_ups
         if move == TURN_CARD:
             cards = _in_sight(now, seat) - _in_sight(before, seat)
             action, what = ("chance", "the chance card") if hand else ("hidden", "a hidden card")
@@ -85,7 +85,7 @@ class Narration(Narrator):
             yield self.draw(seat, names(cards))
 
     def _effects(self, before: Table, now: Table, cards: int) -> Iterator[Deed]:
-        seat, is_burnt = before.seat, now.second_events > before.second_events
+        seat, is_burnt = before.seat, now.burns > before.burns
         is_out = not has_cards(now, seat)
         if is_burnt:
             yield Deed(seat, "burn", "burns the pile", names(before.pile + cards))

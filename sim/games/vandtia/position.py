@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from vandsim.sim.card_text import Card
 from vandsim.sim.games.vandtia.checks import ranks_with
 from vandsim.sim.games.vandtia.moves import PICK_UP, TURN_CARD, number_laid, rank_laid
 from vandsim.sim.games.vandtia.position_dealer import dealer
@@ -20,7 +19,8 @@ from vandsim.sim.positions.position import (
     who,
 )
 from vandsim.sim.positions.reading import Said
-from vandsim.sim.spelling import counted
+from vandsim.sim.text.cards import Card
+from vandsim.sim.text.spelling import counted
 
 
 def make_position(said: Said, options: RuleSet) -> Position:
@@ -37,7 +37,7 @@ def make_position(said: Said, options: RuleSet) -> Position:
 
 def _moves(facts: Facts) -> Iterator[Move]:
     mine = facts.holdings[0]
-    for play in View(facts.table(), encode(facts.options, {}), 0, 0).legal_moves():
+    for play in View(facts.table(), encode(facts.options, {})).legal_moves():
         if play == TURN_CARD:
             yield Move(["take a chance card" if mine.hand else "turn a hidden card"], play)
         elif play != PICK_UP:

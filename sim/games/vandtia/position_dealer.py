@@ -1,11 +1,11 @@
 """Dealing the cards that a Vändtia position leaves unknown."""
 
 from vandsim.sim.compiler.kernels import KernelFunction
-from vandsim.sim.compiler.primitives import read_word
+from vandsim.sim.compiler.primitives import Address, read_word
 from vandsim.sim.compiler.structs import copy_struct, struct_at
 from vandsim.sim.engine.job import DEALT, DONE, JOB, POSITION
 from vandsim.sim.engine.lane import give_key
-from vandsim.sim.engine.mechanics import Mechanics, Shapes
+from vandsim.sim.engine.mechanics import Layouts, Mechanics
 from vandsim.sim.engine.streams import STUDY, advanced, below, stream_for
 from vandsim.sim.games.vandtia.cards import copies, count, lowest_rank, only, size
 from vandsim.sim.games.vandtia.strength import strongest
@@ -16,10 +16,10 @@ IN_PILE, BURNT, FACE_UP = 0, 1, 2
 """Places in the dealer's data, which is `Facts.unknown`."""
 
 
-def dealer(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
-    tables, rules_layout = shapes.tables, shapes.rules
+def dealer(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
+    tables, rules_layout = layouts.tables, layouts.rules
 
-    def deal(address: int, key: int, number: int) -> int:
+    def deal(address: Address, key: int, number: int) -> int:
         job = struct_at(JOB, address, 0)
         game, rules = struct_at(tables, job.batch, DEALT), struct_at(rules_layout, job.rules, 0)
         copy_struct(game, struct_at(tables, job.batch, POSITION))
@@ -31,7 +31,7 @@ def dealer(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
     return deal
 
 
-def deal_forgotten(game: Table, rules: Rules, unknown: int) -> None:
+def deal_forgotten(game: Table, rules: Rules, unknown: Address) -> None:
     """The cards that the player could have seen, but did not name."""
     stream = stream_for(game.key, STUDY)
     unburnt = unseen_cards(game, rules) & ~rules.burn

@@ -3,11 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from vandsim.sim.card_text import Card, card_name, check_supply
 from vandsim.sim.compiler.structs import Layout
 from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.engine.seating import IN_ORDER, ring
-from vandsim.sim.errors import InputError
 from vandsim.sim.games.vandtia.cards import copies, only, ranks_of, size, stacked
 from vandsim.sim.games.vandtia.checks import pack_size, ranks_with
 from vandsim.sim.games.vandtia.strength import weaker_than, weakest
@@ -24,7 +22,9 @@ from vandsim.sim.positions.position import (
     known_pile,
 )
 from vandsim.sim.positions.reading import Said
-from vandsim.sim.spelling import counted
+from vandsim.sim.text.cards import Card, card_name, check_supply
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import counted
 
 
 def as_set(cards: Sequence[Card]) -> int:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from vandsim.sim.card_text import card_name
 from vandsim.sim.games.vandtia.checks import TURN_EFFECTS, ranks_in_pack, ranks_with
 from vandsim.sim.options.rule_set import RuleSet
+from vandsim.sim.text.cards import card_name
 
 
 def sheet(rules: RuleSet) -> dict[str, list[str]]:

@@ -10,13 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from vandsim.sim.card_text import card_name
-from vandsim.sim.cards import JOKER, RANK_NAMES
-from vandsim.sim.errors import InputError
 from vandsim.sim.games.vandtia.cards import ONE_OF_EACH, copies, size, without
 from vandsim.sim.games.vandtia.view import View
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.origins import Origin
+from vandsim.sim.text.cards import JOKER, RANK_NAMES, card_name
+from vandsim.sim.text.errors import InputError
 
 FILE_NAME, FORMAT = "swaps.json", 1
 DEAL = ("hand_size", "table_cards", "decks", "jokers")

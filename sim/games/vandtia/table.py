@@ -2,21 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 
-from vandsim.sim.cards import JOKER
 from vandsim.sim.compiler.structs import Deck, Layout, PerSeat, Struct
-from vandsim.sim.engine.lane import FIRST_CHORE, FIRST_DECISION, Lane
+from vandsim.sim.engine.lane import FIRST_DECISION, FIRST_SCALAR_PHASE, Lane
 from vandsim.sim.engine.seating import everybody, ring
 from vandsim.sim.games.vandtia.cards import ANY_RANK, copies, only
 from vandsim.sim.games.vandtia.checks import ranks_with
 from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.text.cards import JOKER
 
 SWAP, STACK, STUCK, TAKE = range(FIRST_DECISION, FIRST_DECISION + 4)
-JUST_DEALT, WENT_OUT = range(FIRST_CHORE, FIRST_CHORE + 2)
+JUST_DEALT, WENT_OUT = range(FIRST_SCALAR_PHASE, FIRST_SCALAR_PHASE + 2)
 
 
 class Table(Lane):
-    """Its `first_events` are the pick-ups, and its `second_events` the burns."""
-
+    pick_ups: int
+    burns: int
     hand: PerSeat
     face_up: PerSeat
     hidden: PerSeat
@@ -48,6 +48,7 @@ class Rules(Struct):
     """Each rank power is a mask, and each yes-or-no option is 1 or 0."""
 
     READ_ONLY = True
+    VARIABLE = ("turn_limit",)
 
     hand_size: int
     table_cards: int
@@ -97,23 +98,9 @@ AS_GIVEN = (
     "pickup_takes_face_up",
     "turn_limit",
 )
-USUAL_FIELDS = (
-    *POWERS,
-    "special",
-    "ordinary",
-    "hand_size",
-    "table_cards",
-    "lower_blocks_burn",
-    "quads_burn",
-    "burn_plays_again",
-    "chance_when_stuck",
-    "chance_any_time",
-    "voluntary_pickup",
-    "pickup_takes_face_up",
-)
 
 
-def encode(options: RuleSet, habits: Mapping[str, Sequence[int]]) -> Rules:
+def encode(options: RuleSet, error_rates: Mapping[str, Sequence[int]]) -> Rules:
     seats = options.players
     pack = [*range(2, JOKER)] * 4 * options["decks"] + [JOKER] * options["jokers"]
     masks = {power: sum(map(only, ranks_with(options, power))) for power in POWERS}

@@ -132,8 +132,8 @@ def settle_pile(game: Table, is_burnt: bool, is_picked_up: bool) -> None:
     any card that was tried on it."""
     game.burnt += game.pile if is_burnt else 0
     game.hand[game.seat] += game.pile if is_picked_up else 0
-    game.first_events += is_picked_up
-    game.second_events += is_burnt
+    game.pick_ups += is_picked_up
+    game.burns += is_burnt
     if is_burnt or is_picked_up:
         clear_pile(game)
 

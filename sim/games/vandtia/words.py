@@ -1,6 +1,5 @@
 """Vändtia's moves and positions in card-table language."""
 
-from vandsim.sim.cards import RANK_NAMES
 from vandsim.sim.games.vandtia.cards import ANY_RANK, copies, text
 from vandsim.sim.games.vandtia.moves import (
     PICK_UP,
@@ -13,6 +12,7 @@ from vandsim.sim.games.vandtia.moves import (
 )
 from vandsim.sim.games.vandtia.table import STACK, SWAP, TAKE
 from vandsim.sim.games.vandtia.view import View
+from vandsim.sim.text.cards import RANK_NAMES
 
 NAMED = {PICK_UP: "pick up the pile", TURN_CARD: "turn a card", STOP: "stop stacking"}
 HINT = "which is not a move here"

@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from vandsim.sim.counts import Counts
+from vandsim.sim.engine.counts import Counts
+from vandsim.sim.engine.job import Control
+from vandsim.sim.engine.kernels import OnCompile
 from vandsim.sim.engine.match import Match, Start
 from vandsim.sim.engine.outcomes import Outcomes
-from vandsim.sim.engine.workshop import OnCompile
 from vandsim.sim.games.vandtia.known_cards import listed_dealer
+from vandsim.sim.running.task import Chunk
 from vandsim.sim.studies.keep_chart.hands import Ints
 from vandsim.sim.studies.race import count_options, successes
-from vandsim.sim.task import Chunk, Control
 
 
 @dataclass(frozen=True, eq=False)

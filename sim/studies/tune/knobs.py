@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from vandsim.sim.errors import InputError, suggestion
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.players.freezing import plain
 from vandsim.sim.players.parameters import LARGEST, Parameter, declared
 from vandsim.sim.players.player import Player
-from vandsim.sim.spelling import listed, match, shown
+from vandsim.sim.text.errors import InputError, suggestion
+from vandsim.sim.text.spelling import listed, match, shown
 
 BUDGETS = ("playouts",)
 """More of these is always better, and slower, so they are tuned only on request."""

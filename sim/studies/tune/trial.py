@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from vandsim.sim.counts import Counts
+from vandsim.sim.engine.counts import Counts
+from vandsim.sim.engine.job import Control
+from vandsim.sim.engine.kernels import OnCompile
 from vandsim.sim.engine.match import Match
 from vandsim.sim.engine.tally import add_moments
-from vandsim.sim.engine.workshop import OnCompile
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
-from vandsim.sim.task import Chunk, Control
+from vandsim.sim.running.task import Chunk
 
 
 def fields(opponents: int, seats: int) -> list[list[int]]:

@@ -4,8 +4,7 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from vandsim.sim.counts import Counts
-from vandsim.sim.errors import InputError
+from vandsim.sim.engine.counts import Counts
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.parameters import Parameter
 from vandsim.sim.players.player import Player
@@ -14,6 +13,7 @@ from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies.tune.evolution import Evolution, population_for
 from vandsim.sim.studies.tune.knobs import Knob, values_at
 from vandsim.sim.studies.tune.trial import Trial, fields
+from vandsim.sim.text.errors import InputError
 
 CONFIRMING_PERCENT = 10
 """The least part of the budget that is kept for the confirmation."""

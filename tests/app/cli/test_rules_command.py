@@ -3,7 +3,7 @@ import json
 import pytest
 
 from vandsim.cli import main
-from vandsim.sim.games import all_games
+from vandsim.sim.games.registry import all_games
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import pytest
 
 from tests.sim.players.bots import games_of
 from vandsim.sim.compiler.structs import Struct
-from vandsim.sim.games import all_games, game_names
+from vandsim.sim.games.registry import all_games, game_names
 from vandsim.strategies import built_in
 
 REFERENCE = Path(__file__).parents[3] / "docs" / "strategy-reference.md"
@@ -80,7 +80,7 @@ def test_the_reference_leaves_no_name_out(game):
         *(name for name in dir(mechanics.view) if not name.startswith("_")),
         *importlib.import_module(f"vandsim.strategies.{game.name}").__all__,
         *(decision.name for decision in mechanics.decisions),
-        *mechanics.habits,
+        *mechanics.error_rates,
         *(fields - FOR_THE_ENGINE[game.name]),
     }
     assert sorted(names - documented) == []

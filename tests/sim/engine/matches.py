@@ -5,9 +5,9 @@ import os
 from unittest import mock
 
 from vandsim.api.lineup import line_up
+from vandsim.sim.engine.kernels import kernel_cache
 from vandsim.sim.engine.match import Match
-from vandsim.sim.engine.workshop import workshop
-from vandsim.sim.games import all_games, find_game
+from vandsim.sim.games.registry import all_games, find_game
 
 PRESETS = [(game.name, preset) for game in all_games() for preset in game.rulebook.presets]
 
@@ -30,7 +30,7 @@ def mixed_table(game, players, *, forgetful=False):
     """The game's reference strategy, with `random` as the second player."""
     found = find_game(game)
     names = [found.reference, "random", *[found.reference] * players][:players]
-    if forgetful and "forget" in found.mechanics.habits:
+    if forgetful and "forget" in found.mechanics.error_rates:
         names[-1] += ":forget=1"
     return " ".join(names)
 
@@ -38,22 +38,22 @@ def mixed_table(game, players, *, forgetful=False):
 @contextlib.contextmanager
 def plain_python():
     """Within this, nothing is compiled, so any size of table is cheap to set up."""
-    workshop.cache_clear()
+    kernel_cache.cache_clear()
     try:
         with mock.patch.dict(os.environ, NUMBA_DISABLE_JIT="1"):
             yield
     finally:
-        workshop.cache_clear()
+        kernel_cache.cache_clear()
 
 
 @contextlib.contextmanager
 def without_memory(match):
     """Have `match.watch` step as a run does when no strategy asks what has been seen."""
-    shop = workshop(match.rules.game, match.rules.players)
-    step = shop.step
+    cache = match.lineup().cache
+    step = cache.step
 
     def forgetting(*given, **named):
         return step(*given, **named | {"remembering": False})
 
-    with mock.patch.object(shop, "step", forgetting):
+    with mock.patch.object(cache, "step", forgetting):
         yield

@@ -13,7 +13,7 @@ SEED, DEALS = 2024, 2000
 def results(outcomes):
     """A row for each game. An unfinished one has no scores or places."""
     players, finished = range(outcomes.layout.seats), outcomes.column("finished")
-    whole = ("turns", "finished", "first_events", "second_events", "starter")
+    whole = ("turns", "finished", "first_counter", "second_counter", "starter")
     return np.transpose(
         [
             *map(outcomes.column, whole),

@@ -3,22 +3,23 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from unittest import mock
 
 import pytest
 
-from tests.sim.engine.matches import PRESETS, match_of, mixed_table, plain_python
+from tests.sim.engine.matches import PRESETS, match_of, mixed_table, plain_python, rules_of
 from tests.sim.engine.signatures import results, signature
 from vandsim.sim.compiler.machine import this_machine
-from vandsim.sim.counts import Counts
-from vandsim.sim.engine.bench import Bench
-from vandsim.sim.engine.job import LANES
+from vandsim.sim.engine.buffers import JobBuffers
+from vandsim.sim.engine.counts import Counts
+from vandsim.sim.engine.job import LANES, Control
+from vandsim.sim.engine.kernels import LONG_PRESET_RUN, kernels_for
 from vandsim.sim.engine.lane import IDLE
 from vandsim.sim.engine.tally import tally
-from vandsim.sim.games import find_game, game_names
+from vandsim.sim.games.registry import find_game, game_names
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies.simulate import Simulation
-from vandsim.sim.task import Control
 
 SIGNATURES = {
     ("vandtia", "lowest lowest", "standard"): "bcafd0b5dc4c",
@@ -62,27 +63,38 @@ def test_signature_on_another_processor(setting, table, pytestconfig):
 
 
 @each_game
-def test_the_kernels_for_the_usual_rules_play_as_the_general_ones(game):
-    match = match_of(game, mixed_table(game, 2))
-    bench = Bench(match.rules, match.players, 2, Control())
-    assert bench.engine is bench.shop.engine().usual
-    expected = results(match.play(range(500)))
-    with (
-        mock.patch("vandsim.sim.engine.setting.Setting.version_of", lambda _, kernel: kernel),
-        mock.patch.dict("vandsim.sim.engine.setting._kept", clear=True),
-    ):
-        assert Bench(match.rules, match.players, 2, Control()).engine is bench.shop.engine()
-        assert results(match.play(range(500))) == expected
+def test_specialised_kernels_play_as_the_general_ones(game):
+    short = match_of(game, mixed_table(game, 2), "swedish")
+    long = replace(short, games=LONG_PRESET_RUN)
+    assert not short.lineup().cache.constants
+    assert long.lineup().cache.constants
+    assert results(long.play(range(500))) == results(short.play(range(500)))
+
+
+@pytest.mark.parametrize(
+    ("rules", "games", "is_specialised"),
+    [
+        ("standard turn_limit=50", 0, True),
+        ("swedish", 1000, False),
+        ("swedish", 1_000_000, True),
+        ("hand_size=4", 1_000_000, False),
+        ("hand_size=4", 5_000_000, True),
+    ],
+)
+def test_rules_are_built_in_where_that_repays_compiling(rules, games, is_specialised):
+    options = rules_of("vandtia", rules, 2)
+    encoded = find_game("vandtia").mechanics.encode(options, {})
+    assert bool(kernels_for(options, encoded, games).constants) == is_specialised
 
 
 @each_game
 def test_the_last_games_are_moved_together(game):
     match = match_of(game, mixed_table(game, 2))
-    bench = Bench(match.rules, match.players, 200, Control())
-    bench.job.copies = 1
-    bench.engine(bench.address)
-    assert bench.job.blocks == 1
-    assert {bench.table(lane).phase for lane in range(LANES)} == {IDLE}
+    buffers = JobBuffers(match.lineup(), 200, Control())
+    buffers.job.copies = 1
+    buffers.lineup.engine(buffers.address)
+    assert buffers.job.blocks == 1
+    assert {buffers.table(lane).phase for lane in range(LANES)} == {IDLE}
 
 
 def careless_table(game, players):
@@ -111,7 +123,7 @@ def test_machine_code_equals_plain_python(game, preset):
 def test_any_number_of_lanes(game, lanes):
     match = match_of(game, careless_table(game, 3))
     expected = results(match.play(range(300)))
-    with mock.patch("vandsim.sim.engine.bench.LANES", lanes):
+    with mock.patch("vandsim.sim.engine.buffers.LANES", lanes):
         assert results(match.play(range(300))) == expected
 
 

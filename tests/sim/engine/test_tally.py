@@ -8,14 +8,14 @@ import pytest
 
 from tests.sim.engine.matches import match_of
 from vandsim.reports.tally import Tally
-from vandsim.sim.counts import Counts
+from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.engine.tally import add_moments, tally
 
 
 def games_of(outcomes):
     players = range(outcomes.layout.seats)
-    whole = ("turns", "finished", "starter", "first_events", "second_events")
+    whole = ("turns", "finished", "starter", "first_counter", "second_counter")
     for number in range(len(outcomes.rows)):
         game = {name: int(outcomes.column(name)[number]) for name in whole}
         game["seating"] = [outcomes.players_in(seat)[number] for seat in players]
@@ -44,7 +44,7 @@ def measures(game):
         "scores": [score * game["finished"] for score in game["scores"]],
         "turns": [game["turns"]],
         "unfinished": [1 - game["finished"]],
-        "events": [game["first_events"], game["second_events"]],
+        "events": [game["first_counter"], game["second_counter"]],
     }
 
 
@@ -119,7 +119,7 @@ def test_squares_too_large_for_a_word_stay_exact():
 
 def test_the_tally_stays_exact_where_its_kernel_overflows():
     outcomes = match_of("vandtia", "lowest lowest").play(range(10))
-    outcomes.column("first_events")[:] = 2**31
+    outcomes.column("first_counter")[:] = 2**31
     sums = tally("vandtia", outcomes).counts.sums
     assert (sums["events"][0], sums["events_squared"][0]) == (10 * 2**32, 10 * 2**64)
 

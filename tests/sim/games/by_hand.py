@@ -1,16 +1,16 @@
 """A table whose moves a test makes itself, on the engine's rules run as plain Python."""
 
 from tests.sim.engine.matches import rules_of
+from vandsim.sim.engine.kernels import kernel_cache
 from vandsim.sim.engine.lane import DECISIONS_END, OVER, PLAY, READY, give_key
 from vandsim.sim.engine.seating import IN_ORDER
-from vandsim.sim.engine.workshop import workshop
 
 
 class ByHand:
-    def __init__(self, game, rules, players, key=1, habits=None):
-        shop = workshop(game, players)
-        self.mechanics, self.table = shop.mechanics, shop.shapes.tables.new()
-        self.rules = self.mechanics.encode(rules_of(game, rules, players), habits or {})
+    def __init__(self, game, rules, players, key=1, error_rates=None):
+        cache = kernel_cache(game, players)
+        self.mechanics, self.table = cache.mechanics, cache.layouts.tables.new()
+        self.rules = self.mechanics.encode(rules_of(game, rules, players), error_rates or {})
         self.seats = range(players)
         give_key(self.table, key)
         self.table.players = IN_ORDER
@@ -57,4 +57,4 @@ class ByHand:
             self.table.phase = READY
             self.mechanics.step_and_remember(self.table, self.rules)
         else:
-            self.mechanics.tend(self.table, self.rules)
+            self.mechanics.scalar_step(self.table, self.rules)

@@ -10,8 +10,9 @@ from tests.sim.games.bridge import bridge_of
 from vandsim.sim.compiler.kernels import is_jit_disabled
 from vandsim.sim.compiler.primitives import read_word, write_word
 from vandsim.sim.compiler.structs import address_of, struct_at
+from vandsim.sim.engine.kernels import kernel_cache
 from vandsim.sim.engine.lane import OVER
-from vandsim.sim.engine.workshop import workshop
+from vandsim.sim.engine.play_outs import any_decision
 
 ROOM = 8192
 """For the moves that the examiner is given, and for those that it returns."""
@@ -20,24 +21,11 @@ PLAIN_PROBES = 12
 VIEW_EVERY = 8
 
 
-def any_of(decisions):
-    """One check of legality, for whichever of the decisions a table is at."""
-    phase, is_legal = decisions[0].phase, decisions[0].is_legal
-    if len(decisions) == 1:
-        return is_legal
-    otherwise = any_of(decisions[1:])
-
-    def check(game, rules, move):
-        return is_legal(game, rules, move) if game.phase == phase else otherwise(game, rules, move)
-
-    return check
-
-
-def examiner(mechanics, shapes):
+def examiner(mechanics, layouts):
     """A kernel that writes out the view's legal moves, and those of the given moves that the
     engine would allow. Each list begins with its length."""
-    tables, rules_layout, view = shapes.tables, shapes.rules, mechanics.view
-    is_legal = any_of(mechanics.decisions)
+    tables, rules_layout, view = layouts.tables, layouts.rules, mechanics.view
+    is_legal = any_decision(mechanics.decisions)
 
     def append(lists, start, move):
         length = read_word(lists, start) + 1
@@ -75,8 +63,8 @@ class Referee:
 
     def __init__(self, match, whims=0.2):
         self.match, self.whims, self.rng = match, whims, random.Random(match.seed)
-        self.shop = workshop(match.rules.game, match.rules.players)
-        self.examine = self.shop.kernel(examiner)
+        self.cache = kernel_cache(match.rules.game, match.rules.players)
+        self.examine = self.cache.kernel(examiner)
         self.lists, self.given = np.zeros(3 * ROOM, np.int64), None
         self.bridge, self.endings, self.decisions = None, [], 0
         self.kinds = Counter()
@@ -147,7 +135,7 @@ class Referee:
     def compare_view(self, table, rules):
         self.decisions += 1
         if self.decisions % VIEW_EVERY == 0:
-            in_view, on_oracle = self.bridge.shown(self.shop.mechanics.view(table, rules, 0, 0))
+            in_view, on_oracle = self.bridge.shown(self.cache.mechanics.view(table, rules, 0, 0))
             assert in_view == on_oracle
 
     def compare_strategy(self, move, legal):

@@ -12,8 +12,8 @@ from tests.sim.engine.matches import PRESETS, match_of, mixed_table, plain_pytho
 from tests.sim.engine.uniformity import is_uniform
 from tests.sim.games.bridge import bridge_of
 from tests.sim.games.referee import Referee
-from vandsim.sim.errors import InputError
-from vandsim.sim.games import find_game, game_names
+from vandsim.sim.games.registry import find_game, game_names
+from vandsim.sim.text.errors import InputError
 
 SEEDED = {
     "derandomize": True,

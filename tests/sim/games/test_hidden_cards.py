@@ -11,7 +11,7 @@ from tests.sim.engine.uniformity import is_uniform
 from tests.sim.games.bridge import bridge_of
 from tests.sim.games.by_hand import ByHand
 from vandsim.sim.compiler.structs import Layout, copy_struct
-from vandsim.sim.engine.workshop import workshop
+from vandsim.sim.engine.kernels import kernel_cache
 from vandsim.strategies import vandatta, vandtia
 
 TABLES = [
@@ -63,7 +63,7 @@ class Position:
 
     def __init__(self, game, table, rules):
         self.game, self.table, self.rules = game, copy_of(table), rules
-        self.bridge, self.shop = bridge_of(game), workshop(game, table.seats)
+        self.bridge, self.cache = bridge_of(game), kernel_cache(game, table.seats)
 
     @property
     def cards(self):
@@ -71,14 +71,14 @@ class Position:
 
     @property
     def view(self):
-        return self.shop.mechanics.view(self.table, self.rules, 0, 0)
+        return self.cache.mechanics.view(self.table, self.rules, 0, 0)
 
     def false_claims(self):
         return set(self.bridge.false_claims(self.view, self.cards))
 
     def everything_shown(self):
         """Every public member of the view. `play_out` reads the table only by redealing it."""
-        view, shown = self.shop.mechanics.view(copy_of(self.table), self.rules, 0, 0), {}
+        view, shown = self.cache.mechanics.view(copy_of(self.table), self.rules, 0, 0), {}
         questions = QUESTIONS[self.game] | GENERAL_QUESTIONS
         for name in dir(view):
             if not name.startswith("_") and name != "play_out":
@@ -97,7 +97,7 @@ class Position:
         """The seats keep their own streams, so that views can be compared."""
         other = Position(self.game, self.table, self.rules)
         other.table.key = key
-        self.shop.mechanics.redeal_unseen(other.table, self.rules)
+        self.cache.mechanics.redeal_unseen(other.table, self.rules)
         return other
 
 
@@ -107,7 +107,7 @@ def positions(game, players, options, *, bluffing=False):
     strategies = mixed_table(game, players, forgetful=True)
     match = match_of(game, strategies, f"{options} turn_limit=150", fixed_seats=True)
     rng, found = random.Random(0), []
-    rules = workshop(game, players).mechanics.encode(match.rules, {})
+    rules = kernel_cache(game, players).mechanics.encode(match.rules, {})
 
     def see(table, _):
         if phase := bridge_of(game).phase_answered(table):

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vandsim.sim.errors import InputError
 from vandsim.sim.games.vandatta.options import RULEBOOK as VANDATTA
 from vandsim.sim.games.vandtia.options import RULEBOOK as VANDTIA
 from vandsim.sim.options.reading import read_variant
+from vandsim.sim.text.errors import InputError
 
 FILES = Path(__file__).parent / "files"
 CLEAN = {"chance_card": "when_stuck", "no_finish": "2,10,A", "quads_burn": "false"}

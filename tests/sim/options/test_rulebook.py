@@ -6,9 +6,9 @@ import tomllib
 
 import pytest
 
-from vandsim.sim.errors import InputError
-from vandsim.sim.games import all_games
+from vandsim.sim.games.registry import all_games
 from vandsim.sim.options.rule_file import rule_file_text
+from vandsim.sim.text.errors import InputError
 
 BOOKS = [game.rulebook for game in all_games()]
 PRESETS = [(book, preset) for book in BOOKS for preset in book.presets]

@@ -10,7 +10,7 @@ import numpy as np
 
 from vandsim.api.lineup import line_up
 from vandsim.sim.engine.match import Match
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 
 WEAKEST = "return lay(view.weakest(view.playable))"
 STRONGEST = "return lay(view.strongest(view.playable))"

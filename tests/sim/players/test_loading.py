@@ -12,8 +12,8 @@ import pytest
 import vandsim
 from tests.sim.players.bots import STRONGEST, WEAKEST, games_of, match_of, write_bot
 from vandsim.api.lineup import line_up
-from vandsim.sim.errors import InputError
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
+from vandsim.sim.text.errors import InputError
 from vandsim.strategies.vandtia import count, lay
 
 LOWEST = """rank = view.weakest(view.playable)

@@ -6,7 +6,7 @@ import pytest
 
 import vandsim
 from tests.sim.players.bots import WEAKEST, finish, games_of, start_vandsim, write_bot
-from vandsim.sim.errors import InputError, StrategyError
+from vandsim.sim.text.errors import InputError, StrategyError
 from vandsim.strategies.vandtia import lay
 
 AROUND = """

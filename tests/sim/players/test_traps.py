@@ -19,7 +19,7 @@ from tests.sim.players.bots import (
 )
 from tests.sim.running.clusters import LoopbackCluster
 from vandsim.sim.compiler import cache, kernels
-from vandsim.sim.errors import InputError, StrategyError
+from vandsim.sim.text.errors import InputError, StrategyError
 from vandsim.strategies.vandtia import lay
 
 SMALL = ["--games", "200", "--seed", "1", "--threads", "1", "--json"]

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from vandsim.api.lineup import load_players
-from vandsim.sim.errors import InputError
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.players import tuned
+from vandsim.sim.text.errors import InputError
 
 FILES = Path(__file__).parent / "tuned_files"
 GAME = find_game("vandtia")

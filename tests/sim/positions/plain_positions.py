@@ -1,10 +1,9 @@
 """A plain game as `advise` is told of it, and its moves as `advise` words them."""
 
-from vandsim.sim.card_text import Card, card_name
-from vandsim.sim.cards import SUIT_NAMES
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.positions.position import position_from
 from vandsim.sim.positions.reading import read_position
+from vandsim.sim.text.cards import SUIT_NAMES, Card, card_name
 
 
 def settled(game, rules=None, rule=(), **details):

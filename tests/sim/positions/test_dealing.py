@@ -6,7 +6,7 @@ from tests.sim.positions.plain_positions import settled
 from vandsim.api.lineup import line_up
 from vandsim.sim.compiler.structs import snapshot
 from vandsim.sim.engine.match import Match, Start
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.games.vandtia.cards import count, ranks_of, size, stack_size
 
 

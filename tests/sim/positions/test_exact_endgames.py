@@ -15,8 +15,8 @@ from tests.plain.table import ScriptedChance, SeededChance, without
 from tests.plain.vandatta import Vandatta
 from tests.plain.vandtia import Vandtia
 from tests.sim.positions import plain_positions as plain
-from vandsim.sim.card_text import read_cards
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
+from vandsim.sim.text.cards import read_cards
 
 GAMES = 40_000
 

@@ -8,7 +8,7 @@ from tests.plain.table import SeededChance
 from tests.plain.vandatta import Vandatta
 from tests.plain.vandtia import Vandtia
 from tests.sim.positions import plain_positions as plain
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 
 GAMES = {
     "vandtia": (Vandtia, plain.vandtia_details, plain.vandtia_moves),

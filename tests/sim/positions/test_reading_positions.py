@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from tests.sim.positions.plain_positions import settled
-from vandsim.sim.errors import InputError
-from vandsim.sim.games import all_games, find_game
+from vandsim.sim.games.registry import all_games, find_game
 from vandsim.sim.positions.fields import fields_of
 from vandsim.sim.positions.reading import read_position
+from vandsim.sim.text.errors import InputError
 
 FILES = Path(__file__).parent / "files"
 

@@ -8,9 +8,9 @@ from vandsim.api.lineup import line_up
 from vandsim.sim.compiler.structs import snapshot
 from vandsim.sim.engine.lane import PLAY, READY, give_key
 from vandsim.sim.engine.match import Match
-from vandsim.sim.games import find_game
-from vandsim.sim.replay.narrator import narrator_for
-from vandsim.sim.replay.story import tell
+from vandsim.sim.games.narrator import narrator_for
+from vandsim.sim.games.registry import find_game
+from vandsim.sim.studies.replay import tell
 from vandsim.sim.studies.simulate import rows
 
 SHORT = "turn_limit=150"

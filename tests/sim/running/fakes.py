@@ -6,11 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from vandsim.sim.counts import Counts
-from vandsim.sim.errors import StrategyError
+from vandsim.sim.engine.counts import Counts
+from vandsim.sim.engine.job import Control, StoppedError
 from vandsim.sim.running.folder import RunFolder
 from vandsim.sim.running.runner import Runner, Watcher
-from vandsim.sim.task import Chunk, Control, StoppedError
+from vandsim.sim.running.task import Chunk
+from vandsim.sim.text.errors import StrategyError
 
 ROOT = Path(__file__).parents[3]
 

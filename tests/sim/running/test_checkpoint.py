@@ -9,10 +9,10 @@ import random
 import pytest
 
 from tests.sim.running.fakes import Dice, Spy, assert_saved, run_in, truth
-from vandsim.sim.errors import InputError, RunError
 from vandsim.sim.running import ledger
 from vandsim.sim.running.folder import RunFolder
 from vandsim.sim.running.runner import Runner
+from vandsim.sim.text.errors import InputError, RunError
 
 SAVING = Dice(save_games=True)
 

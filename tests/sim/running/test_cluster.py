@@ -8,11 +8,11 @@ import pytest
 
 from tests.sim.running.clusters import LoopbackCluster, wait_until
 from tests.sim.running.fakes import After, Dice, assert_saved, run_in, truth
-from vandsim.sim.errors import InputError, RunError, StrategyError
 from vandsim.sim.running import connection
 from vandsim.sim.running.cluster import Cluster
 from vandsim.sim.running.folder import RunFolder
 from vandsim.sim.running.runner import Runner, Watcher
+from vandsim.sim.text.errors import InputError, RunError, StrategyError
 
 pytest.importorskip("distributed")
 

@@ -9,10 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.sim.running.fakes import ROOT, After, Dice, Spy, assert_saved, run_in, truth
-from vandsim.sim.counts import Counts
-from vandsim.sim.errors import InputError
+from vandsim.sim.engine.counts import Counts
 from vandsim.sim.running import interruption
 from vandsim.sim.running.runner import Runner, Watcher
+from vandsim.sim.text.errors import InputError
 
 SIGNALS = (signal.SIGINT, signal.SIGTERM)
 

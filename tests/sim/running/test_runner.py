@@ -6,13 +6,14 @@ import time
 import pytest
 
 from tests.sim.running.fakes import Dice, Spy, truth
-from vandsim.sim.counts import Counts
-from vandsim.sim.errors import InputError, StrategyError
+from vandsim.sim.engine.counts import Counts
+from vandsim.sim.engine.job import Control
 from vandsim.sim.running import watchdog
 from vandsim.sim.running.crew import Played
 from vandsim.sim.running.pace import Pace
 from vandsim.sim.running.runner import MAX_GAMES, Runner, Watcher
-from vandsim.sim.task import Chunk, Control
+from vandsim.sim.running.task import Chunk
+from vandsim.sim.text.errors import InputError, StrategyError
 
 
 def sweep(task, deals, threads=2, watcher=None):

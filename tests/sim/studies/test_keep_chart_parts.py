@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.games.vandtia.swaps import swaps_of
 from vandsim.sim.studies.keep_chart.beliefs import Beliefs
 from vandsim.sim.studies.keep_chart.hands import Hands, how_many

@@ -5,14 +5,14 @@ import pytest
 
 from vandsim.api.lineup import line_up
 from vandsim.reports.ranked_options import Ranking
-from vandsim.sim.counts import Counts
+from vandsim.sim.engine.counts import Counts
+from vandsim.sim.engine.job import Control
 from vandsim.sim.engine.match import Match, Start
 from vandsim.sim.engine.outcomes import SHARE
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.games.vandtia.known_cards import known_dealer
 from vandsim.sim.games.vandtia.swaps import set_of, strength_order, swaps_of
 from vandsim.sim.studies import race
-from vandsim.sim.task import Control
 
 GAME = find_game("vandtia")
 RULES = GAME.rulebook.resolve(players=2)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from vandsim.api.lineup import load_players
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.studies.tune.evolution import Evolution
 from vandsim.sim.studies.tune.knobs import Knob, choose_knobs, values_at
 from vandsim.sim.studies.tune.trial import fields

@@ -157,7 +157,7 @@ class VandattaBridge(Bridge):
         return (
             [(table.hand[seat], table.hand_twice[seat]) for seat in seats],
             ((table.pile, table.pile_twice), table.top, table.stock_size),
-            (table.turns, table.first_events, table.second_events),
+            (table.turns, table.cards_drawn, table.reshuffles),
             [table.score[seat] for seat in seats],
         ), (
             list(map(masks, game.hands)),
@@ -207,7 +207,7 @@ class VandattaBridge(Bridge):
             table.hand[seat], table.hand_twice[seat] = masks(hand)
         for place, card in enumerate(unseen):
             table.stock[place] = number(card)
-        table.luck = rng.getrandbits(63)
+        table.rng_state = rng.getrandbits(63)
 
     @staticmethod
     def false_claims(view, cards):

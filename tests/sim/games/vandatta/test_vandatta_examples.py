@@ -35,8 +35,8 @@ def sizes(game):
 def position(hand, pile, rules="", *, stock="2c 3c 4c 6c 7c", others=None, forgets=False):
     """Seat 0 is to play. The pile's top card is named last; on an 8, diamonds are called."""
     held = [hand, *(others or [ALWAYS_PLAYS] * 2)]
-    habits = {"forget": [CERTAIN * forgets]}
-    game = ByHand("vandatta", rules, len(held), habits=habits)
+    error_rates = {"forget": [CERTAIN * forgets]}
+    game = ByHand("vandatta", rules, len(held), error_rates=error_rates)
     table = game.table
     for seat, names in enumerate(held):
         table.hand[seat], table.hand_twice[seat] = masks(cards(names))
@@ -127,7 +127,7 @@ def test_rule_3_the_last_card_is_the_top_card():
 def test_rule_4_the_turn_ends_after_the_last_draw(rules, drawn):
     game = position("9s", "5h", rules)
     assert (sizes(game)[0], game.view.seat, game.view.turns) == (1 + drawn, 1, 1)
-    assert game.table.first_events == drawn
+    assert game.table.cards_drawn == drawn
 
 
 @pytest.mark.parametrize(
@@ -146,9 +146,9 @@ def test_rule_4_the_third_card_may_be_laid_or_kept():
 
 def test_rule_4_drawing_the_last_stock_card_respects_the_limit():
     game = position("9s", "4d 6d 7d 5h", stock="2c 3c 4c")
-    assert (sizes(game)[0], game.view.seat, game.table.second_events) == (4, 1, 0)
+    assert (sizes(game)[0], game.view.seat, game.table.reshuffles) == (4, 1, 0)
     game = position("9s", "4d 6d 7d 5h", stock="2c")
-    assert (sizes(game)[0], game.view.seat, game.table.second_events) == (4, 1, 1)
+    assert (sizes(game)[0], game.view.seat, game.table.reshuffles) == (4, 1, 1)
 
 
 def test_without_voluntary_draws_whatever_fits_must_be_laid():
@@ -165,7 +165,7 @@ def test_rule_5_an_8_calls_a_suit():
 def test_rule_5_the_called_suit_survives_draws_and_a_reshuffle():
     game = position("8s 4c", "3s 4s 6s 5h", stock="2s", others=["Ks", ALWAYS_PLAYS])
     view = game.play(lays("8s"), DIAMONDS).view
-    assert (sizes(game)[1], game.table.second_events, view.pile) == (4, 1, as_set(cards("8s")))
+    assert (sizes(game)[1], game.table.reshuffles, view.pile) == (4, 1, as_set(cards("8s")))
     assert (view.seat, view.suit, as_list(view.playable)) == (2, DIAMONDS, cards("5d 9d"))
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from vandsim.sim.errors import InputError
 from vandsim.sim.games.vandatta.options import RULEBOOK
+from vandsim.sim.text.errors import InputError
 
 RANKS = range(2, 15)
 

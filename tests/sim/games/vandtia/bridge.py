@@ -126,7 +126,7 @@ class VandtiaBridge(Bridge):
         turns = game.turns + (game.decision == "take")
         return (
             [(table.hand[seat], table.face_up[seat], table.hidden[seat]) for seat in seats],
-            (table.pile, table.burnt, table.turns, table.first_events, table.second_events),
+            (table.pile, table.burnt, table.turns, table.pick_ups, table.burns),
         ), (
             [
                 (as_set(hand), as_set(face_up), as_stack(hidden))

@@ -5,7 +5,7 @@ import pytest
 from vandsim.api.lineup import line_up
 from vandsim.sim.engine.match import Match, Start
 from vandsim.sim.engine.seating import entry
-from vandsim.sim.games import find_game
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.games.vandtia.cards import count, ranks_of
 from vandsim.sim.games.vandtia.known_cards import known_dealer, listed_dealer
 from vandsim.sim.games.vandtia.swaps import set_of, strength_order, swaps_of

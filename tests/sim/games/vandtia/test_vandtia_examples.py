@@ -180,7 +180,7 @@ def test_rule_4_any_number_of_one_rank():
 def test_rule_4_one_who_cannot_lay_picks_up_and_the_next_leads():
     game = position("4 5", "3 9")
     assert (hands(game)[0], game.view.pile, game.view.seat) == ("3 4 5 9", 0, 1)
-    assert (game.view.turns, game.table.first_events) == (1, 1)
+    assert (game.view.turns, game.table.pick_ups) == (1, 1)
 
 
 @pytest.mark.parametrize(
@@ -225,7 +225,7 @@ def test_rules_6_and_7_what_follows_a_play(pile, laid, rules, seat, following, b
 
 def test_rule_7_any_card_may_lead_after_a_burn():
     game = position("3 10 K", "A", stock="4").play(lays("10"))
-    assert (game.legal, game.table.second_events) == ({lays("3"), lays("4"), lays("K")}, 1)
+    assert (game.legal, game.table.burns) == ({lays("3"), lays("4"), lays("K")}, 1)
 
 
 def test_rule_8_face_up_cards_come_only_after_the_hand():

@@ -1,7 +1,7 @@
 import pytest
 
-from vandsim.sim.errors import InputError
 from vandsim.sim.games.vandtia.options import RULEBOOK
+from vandsim.sim.text.errors import InputError
 
 ALL_BUT_10 = "2,3,4,5,6,7,8,9,J,Q,K,A"
 

@@ -8,7 +8,7 @@ from vandsim.sim.engine.mechanics import Decision, Mechanics
 from vandsim.sim.engine.seating import everybody, ring
 from vandsim.sim.engine.streams import FIRST_ROUND, advanced, below, stream_for
 from vandsim.sim.engine.view import BaseView
-from vandsim.sim.game import Game
+from vandsim.sim.games.registry import Game
 from vandsim.sim.options.kinds import Number
 from vandsim.sim.options.option import ANY_VALUE, Option
 from vandsim.sim.options.rulebook import Preset, Rulebook
@@ -18,8 +18,10 @@ TURN_LIMIT = 500
 
 
 class Table(Lane):
+    ones: int
+    banks: int
     pot: int
-    luck: int
+    rng_state: int
 
 
 class Rules(Struct):
@@ -37,7 +39,7 @@ class View(BaseView[Table, Rules]):
         return [ROLL, BANK]
 
 
-def encode(options, habits):
+def encode(options, error_rates):
     return Layout(Rules, options.players).new(
         goal=options["goal"], clockwise=ring(everybody(options.players), options.players, True)
     )
@@ -45,13 +47,13 @@ def encode(options, habits):
 
 def deal(game, rules):
     game.still_in, game.following = everybody(game.seats), rules.clockwise
-    game.luck = stream_for(game.key, FIRST_ROUND)
+    game.rng_state = stream_for(game.key, FIRST_ROUND)
     game.phase = PLAY
 
 
 def step(game, rules):
-    game.luck = advanced(game.luck)
-    die = 1 + below(game.luck, 6)
+    game.rng_state = advanced(game.rng_state)
+    die = 1 + below(game.rng_state, 6)
     game.phase = PLAY
     if game.move == ROLL and die > 1:
         game.pot += die
@@ -59,9 +61,9 @@ def step(game, rules):
     if game.move == BANK:
         game.score[game.seat] += game.pot
         game.standing[game.seat] -= game.pot
-        game.second_events += 1
+        game.banks += 1
     else:
-        game.first_events += 1
+        game.ones += 1
     game.pot, game.turns = 0, game.turns + 1
     game.finished = int(game.score[game.seat] >= rules.goal)
     if game.finished or game.turns == TURN_LIMIT:
@@ -98,7 +100,6 @@ GAME = Game(
         sheet=lambda rules: {"Winning": [rules.sentence("goal")]},
     ),
     reference="careful",
-    events=("ones", "banks"),
     score_unit="points",
     mechanics=Mechanics(
         table=Table,
@@ -106,14 +107,10 @@ GAME = Game(
         view=View,
         decisions=(Decision("play", PLAY, is_legal),),
         encode=encode,
-        usual_fields=(),
-        habits=(),
+        counters={"ones": "ones", "banks": "banks"},
         deal=deal,
         step=step,
-        step_and_remember=step,
-        memories=frozenset(),
-        tend=nothing,
-        common_chore=None,
+        scalar_step=nothing,
         redeal_unseen=nothing,
         describe_move=lambda phase, move: "bank" if move else "roll",
         describe_view=lambda view: f"a pot of {view.pot}",

@@ -4,18 +4,17 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from vandsim.sim.compiler.structs import snapshot
-from vandsim.sim.engine.bench import Bench
 from vandsim.sim.engine.faults import FaultError
+from vandsim.sim.engine.job import Control
+from vandsim.sim.engine.kernels import OnCompile, quietly
 from vandsim.sim.engine.match import Match
 from vandsim.sim.engine.outcomes import Outcomes
 from vandsim.sim.engine.seating import IN_ORDER, entry, rotated, shuffled
 from vandsim.sim.engine.streams import SEATING, deal_key, stream_for
-from vandsim.sim.engine.workshop import OnCompile, quietly
-from vandsim.sim.replay.narrator import Deed, narrator_for
+from vandsim.sim.games.narrator import Deed, narrator_for
 from vandsim.sim.running.limits import patience
 from vandsim.sim.running.threads import Threads
 from vandsim.sim.studies.simulate import rows
-from vandsim.sim.task import Control
 
 
 class Step(NamedTuple):
@@ -75,8 +74,9 @@ def tell(match: Match, number: int, watcher: int | None, on_compile: OnCompile =
 
 class _Scribe:
     def __init__(self, story: Story, match: Match, on_compile: OnCompile) -> None:
-        # Making a bench also compiles whatever the watching will need.
-        rules = Bench(match.rules, match.players, 0, Control(), on_compile, remembering=True).rules
+        lineup = match.lineup(on_compile)
+        lineup.cache.step(on_compile, remembering=True)  # compiled now, so that the user is told
+        rules = lineup.rules
         self.narrator = narrator_for(match.rules.game, rules, story.watcher)
         self._steps = story.steps
         self._before: Any = None

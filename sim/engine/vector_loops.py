@@ -5,6 +5,7 @@ from typing import Any
 
 from vandsim.sim.compiler.kernels import KernelFunction
 from vandsim.sim.compiler.primitives import (
+    Address,
     hot_loop,
     is_compiled,
     read_like,
@@ -17,13 +18,22 @@ from vandsim.sim.compiler.structs import (
     struct_at,
     write_back,
 )
-from vandsim.sim.engine.job import BLOCK_LANES, BLUNDERER, DONE, ILLEGAL, JOB, LANES, OFFENDER, Job
-from vandsim.sim.engine.lane import IDLE, PLAY, READY, own_luck, player_to_move
-from vandsim.sim.engine.mechanics import Decision, Mechanics, Rule, Shapes
+from vandsim.sim.engine.job import (
+    BLOCK_LANES,
+    DONE,
+    ILLEGAL,
+    JOB,
+    LANES,
+    MISTAKE_PLAYER,
+    OFFENDER,
+    Job,
+)
+from vandsim.sim.engine.lane import IDLE, PLAY, READY, player_to_move, seat_stream
+from vandsim.sim.engine.mechanics import Decision, Layouts, Mechanics, Rule
 from vandsim.sim.engine.seating import is_among
 from vandsim.sim.engine.streams import roll
 
-LaneWork = Callable[[Any, Any, int, int, int, Any], None]
+LaneWork = Callable[[Any, Any, Address, int, int, Any], None]
 """A function of (table, rules, job address, lane, a word, arguments)."""
 
 
@@ -35,13 +45,13 @@ def lanes_in_use(job: Job) -> int:
 
 
 def over_the_lanes(
-    name: str, shapes: Shapes, work: LaneWork, like: tuple[Any, ...]
-) -> Callable[[int, int, int], None]:
+    name: str, layouts: Layouts, work: LaneWork, like: tuple[Any, ...]
+) -> Callable[[Address, int, Address], None]:
     """A function of (job, a word, the address of arguments `like` these) that works every lane."""
-    tables, rules_layout = shapes.tables, shapes.rules
+    tables, rules_layout = layouts.tables, layouts.rules
 
     @hot_loop(name)
-    def loop(address: int, word: int, arguments_at: int) -> None:
+    def loop(address: Address, word: int, arguments_at: Address) -> None:
         job = struct_at(JOB, address, 0)
         rules = in_registers(struct_at(rules_layout, job.rules, 0))
         batch, arguments = job.batch, read_like(like, arguments_at)
@@ -54,10 +64,10 @@ def over_the_lanes(
     return loop
 
 
-def step_kernel(shapes: Shapes, step: Rule) -> KernelFunction:
+def step_kernel(layouts: Layouts, step: Rule) -> KernelFunction:
     """Makes the move of every lane."""
 
-    def work(game: Any, rules: Any, job: int, lane: int, word: int, arguments: Any) -> None:
+    def work(game: Any, rules: Any, job: Address, lane: int, word: int, arguments: Any) -> None:
         idle = game.phase == IDLE
         if is_compiled() or not idle:  # stepping an idle lane costs less than avoiding it
             step(game, rules)
@@ -65,36 +75,36 @@ def step_kernel(shapes: Shapes, step: Rule) -> KernelFunction:
             game.phase = IDLE
         game.decider = player_to_move(game)
 
-    step_lanes = over_the_lanes("step", shapes, work, ())
+    step_lanes = over_the_lanes("step", layouts, work, ())
 
-    def all_lanes(address: int, _: int, __: int) -> int:
-        step_lanes(address, 0, 0)
+    def all_lanes(address: Address, _: int, __: int) -> int:
+        step_lanes(address, 0, address)
         return DONE
 
     return all_lanes
 
 
-def blunder_kernel(mechanics: Mechanics, shapes: Shapes) -> KernelFunction:
-    """Hands each of a player's plays, with the given chance, to the `BLUNDERER`."""
-    tables = shapes.tables
+def mistakes_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
+    """Hands each of a player's plays, with the given chance, to the `MISTAKE_PLAYER`."""
+    tables = layouts.tables
 
     @hot_loop("mistakes")
-    def blunder(address: int, player: int, chance: int) -> int:
+    def roll_mistakes(address: Address, player: int, chance: int) -> int:
         job = struct_at(JOB, address, 0)
         batch = job.batch
         for lane in range(lanes_in_use(job)):
             stored = struct_at(tables, batch, lane)
             game = in_registers(stored)
-            if game.phase == PLAY and game.decider == player and roll(own_luck(game)) < chance:
-                game.decider = BLUNDERER
+            if game.phase == PLAY and game.decider == player and roll(seat_stream(game)) < chance:
+                game.decider = MISTAKE_PLAYER
             write_back(stored, game)
         return DONE
 
-    return blunder
+    return roll_mistakes
 
 
 def decision_kernel(
-    mechanics: Mechanics, shapes: Shapes, decision: Decision, choose: Any, like: tuple[Any, ...]
+    mechanics: Mechanics, layouts: Layouts, decision: Decision, choose: Any, like: tuple[Any, ...]
 ) -> KernelFunction:
     """Asks the strategy function `choose`, checks its move, and returns `DONE` or `ILLEGAL`.
 
@@ -102,13 +112,13 @@ def decision_kernel(
     and one lane for any other decision.
     """
     view, is_legal = mechanics.view, decision.is_legal
-    tables, rules_layout = shapes.tables, shapes.rules
+    tables, rules_layout = layouts.tables, layouts.rules
 
-    def ask(game: Any, rules: Any, job: int, lane: int, arguments: Any) -> bool:
+    def ask(game: Any, rules: Any, job: Address, lane: int, arguments: Any) -> bool:
         game.move = whole_number(choose(view(game, rules, job, lane), *arguments))
         return is_legal(game, rules, game.move)
 
-    def work(game: Any, rules: Any, job: int, lane: int, players: int, arguments: Any) -> None:
+    def work(game: Any, rules: Any, job: Address, lane: int, players: int, arguments: Any) -> None:
         if game.phase == PLAY and is_among(players, game.decider):
             if ask(game, rules, job, lane, arguments):
                 game.phase = READY
@@ -116,15 +126,15 @@ def decision_kernel(
                 game.decider = OFFENDER
 
     ask_lanes, deciders = (
-        over_the_lanes("play", shapes, work, like),
+        over_the_lanes("play", layouts, work, like),
         Across(tables, "decider", LANES),
     )
 
-    def all_lanes(address: int, players: int, arguments_at: int) -> int:
+    def all_lanes(address: Address, players: int, arguments_at: Address) -> int:
         ask_lanes(address, players, arguments_at)
         return ILLEGAL if lanes_at(deciders, struct_at(JOB, address, 0).batch, OFFENDER) else DONE
 
-    def one_lane(address: int, lane: int, arguments_at: int) -> int:
+    def one_lane(address: Address, lane: int, arguments_at: Address) -> int:
         job = struct_at(JOB, address, 0)
         game, rules = struct_at(tables, job.batch, lane), struct_at(rules_layout, job.rules, 0)
         return DONE if ask(game, rules, address, lane, read_like(like, arguments_at)) else ILLEGAL

@@ -1,8 +1,10 @@
-"""Reading the files that users write, in whatever way their editor saved them."""
+"""Reading the files that users write, and writing files without leaving half of one."""
 
 import codecs
 import json
+import os
 import re
+import secrets
 import stat
 import tomllib
 from collections.abc import Callable
@@ -10,8 +12,36 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from vandsim.sim.errors import InputError
-from vandsim.sim.spelling import shown
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import shown
+
+
+def write_atomically(path: Path, content: bytes | str) -> None:
+    """Replace `path` with `content` (text as UTF-8), or leave it as it was."""
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_new_file(path: Path, text: str, *, example: str, force: bool) -> None:
+    """`example` is a name to suggest if `path` is no name for a file."""
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is not a file. Give a file's name, such as {example}.")
+        if os.path.lexists(path) and not force:
+            raise InputError(f"{path} exists already. Choose another name, or add --force.")
+        if not path.parent.is_dir():
+            raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+        write_atomically(path.resolve(), text)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
 
 MAX_FILE_BYTES = 1_000_000
 

@@ -1,31 +1,10 @@
-"""Command lines for a reader to copy."""
+"""Naming a set of rules, in a sentence or as flags."""
 
-import os
-import shlex
-import subprocess
-from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import Any
 
-from vandsim.sim.errors import InputError
 from vandsim.sim.options.rulebook import RuleSet
-
-
-def command_line(words: Iterable[object]) -> str:
-    """Quoted for this system's shell."""
-    texts = [str(word) for word in words]
-    return subprocess.list2cmdline(texts) if os.name == "nt" else shlex.join(texts)
-
-
-def flags(options: Mapping[str, Any]) -> list[str]:
-    """Keywords as options: True is a bare flag, a list repeats, and None or False is left out."""
-    words = []
-    for name, value in options.items():
-        flag = f"--{name.replace('_', '-')}"
-        for each in value if isinstance(value, list | tuple) else [value]:
-            if each is not None and each is not False:
-                words += [flag] if each is True else [flag, str(each)]
-    return words
+from vandsim.sim.text.commands import flags
+from vandsim.sim.text.errors import InputError
 
 
 def preset_of(rules: RuleSet) -> str | None:

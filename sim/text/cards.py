@@ -1,13 +1,22 @@
-"""Cards as people type them, in English or Swedish."""
+"""Ranks and suits: their numbers, their names, and cards as people type them."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from vandsim.sim.cards import JOKER, RANK_NAMES, SUIT_SYMBOLS, SUITS
-from vandsim.sim.errors import InputError
-from vandsim.sim.spelling import QUOTES, bare, counted, shown, tidy
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import QUOTES, bare, counted, shown, tidy
+
+JACK, QUEEN, KING, ACE, JOKER = 11, 12, 13, 14, 15
+RANK_NAMES = {rank: str(rank) for rank in range(2, JACK)} | dict(enumerate("JQKAX", JACK))
+
+CLUBS, DIAMONDS, HEARTS, SPADES = SUITS = (0, 1, 2, 3)
+SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
+SUIT_SYMBOLS = "♣♦♥♠"
+
+MIN_SEATS, MAX_SEATS = 2, 10
+
 
 DECK_SIZE = 52
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from vandsim.sim.games import part_of
-from vandsim.sim.spelling import counted
+from vandsim.sim.games.registry import part_of
+from vandsim.sim.text.spelling import counted
 
 
 class Deed(NamedTuple):

@@ -1,0 +1,245 @@
+"""Loading the machine code for a game, a table size, some rules and a line-up."""
+
+import functools
+import struct
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from vandsim.sim.compiler.failure import CompileError, NotAMoveError
+from vandsim.sim.compiler.kernels import Interpreted, Kernel, KernelFunction, load_kernel
+from vandsim.sim.compiler.primitives import Address, address_of_array, word_format
+from vandsim.sim.compiler.structs import Layout, address_of, constants_of, layout_of
+from vandsim.sim.engine.job import ALL_LANES, DECIDERS, MISTAKE_PLAYER, decider_entry
+from vandsim.sim.engine.loop import engine_kernel
+from vandsim.sim.engine.mechanics import Decision, Layouts, Mechanics
+from vandsim.sim.engine.outcomes import Outcome
+from vandsim.sim.engine.streams import CERTAIN
+from vandsim.sim.engine.vector_loops import decision_kernel, mistakes_kernel, step_kernel
+from vandsim.sim.games.registry import find_game
+from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.players.player import MISTAKES, Player
+from vandsim.sim.players.vetting import DEBUG_HINT
+from vandsim.sim.text.errors import InputError
+
+OnCompile = Callable[[str], None]
+"""Is told the name of whatever is about to be compiled."""
+KernelFactory = Callable[[Mechanics, Layouts], KernelFunction]
+"""Makes a kernel's function for a game and table size."""
+
+LONG_RUN = 10_000_000
+"""Games times seats. A run of this size repays compiling its own rules as constants."""
+LONG_PRESET_RUN = 400_000
+"""The same for a preset, whose code will be used again."""
+
+
+def quietly(name: str) -> None:
+    """An `OnCompile` for when nobody is watching."""
+
+
+class KernelCache:
+    """The kernels for one game and table size, each loaded when it is first needed.
+
+    Args:
+        game: The game's name.
+        seats: The table size.
+        constants: Fields of the game's `Rules` to build in. With none, any rules can be played.
+        functions: A table's own rule code, by the name of the `Rules` method that it replaces.
+    """
+
+    def __init__(
+        self,
+        game: str,
+        seats: int,
+        constants: tuple[tuple[str, int], ...] = (),
+        functions: tuple[tuple[str, Callable[..., Any]], ...] = (),
+    ) -> None:
+        self.game, self.seats, self.constants = find_game(game), seats, dict(constants)
+        self.mechanics = self.game.mechanics
+        self.layouts = Layouts(
+            Layout(self.mechanics.table, seats, ALL_LANES),
+            Layout(self.mechanics.rules, seats, functions=dict(functions)),
+            Layout(Outcome, seats),
+        )
+        self._kernels: dict[Hashable, Kernel] = {}
+
+    def kernel(self, make: KernelFactory, on_compile: OnCompile = quietly) -> Kernel:
+        """A part of the engine, or of a study."""
+        if make not in self._kernels:
+            name = f"{self.game.title} for {self.seats} players"
+            kernel = self._load(make(self.mechanics, self.layouts), lambda: on_compile(name))
+            self._kernels.setdefault(make, kernel)
+        return self._kernels[make]
+
+    def step(self, on_compile: OnCompile = quietly, *, remembering: bool) -> Kernel:
+        return self.kernel(_remembering_step if remembering else _plain_step, on_compile)
+
+    def decision(
+        self, player: Player, decision: Decision, on_compile: OnCompile = quietly
+    ) -> Kernel:
+        """Asks `player` for one kind of decision, and checks the answer."""
+        choice = player.choice(decision.name)
+        key = (decision, choice.function, choice.is_interpreted)
+        if key in self._kernels:
+            return self._kernels[key]
+        choose, like = choice.function, tuple(type(value)() for value in choice.arguments)
+        function = decision_kernel(self.mechanics, self.layouts, decision, choose, like)
+        if choice.is_interpreted:
+            return self._kernels.setdefault(key, Interpreted(function))
+        try:
+            kernel = self._load(function, lambda: on_compile(player.name), DEBUG_HINT)
+        except NotAMoveError as error:
+            reason = f"{choose.__name__} returns {error}, where a move is needed"
+            raise InputError(f"{CompileError.at(choose, reason)}.") from None
+        return self._kernels.setdefault(key, kernel)
+
+    def _load(
+        self, function: KernelFunction, on_compile: Callable[[], None], hint: str = ""
+    ) -> Kernel:
+        try:
+            return load_kernel(function, on_compile, self.constants)
+        except CompileError as error:
+            raise InputError(f"Cannot compile {error}. {hint}".strip()) from error
+
+
+kernel_cache = functools.lru_cache(maxsize=256)(KernelCache)
+
+
+def _plain_step(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
+    return step_kernel(layouts, mechanics.step)
+
+
+def _remembering_step(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
+    return step_kernel(layouts, mechanics.step_and_remember or mechanics.step)
+
+
+def kernels_for(options: RuleSet, rules: Any, games: int = 0) -> KernelCache:
+    """The kernels that suit a run of so many games. `rules` are `options` as the game encodes them.
+
+    Kernels with the rules built in as constants do no work for an option that is off, but must be
+    compiled for each set of rules. The general ones serve all short runs.
+    """
+    constants, size = constants_of(rules), games * options.players
+    standard, *presets = _preset_constants(options.game, options.players, size >= LONG_PRESET_RUN)
+    functions = tuple(layout_of(rules).functions.items())
+    has_rule_code = functions != tuple(Layout(type(rules), rules.seats).functions.items())
+    if not (size >= LONG_RUN or has_rule_code or constants in (standard, *presets)):
+        constants = {}
+    return kernel_cache(options.game, options.players, tuple(constants.items()), functions)
+
+
+@functools.cache
+def _preset_constants(name: str, seats: int, every_preset: bool) -> list[Mapping[str, int]]:
+    """The standard rules come first."""
+    game, found = find_game(name), []
+    for preset in list(game.rulebook.presets)[: None if every_preset else 1]:
+        with suppress(InputError):  # too few cards for this table
+            options = game.rulebook.resolve(preset, players=seats)
+            found.append(constants_of(game.mechanics.encode(options, {})))
+    return [*found] or [{}]
+
+
+class KeptAlive(list[object]):
+    """Holds whatever machine code has the address of."""
+
+    def hold(self, words: Any) -> Address:
+        """Keep a copy of these words, and return its address."""
+        array = np.array(words, np.int64)
+        self.append(array)
+        return address_of_array(array)
+
+
+class CompiledLineup:
+    """What all jobs of one line-up under one set of rules share. Nothing in it ever changes.
+
+    Making one loads every kernel that the players need. The arguments are `compiled_lineup`'s.
+    """
+
+    def __init__(
+        self, options: RuleSet, players: Sequence[Player], on_compile: OnCompile, games: int
+    ) -> None:
+        mechanics = find_game(options.game).mechanics
+        error_rates = {name: _chances(players, name) for name in mechanics.error_rates}
+        self.rules, self._memory = mechanics.encode(options, error_rates), KeptAlive()
+        self.cache = cache = kernels_for(options, self.rules, games)
+        self.engine = cache.kernel(engine_kernel, on_compile)
+        self.kernels: dict[int, Kernel] = {}
+        """The players' kernels, by address."""
+        self.players = dict(enumerate(players))
+        self.remembers = any(player.mentions(cache.mechanics.memories) for player in set(players))
+        mistakes = _chances(players, MISTAKES)
+        self.fields: dict[str, int] = {}
+        """Its part of a `Job`."""
+        if any(mistakes) and players[0].blunderer:
+            self.players[MISTAKE_PLAYER] = players[0].blunderer
+            self.fields = {
+                "mistakes": self._memory.hold(mistakes),
+                "mistaken": sum(1 << player for player, chance in enumerate(mistakes) if chance),
+                "mistakes_kernel": cache.kernel(mistakes_kernel, on_compile).address,
+            }
+        self.fields |= {
+            "rules": address_of(self.rules),
+            "engine": self.engine.address,
+            "deciders": self._deciders(on_compile),
+            **self._groups(),
+        }
+        self.rollouts = [_rollout_lineup(options, each, on_compile, games) for each in players]
+        """For each player: who plays its play-outs, if it makes any."""
+
+    def _deciders(self, on_compile: OnCompile) -> Address:
+        deciders, decisions = [0] * 2 * DECIDERS, self.cache.mechanics.decisions
+        for index, player in self.players.items():
+            for decision in decisions[:1] if index == MISTAKE_PLAYER else decisions:
+                if decision.arises(self.rules):
+                    kernel = self.cache.decision(player, decision, on_compile)
+                    self.kernels[kernel.address] = kernel
+                    entry = decider_entry(index, decision.phase)
+                    deciders[entry : entry + 2] = kernel.address, self._arguments(player, decision)
+        return self._memory.hold(deciders)
+
+    def _arguments(self, player: Player, decision: Decision) -> Address:
+        values = player.choice(decision.name).arguments
+        return self._memory.hold(np.frombuffer(struct.pack(word_format(values), *values), np.int64))
+
+    def _groups(self) -> dict[str, int]:
+        """Players who play alike are asked together, through the first of them."""
+        groups = [0] * (MISTAKE_PLAYER + 1)
+        leaders: dict[object, int] = {}
+        for index, player in self.players.items():
+            groups[leaders.setdefault(player.choice("play"), index)] |= 1 << index
+        playing = sum(1 << leader for leader in leaders.values())
+        return {"groups": self._memory.hold(groups), "playing": playing}
+
+
+MOST_LINEUPS = 512
+_lineups: dict[object, CompiledLineup] = {}
+
+
+def compiled_lineup(
+    options: RuleSet, players: Sequence[Player], on_compile: OnCompile = quietly, games: int = 0
+) -> CompiledLineup:
+    """The line-up for a run of so many games in all. It is kept for the run's later jobs."""
+    key = (kernel_cache(options.game, options.players), options, games, *players)
+    if (lineup := _lineups.get(key)) is None:
+        if len(_lineups) >= MOST_LINEUPS:
+            _lineups.clear()
+        lineup = _lineups[key] = CompiledLineup(options, players, on_compile, games)
+    return lineup
+
+
+def _rollout_lineup(
+    options: RuleSet, player: Player, on_compile: OnCompile, games: int
+) -> CompiledLineup | None:
+    for each in (player, *player.borrowed.values()):
+        if each.rollout_players:
+            own, other = each.rollout_players
+            return compiled_lineup(
+                options, [own, *[other] * (options.players - 1)], on_compile, games
+            )
+    return None
+
+
+def _chances(players: Sequence[Player], name: str) -> list[int]:
+    return [round(player.parameters[name] * CERTAIN) for player in players]

@@ -1,1 +1,0 @@
-"""Playing one game of a run again, and telling it in card-table language."""

@@ -1,0 +1,1 @@
+"""What people type and read: cards, words, files, errors and printed commands."""
