@@ -54,12 +54,15 @@ def all_games() -> list[Game]:
 
 
 def has_part(game: str, part: str) -> bool:
-    """Whether the game's folder has the file `part`.py, which only some commands need."""
-    return importlib.util.find_spec(f"{games.__name__}.{game}.{part}") is not None
+    """Whether the game has the module `part`, which only some commands need."""
+    try:
+        return importlib.util.find_spec(f"{games.__name__}.{game}.{part}") is not None
+    except ModuleNotFoundError:  # not even the folder that would hold it
+        return False
 
 
 def part_of(game: str, part: str, *, needed_by: str) -> ModuleType:
     if not has_part(game, part):
-        title = find_game(game).title
-        raise InputError(f"{needed_by} does not work for {title}: the game has no {part}.py.")
+        title, file = find_game(game).title, part.replace(".", "/")
+        raise InputError(f"{needed_by} does not work for {title}: the game has no {file}.py.")
     return importlib.import_module(f"{games.__name__}.{game}.{part}")

@@ -1,1 +1,1 @@
-"""Positions in mid-game: what every game's `position_fields.py` and `position.py` build on."""
+"""Positions in mid-game: what every game's `position` folder builds on."""

@@ -1,6 +1,6 @@
 """The things that can be said about a position. Each is a flag, a keyword and a key in a file.
 
-A game declares its own as `FIELDS` in its `position_fields.py`. `--help` reads them, so neither
+A game declares its own as `FIELDS` in its `position/fields.py`. `--help` reads them, so neither
 that file nor this one may import the engine.
 """
 
@@ -77,13 +77,13 @@ class Field:
 
 
 def fields_of(game: str) -> dict[str, Field]:
-    module = part_of(game, "position_fields", needed_by="advise")
+    module = part_of(game, "position.fields", needed_by="advise")
     return {field.name: field for field in module.FIELDS}
 
 
 def fields_by_game() -> dict[str, dict[str, Field]]:
     """For each game in which a position can be described."""
-    return {game: fields_of(game) for game in game_names() if has_part(game, "position_fields")}
+    return {game: fields_of(game) for game in game_names() if has_part(game, "position.fields")}
 
 
 def cards_text(cards: Iterable[Card]) -> str:

@@ -1,4 +1,4 @@
-"""What a game's `position.py` makes of what was said: the moves, and how to play on from them."""
+"""What a game's `position/describe.py` makes of what was said: the moves, and how to play on."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -53,7 +53,7 @@ class Position:
 
 
 def position_from(said: Said, rules: RuleSet) -> Position:
-    module = part_of(rules.game, "position", needed_by="advise")
+    module = part_of(rules.game, "position.describe", needed_by="advise")
     position: Position = module.make_position(said, rules)
     return position
 

@@ -36,7 +36,7 @@ def test_it_is_simulated_and_compared():
 @pytest.mark.parametrize(
     ("line", "lack"),
     [
-        ("advise pig", "position_fields.py"),
+        ("advise pig", "position/fields.py"),
         ("replay pig careful random --seed 1 --game 1", "narration.py"),
         ("strategies pig --write bot.py", "starter file"),
     ],

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from vandsim.sim.games.vandtia.checks import ranks_with
 from vandsim.sim.games.vandtia.moves import PICK_UP, TURN_CARD, number_laid, rank_laid
-from vandsim.sim.games.vandtia.position_dealer import dealer
-from vandsim.sim.games.vandtia.position_facts import Facts, Holding, settle
+from vandsim.sim.games.vandtia.position.dealer import dealer
+from vandsim.sim.games.vandtia.position.facts import Facts, Holding, settle
 from vandsim.sim.games.vandtia.table import encode
 from vandsim.sim.games.vandtia.view import View
 from vandsim.sim.options.rulebook import RuleSet

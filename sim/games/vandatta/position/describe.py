@@ -11,8 +11,8 @@ from vandsim.sim.games.vandatta.cards import (
     suit_of,
 )
 from vandsim.sim.games.vandatta.moves import DRAW, cards_laid, top_laid
-from vandsim.sim.games.vandatta.position_dealer import dealer
-from vandsim.sim.games.vandatta.position_facts import Facts, settle
+from vandsim.sim.games.vandatta.position.dealer import dealer
+from vandsim.sim.games.vandatta.position.facts import Facts, settle
 from vandsim.sim.games.vandatta.table import encode
 from vandsim.sim.games.vandatta.view import View
 from vandsim.sim.options.rulebook import RuleSet
