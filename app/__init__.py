@@ -29,12 +29,12 @@ if TYPE_CHECKING:
     from vandsim.sim.text.errors import StrategyError as StrategyError
 
 _HOMES = {
-    "InputError": "sim.errors",
+    "InputError": "sim.text.errors",
     "Interrupted": "api._run",
     "Result": "reports.result",
-    "RuleWarning": "sim.errors",
-    "RunError": "sim.errors",
-    "StrategyError": "sim.errors",
+    "RuleWarning": "sim.text.errors",
+    "RunError": "sim.text.errors",
+    "StrategyError": "sim.text.errors",
     "advise": "api.advise",
     "keep": "api.keep",
     "keep_chart": "api.keep_chart",
