@@ -17,6 +17,7 @@ from vandsim.sim.games.vandatta.cards import (
     nth_card,
     of_rank,
     of_suit,
+    rank_count,
     rank_of,
     regular,
     single,
@@ -27,7 +28,6 @@ from vandsim.sim.games.vandatta.cards import (
     without_lowest,
 )
 from vandsim.sim.games.vandatta.moves import DRAW, cards_laid, lay, lay_stack, top_laid
-from vandsim.sim.games.vandatta.ranks import rank_count
 from vandsim.sim.games.vandatta.view import View
 from vandsim.sim.text.cards import ACE, CLUBS, DIAMONDS, HEARTS, JACK, KING, QUEEN, SPADES, SUITS
 

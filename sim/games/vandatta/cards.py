@@ -14,7 +14,7 @@ from vandsim.sim.compiler.primitives import (
     shift_up,
 )
 from vandsim.sim.compiler.structs import Value
-from vandsim.sim.text.cards import ACE, RANK_NAMES, SUIT_SYMBOLS, SUITS
+from vandsim.sim.text.cards import ACE, CLUBS, DIAMONDS, HEARTS, RANK_NAMES, SUIT_SYMBOLS, SUITS
 
 EIGHT = 8
 RANKS = tuple(range(2, ACE + 1))
@@ -197,3 +197,20 @@ def card_text(card: int) -> str:
 def text(cards: Cards) -> str:
     """The cards as one would write them. For plain Python only."""
     return " ".join(map(card_text, cards_in(within(cards, ANY_CARD)))) or "none"
+
+
+def rank_count(cards: Cards) -> int:
+    """How many different ranks there are in the set."""
+    halves = cards.once | shift_down(cards.once, 2)
+    return count_bits((halves | shift_down(halves, 1)) & suit_mask(CLUBS))
+
+
+def rank_mates(mask: int) -> int:
+    """The mask of every card that has the rank of one in `mask`, but another suit."""
+    neighbours = _exchanged(mask, suit_mask(CLUBS) | suit_mask(HEARTS), 1)
+    return neighbours | _exchanged(mask | neighbours, suit_mask(CLUBS) | suit_mask(DIAMONDS), 2)
+
+
+def _exchanged(mask: int, lower: int, distance: int) -> int:
+    """The suits in `lower` change places with those that lie `distance` above them."""
+    return shift_up(mask & lower, distance) | shift_down(mask, distance) & lower

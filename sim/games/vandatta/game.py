@@ -3,7 +3,7 @@
 from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.engine.mechanics import Decision, Mechanics
 from vandsim.sim.games.registry import Game
-from vandsim.sim.games.vandatta import drawing, laying, rounds, table, unseen, view, words
+from vandsim.sim.games.vandatta import drawing, laying, narration, rounds, table, unseen, view
 from vandsim.sim.games.vandatta.options import RULEBOOK
 from vandsim.sim.games.vandatta.table import CALL, DRAWING, ROUND_OVER, Rules, Table
 
@@ -43,7 +43,7 @@ GAME = Game(
         scalar_step=scalar_step,
         common_phase=(DRAWING, drawing.draw_or_pass),
         redeal_unseen=unseen.redeal_unseen,
-        describe_move=words.describe_move,
-        describe_view=words.describe_view,
+        describe_move=narration.describe_move,
+        describe_view=narration.describe_view,
     ),
 )

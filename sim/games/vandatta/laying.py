@@ -14,9 +14,8 @@ from vandsim.sim.games.vandatta.cards import (
     suit_of,
     within,
 )
-from vandsim.sim.games.vandatta.drawing import may_decline
+from vandsim.sim.games.vandatta.drawing import draw_owed, may_decline
 from vandsim.sim.games.vandatta.moves import DRAW, cards_laid, names_cards, top_laid
-from vandsim.sim.games.vandatta.stock import draw_owed
 from vandsim.sim.games.vandatta.table import (
     CALL,
     DRAWING,

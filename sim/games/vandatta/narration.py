@@ -1,4 +1,4 @@
-"""A game of Vändåtta in card-table language, for `replay`."""
+"""Vändåtta in card-table language: whole games for `replay`, and single moves for messages."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -8,20 +8,24 @@ from vandsim.sim.engine.lane import OVER, READY
 from vandsim.sim.engine.seating import is_among
 from vandsim.sim.games.narrator import Deed, Narrator
 from vandsim.sim.games.vandatta.cards import (
+    ANY_CARD,
     EIGHT,
     Cards,
     card_text,
     cards_in,
+    holds,
     rank_of,
     single,
     size,
     suit_of,
     text,
+    within,
 )
 from vandsim.sim.games.vandatta.laying import forgets_to_declare
-from vandsim.sim.games.vandatta.moves import DRAW, cards_laid, top_laid
+from vandsim.sim.games.vandatta.moves import DRAW, MALFORMED, cards_laid, names_cards, top_laid
 from vandsim.sim.games.vandatta.table import CALL, DRAWING, LAID, ROUND_OVER, Rules, Table, hand_of
-from vandsim.sim.text.cards import ACE, SUIT_NAMES
+from vandsim.sim.games.vandatta.view import View
+from vandsim.sim.text.cards import ACE, SUIT_NAMES, SUITS
 from vandsim.sim.text.spelling import counted
 
 
@@ -122,3 +126,26 @@ def _lay(seat: int, cards: Cards, top: int) -> Deed:
     under = cards - single(top)
     words = f"lays {text(under)} with {card_text(top)} on top" if under else f"lays {text(cards)}"
     return Deed(seat, "lay", words, [*names(under), card_text(top)])
+
+
+def describe_move(phase: int, move: int) -> str:
+    if phase == CALL:
+        return f"call {SUIT_NAMES[move]}" if move in SUITS else f"{move}, which is not a suit"
+    if move == DRAW:
+        return "draw"
+    if move == MALFORMED:
+        return "a stack that is not of one rank"
+    cards, top = within(cards_laid(move), ANY_CARD), top_laid(move)
+    if not names_cards(move) or not holds(cards, top):
+        return f"{move}, which did not come from lay(card), or from a stack that holds its top card"
+    under = cards - single(top)
+    return f"lay {text(under)} with {card_text(top)} on top" if under else f"lay {card_text(top)}"
+
+
+def describe_view(view: View) -> str:
+    called = f", {SUIT_NAMES[view.suit]} to follow" if rank_of(view.top) == EIGHT else ""
+    drawn = f"; just drew {card_text(view.drawn)}" if view.draws else ""
+    return (
+        f"round {view.round + 1}; hand {text(view.hand)}{drawn}; "
+        f"top card {card_text(view.top)}{called}; {view.stock_size} in the stock"
+    )

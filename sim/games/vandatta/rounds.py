@@ -15,7 +15,7 @@ from vandsim.sim.games.vandatta.cards import (
     suit_of,
     without_lowest,
 )
-from vandsim.sim.games.vandatta.stock import draw_owed, put_in_stock, take_card
+from vandsim.sim.games.vandatta.drawing import draw_owed, put_in_stock, take_card
 from vandsim.sim.games.vandatta.table import Rules, Table, hand_of, points_of, set_hand, set_pile
 from vandsim.sim.games.vandatta.turns import begin_turn, fitting
 from vandsim.sim.text.cards import ACE

@@ -2,7 +2,7 @@
 
 from vandsim.sim.engine.streams import UNSEEN, advanced, scrambled, stream_for
 from vandsim.sim.games.vandatta.cards import ANY_CARD, Cards, holds, single, size, within
-from vandsim.sim.games.vandatta.stock import put_in_stock
+from vandsim.sim.games.vandatta.drawing import put_in_stock
 from vandsim.sim.games.vandatta.table import Rules, Table, hand_of, in_pack, pile_of, set_hand
 
 ATTEMPTS_A_SEAT = 15

@@ -13,6 +13,7 @@ from vandsim.sim.games.vandatta.cards import (
     cards_in,
     of_rank,
     rank_mask,
+    rank_mates,
     rank_of,
     single,
     size,
@@ -21,7 +22,6 @@ from vandsim.sim.games.vandatta.cards import (
 from vandsim.sim.games.vandatta.drawing import may_decline, may_draw
 from vandsim.sim.games.vandatta.laying import may_lay
 from vandsim.sim.games.vandatta.moves import DRAW, lay_stack
-from vandsim.sim.games.vandatta.ranks import rank_mates
 from vandsim.sim.games.vandatta.table import CALL, Rules, Table, hand_of, pile_of, points_of
 from vandsim.sim.games.vandatta.turns import fitting
 from vandsim.sim.games.vandatta.unseen import recycled_cards, unseen_cards

@@ -8,7 +8,7 @@ from vandsim.sim.engine.lane import give_key
 from vandsim.sim.engine.mechanics import Layouts, Mechanics
 from vandsim.sim.engine.streams import UNSEEN, stream_for
 from vandsim.sim.games.vandatta.cards import Cards, single
-from vandsim.sim.games.vandatta.stock import put_in_stock, take_card
+from vandsim.sim.games.vandatta.drawing import put_in_stock, take_card
 from vandsim.sim.games.vandatta.table import Rules, Table, hand_of, pile_of, set_hand, set_pile
 from vandsim.sim.games.vandatta.unseen import unseen_cards
 
