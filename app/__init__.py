@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any
 # is imported on first use, since `vandsim --help` should not wait for numba.
 if TYPE_CHECKING:
     from vandsim.api._run import Interrupted as Interrupted
+    from vandsim.api._run import load as load
     from vandsim.api.advise import advise as advise
     from vandsim.api.batch import run as run
     from vandsim.api.compare import compare as compare
     from vandsim.api.keep import keep as keep
     from vandsim.api.keep_chart import keep_chart as keep_chart
-    from vandsim.api.load import load as load
     from vandsim.api.replay import replay as replay
     from vandsim.api.simulate import simulate as simulate
     from vandsim.api.tournament import tournament as tournament
@@ -39,7 +39,7 @@ _HOMES = {
     "keep": "api.keep",
     "keep_chart": "api.keep_chart",
     "compare": "api.compare",
-    "load": "api.load",
+    "load": "api._run",
     "run": "api.batch",
     "replay": "api.replay",
     "simulate": "api.simulate",

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from vandsim.sim.games.registry import Game
 from vandsim.sim.options.rulebook import Changes, RuleSet, RulesLike
-from vandsim.sim.running.limits import MAX_GAMES
+from vandsim.sim.running.settings import MAX_GAMES
 from vandsim.sim.text.errors import InputError, RuleWarning
 from vandsim.sim.text.spelling import shown, tidy
 

@@ -9,15 +9,19 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import vandsim
 from vandsim.api._inputs import Folder, read_folder, read_seed
-from vandsim.reports.record import Record
+from vandsim.reports.record import FILE_NAME, Record
 from vandsim.reports.result import Result
-from vandsim.reports.saving import write_record, write_report
+from vandsim.reports.saving import REPORT, read_result, write_record, write_report
+from vandsim.reports.wording import duration
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.players.player import Player
 from vandsim.sim.running.folder import RunFolder
-from vandsim.sim.running.runner import Runner, Watcher
+from vandsim.sim.running.runner import Runner
+from vandsim.sim.running.settings import ProgressListener
 from vandsim.sim.text.commands import command_line, flags
 from vandsim.sim.text.errors import InputError, RunError, StrategyError
+from vandsim.sim.text.spelling import counted
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -30,7 +34,7 @@ Kind = TypeVar("Kind", bound=Result)
 FRESH_SEEDS = 10**9
 """Few enough to copy by hand."""
 
-_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+_watcher: ContextVar[ProgressListener | None] = ContextVar("watcher", default=None)
 
 
 class Interrupted(KeyboardInterrupt):
@@ -49,12 +53,12 @@ class UnsavedError(RunError):
         self.result = result
 
 
-def current_watcher() -> Watcher:
-    return _watcher.get() or Watcher()
+def current_listener() -> ProgressListener:
+    return _watcher.get() or ProgressListener()
 
 
 @contextmanager
-def watched_by(watcher: Watcher) -> Iterator[None]:
+def reporting_to(watcher: ProgressListener) -> Iterator[None]:
     """Runs that start inside this block tell `watcher` how they go."""
     token = _watcher.set(watcher)
     try:
@@ -165,3 +169,47 @@ def _save(result: Result) -> None:
         raise UnsavedError(f"{error} {fix}", result) from None
     except KeyboardInterrupt:
         raise Interrupted(result) from None
+
+
+TELLING_SECONDS = 0.25
+"""Less play than this is mostly overhead."""
+LONG_SECONDS = 5
+
+
+def is_slow(player: Player) -> bool:
+    """Whether it searches by play-outs, or runs as plain Python."""
+    return player.mentions(frozenset({"play_out"}))
+
+
+class Forecast:
+    """Call it after each of a run's sweeps. It speaks once, and only of a long or slow run."""
+
+    def __init__(self, runner: Runner, games: int, games_per_deal: int, *, slow: bool) -> None:
+        self._runner, self._games, self._games_per_deal = runner, games, games_per_deal
+        self._slow, self._played, self._has_spoken = slow, 0, False
+
+    def __call__(self, deals: int) -> None:
+        timing = self._runner.timing()
+        speed = timing["games_per_second"]
+        if self._has_spoken or self._runner.interrupted or not speed:
+            return
+        self._played += deals * self._games_per_deal
+        if self._played / speed < TELLING_SECONDS and not self._slow:
+            return
+        idle_factor = max(timing["threads"] / deals, 1)  # a deal keeps only one thread busy
+        seconds, self._has_spoken = self._games / speed / idle_factor, True
+        if self._slow or seconds >= LONG_SECONDS:
+            self._runner.watcher.note(
+                f"Estimated time: about {duration(seconds)} for {counted(self._games, 'game')}. "
+                "A smaller --games is quicker."
+            )
+
+
+def load(folder: Folder) -> Result:
+    """The result that was saved in `folder`. No game is played, and no strategy's code is run.
+
+    Raises:
+        InputError: The folder holds no run, a damaged one, or one from a newer vandsim.
+    """
+    path = read_folder(folder)
+    return read_result(path.parent if path.name in (FILE_NAME, REPORT) else path)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from vandsim.api._asker import seat, table_flags
+from vandsim.api._advice import seat, table_flags
 from vandsim.api._inputs import Amount, Folder, read_rules, read_size
 from vandsim.api._run import Played, Run, Scheduler
 from vandsim.api.lineup import StrategyLike

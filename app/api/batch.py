@@ -8,10 +8,10 @@ from typing import Any
 from vandsim.api._batch_file import Entry, read_batch
 from vandsim.api._inputs import Amount, Folder, read_size
 from vandsim.api._run import Played, Run, Scheduler
-from vandsim.api._variants import distinct_names
+from vandsim.api.compare import distinct_names
 from vandsim.reports.run import BatchResult
-from vandsim.sim.running.limits import check_games
 from vandsim.sim.running.runner import Runner
+from vandsim.sim.running.settings import check_games
 from vandsim.sim.studies import batch as study
 from vandsim.sim.studies.simulate import Simulation
 from vandsim.sim.text.commands import flags

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vandsim.api._asker import seat, table_flags
+from vandsim.api._advice import seat, table_flags
 from vandsim.api._inputs import Amount, Folder, read_games
 from vandsim.api._run import Played, Run, Scheduler
 from vandsim.api.keep import read_swap_rules

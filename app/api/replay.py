@@ -7,9 +7,8 @@ from typing import Any
 
 import vandsim
 from vandsim.api._inputs import Folder, read_folder, read_rules, read_seed
-from vandsim.api._run import current_watcher
+from vandsim.api._run import current_listener, load
 from vandsim.api.lineup import StrategyLike, line_up, load_players, loader_for
-from vandsim.api.load import load
 from vandsim.reports.matches import PlayedMatch
 from vandsim.reports.record import FILE_NAME, MALFORMED
 from vandsim.reports.replay import Replay
@@ -18,7 +17,7 @@ from vandsim.sim.engine.match import Match
 from vandsim.sim.games.registry import Game, find_game, game_names
 from vandsim.sim.options.rulebook import Changes, RulesLike
 from vandsim.sim.players.recalling import Recaller
-from vandsim.sim.running.limits import MAX_GAMES
+from vandsim.sim.running.settings import MAX_GAMES
 from vandsim.sim.studies.replay import tell
 from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.commands import flags
@@ -74,7 +73,7 @@ def replay(
         if (version := result.record.version) != vandsim.__version__:
             warnings.append(f"The run was played by vandsim {shown(version)}, not by this version.")
     watcher = None if seat is None else _whole(seat, "The seat", len(match.players))
-    return Replay(tell(match, number, watcher, current_watcher().compiling), warnings)
+    return Replay(tell(match, number, watcher, current_listener().compiling), warnings)
 
 
 def _game_named(run: Folder | Result, seed: object) -> Game | None:

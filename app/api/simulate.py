@@ -9,7 +9,7 @@ from vandsim.reports.simulate import SimulationResult
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.options.rulebook import Changes, RulesLike
-from vandsim.sim.running.rows import load_writer
+from vandsim.sim.running.checkpoint import load_writer
 from vandsim.sim.studies import simulate as study
 from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.commands import flags

@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from vandsim.api._forecast import Forecast, is_slow
 from vandsim.api._inputs import Amount, Folder, Size, read_rules, read_size
-from vandsim.api._run import Played, Run, Scheduler
+from vandsim.api._run import Forecast, Played, Run, Scheduler, is_slow
 from vandsim.api.lineup import StrategyLike, line_up, load_players
 from vandsim.reports.tournament import TournamentResult
 from vandsim.sim.engine.counts import Counts
@@ -16,8 +15,8 @@ from vandsim.sim.games.registry import Game, find_game
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.options.rulebook import Changes, RulesLike
 from vandsim.sim.players.player import Player
-from vandsim.sim.running.limits import check_games
 from vandsim.sim.running.runner import Runner
+from vandsim.sim.running.settings import check_games
 from vandsim.sim.studies import tournament as study
 from vandsim.sim.studies.simulate import deals_after_pilot, pilot_deals, pilot_seed, variance
 from vandsim.sim.text.cards import MIN_SEATS

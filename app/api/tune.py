@@ -1,25 +1,26 @@
 """Fitting a strategy's parameters to some rules and opponents."""
 
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from vandsim.api._forecast import Forecast, is_slow
 from vandsim.api._inputs import Amount, Folder, read_folder, read_games, read_rules
-from vandsim.api._run import Played, Run, Scheduler
-from vandsim.api._tuned_file import check_writable, names_a_file, write_tuned
+from vandsim.api._run import Forecast, Played, Run, Scheduler, UnsavedError, is_slow
 from vandsim.api.lineup import StrategyLike, line_up, load_players
 from vandsim.reports.tune import TuningResult
+from vandsim.reports.tune.strategy_file import tuned_file
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.options.rulebook import Changes, RulesLike
 from vandsim.sim.players.player import Player
 from vandsim.sim.players.tuned import file_label, seen_from
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.studies.tune import tuning
-from vandsim.sim.studies.tune.knobs import choose_knobs
+from vandsim.sim.studies.tune import study as tuning
+from vandsim.sim.studies.tune.search import choose_knobs
 from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.files import write_atomically
 
 DEFAULT_GAMES = 10_000_000
 DEFAULT_SLOW_GAMES = 50_000
@@ -149,3 +150,31 @@ def _played(found: tuning.Found, player: Player, folder: Path | None) -> Played:
         "idle": [name for name in player.chances if not player.parameters[name]],
     }
     return Played(counts | {"confirmation": found.confirmation}, findings)
+
+
+def names_a_file(out: Folder | None) -> bool:
+    return str(out).lower().endswith(".toml")
+
+
+def check_writable(file: Path, *, force: bool) -> None:
+    """Before the run. Nothing is left behind, and missing folders are made only afterwards."""
+    try:
+        if file.is_dir():
+            raise InputError(f"{file} is a folder. Choose another name for the tuned strategy.")
+        if file.exists() and not force:
+            raise InputError(f"{file} exists. Add --force to replace it, or choose another name.")
+        nearest = next(folder for folder in file.absolute().parents if folder.exists())
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise InputError(f"Cannot write to {file}: {error.strerror or error}.") from None
+
+
+def write_tuned(result: TuningResult, file: Path, *, force: bool) -> None:
+    try:
+        check_writable(file, force=force)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(file, tuned_file(result, file.parent))
+    except InputError as error:
+        raise UnsavedError(str(error), result) from None
+    except OSError as error:
+        raise UnsavedError(f"Could not save {file}: {error.strerror or error}.", result) from None

@@ -6,7 +6,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from vandsim.cli._terminal import console
 from vandsim.reports.wording import duration, printable, roughly
-from vandsim.sim.running.watcher import Watcher
+from vandsim.sim.running.settings import ProgressListener
 
 QUIET_SECONDS = 0.5
 """A run that is over by then shows no bar."""
@@ -14,7 +14,7 @@ LOG_SECONDS = 15
 """Between lines of progress, where there is no terminal to draw a bar on."""
 
 
-class TerminalWatcher(Watcher):
+class TerminalProgress(ProgressListener):
     """One bar serves all of a run's sweeps, and is gone after `close`."""
 
     def __init__(self, *, progress: bool = True) -> None:

@@ -5,9 +5,14 @@ import io
 import json
 import sys
 import unicodedata
-from typing import TYPE_CHECKING, Any
+import warnings
+from collections.abc import Callable
+from contextlib import closing, nullcontext, redirect_stdout
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+from vandsim.sim.text.errors import RuleWarning
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -54,3 +59,53 @@ def _plain_letters(error: UnicodeError) -> tuple[str, int]:
 def _plain_letter(letter: str) -> str:
     bare = unicodedata.normalize("NFKD", letter).encode("ascii", "ignore").decode()
     return STAND_INS.get(letter, bare or "?")
+
+
+if TYPE_CHECKING:
+    from vandsim.reports.result import Result
+
+T = TypeVar("T")
+
+
+def run_and_show(study: Callable[..., "Result"], *, as_json: bool, **options: Any) -> None:
+    """Call `study(**options)` with progress on show, and print its result, even a partial one."""
+    from vandsim.api._run import Interrupted, UnsavedError
+
+    try:
+        result = watched(study, options, as_json=as_json)
+    except (Interrupted, UnsavedError) as stop:
+        if stop.result:
+            show(stop.result, as_json=as_json)
+        if isinstance(stop, Interrupted) and options.get("out"):
+            click.echo("To carry on, repeat the command with --resume.", err=True)
+        raise
+    show(result, as_json=as_json)
+    if result.folder:
+        from vandsim.reports.saving import REPORT
+
+        click.echo(f"Report: {result.folder / REPORT}", err=as_json)
+
+
+def show(result: "Result", *, as_json: bool) -> None:
+    if as_json:
+        print_json(result.to_json())
+        for warning in result.warnings:
+            click.echo(f"Warning: {warning}", err=True)
+    else:
+        from vandsim.reports.text import print_result
+
+        print_result(console(), result)
+
+
+def watched(study: Callable[..., T], options: dict[str, Any], *, as_json: bool) -> T:
+    """Call `study(**options)`, with its progress and warnings on standard error."""
+    from vandsim.api._run import reporting_to
+    from vandsim.cli._progress import TerminalProgress
+
+    watcher = TerminalProgress(progress=not options.get("debug"))
+    # What a user's strategy prints must not get into the JSON.
+    only_json = redirect_stdout(sys.stderr) if as_json else nullcontext()
+    with closing(watcher), reporting_to(watcher), only_json, warnings.catch_warnings():
+        warnings.simplefilter("default", RuleWarning)
+        warnings.showwarning = lambda message, *_, **__: watcher.note(f"Warning: {message}")
+        return study(**options)

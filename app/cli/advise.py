@@ -8,7 +8,7 @@ import click
 
 import vandsim
 from vandsim.cli import _options
-from vandsim.cli._showing import run_and_show
+from vandsim.cli._terminal import run_and_show
 from vandsim.sim.positions.fields import Field, Whose, fields_by_game
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.spelling import listed, shown

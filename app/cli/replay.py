@@ -6,8 +6,7 @@ import click
 
 import vandsim
 from vandsim.cli import _options
-from vandsim.cli._showing import watched
-from vandsim.cli._terminal import complain, print_json
+from vandsim.cli._terminal import complain, print_json, watched
 from vandsim.sim.text.errors import StrategyError
 
 EXAMPLES = """\b

@@ -4,7 +4,7 @@ import click
 
 import vandsim
 from vandsim.cli import _options
-from vandsim.cli._showing import show
+from vandsim.cli._terminal import show
 
 EXAMPLES = """\b
 Examples:

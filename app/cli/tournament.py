@@ -6,7 +6,7 @@ import click
 
 import vandsim
 from vandsim.cli import _options
-from vandsim.cli._showing import run_and_show
+from vandsim.cli._terminal import run_and_show
 
 EXAMPLES = """\b
 Examples:

@@ -7,7 +7,7 @@ import click
 
 import vandsim
 from vandsim.cli import _options
-from vandsim.cli._showing import run_and_show
+from vandsim.cli._terminal import run_and_show
 
 EXAMPLES = """\b
 Examples:
@@ -56,7 +56,7 @@ def command(**options: Any) -> None:
     deals that the search never saw. --games is the whole budget: ten million unless you say
     otherwise, or 50k if a strategy searches by play-outs.
     """
-    from vandsim.api._tuned_file import names_a_file
+    from vandsim.api.tune import names_a_file
 
     out, as_json = options["out"], options["as_json"]
     if names_a_file(out):

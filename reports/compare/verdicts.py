@@ -11,7 +11,7 @@ from vandsim.reports.compare.pairing import Change, Pairing
 from vandsim.reports.intervals import ALPHA, Estimate, Sample
 from vandsim.reports.tally import TOO_MANY_UNFINISHED
 from vandsim.reports.wording import PERCENT, Unit, roughly, small_share
-from vandsim.sim.running.limits import MAX_GAMES
+from vandsim.sim.running.settings import MAX_GAMES
 from vandsim.sim.text.spelling import counted, listed
 
 LENGTH, UNFINISHED, STARTER, SEATS, SKILL = (

@@ -17,7 +17,7 @@ from vandsim.reports.wording import COUNT, NUMBER, PERCENT, POINTS, small_share
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.players.parameters import Parameter
-from vandsim.sim.studies.tune.trial import fields
+from vandsim.sim.studies.tune.study import fields
 from vandsim.sim.text.spelling import counted, listed
 
 if TYPE_CHECKING:

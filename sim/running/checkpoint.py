@@ -1,25 +1,129 @@
-"""The deals that a folder's run has played, so that none need be played twice.
+"""A checkpoint's files: JSON with a format version and a checksum."""
 
-They are kept as stretches: consecutive deals of one task, with their counts and their rows, one
-file each. A task's stretches never overlap. A sweep is answered from those that lie within it,
-and plays the gaps, so a longer sweep extends a shorter one.
-
-Rows are written before the stretch that lists them. A part that no stretch lists is therefore
-left from a crash, and is deleted on resuming.
-"""
-
+import hashlib
+import importlib
+import json
 import re
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from vandsim.sim.engine.counts import Counts
-from vandsim.sim.running.crew import Rows
-from vandsim.sim.running.identity import fingerprint
-from vandsim.sim.running.ledger import Ledger
-from vandsim.sim.running.records import damaged, read_record, write_record
-from vandsim.sim.running.rows import PART_NAME, write_part
+from vandsim.sim.running.task import Played, Rows
 from vandsim.sim.text.errors import InputError, RunError
+from vandsim.sim.text.files import write_atomically
+
+FORMAT = 1
+
+
+def write_record(path: Path, content: dict[str, Any]) -> None:
+    text = json.dumps(content)
+    head = f'"format": {FORMAT}, "checksum": "{_checksum(text)}"'
+    write_atomically(path, f'{{{head}, "content": {text}}}\n')
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    try:
+        record = json.loads(path.read_bytes())
+        newer = record["format"] > FORMAT
+        sound = newer or record["checksum"] == _checksum(json.dumps(record["content"]))
+    except OSError as error:
+        raise InputError(f"Cannot read the checkpoint {path}: {error.strerror}.") from None
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise damaged(path) from None
+    if newer:
+        raise InputError(
+            f"The checkpoint {path} was written by a newer vandsim. Upgrade to resume it."
+        )
+    if not sound:
+        raise damaged(path)
+    content: dict[str, Any] = record["content"]
+    return content
+
+
+def damaged(path: Path) -> InputError:
+    return InputError(
+        f"Cannot resume: {path} is damaged or missing. "
+        "Restore it from a copy, or start again with --force in place of --resume."
+    )
+
+
+def _checksum(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+PART_NAME = r"part-[0-9a-f]{16}-\d{20}\.parquet"
+
+
+def load_writer() -> None:
+    """This takes most of a second, which should count against neither the speed nor Ctrl-C."""
+    importlib.import_module("pyarrow.parquet")
+    importlib.import_module("pyarrow").array(np.zeros(1))  # the first array loads pandas
+
+
+def write_part(directory: Path, key: str, first_deal: int, rows: list[Rows]) -> Path:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    table = pa.concat_tables([pa.table(columns) for columns in rows])
+    content = pa.BufferOutputStream()
+    pq.write_table(table, content, compression="zstd", use_dictionary=False)
+    directory.mkdir(exist_ok=True)
+    path = directory / f"part-{key}-{first_deal:020}.parquet"
+    write_atomically(path, content.getvalue().to_pybytes())
+    return path
+
+
+SAVE_SECONDS, MAX_SAVE_SECONDS = 2.0, 15.0
+MAX_SAVING_SHARE = 0.05
+"""Large counts or a slow disk make saves rarer, so that they take no more of the time."""
+MAX_UNSAVED_BYTES = 24 * 2**20
+
+Store = Callable[[Counts, list[Rows]], None]
+"""Keeps all the counts so far, and the rows that are new since it was last called."""
+
+
+class Ledger:
+    """The counts of the first of `deals`. Without a `store`, rows are dropped."""
+
+    def __init__(self, deals: range, store: Store | None = None) -> None:
+        self.deals = deals
+        self.counts = Counts()
+        self._store = store
+        self._rows: list[Rows] = []
+        self._unsaved_bytes = 0
+        self._saved_deals = 0
+        self._due = time.monotonic() + SAVE_SECONDS
+
+    def add(self, played: Played) -> None:
+        self.counts.add(played.counts)
+        if self._store is None:
+            return
+        self._rows += played.rows
+        self._unsaved_bytes += sum(col.nbytes for rows in played.rows for col in rows.values())
+        if time.monotonic() >= self._due or self._unsaved_bytes >= MAX_UNSAVED_BYTES:
+            self.save()
+
+    def save(self) -> None:
+        if self._store is None or self.counts.deals == self._saved_deals:
+            return
+        began = time.monotonic()
+        self._store(self.counts, self._rows)
+        self._rows, self._unsaved_bytes, self._saved_deals = [], 0, self.counts.deals
+        now = time.monotonic()
+        pause = max(SAVE_SECONDS, (now - began) / MAX_SAVING_SHARE)
+        self._due = now + min(pause, MAX_SAVE_SECONDS)
+
+    def rescue(self) -> None:
+        """Save what can be saved of a run that is failing, without hiding why it fails."""
+        with suppress(RunError):
+            self.save()
+
 
 STRETCH_NAME = r"[0-9a-f]{16}-\d+\.json"
 
@@ -153,3 +257,8 @@ class Checkpoint:
             f"Cannot save the run in {self.folder}: {error.strerror or error}. "
             "Put that right, then repeat the command with --resume."
         )
+
+
+def fingerprint(data: object) -> str:
+    """Sixteen hexadecimal digits that change when the JSON `data` does."""
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]

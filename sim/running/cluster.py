@@ -4,20 +4,24 @@ Dask's calls can block for as long as a worker or the network is down, so all ar
 threads. Dask itself replays the jobs of a worker that dies; each job is answered once.
 """
 
+import functools
+import importlib.util
+import logging
 import math
 import pickle
 import queue
+import sys
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from vandsim.sim.engine.job import StoppedError
-from vandsim.sim.running import connection
-from vandsim.sim.running.crew import TICK_SECONDS, Job, Played
-from vandsim.sim.running.task import Task
+from vandsim.sim.running.task import TICK_SECONDS, Job, Played, Task
+from vandsim.sim.running.threads import Threads
+from vandsim.sim.text.commands import command_line
 from vandsim.sim.text.errors import InputError, RunError
 
 if TYPE_CHECKING:
@@ -44,8 +48,8 @@ class Cluster:
         self._scheduler = scheduler
         self._patience = patience
         self._client: Any = None  # Most of the methods of Dask have no annotations.
-        self._version = connection.own_version()
-        self._errand = connection.errand()
+        self._version = own_version()
+        self._errand = errand()
         self._pickled_task = b""
         self._workers: dict[str, int] = {}
         self._futures: dict[Job[Any], Any] = {}
@@ -97,18 +101,18 @@ class Cluster:
             while self._futures:
                 self._futures.popitem()[1].release()
             if self._client and isinstance(self._scheduler, str):
-                connection.disconnect(self._client)
+                disconnect(self._client)
 
     def _connect(self) -> None:
         if isinstance(self._scheduler, str):
-            self._client = connection.connect(self._scheduler, self._patience / 2)
+            self._client = connect(self._scheduler, self._patience / 2)
         else:
             self._client = self._scheduler
         if self._closed.is_set():
             self._hang_up()
             raise StoppedError
         self._workers = dict(self._client.nthreads())
-        connection.check_workers(self._client)
+        check_workers(self._client)
         _in_background(self._fetch_answers)
         _in_background(self._keep_census)
 
@@ -181,7 +185,7 @@ def _in_background(work: Callable[..., None], *arguments: object) -> threading.T
 def _answer(future: "Future[Any]") -> object:
     try:
         answer = future.result()
-        return connection.wrong_version(answer) if isinstance(answer, str) else pickle.loads(answer)
+        return wrong_version(answer) if isinstance(answer, str) else pickle.loads(answer)
     except BaseException as error:
         return _explained(error)
 
@@ -204,3 +208,147 @@ def _lost(cause: BaseException) -> RunError:
     error = RunError(f"The connection to the Dask cluster was lost. {RESUME_HINT}")
     error.__cause__ = cause
     return error
+
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+NOISY_LOGGERS = ("distributed.batched", "distributed.client")
+"""They log tracebacks when a scheduler is lost, which a run reports in its own words."""
+
+
+def check_scheduler(scheduler: object) -> None:
+    """Refuse what cannot be a scheduler, before anything is started."""
+    if importlib.util.find_spec("distributed") is None:
+        install = command_line([sys.executable, "-m", "pip", "install", "dask[distributed]"])
+        raise InputError(
+            f"A scheduler needs Dask (the extra `cluster`), which is not installed. Run: {install}"
+        )
+    if isinstance(scheduler, str):
+        return
+    from distributed import Client
+
+    if not isinstance(scheduler, Client):
+        raise InputError(
+            f"The scheduler must be an address or a Dask Client, not {type(scheduler).__name__}."
+        )
+    if scheduler.asynchronous:
+        raise InputError("The Dask Client must not be asynchronous.")
+    if scheduler.status != "running":
+        raise InputError("The Dask Client is closed. Open a new one.")
+
+
+def connect(address: str, seconds: float) -> "Client":
+    from distributed import Client
+    from distributed.comm.addressing import get_address_host_port
+
+    try:
+        host, port = get_address_host_port(address)
+    except (ValueError, NotImplementedError):
+        host, port = "", 0
+    if not host or not 0 < port < 2**16:
+        raise InputError(f"{address!r} is not a scheduler's address. Write it as tcp://HOST:PORT.")
+    try:
+        client = Client(address, timeout=seconds, set_as_default=False)  # type: ignore[no-untyped-call]
+    except Exception as error:
+        raise RunError(
+            f"Cannot reach a Dask scheduler at {address}. Check the address and that it is up."
+        ) from error
+    for name in NOISY_LOGGERS:
+        logging.getLogger(name).addFilter(_has_no_traceback)
+    return client
+
+
+def disconnect(client: "Client") -> None:
+    try:
+        client.close()  # type: ignore[no-untyped-call]
+    finally:
+        for name in NOISY_LOGGERS:
+            logging.getLogger(name).removeFilter(_has_no_traceback)
+
+
+def _has_no_traceback(record: logging.LogRecord) -> bool:
+    return not record.exc_info
+
+
+def own_version() -> str:
+    import importlib.metadata
+
+    return importlib.metadata.version("vandsim")
+
+
+def errand() -> Callable[..., Any]:
+    """The function that workers are sent. It answers with bytes, or with the version it found.
+
+    Being nested, it travels as code, so it also runs where vandsim is missing or different, and
+    the scheduler needs no vandsim at all.
+    """
+
+    def vandsim(version: str, *order: Any) -> bytes | str:
+        import importlib.metadata
+
+        try:
+            found = importlib.metadata.version("vandsim")
+        except ImportError:
+            return ""
+        if found != version or not order:
+            return found
+        from vandsim.sim.running.cluster import serve
+
+        return serve(*order)
+
+    return vandsim
+
+
+def wrong_version(found: str, worker: str = "") -> RunError:
+    who = f"The worker at {worker}" if worker else "A worker"
+    has = f"vandsim {found}" if found else "no vandsim"
+    return RunError(
+        f"{who} has {has}, but this is vandsim {own_version()}. "
+        "Install the same version on every worker, and restart them."
+    )
+
+
+def check_workers(client: "Client") -> None:
+    """Name a worker with the wrong version. Those that join later are checked job by job."""
+    version = own_version()
+    for worker, found in sorted(client.run(errand(), version, on_error="ignore").items()):
+        if found != version:
+            raise wrong_version(found, worker)
+
+
+def serve(pickled_task: bytes, deals: range | None, patience: float) -> bytes:
+    """Pickle what came of `deals`, or with none the names of what had to be compiled.
+
+    An error is sent back as an answer, so that Dask does not log it as a crash of its own.
+    """
+    answer: Played | list[str] | Exception
+    try:
+        task, compiled = _prepared(pickled_task)
+        if deals is None:
+            answer = compiled.copy()
+            compiled.clear()
+        else:
+            answer = _play(task, deals, patience)
+    except (InputError, RunError) as error:
+        answer = error
+    return pickle.dumps(answer)
+
+
+@functools.lru_cache(maxsize=8)
+def _prepared(pickled_task: bytes) -> tuple[Task, list[str]]:
+    task = cast(Task, pickle.loads(pickled_task))
+    compiled: list[str] = []
+    task.prepare(compiled.append)
+    return task, compiled
+
+
+def _play(task: Task, deals: range, patience: float) -> Played:
+    crew = Threads(1, patience)
+    try:
+        job = crew.play(task, deals)
+        while not job.done:
+            crew.wait()
+        return job.result()
+    finally:
+        crew.close()

@@ -12,7 +12,7 @@ from vandsim.sim.engine.outcomes import Outcomes
 from vandsim.sim.engine.seating import IN_ORDER, entry, rotated, shuffled
 from vandsim.sim.engine.streams import SEATING, deal_key, stream_for
 from vandsim.sim.games.narrator import Deed, narrator_for
-from vandsim.sim.running.limits import patience
+from vandsim.sim.running.settings import patience
 from vandsim.sim.running.threads import Threads
 from vandsim.sim.studies.simulate import rows
 

@@ -9,7 +9,7 @@ import vandsim
 from tests.reports.legibility import assert_legible
 from tests.sim.positions.plain_positions import settled
 from vandsim.api.lineup import line_up
-from vandsim.cli._progress import TerminalWatcher
+from vandsim.cli._progress import TerminalProgress
 from vandsim.sim.engine.job import Control
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.studies.advise import race_of
@@ -117,7 +117,7 @@ def test_the_chart_of_very_many_moves_is_legible():
 def test_ctrl_c_keeps_what_was_finished_and_resuming_gives_the_whole(cli, tmp_path, monkeypatch):
     run = [*EIGHT, "--games", "10k", "--threads", 1]
     with monkeypatch.context() as patched:
-        patched.setattr(TerminalWatcher, "advanced", lambda *_: signal.raise_signal(signal.SIGINT))
+        patched.setattr(TerminalProgress, "advanced", lambda *_: signal.raise_signal(signal.SIGINT))
         ended = cli(*run, "--out", tmp_path)
     assert (ended.status, "Partial result" in ended.out) == (130, True)
     assert "position" in cli(*run, "--stock", 9, "--out", tmp_path, "--resume").refusal

@@ -112,7 +112,7 @@ def test_progress_shows_only_on_long_runs(monkeypatch, terminal):
     monkeypatch.setattr(sys, "stderr", stream)
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(_progress, "monotonic", lambda: clock[0])
-    watcher = _progress.TerminalWatcher()
+    watcher = _progress.TerminalProgress()
     watcher.started("Playing [red]", 1_000_000)
     watcher.advanced(100_000)
     assert stream.getvalue() == ""

@@ -7,7 +7,7 @@ import pytest
 
 import vandsim
 from tests.reports.legibility import assert_legible
-from vandsim.api._variants import single_changes, variant_text
+from vandsim.api.compare import single_changes, variant_text
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.reading import read_variant
 from vandsim.sim.running.runner import Runner

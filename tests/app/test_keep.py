@@ -7,7 +7,7 @@ import pytest
 
 import vandsim
 from tests.reports.legibility import assert_legible
-from vandsim.cli._progress import TerminalWatcher
+from vandsim.cli._progress import TerminalProgress
 
 HAND = "3 5 9 K A 10"
 LOWEST = {"play_as": "lowest", "against": "lowest"}
@@ -157,7 +157,7 @@ def test_the_report_leads_with_the_answer(saved, open_page):
 def test_ctrl_c_shows_what_there_is_and_resuming_loses_nothing(cli, tmp_path, monkeypatch, stage):
     run, seen = [*KEEP, "--precision", "1", "--seed", "3", "--json"], []
 
-    def started(watcher, label, games, show=TerminalWatcher.started):
+    def started(watcher, label, games, show=TerminalProgress.started):
         show(watcher, label, games)
         seen.append(label)
         if len(seen) > 1 and label.startswith(stage):
@@ -165,7 +165,7 @@ def test_ctrl_c_shows_what_there_is_and_resuming_loses_nothing(cli, tmp_path, mo
 
     monkeypatch.setattr("vandsim.reports.keep.KeepResult.describe_charts", lambda _: [])
     with monkeypatch.context() as patched:
-        patched.setattr(TerminalWatcher, "started", started)
+        patched.setattr(TerminalProgress, "started", started)
         assert cli(*run, "--out", tmp_path).status == 130
     partial = vandsim.load(tmp_path)
     assert partial.partial

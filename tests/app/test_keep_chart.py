@@ -12,7 +12,7 @@ from scripts.check_chart import check_hands
 from tests.reports.legibility import assert_legible
 from tests.sim.running.clusters import LoopbackCluster
 from vandsim.api.lineup import line_up
-from vandsim.cli._progress import TerminalWatcher
+from vandsim.cli._progress import TerminalProgress
 from vandsim.reports.keep_chart import KeepChartResult
 from vandsim.sim.engine.match import Match
 from vandsim.sim.engine.outcomes import SHARE
@@ -140,14 +140,14 @@ def test_the_pictures_are_legible_and_the_sheet_is_one_page(chart):
 def test_resuming_on_other_threads_gives_the_same_chart(
     cli, tmp_path, monkeypatch, no_pictures, stage
 ):
-    def started(watcher, label, games, show=TerminalWatcher.started):
+    def started(watcher, label, games, show=TerminalProgress.started):
         show(watcher, label, games)
         if label.startswith(stage):
             signal.raise_signal(signal.SIGINT)
 
     run, stopped, whole = [*CHART, "--games", "200k", "--out"], tmp_path / "a", tmp_path / "b"
     with monkeypatch.context() as patched:
-        patched.setattr(TerminalWatcher, "started", started)
+        patched.setattr(TerminalProgress, "started", started)
         ended = cli(*run, stopped, "--threads", "1")
     assert ended.status == 130
     assert "Partial result" in ended.out

@@ -12,8 +12,8 @@ import pytest
 
 import vandsim
 from vandsim.api import _run
-from vandsim.cli._progress import TerminalWatcher
-from vandsim.sim.running.watcher import Watcher
+from vandsim.cli._progress import TerminalProgress
+from vandsim.sim.running.settings import ProgressListener
 
 PAIR = ["lowest", "random"]
 SMALL = ["simulate", "vandtia", *PAIR, "--games", "2000", "--seed", "1"]
@@ -91,7 +91,7 @@ def test_strategies_are_said_to_affect_who_starts_only_where_they_can(cli):
 def test_the_writer_of_rows_is_loaded_before_the_clock_starts(tmp_path, monkeypatch, no_charts):
     order = []
     monkeypatch.setattr("vandsim.api.simulate.load_writer", lambda: order.append("writer"))
-    monkeypatch.setattr(Watcher, "started", lambda *_: order.append("games"))
+    monkeypatch.setattr(ProgressListener, "started", lambda *_: order.append("games"))
     vandsim.simulate("vandtia", PAIR, games=10, out=tmp_path, save_games=True)
     assert order == ["writer", "games"]
 
@@ -170,7 +170,7 @@ def press_ctrl_c(self, games_done):
 def test_ctrl_c_prints_and_saves_what_was_finished(cli, tmp_path, monkeypatch, no_charts):
     run = ["simulate", "vandtia", *PAIR, "--games", "400k", "--seed", "3", "--threads", "1"]
     with monkeypatch.context() as patched:
-        patched.setattr(TerminalWatcher, "advanced", press_ctrl_c)
+        patched.setattr(TerminalProgress, "advanced", press_ctrl_c)
         ended = cli(*run, "--out", tmp_path)
     assert ended.status == 130
     assert "Partial result" in ended.out
@@ -182,8 +182,8 @@ def test_ctrl_c_prints_and_saves_what_was_finished(cli, tmp_path, monkeypatch, n
 
 
 def test_ctrl_c_in_python_carries_the_result(monkeypatch):
-    monkeypatch.setattr(Watcher, "advanced", press_ctrl_c)
-    with _run.watched_by(Watcher()), pytest.raises(KeyboardInterrupt) as caught:
+    monkeypatch.setattr(ProgressListener, "advanced", press_ctrl_c)
+    with _run.reporting_to(ProgressListener()), pytest.raises(KeyboardInterrupt) as caught:
         vandsim.simulate("vandtia", PAIR, games="1e9", seed=4)
     partial = caught.value.result
     monkeypatch.undo()
@@ -193,7 +193,7 @@ def test_ctrl_c_in_python_carries_the_result(monkeypatch):
 
 
 def test_ctrl_c_before_any_game_has_no_result(monkeypatch):
-    monkeypatch.setattr(Watcher, "started", lambda *_: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr(ProgressListener, "started", lambda *_: signal.raise_signal(signal.SIGINT))
     with pytest.raises(vandsim.Interrupted) as caught:
         vandsim.simulate("vandtia", games="1e9")
     assert caught.value.result is None

@@ -10,7 +10,7 @@ import pytest
 import vandsim
 from tests.reports.legibility import assert_legible
 from vandsim.api import tournament as api
-from vandsim.cli._progress import TerminalWatcher
+from vandsim.cli._progress import TerminalProgress
 from vandsim.reports.tournament import TournamentResult
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.studies.tournament import Schedule
@@ -109,7 +109,7 @@ def test_a_saved_run_reopens_reproduces_and_replays(cli, tmp_path, no_charts):
 
 def test_ctrl_c_then_resume_then_extend(cli, tmp_path, monkeypatch, no_charts):
     with monkeypatch.context() as patched:
-        patched.setattr(TerminalWatcher, "advanced", lambda *_: signal.raise_signal(signal.SIGINT))
+        patched.setattr(TerminalProgress, "advanced", lambda *_: signal.raise_signal(signal.SIGINT))
         ended = cli(*SMALL, "--out", tmp_path)
     assert (ended.status, "Partial result" in ended.out) == (130, True)
     assert 0 < vandsim.load(tmp_path).games < 6000

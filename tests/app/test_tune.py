@@ -10,7 +10,7 @@ import pytest
 
 import vandsim
 from tests.reports.legibility import assert_legible
-from vandsim.cli._progress import TerminalWatcher
+from vandsim.cli._progress import TerminalProgress
 from vandsim.reports.tune import TuningResult
 from vandsim.reports.tune.confirmation import Confirmation
 from vandsim.sim.engine.counts import Counts
@@ -91,7 +91,7 @@ def test_a_saved_run_reopens_reproduces_and_replays(cli, folder, no_charts):
 
 
 def test_ctrl_c_then_resume_then_extend(cli, monkeypatch, no_charts):
-    started = TerminalWatcher.started
+    started = TerminalProgress.started
 
     def press_ctrl_c(self, label, games):
         started(self, label, games)
@@ -99,7 +99,7 @@ def test_ctrl_c_then_resume_then_extend(cli, monkeypatch, no_charts):
             signal.raise_signal(signal.SIGINT)
 
     with monkeypatch.context() as patched:
-        patched.setattr(TerminalWatcher, "started", press_ctrl_c)
+        patched.setattr(TerminalProgress, "started", press_ctrl_c)
         ended, to_file = cli(*SMALL, "--out", "run"), cli(*SMALL, "--out", "t.toml")
     assert (ended.status, vandsim.load("run").gain) == (130, None)
     assert "Stopped after 2 generations" in ended.out

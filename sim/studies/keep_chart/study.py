@@ -18,12 +18,10 @@ from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.engine.streams import deal_key
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.task import Task
-from vandsim.sim.studies.keep_chart.beliefs import Beliefs
 from vandsim.sim.studies.keep_chart.hands import Floats, Hands, Ints
-from vandsim.sim.studies.keep_chart.model import fitted_rates
+from vandsim.sim.studies.keep_chart.model import Beliefs, fitted_rates
+from vandsim.sim.studies.keep_chart.simple_rules import points, rules_of_thumb
 from vandsim.sim.studies.keep_chart.tasks import AsDealt, RowByRow
-from vandsim.sim.studies.keep_chart.thumb import rules_of_thumb
-from vandsim.sim.studies.keep_chart.worth import points
 
 SURVEY, HEAT, TRIAL, GAINS, RATES = 0.3, 0.06, 0.05, 0.35, 0.06
 """Shares of the games. There are `HEATS` heats."""

@@ -9,7 +9,8 @@ import numpy as np
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.job import Control, StoppedError
 from vandsim.sim.running.folder import RunFolder
-from vandsim.sim.running.runner import Runner, Watcher
+from vandsim.sim.running.runner import Runner
+from vandsim.sim.running.settings import ProgressListener
 from vandsim.sim.running.task import Chunk
 from vandsim.sim.text.errors import StrategyError
 
@@ -87,7 +88,7 @@ class Spy:
         return sum(map(len, self.chunks))
 
 
-class After(Watcher):
+class After(ProgressListener):
     """Does something, once, when so many games are done."""
 
     def __init__(self, games, action=None):

@@ -9,7 +9,7 @@ import random
 import pytest
 
 from tests.sim.running.fakes import Dice, Spy, assert_saved, run_in, truth
-from vandsim.sim.running import ledger
+from vandsim.sim.running import checkpoint as ledger
 from vandsim.sim.running.folder import RunFolder
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.text.errors import InputError, RunError

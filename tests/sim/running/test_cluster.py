@@ -8,10 +8,11 @@ import pytest
 
 from tests.sim.running.clusters import LoopbackCluster, wait_until
 from tests.sim.running.fakes import After, Dice, assert_saved, run_in, truth
-from vandsim.sim.running import connection
+from vandsim.sim.running import cluster as connection
 from vandsim.sim.running.cluster import Cluster
 from vandsim.sim.running.folder import RunFolder
-from vandsim.sim.running.runner import Runner, Watcher
+from vandsim.sim.running.runner import Runner
+from vandsim.sim.running.settings import ProgressListener
 from vandsim.sim.text.errors import InputError, RunError, StrategyError
 
 pytest.importorskip("distributed")
@@ -51,7 +52,7 @@ def test_results_are_those_of_a_local_run(cluster):
 def test_a_users_client_is_left_open_and_tasks_stay_few(cluster):
     held = []
 
-    class Census(Watcher):
+    class Census(ProgressListener):
         def advanced(self, games_done):
             held.append(tasks_held(cluster))
             if len(held) == 30:

@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.sim.running.fakes import Dice, assert_saved, run_in
-from vandsim.sim.running.folder import RunFolder
-from vandsim.sim.running.identity import describe_changes
+from vandsim.sim.running.folder import RunFolder, describe_changes
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.text.errors import InputError, StrategyError
 

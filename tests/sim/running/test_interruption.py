@@ -10,8 +10,9 @@ import pytest
 
 from tests.sim.running.fakes import ROOT, After, Dice, Spy, assert_saved, run_in, truth
 from vandsim.sim.engine.counts import Counts
-from vandsim.sim.running import interruption
-from vandsim.sim.running.runner import Runner, Watcher
+from vandsim.sim.running import runner as interruption
+from vandsim.sim.running.runner import Runner
+from vandsim.sim.running.settings import ProgressListener
 from vandsim.sim.text.errors import InputError
 
 SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -46,7 +47,7 @@ def test_a_chunk_that_would_take_hours_is_told_to_stop():
 
 
 def test_compiling_is_not_waited_for():
-    class Impatient(Watcher):
+    class Impatient(ProgressListener):
         def compiling(self, name):
             signal.raise_signal(signal.SIGINT)
 

@@ -8,11 +8,10 @@ import pytest
 from tests.sim.running.fakes import Dice, Spy, truth
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.job import Control
-from vandsim.sim.running import watchdog
-from vandsim.sim.running.crew import Played
-from vandsim.sim.running.pace import Pace
-from vandsim.sim.running.runner import MAX_GAMES, Runner, Watcher
-from vandsim.sim.running.task import Chunk
+from vandsim.sim.running import threads as watchdog
+from vandsim.sim.running.runner import Pace, Runner
+from vandsim.sim.running.settings import MAX_GAMES, ProgressListener
+from vandsim.sim.running.task import Chunk, Played
 from vandsim.sim.text.errors import InputError, StrategyError
 
 
@@ -161,7 +160,7 @@ def test_compiling_is_timed_apart_from_playing():
 def test_the_watcher_hears_it_all_on_the_calling_thread():
     heard = []
 
-    class Listener(Watcher):
+    class Listener(ProgressListener):
         pass
 
     for name in ("compiling", "started", "advanced", "finished"):

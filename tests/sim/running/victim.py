@@ -3,12 +3,13 @@
 import sys
 
 from tests.sim.running.fakes import Dice
-from vandsim.sim.running import ledger
+from vandsim.sim.running import checkpoint as ledger
 from vandsim.sim.running.folder import RunFolder
-from vandsim.sim.running.runner import Runner, Watcher
+from vandsim.sim.running.runner import Runner
+from vandsim.sim.running.settings import ProgressListener
 
 
-class Herald(Watcher):
+class Herald(ProgressListener):
     told = False
 
     def advanced(self, games_done):

@@ -5,11 +5,9 @@ import pytest
 
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.games.vandtia.swaps import swaps_of
-from vandsim.sim.studies.keep_chart.beliefs import Beliefs
 from vandsim.sim.studies.keep_chart.hands import Hands, how_many
-from vandsim.sim.studies.keep_chart.model import fitted_rates
-from vandsim.sim.studies.keep_chart.thumb import rules_of_thumb
-from vandsim.sim.studies.keep_chart.worth import points
+from vandsim.sim.studies.keep_chart.model import Beliefs, fitted_rates
+from vandsim.sim.studies.keep_chart.simple_rules import points, rules_of_thumb
 
 
 def rules(*rule):

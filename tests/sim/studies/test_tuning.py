@@ -7,10 +7,8 @@ import pytest
 
 from vandsim.api.lineup import load_players
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.studies.tune.evolution import Evolution
-from vandsim.sim.studies.tune.knobs import Knob, choose_knobs, values_at
-from vandsim.sim.studies.tune.trial import fields
-from vandsim.sim.studies.tune.tuning import plan
+from vandsim.sim.studies.tune.search import Evolution, Knob, choose_knobs, values_at
+from vandsim.sim.studies.tune.study import fields, plan
 
 
 def searched(knobs, score, seed=1):

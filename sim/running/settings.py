@@ -42,3 +42,22 @@ def patience() -> float:
     if not 0 < seconds < math.inf:
         raise InputError(f"VANDSIM_PATIENCE must be a number of seconds above 0, not {text!r}.")
     return seconds
+
+
+class ProgressListener:
+    """Override what you want to hear of. Every call comes on the thread that runs the study."""
+
+    def compiling(self, name: str) -> None:
+        """Machine code is being built for `name`."""
+
+    def started(self, label: str, total_games: int) -> None:
+        """A sweep begins."""
+
+    def advanced(self, games_done: int) -> None:
+        """So many of the sweep's games are finished, those from a checkpoint included."""
+
+    def finished(self) -> None:
+        """The sweep is over, for whatever reason."""
+
+    def note(self, text: str) -> None:
+        """A sentence for the user."""
