@@ -1,9 +1,9 @@
 """The rules in force at one table."""
 
 import copy
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     from vandsim.sim.options.rulebook import Rulebook
@@ -27,6 +27,21 @@ class Idle(NamedTuple):
     """The idle part of its value, if not all of it."""
 
 
+class Code(Protocol):
+    """A table's own rules, as a Python file. Two are equal when their code is."""
+
+    @property
+    def name(self) -> str:
+        """The file's path, as it was given."""
+
+    @property
+    def functions(self) -> Mapping[str, Callable[..., Any]]:
+        """The rules that it replaces, such as `fits`, by name."""
+
+    def to_json(self) -> dict[str, Any]:
+        """What a saved run keeps of it."""
+
+
 @dataclass(frozen=True)
 class RuleSet:
     """Made by `Rulebook.resolve`. Two are equal when they play alike, however they were given."""
@@ -41,12 +56,19 @@ class RuleSet:
     """The options that the user set, rather than a preset or a default."""
     rulebook: "Rulebook" = field(compare=False, repr=False)
     file_warnings: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    code: Code | None = None
+    """The table's own rule code, if it has any."""
 
     def __getitem__(self, name: str) -> Any:
         return copy.copy(self.values[name])
 
     def __hash__(self) -> int:
         return hash((self.game, self.players, *map(self.text, self.values)))
+
+    @property
+    def functions(self) -> Mapping[str, Callable[..., Any]]:
+        """The plain functions of the rule code, by name. Empty without rule code."""
+        return self.code.functions if self.code else {}
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -60,7 +82,8 @@ class RuleSet:
     def changed(self, changes: Changes = (), *, players: int | None = None) -> "RuleSet":
         """These rules with other options or at another table; automatic values follow."""
         table = self.players if players is None else players
-        return self.rulebook.apply(self.settings, self.chosen, changes, table)
+        rules = self.rulebook.apply(self.settings, self.chosen, changes, table)
+        return replace(rules, code=self.code)
 
     def text(self, name: str) -> str:
         """An option's value as it is typed after NAME=."""
