@@ -5,11 +5,11 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any
 
 from vandsim.sim.text.cards import ACE, JACK, JOKER, KING, QUEEN, RANK_NAMES, card_name, read_cards
 from vandsim.sim.text.errors import InputError, suggestion
+from vandsim.sim.text.numbers import read_whole_number
 from vandsim.sim.text.spelling import QUOTES, bare, counted, listed, match, shown
 
 _YES = ("true", "yes", "y", "on", "1", "ja", "j", "sant", "pa")
@@ -84,8 +84,8 @@ class Number(Kind):
         text = bare(str(given))
         if self.word and match(text, [self.word]):
             return self.word
-        number = 0 if text in _NOTHING else _whole_number(text)
-        if number is None or not self.low <= number <= self.high:
+        number = read_whole_number(0 if text in _NOTHING else given, self.low, self.high)
+        if number is None:
             raise self._refusal(given)
         return number
 
@@ -95,17 +95,6 @@ class Number(Kind):
 
     def words(self, value: int | str) -> str:
         return value if isinstance(value, str) else counted(value, self.noun)
-
-
-def _whole_number(text: str) -> int | None:
-    """Reads 1000, 1,000, 1 000, 1e3, 1k and 3.0, but not 1.000, which may be one or a thousand."""
-    if re.fullmatch(r"\d{1,3}([, _]\d{3}){1,4}", text):
-        return int(re.sub(r"\D", "", text))
-    found = re.fullmatch(r"(\+?\d{1,12}(?:\.\d{1,2})?(?:e\+?\d{1,2})?) ?([km]?)", text)
-    if not found:
-        return None
-    number = Decimal(found[1]) * {"": 1, "k": 1_000, "m": 1_000_000}[found[2]]
-    return int(number) if number == int(number) else None
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,9 @@ from contextlib import suppress
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.language import _, ngettext
+
+_MOST_LABELS = 3
 
 
 def preset_of(rules: RuleSet) -> str | None:
@@ -32,3 +35,40 @@ def rules_name(rules: RuleSet) -> str:
     if preset := preset_of(rules):
         return f"{preset} rules"
     return f"house rules ({' '.join(f'{name}={text}' for name, text in differences.items())})"
+
+
+def change_labels(rules: RuleSet, base: RuleSet) -> list[str]:
+    """The name at the table of each rule that is not as in `base`.
+
+    An automatic option that only follows the others, as the number of decks does, is left out.
+    """
+    set_in_either = rules.differences() | base.differences()
+    return [
+        option.label(rules[name])
+        for name, option in rules.rulebook.options.items()
+        if name in set_in_either and rules[name] != base[name]
+    ]
+
+
+def variant_title(rules: RuleSet, base: RuleSet) -> str:
+    """What `rules` change in `base`, as a heading for the reader: "Chancing a card when stuck"."""
+    labels = change_labels(rules, base)
+    if len(labels) > 1 and (preset := preset_of(rules)):
+        return preset_title(preset)
+    if len(labels) > _MOST_LABELS:
+        named, rest = labels[: _MOST_LABELS - 1], len(labels) - _MOST_LABELS + 1
+        more = ngettext("{number} more change", "{number} more changes", rest)
+        labels = [*named, more.format(number=rest)]
+    return " + ".join(labels) or _("The same rules")
+
+
+def rules_title(rules: RuleSet) -> str:
+    """A heading for the reader: "Swedish rules", or else "House rules"."""
+    preset = preset_of(rules)
+    return preset_title(preset) if preset else _("House rules")
+
+
+def preset_title(preset: str) -> str:
+    name = preset.replace("-", " ").title()
+    own_words = {"standard": _("Standard rules"), "swedish": _("Swedish rules")}
+    return own_words.get(preset) or _("{preset} rules").format(preset=name)

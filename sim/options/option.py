@@ -1,11 +1,12 @@
 """One house rule, declared once: reading, help, the docs and the rule sheet all come from here."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, TypedDict, Unpack
 
 from vandsim.sim.options.kinds import Choice, Flag, Kind, Ranks
 from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.language import _
 from vandsim.sim.text.spelling import tidy
 
 ANY_VALUE = "*"
@@ -24,6 +25,12 @@ class Option:
     """Values worth trying, as they would be typed. The default is the first."""
     automatic: Callable[[Mapping[str, Any], int], int] | None = None
     """Works out the default from the other options and the number of players."""
+    title: str = ""
+    """Its short name at the table: "Chancing a card"."""
+    question: str = ""
+    """What to ask a family: "May a player chance the top card of the stock?"."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """The name of playing with a value, keyed as `wording` is: "Chancing a card when stuck"."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "usual", tuple(dict.fromkeys((self.default, *self.usual))))
@@ -41,22 +48,67 @@ class Option:
 
     def sentence(self, value: Any) -> str:
         """The rule in plain words; empty if there is nothing to say about this value."""
-        text = self.kind.text(value)
-        template = self.wording[text if text in self.wording else ANY_VALUE]
-        sentence = template.format(self.kind.words(value)) if "{}" in template else template
-        return sentence[:1].upper() + sentence[1:]
+        return self._filled_in(self.wording, value)
+
+    def label(self, value: Any) -> str:
+        """A short name for playing with this value. A flag that is on goes by its title."""
+        if label := self._filled_in(self.labels, value):
+            return label
+        if not self.title:
+            return f"{self.name}={self.kind.text(value)}"
+        return _(self.title) if value is True else f"{_(self.title)}: {self.kind.words(value)}"
+
+    def _filled_in(self, templates: Mapping[str, str], value: Any) -> str:
+        template = _(templates.get(self.kind.text(value), templates.get(ANY_VALUE, "")))
+        text = template.format(self.kind.words(value)) if "{}" in template else template
+        return text[:1].upper() + text[1:]
 
 
-def flag(name: str, default: bool, explanation: str, *, true: str, false: str) -> Option:
+class TableWords(TypedDict, total=False):
+    """The fields of `Option` that say how players speak of it."""
+
+    title: str
+    question: str
+    labels: Mapping[str, str]
+
+
+def flag(
+    name: str,
+    default: bool,
+    explanation: str,
+    *,
+    true: str,
+    false: str,
+    **words: Unpack[TableWords],
+) -> Option:
+    """An option that is on or off, with a sentence for each."""
     wording = {"true": true, "false": false}
-    return Option(name, Flag(), Flag().text(default), explanation, wording, tuple(wording))
+    return Option(name, Flag(), Flag().text(default), explanation, wording, tuple(wording), **words)
 
 
-def choice(name: str, explanation: str, **wording: str) -> Option:
+def choice(
+    name: str,
+    explanation: str,
+    *,
+    title: str = "",
+    question: str = "",
+    labels: Mapping[str, str] | None = None,
+    **wording: str,
+) -> Option:
     """An option with a sentence for each choice. The first is the default."""
     choices = tuple(wording)
-    return Option(name, Choice(choices), choices[0], explanation, wording, choices)
+    words = TableWords(title=title, question=question, labels=labels or {})
+    return Option(name, Choice(choices), choices[0], explanation, wording, choices, **words)
 
 
-def ranks(name: str, default: str, explanation: str, sentence: str, *usual: str) -> Option:
-    return Option(name, Ranks(), default, explanation, {"none": "", ANY_VALUE: sentence}, usual)
+def ranks(
+    name: str,
+    default: str,
+    explanation: str,
+    sentence: str,
+    *usual: str,
+    **words: Unpack[TableWords],
+) -> Option:
+    """An option that lists ranks. In `sentence`, {} stands for "an 8 or ace"."""
+    wording = {"none": "", ANY_VALUE: sentence}
+    return Option(name, Ranks(), default, explanation, wording, usual, **words)

@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.language import N_, _
 from vandsim.sim.text.spelling import QUOTES, bare, counted, shown, tidy
 
 JACK, QUEEN, KING, ACE, JOKER = 11, 12, 13, 14, 15
 RANK_NAMES = {rank: str(rank) for rank in range(2, JACK)} | dict(enumerate("JQKAX", JACK))
 
 CLUBS, DIAMONDS, HEARTS, SPADES = SUITS = (0, 1, 2, 3)
-SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
+SUIT_NAMES = (N_("clubs"), N_("diamonds"), N_("hearts"), N_("spades"))
 SUIT_SYMBOLS = "♣♦♥♠"
 
 MIN_SEATS, MAX_SEATS = 2, 10
@@ -68,8 +69,19 @@ CardsLike = str | int | Card | Iterable[str | int | Card]
 
 
 def card_name(rank: int, suit: int | None = None) -> str:
-    """A card as it is printed, and may be typed: "K", "10♥"."""
+    """A card as JSON, CSV, commands and errors spell it, in any language: "Q", "10♥"."""
     return RANK_NAMES[rank] + ("" if suit is None else SUIT_SYMBOLS[suit])
+
+
+def card_label(rank: int, suit: int | None = None) -> str:
+    """A card as the reader knows it, and may type it: "Q♥" in English, "D♥" in Swedish."""
+    letters = {JACK: _("J"), QUEEN: _("Q"), KING: _("K"), ACE: _("A")}
+    return letters.get(rank, RANK_NAMES[rank]) + ("" if suit is None else SUIT_SYMBOLS[suit])
+
+
+def suit_label(suit: int) -> str:
+    """A suit's name in the reader's language."""
+    return _(SUIT_NAMES[suit])
 
 
 def read_cards(cards: CardsLike) -> list[Card]:

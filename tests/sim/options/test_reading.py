@@ -53,7 +53,7 @@ def test_a_file_builds_on_its_preset_and_changes_on_the_file(tmp_path, heading):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("turn_limit = 1.000", "'1.000' is not allowed"),
+        ("turn_limit = 1.000", "'1.000' could mean 1 or 1000"),
         ("no_finish = 2.10", "'2.10' is not a card"),
         ("skip = [11]", "write J"),
         ("swap = true\nSWAP = false", "swap is set twice"),
