@@ -150,8 +150,12 @@ class Points(Kind):
     most: int
     other: int
     """The points of the ranks that are not named, unless `other` is given."""
+    word: str | None = None
+    """A word that is allowed instead, such as "auto"."""
 
-    def read(self, given: object) -> dict[int, int]:
+    def read(self, given: object) -> dict[int, int] | str:
+        if self.word and match(str(given), [self.word]):
+            return self.word
         points: dict[int | str, int] = {}
         for names, number in self._pairs(given):
             value = int(Number(0, self.most, "point").read(number))
@@ -183,9 +187,12 @@ class Points(Kind):
         return list(ranks)
 
     def allowed(self) -> str:
-        return f"RANK:POINTS pairs such as 8:25,A:15,other:5, each 0 to {self.most:,}"
+        pairs = f"RANK:POINTS pairs such as 8:25,A:15,other:5, each 0 to {self.most:,}"
+        return f"{pairs}, or {self.word}" if self.word else pairs
 
-    def text(self, value: dict[int, int]) -> str:
+    def text(self, value: dict[int, int] | str) -> str:
+        if isinstance(value, str):
+            return value
         other = _commonest(value)
         named = [f"{card_name(rank)}:{n}" for rank, n in value.items() if n != other]
         return ",".join([*named, f"other:{other}"])
@@ -198,7 +205,9 @@ class Points(Kind):
         ]
         return "; ".join([*phrases, f"{other:,} for any {'other ' if phrases else ''}card"])
 
-    def to_json(self, value: dict[int, int]) -> dict[str, int]:
+    def to_json(self, value: dict[int, int] | str) -> dict[str, int] | str:
+        if isinstance(value, str):
+            return value
         return {card_name(rank): points for rank, points in value.items()}
 
 

@@ -23,7 +23,7 @@ class Option:
     """The rule as a sentence, by the text of its value or `ANY_VALUE`; {} stands for the value."""
     usual: tuple[str, ...] = ()
     """Values worth trying, as they would be typed. The default is the first."""
-    automatic: Callable[[Mapping[str, Any], int], int] | None = None
+    automatic: Callable[[Mapping[str, Any], int], Any] | None = None
     """Works out the default from the other options and the number of players."""
     title: str = ""
     """Its short name at the table: "Chancing a card"."""
@@ -46,9 +46,12 @@ class Option:
     def default_in_force(self, settings: Mapping[str, Any], players: int) -> Any:
         return self.automatic(settings, players) if self.automatic else self.read(self.default)
 
-    def sentence(self, value: Any) -> str:
-        """The rule in plain words; empty if there is nothing to say about this value."""
-        return self._filled_in(self.wording, value)
+    def sentence(self, value: Any, **places: object) -> str:
+        """The rule in plain words; empty if there is nothing to say about this value.
+
+        `places` fill the wording's named places, which depend on other options.
+        """
+        return self._filled_in(self.wording, value, **places)
 
     def label(self, value: Any) -> str:
         """A short name for playing with this value. A flag that is on goes by its title."""
@@ -58,9 +61,9 @@ class Option:
             return f"{self.name}={self.kind.text(value)}"
         return _(self.title) if value is True else f"{_(self.title)}: {self.kind.words(value)}"
 
-    def _filled_in(self, templates: Mapping[str, str], value: Any) -> str:
+    def _filled_in(self, templates: Mapping[str, str], value: Any, **places: object) -> str:
         template = _(templates.get(self.kind.text(value), templates.get(ANY_VALUE, "")))
-        text = template.format(self.kind.words(value)) if "{}" in template else template
+        text = template.format(self.kind.words(value) if "{}" in template else "", **places)
         return text[:1].upper() + text[1:]
 
 
