@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import Chart
-from vandsim.reports.ranked_options import VERBS, Ranking, who_plays
+from vandsim.reports.options import VERBS, Ranking, who_plays
 from vandsim.reports.result import Result
 from vandsim.reports.tables import Column, Table
 from vandsim.reports.wording import NUMBER, PERCENT

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from vandsim.reports.result import Result
-from vandsim.reports.tally import TOO_MANY_UNFINISHED, Tally
+from vandsim.reports.statistics.tally import TOO_MANY_UNFINISHED, Tally
 from vandsim.reports.wording import small_share
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.text.commands import flags

@@ -7,7 +7,7 @@ from typing import Any
 
 import jinja2
 
-from vandsim.reports.result import Result
+from vandsim.reports.report import Report
 from vandsim.reports.wording import printable
 from vandsim.sim.text.commands import command_line
 
@@ -31,7 +31,7 @@ def render(template: str, **values: Any) -> str:
     return _templates().get_template(template).render(values)
 
 
-def report_page(result: Result, drawings: Mapping[str, bytes], files: Sequence[str]) -> str:
+def report_page(report: Report, drawings: Mapping[str, bytes], files: Sequence[str]) -> str:
     """`drawings` are the result's charts as SVG, by name, and `files` are saved beside the page."""
     images = {name: base64.b64encode(svg).decode() for name, svg in drawings.items()}
-    return render("report.html", result=result, images=images, files=files)
+    return render("report.html", result=report, images=images, files=files)

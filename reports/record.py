@@ -8,7 +8,6 @@ from typing import Any, Self
 
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.files import write_atomically
 
 FORMAT = 1
 FILE_NAME = "run.json"
@@ -57,10 +56,10 @@ class Record:
         values["counts"] = {name: Counts.from_json(each) for name, each in data["counts"].items()}
         return cls(**values)
 
-    def write(self, folder: Path) -> None:
+    def text(self) -> str:
         """One field to a line: easy to look into, without a line for every count."""
         lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in self.to_json().items())
-        write_atomically(folder / FILE_NAME, "{\n" + ",\n".join(lines) + "\n}\n")
+        return "{\n" + ",\n".join(lines) + "\n}\n"
 
     @classmethod
     def read(cls, folder: Path) -> Self:

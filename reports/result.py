@@ -5,14 +5,15 @@ A kind of run subclasses `Result` in `vandsim.reports.<kind>`, which is where `l
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from vandsim.reports.charts import Chart, colour
-from vandsim.reports.matches import PlayedMatch
+from vandsim.reports.charts import Chart, colour, picture
 from vandsim.reports.record import Record
+from vandsim.reports.report import Report
+from vandsim.reports.saving import REPORT, folder_holding, write_report
 from vandsim.reports.tables import Table
 from vandsim.reports.wording import duration, printable, roughly
 from vandsim.sim.games.registry import find_game
@@ -27,6 +28,16 @@ if TYPE_CHECKING:
 
 KINDS: dict[str, type["Result"]] = {}
 """The subclasses imported so far, by kind."""
+
+
+class PlayedMatch(NamedTuple):
+    rules: RuleSet
+    strategies: Sequence[Mapping[str, Any]]
+    """One for each player, in the order of the line-up, as in `Record.strategies`."""
+    seed: int
+    fixed_seats: bool
+    games: int
+    """How many were counted. Their numbers start at 0."""
 
 
 class Result(ABC):
@@ -160,9 +171,44 @@ class Result(ABC):
 
     def save(self, folder: str | os.PathLike[str], *, force: bool = False) -> Path:
         """Write the run and its report to `folder`, and return the report's path."""
-        from vandsim.reports.saving import save_copy
+        path = Path(folder).expanduser()
+        with folder_holding(self.record, path, force=force):
+            write_report(type(self)(self.record, path).report_files(), path)
+        return path / REPORT
 
-        return save_copy(self, Path(folder).expanduser(), force=force)
+    def report(self) -> Report:
+        """All that a reader is shown."""
+        return Report(
+            kind=self.kind,
+            setting=self.setting,
+            headline=self.headline,
+            warnings=self.warnings,
+            charts=self.describe_charts(),
+            tables=self.describe_tables(),
+            notes=self.describe_notes(),
+            commands=self.describe_commands(),
+            rules=self.describe_rules(),
+            strategies=self.record.strategies,
+            version=self.record.version,
+            partial=self.partial,
+            provenance=self.provenance,
+            command=self.command,
+        )
+
+    def report_files(self) -> dict[str, bytes | str]:
+        """The page, the charts, the tables and this kind's own files, by their paths."""
+        from vandsim.reports.pages import report_page
+
+        report, extras = self.report(), self.describe_files()
+        files: dict[str, bytes | str] = {f"tables/{t.name}.csv": t.csv() for t in report.tables}
+        drawings = {}
+        for chart in report.charts:
+            figure = chart.figure()
+            files[f"charts/{chart.name}.png"] = picture(figure, "png")
+            # Saving has laid it out. Doing that again would take as long as the drawing.
+            figure.set_layout_engine("none")
+            files[f"charts/{chart.name}.svg"] = drawings[chart.name] = picture(figure, "svg")
+        return {**files, **extras, REPORT: report_page(report, drawings, list(extras))}
 
     def __repr__(self) -> str:
         words = [f"{self.setting}, seed {self.seed}.", self.headline, *self.warnings]
@@ -170,11 +216,11 @@ class Result(ABC):
 
     def __str__(self) -> str:
         """What the command prints."""
-        from vandsim.reports.text import as_text
+        from vandsim.reports.terminal import as_text
 
-        return as_text(self)
+        return as_text(self.report())
 
     def _repr_html_(self) -> str:
         from vandsim.reports.pages import render
 
-        return render("notebook.html", result=self)
+        return render("notebook.html", result=self.report())

@@ -1,15 +1,11 @@
-"""Writing a run's folder, and opening one again."""
+"""Writing a run's folder: its record, and the report that is made from it."""
 
-import importlib
-import importlib.util
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from vandsim.reports.charts import picture
-from vandsim.reports.record import FILE_NAME, MALFORMED, Record, damaged
-from vandsim.reports.result import KINDS, Result
+from vandsim.reports.record import FILE_NAME, Record
 from vandsim.sim.running.folder import IDENTITY, RunFolder
 from vandsim.sim.text.errors import InputError, RunError
 from vandsim.sim.text.files import write_atomically
@@ -20,15 +16,15 @@ LISTING = ".report-files"
 LISTED_NAME = r"(charts/|tables/)?\w[\w.-]*"
 
 
-def write_record(result: Result, folder: Path) -> None:
-    """This comes first, since all the rest can be made again from it."""
+def write_record(record: Record, folder: Path) -> None:
+    """Write `run.json`, and remove the report of any run that it replaces."""
     with _writing(folder):
-        result.record.write(folder)
+        write_atomically(folder / FILE_NAME, record.text())
         _remove_report(folder)
 
 
-def write_report(result: Result, folder: Path) -> None:
-    files = _report_files(result)
+def write_report(files: Mapping[str, bytes | str], folder: Path) -> None:
+    """`files` are those of `Result.report_files`."""
     with _writing(folder):
         write_atomically(folder / LISTING, "\n".join(files))
         for name, content in files.items():
@@ -36,39 +32,18 @@ def write_report(result: Result, folder: Path) -> None:
             write_atomically(folder / name, content)
 
 
-def save_copy(result: Result, folder: Path, *, force: bool) -> Path:
-    """Save a finished result, or make its report again in the folder that it came from."""
-    there_already = _holds(folder, result.record)
+@contextmanager
+def folder_holding(record: Record, folder: Path, *, force: bool) -> Iterator[None]:
+    """Lock `folder`, and put `record` in it unless it is there already."""
+    there_already = False
+    with suppress(InputError):
+        there_already = Record.read(folder) == record
     with RunFolder(folder, {}, force=force or there_already) as claimed:
         if not there_already:
-            write_record(result, folder)
+            write_record(record, folder)
             claimed.checkpoint.erase()
             (folder / IDENTITY).unlink(missing_ok=True)
-        write_report(type(result)(result.record, folder), folder)
-    return folder / REPORT
-
-
-def _holds(folder: Path, record: Record) -> bool:
-    with suppress(InputError):
-        return Record.read(folder) == record
-    return False
-
-
-def _report_files(result: Result) -> dict[str, bytes | str]:
-    from vandsim.reports.pages import report_page
-
-    files: dict[str, bytes | str] = {
-        f"tables/{table.name}.csv": table.csv() for table in result.describe_tables()
-    }
-    drawings = {}
-    for chart in result.describe_charts():
-        figure = chart.figure()
-        files[f"charts/{chart.name}.png"] = picture(figure, "png")
-        # Saving has laid it out. Doing that again would take as long as the drawing.
-        figure.set_layout_engine("none")
-        files[f"charts/{chart.name}.svg"] = drawings[chart.name] = picture(figure, "svg")
-    extras = result.describe_files()
-    return {**files, **extras, REPORT: report_page(result, drawings, list(extras))}
+        yield
 
 
 def _remove_report(folder: Path) -> None:
@@ -86,32 +61,3 @@ def _writing(folder: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise RunError(f"Could not save to {folder}: {error.strerror or error}.") from None
-
-
-def read_result(folder: Path) -> Result:
-    record = Record.read(folder)
-    result_class = _result_class(record, folder)
-    try:
-        result = result_class(record, folder)
-        # Whatever is wrong with it should show now, not when the user comes to look.
-        result.to_json()
-        str(result)
-    except InputError as error:
-        raise InputError(
-            f"Cannot open the run in {folder}, saved by vandsim {record.version}: {error}"
-        ) from None
-    except MALFORMED:
-        raise damaged(folder, f"it is not a whole {record.kind} run") from None
-    return result
-
-
-def _result_class(record: Record, folder: Path) -> type[Result]:
-    module = f"{__package__}.{record.kind.replace('-', '_')}"
-    if re.fullmatch("[a-z][a-z-]*", record.kind) and importlib.util.find_spec(module):
-        importlib.import_module(module)
-    if record.kind not in KINDS:
-        raise InputError(
-            f"{folder / FILE_NAME} holds a kind of run, {record.kind!r}, that this vandsim does "
-            f"not know. Upgrade to version {record.version} or later to open it."
-        )
-    return KINDS[record.kind]

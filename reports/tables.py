@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from vandsim.reports.intervals import Estimate
+from vandsim.reports.statistics.intervals import Estimate
 from vandsim.reports.wording import NOTHING, Unit, printable
 
 if TYPE_CHECKING:

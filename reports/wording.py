@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from vandsim.reports.intervals import Estimate
+from vandsim.reports.statistics.intervals import Estimate
 from vandsim.sim.text.spelling import counted
 
 NOTHING = "–"

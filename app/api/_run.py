@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import vandsim
 from vandsim.api._inputs import Folder, read_folder, read_seed
+from vandsim.reports.loading import read_result
 from vandsim.reports.record import FILE_NAME, Record
 from vandsim.reports.result import Result
-from vandsim.reports.saving import REPORT, read_result, write_record, write_report
+from vandsim.reports.saving import REPORT, write_record, write_report
 from vandsim.reports.wording import duration
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.options.rulebook import RuleSet
@@ -161,9 +162,9 @@ def _save(result: Result) -> None:
     if result.folder is None:
         return
     try:
-        write_record(result, result.folder)
+        write_record(result.record, result.folder)
         if not result.partial:
-            write_report(result, result.folder)
+            write_report(result.report_files(), result.folder)
     except RunError as error:
         fix = "Once that is mended, repeat the command with --resume."
         raise UnsavedError(f"{error} {fix}", result) from None

@@ -9,10 +9,9 @@ import vandsim
 from vandsim.api._inputs import Folder, read_folder, read_rules, read_seed
 from vandsim.api._run import current_listener, load
 from vandsim.api.lineup import StrategyLike, line_up, load_players, loader_for
-from vandsim.reports.matches import PlayedMatch
 from vandsim.reports.record import FILE_NAME, MALFORMED
 from vandsim.reports.replay import Replay
-from vandsim.reports.result import Result
+from vandsim.reports.result import PlayedMatch, Result
 from vandsim.sim.engine.match import Match
 from vandsim.sim.games.registry import Game, find_game, game_names
 from vandsim.sim.options.rulebook import Changes, RulesLike

@@ -7,8 +7,7 @@ from pathlib import Path
 from vandsim.api._inputs import Amount, Folder, read_folder, read_games, read_rules
 from vandsim.api._run import Forecast, Played, Run, Scheduler, UnsavedError, is_slow
 from vandsim.api.lineup import StrategyLike, line_up, load_players
-from vandsim.reports.tune import TuningResult
-from vandsim.reports.tune.strategy_file import tuned_file
+from vandsim.reports.tune import TuningResult, tuned_file
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.options.rulebook import Changes, RulesLike

@@ -92,9 +92,9 @@ def show(result: "Result", *, as_json: bool) -> None:
         for warning in result.warnings:
             click.echo(f"Warning: {warning}", err=True)
     else:
-        from vandsim.reports.text import print_result
+        from vandsim.reports.terminal import print_report
 
-        print_result(console(), result)
+        print_report(console(), result.report())
 
 
 def watched(study: Callable[..., T], options: dict[str, Any], *, as_json: bool) -> T:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from vandsim.reports.charts import NEUTRAL, style
-from vandsim.reports.intervals import quantile
+from vandsim.reports.statistics.intervals import quantile
 from vandsim.reports.wording import COUNT, PERCENT, small_share
 
 MOST_BINS, MOST_OVERLAID, PERCENT_SHOWN = 70, 4, 99

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from vandsim.reports.charts import NEUTRAL, style
 from vandsim.reports.charts.cards import CARD_HEIGHT, Phrase, draw_phrase, phrase_width
-from vandsim.reports.intervals import Estimate
+from vandsim.reports.statistics.intervals import Estimate
 from vandsim.reports.wording import NOTHING, Unit
 
 PLOT_WIDTH = 2.3

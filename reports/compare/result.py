@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import Chart
 from vandsim.reports.compare import tables
-from vandsim.reports.compare.pairing import Pairing
 from vandsim.reports.compare.tables import Variant
 from vandsim.reports.compare.verdicts import Status, judge
-from vandsim.reports.matches import PlayedMatch
 from vandsim.reports.notable import notable_replays, unfinished_warnings
-from vandsim.reports.result import Result
+from vandsim.reports.result import PlayedMatch, Result
+from vandsim.reports.statistics.pairing import Pairing
+from vandsim.reports.statistics.tally import Tally
 from vandsim.reports.tables import Table
-from vandsim.reports.tally import Tally
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.spelling import counted, listed
 

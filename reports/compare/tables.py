@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from vandsim.reports.compare.pairing import Change, Pairing
 from vandsim.reports.compare.verdicts import LENGTH, SKILL, STARTER, Verdict
-from vandsim.reports.simulate.tables import SHARES
+from vandsim.reports.simulate import SHARES
+from vandsim.reports.statistics.pairing import Change, Pairing
+from vandsim.reports.statistics.tally import Tally
 from vandsim.reports.tables import Cell, Column, ShownColumn, Table
-from vandsim.reports.tally import Tally
 from vandsim.reports.wording import CHANGE, COUNT, NOTHING, NUMBER, PERCENT, POINTS, Unit, printable
 from vandsim.sim.games.registry import Game
 from vandsim.sim.options.rulebook import RuleSet

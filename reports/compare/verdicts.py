@@ -6,10 +6,10 @@ from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
-from vandsim.reports import intervals
-from vandsim.reports.compare.pairing import Change, Pairing
-from vandsim.reports.intervals import ALPHA, Estimate, Sample
-from vandsim.reports.tally import TOO_MANY_UNFINISHED
+from vandsim.reports.statistics import intervals
+from vandsim.reports.statistics.intervals import ALPHA, Estimate, Sample
+from vandsim.reports.statistics.pairing import Change, Pairing
+from vandsim.reports.statistics.tally import TOO_MANY_UNFINISHED
 from vandsim.reports.wording import PERCENT, Unit, roughly, small_share
 from vandsim.sim.running.settings import MAX_GAMES
 from vandsim.sim.text.spelling import counted, listed

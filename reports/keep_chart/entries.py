@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vandsim.reports import intervals
-from vandsim.reports.intervals import Estimate, Sample
 from vandsim.reports.keep import spelt
-from vandsim.reports.ranked_options import HEADINGS, KEYS
+from vandsim.reports.options import HEADINGS, KEYS
 from vandsim.reports.record import Record
+from vandsim.reports.statistics import intervals
+from vandsim.reports.statistics.intervals import Estimate, Sample
 from vandsim.reports.tables import Column
 from vandsim.reports.wording import COUNT, PERCENT, POINTS
 from vandsim.sim.engine.outcomes import SHARE

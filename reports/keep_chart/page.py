@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from vandsim.reports.keep_chart.entries import Entry
+from vandsim.reports.options import VERBS
 from vandsim.reports.pages import render
-from vandsim.reports.ranked_options import VERBS
 from vandsim.reports.wording import PERCENT, POINTS
 from vandsim.sim.games.vandtia.swaps import strength_order
 from vandsim.sim.options.rulebook import RuleSet

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import Chart, picture
-from vandsim.reports.intervals import Estimate
 from vandsim.reports.keep_chart.advice import Advice
 from vandsim.reports.keep_chart.entries import Entry, columns, entries
-from vandsim.reports.ranked_options import VERBS, who_plays
+from vandsim.reports.options import VERBS, who_plays
 from vandsim.reports.result import Result
+from vandsim.reports.statistics.intervals import Estimate
 from vandsim.reports.tables import Column, Table
 from vandsim.reports.wording import PERCENT, POINTS, roughly
 from vandsim.sim.games.vandtia import stored

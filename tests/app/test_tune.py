@@ -11,8 +11,7 @@ import pytest
 import vandsim
 from tests.reports.legibility import assert_legible
 from vandsim.cli._progress import TerminalProgress
-from vandsim.reports.tune import TuningResult
-from vandsim.reports.tune.confirmation import Confirmation
+from vandsim.reports.tune import Confirmation, TuningResult
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.engine.tally import add_moments

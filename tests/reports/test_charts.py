@@ -11,7 +11,7 @@ from vandsim.reports.charts import Chart, picture
 from vandsim.reports.charts.distributions import Series, distribution_plot
 from vandsim.reports.charts.forest import Panel, forest_plot
 from vandsim.reports.charts.heat_map import heat_map
-from vandsim.reports.intervals import Estimate
+from vandsim.reports.statistics.intervals import Estimate
 from vandsim.reports.wording import CHANGE, PERCENT, POINTS
 from vandsim.sim.text.errors import InputError
 

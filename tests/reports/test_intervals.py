@@ -7,8 +7,8 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 from statsmodels.stats.weightstats import DescrStatsW
 
-from vandsim.reports import intervals
-from vandsim.reports.intervals import Estimate, Sample
+from vandsim.reports.statistics import intervals
+from vandsim.reports.statistics.intervals import Estimate, Sample
 
 
 def sample_of(values, scale=1):

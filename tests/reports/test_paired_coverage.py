@@ -5,9 +5,9 @@ import math
 import pytest
 
 from vandsim.api.lineup import line_up
-from vandsim.reports.compare.pairing import Pairing
 from vandsim.reports.compare.verdicts import Status, judge
-from vandsim.reports.tally import Tally
+from vandsim.reports.statistics.pairing import Pairing
+from vandsim.reports.statistics.tally import Tally
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.job import Control
 from vandsim.sim.games.registry import find_game

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vandsim.reports.ranked_options import Ranking
+from vandsim.reports.options import Ranking
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
 

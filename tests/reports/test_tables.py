@@ -8,9 +8,9 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from tests.reports.made_up import AWKWARD_NAMES, made_up_result
-from vandsim.reports.intervals import Estimate
+from vandsim.reports.statistics.intervals import Estimate
 from vandsim.reports.tables import Column, Table
-from vandsim.reports.text import print_table
+from vandsim.reports.terminal import print_table
 from vandsim.reports.wording import COUNT, PERCENT, POINTS, ordinal, roughly, small_share
 
 COLUMNS = [Column("name", "Name"), Column("gain", "Gain", POINTS), Column("games", "Games", COUNT)]

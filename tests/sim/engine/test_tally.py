@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.sim.engine.matches import match_of
-from vandsim.reports.tally import Tally
+from vandsim.reports.statistics.tally import Tally
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.engine.tally import add_moments, tally

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from vandsim.reports import intervals
-from vandsim.reports.intervals import Estimate, Sample
+from vandsim.reports.statistics import intervals
+from vandsim.reports.statistics.intervals import Estimate, Sample
 from vandsim.reports.wording import small_share
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE

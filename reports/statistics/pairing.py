@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from vandsim.reports import intervals
-from vandsim.reports.compare import grouped
-from vandsim.reports.intervals import Estimate, Sample
-from vandsim.reports.tally import Tally
+from vandsim.reports.statistics import grouped, intervals
+from vandsim.reports.statistics.intervals import Estimate, Sample
+from vandsim.reports.statistics.tally import Tally
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.studies.compare import PAIRED, teams
 

@@ -1,28 +1,78 @@
 """What `vandsim.tune` returns."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from vandsim.reports import intervals
 from vandsim.reports.charts import Chart
-from vandsim.reports.intervals import Estimate, Sample
-from vandsim.reports.matches import PlayedMatch
-from vandsim.reports.result import Result
+from vandsim.reports.result import PlayedMatch, Result
+from vandsim.reports.statistics import intervals
+from vandsim.reports.statistics.intervals import Estimate, Sample
+from vandsim.reports.statistics.tally import TOO_MANY_UNFINISHED
 from vandsim.reports.tables import Column, Table
-from vandsim.reports.tally import TOO_MANY_UNFINISHED
-from vandsim.reports.tune.confirmation import START, TUNED, Confirmation
-from vandsim.reports.tune.strategy_file import TUNED_FILE, tuned_file
-from vandsim.reports.wording import COUNT, NUMBER, PERCENT, POINTS, small_share
+from vandsim.reports.wording import COUNT, NUMBER, PERCENT, POINTS, printable, small_share
+from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.players.parameters import Parameter
+from vandsim.sim.players.tuned import Tuned, paths_in, seen_from, tuned_text
 from vandsim.sim.studies.tune.study import fields
 from vandsim.sim.text.spelling import counted, listed
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Confirmation:
+    counts: Counts
+    games_per_deal: int
+    """Of one candidate."""
+
+    @property
+    def games(self) -> int:
+        return 2 * self.counts.deals * self.games_per_deal
+
+    @property
+    def unfinished(self) -> int:
+        return int(sum(self.counts.sums["unfinished"]))
+
+    def win_rate(self, who: int) -> Estimate:
+        return intervals.rate(self._sample("wins", who, SHARE))
+
+    @property
+    def gain(self) -> Estimate:
+        return intervals.difference(self._sample("gain", TUNED, SHARE))
+
+    @property
+    def is_confirmed(self) -> bool:
+        """Even if the start had won all of its unfinished games, and the tuned none."""
+        return self.gain.low > self._windfall(START)
+
+    def verdict(self, name: str) -> str:
+        gain = self.gain
+        figures = (
+            f"on fresh deals {name} wins {PERCENT.value(self.win_rate(TUNED))} of games tuned and "
+            f"{PERCENT.value(self.win_rate(START))} as it was, a change of {POINTS(gain)} points"
+        )
+        if self.is_confirmed:
+            return f"Tuning helped: {figures}."
+        if gain.high + self._windfall(TUNED) < 0:
+            return f"Tuning made it worse: {figures}. Keep the starting parameters."
+        if gain.covers(0):
+            return f"No gain was confirmed: {figures}. Keep the start, or tune with more games."
+        share = small_share(self.unfinished / self.games)
+        return f"No verdict: {figures}, but the unfinished games ({share}) could overturn that."
+
+    def _windfall(self, who: int) -> float:
+        sample = self._sample("unfinished", who, 1)
+        return intervals.rate(sample).high if sample.total else 0
+
+    def _sample(self, measure: str, who: int, unit: int) -> Sample:
+        return Sample.of(self.counts, measure, who, scale=unit * self.games_per_deal)
 
 
 class TuningResult(Result, kind="tune"):
@@ -215,7 +265,7 @@ class TuningResult(Result, kind="tune"):
         return Table("progress", "Progress", columns, rows, in_terminal=False, in_report=False)
 
     def _draw_progress(self) -> "Figure":
-        from vandsim.reports.tune.progress import progress_plot
+        from vandsim.reports.charts.progress import progress_plot
 
         start = self._confirmation.win_rate(START).value if self._confirmation else None
         rates = [intervals.rate(sample) for sample in self._samples]
@@ -227,3 +277,29 @@ class TuningResult(Result, kind="tune"):
         label = "Change in games won (percentage points)"
         panel = Panel(label, POINTS, [self.gain], 0, "as it was", [not self.confirmed])
         return forest_plot(["Tuned"], panel, colours=[self.colour(self._name)])
+
+
+START, TUNED = 0, 1
+
+
+TUNED_FILE = "tuned.toml"
+
+
+def tuned_file(result: Result, folder: Path) -> str:
+    """Its text, if it is to lie in `folder`. It pins the parameters that were not tuned as well."""
+    findings, start = result.record.findings, result.record.strategies[0]["parameters"]
+    kept = {name: value for name, value in start.items() if name not in findings["idle"]}
+    tuned = Tuned(_strategy(result, folder), kept | findings["parameters"])
+    purpose = "A tuned strategy: give this file wherever vandsim takes a strategy."
+    remarks = map(printable, (purpose, f"{result.setting}.", result.headline, *result.warnings))
+    notes = {name: f"was {str(start[name]).lower()}" for name in findings["parameters"]}
+    return tuned_text(result.record.game, tuned, remarks, notes, printable(result.command))
+
+
+def _strategy(result: Result, folder: Path) -> str:
+    """If its files are no longer where they were, they have probably moved with the run."""
+    findings = result.record.findings
+    has_moved = not all(Path(name).exists() for name in paths_in(findings["strategy"]))
+    if has_moved and findings["strategy_from_folder"]:
+        return str(findings["strategy_from_folder"])
+    return seen_from(folder, findings["strategy"])

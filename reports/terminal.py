@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from vandsim.reports.result import Result
+from vandsim.reports.report import Report
 from vandsim.reports.tables import ShownColumn, Table
 from vandsim.reports.wording import printable
 from vandsim.sim.text.commands import command_line
@@ -21,33 +21,33 @@ NAME_WIDTH = 14
 """Text is not folded to less than this."""
 
 
-def as_text(result: Result) -> str:
+def as_text(report: Report) -> str:
     text = io.StringIO()
-    print_result(Console(file=text, width=100, color_system=None, force_jupyter=False), result)
+    print_report(Console(file=text, width=100, color_system=None, force_jupyter=False), report)
     return text.getvalue().rstrip()
 
 
-def print_result(console: Console, result: Result) -> None:
-    say(console, result.setting, "dim")
-    say(console, result.headline, "bold")
-    for warning in result.warnings:
+def print_report(console: Console, report: Report) -> None:
+    say(console, report.setting, "dim")
+    say(console, report.headline, "bold")
+    for warning in report.warnings:
         console.print()
         say(console, f"Warning: {warning}", "bold yellow")
-    for table in result.describe_tables():
+    for table in report.tables:
         if table.in_terminal:
             console.print()
             print_table(console, table)
     console.print()
-    for note in result.describe_notes():
+    for note in report.notes:
         say(console, note)
     purposes: dict[str, list[str]] = {}
-    for purpose, words in result.describe_commands().items():
+    for purpose, words in report.commands.items():
         purposes.setdefault(command_line(words), []).append(purpose)
     for command, (first, *others) in purposes.items():
         also = "".join(f", which is also {each[:1].lower()}{each[1:]}" for each in others)
         say(console, f"{first}{also}:", "dim")
         console.print(Text(f"  {printable(command)}", "dim"), soft_wrap=True)
-    say(console, result.provenance, "dim")
+    say(console, report.provenance, "dim")
 
 
 def say(console: Console, sentence: str, style: str = "") -> None:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from vandsim.reports import intervals
 from vandsim.reports.charts import NEUTRAL, Chart, colour
-from vandsim.reports.intervals import ALPHA, Estimate, Sample
 from vandsim.reports.record import Record
+from vandsim.reports.statistics import intervals
+from vandsim.reports.statistics.intervals import ALPHA, Estimate, Sample
+from vandsim.reports.statistics.tally import TOO_MANY_UNFINISHED
 from vandsim.reports.tables import Column, Table
-from vandsim.reports.tally import TOO_MANY_UNFINISHED
 from vandsim.reports.wording import COUNT, PERCENT, POINTS, small_share
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from vandsim.reports import intervals
-from vandsim.reports.intervals import ALPHA, Estimate, Sample
+from vandsim.reports.statistics import intervals
+from vandsim.reports.statistics.intervals import ALPHA, Estimate, Sample
 from vandsim.reports.wording import PERCENT, small_share
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vandsim.reports import student
-from vandsim.reports.intervals import ALPHA, Estimate, quantile
-from vandsim.reports.tally import Tally
+from vandsim.reports.statistics import student
+from vandsim.reports.statistics.intervals import ALPHA, Estimate, quantile
+from vandsim.reports.statistics.tally import Tally
 from vandsim.sim.studies.compare import GROUPS
 
 SURE = 3.7

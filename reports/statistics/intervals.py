@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from vandsim.reports import student
+from vandsim.reports.statistics import student
 from vandsim.sim.engine.counts import Counts
 
 ALPHA = 0.05

@@ -1,5 +1,0 @@
-"""The result of `run`."""
-
-from vandsim.reports.run.result import BatchResult
-
-__all__ = ["BatchResult"]

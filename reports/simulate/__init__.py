@@ -1,5 +1,0 @@
-"""The result of `simulate`."""
-
-from vandsim.reports.simulate.result import SimulationResult
-
-__all__ = ["SimulationResult"]
