@@ -27,7 +27,7 @@ def catalogue(game: Game) -> dict[str, Any]:
 
 
 def _entry(player: Player, decisions: list[str]) -> dict[str, Any]:
-    namespace = player.origin.namespace()
+    namespace = player.source.namespace()
     first_paragraph = (namespace["__doc__"] or "").strip().partition("\n\n")[0]
     return {
         "name": player.name,

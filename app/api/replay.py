@@ -15,7 +15,7 @@ from vandsim.reports.result import PlayedMatch, Result
 from vandsim.sim.engine.match import Match
 from vandsim.sim.games.registry import Game, find_game, game_names
 from vandsim.sim.options.rulebook import Changes, RulesLike
-from vandsim.sim.players.recalling import Recaller
+from vandsim.sim.players.saved import Recaller
 from vandsim.sim.running.settings import MAX_GAMES
 from vandsim.sim.studies.replay import tell
 from vandsim.sim.text.cards import MIN_SEATS

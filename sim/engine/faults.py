@@ -103,9 +103,9 @@ class Faults:
     def _definition(self, lane: int) -> str:
         """Where the function begins, in brackets, if it is one of the user's."""
         player, decision = self._player(lane), self._decision(lane)
-        if player.maker_of(decision).is_trusted:
+        if player.source_of(decision).is_trusted:
             return ""
-        code = player.choice(decision).function.__code__
+        code = player.decider(decision).function.__code__
         file = "" if code.co_filename == player.name else f"{code.co_filename}, "
         return f"({file}line {code.co_firstlineno}) "
 
@@ -124,9 +124,9 @@ class Faults:
 
     def _exception_in_python(self, lane: int) -> Exception | None:
         """Machine code keeps no traceback, so make the same decision again in plain Python."""
-        choice = self._player(lane).choice(self._decision(lane))
+        decider = self._player(lane).decider(self._decision(lane))
         try:
-            whole_number(choice.function(self._view(lane), *choice.arguments))
+            whole_number(decider.function(self._view(lane), *decider.arguments))
         except Exception as error:
             return error
         return None

@@ -20,8 +20,8 @@ from vandsim.sim.engine.streams import CERTAIN
 from vandsim.sim.engine.vector_loops import decision_kernel, mistakes_kernel, step_kernel
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.players.checks import DEBUG_HINT
 from vandsim.sim.players.player import MISTAKES, Player
-from vandsim.sim.players.vetting import DEBUG_HINT
 from vandsim.sim.text.errors import InputError
 
 OnCompile = Callable[[str], None]
@@ -80,13 +80,13 @@ class KernelCache:
         self, player: Player, decision: Decision, on_compile: OnCompile = quietly
     ) -> Kernel:
         """Asks `player` for one kind of decision, and checks the answer."""
-        choice = player.choice(decision.name)
-        key = (decision, choice.function, choice.is_interpreted)
+        decider = player.decider(decision.name)
+        key = (decision, decider.function, decider.is_interpreted)
         if key in self._kernels:
             return self._kernels[key]
-        choose, like = choice.function, tuple(type(value)() for value in choice.arguments)
+        choose, like = decider.function, tuple(type(value)() for value in decider.arguments)
         function = decision_kernel(self.mechanics, self.layouts, decision, choose, like)
-        if choice.is_interpreted:
+        if decider.is_interpreted:
             return self._kernels.setdefault(key, Interpreted(function))
         try:
             kernel = self._load(function, lambda: on_compile(player.name), DEBUG_HINT)
@@ -172,8 +172,8 @@ class CompiledLineup:
         mistakes = _chances(players, MISTAKES)
         self.fields: dict[str, int] = {}
         """Its part of a `Job`."""
-        if any(mistakes) and players[0].blunderer:
-            self.players[MISTAKE_PLAYER] = players[0].blunderer
+        if any(mistakes) and players[0].mistake_player:
+            self.players[MISTAKE_PLAYER] = players[0].mistake_player
             self.fields = {
                 "mistakes": self._memory.hold(mistakes),
                 "mistaken": sum(1 << player for player, chance in enumerate(mistakes) if chance),
@@ -200,7 +200,7 @@ class CompiledLineup:
         return self._memory.hold(deciders)
 
     def _arguments(self, player: Player, decision: Decision) -> Address:
-        values = player.choice(decision.name).arguments
+        values = player.decider(decision.name).arguments
         return self._memory.hold(np.frombuffer(struct.pack(word_format(values), *values), np.int64))
 
     def _groups(self) -> dict[str, int]:
@@ -208,7 +208,7 @@ class CompiledLineup:
         groups = [0] * (MISTAKE_PLAYER + 1)
         leaders: dict[object, int] = {}
         for index, player in self.players.items():
-            groups[leaders.setdefault(player.choice("play"), index)] |= 1 << index
+            groups[leaders.setdefault(player.decider("play"), index)] |= 1 << index
         playing = sum(1 << leader for leader in leaders.values())
         return {"groups": self._memory.hold(groups), "playing": playing}
 

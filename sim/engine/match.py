@@ -25,8 +25,8 @@ from vandsim.sim.engine.outcomes import Outcomes
 from vandsim.sim.engine.play_outs import position_dealer
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.players.origins import Functions
 from vandsim.sim.players.player import Player
+from vandsim.sim.players.sources import FunctionSource
 from vandsim.sim.text.commands import command_line, flags
 
 Observer = Callable[[Any, Any], None]
@@ -166,10 +166,12 @@ def replay_command(match: Match, number: int) -> str:
     """The command that replays a game, or the call if a strategy came from Python."""
     debug = any(player.debug for player in match.players)
     options = {"fixed_seats": match.fixed_seats, "seed": match.seed, "game": number, "debug": debug}
-    if not any(isinstance(player.origin, Functions) for player in match.players):
+    if not any(isinstance(player.source, FunctionSource) for player in match.players):
         words = [*(each.label for each in match.players), *rule_flags(match.rules), *flags(options)]
         return command_line(["vandsim", "replay", match.rules.game, *words])
-    names = [p.label if isinstance(p.origin, Functions) else repr(p.label) for p in match.players]
+    names = [
+        p.label if isinstance(p.source, FunctionSource) else repr(p.label) for p in match.players
+    ]
     if not all(name.isidentifier() or name.endswith(("'", '"')) for name in names):
         names = ["*the_same_strategies"]
     keywords = {"rule": match.rules.differences() or False} | options

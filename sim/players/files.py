@@ -26,8 +26,7 @@ from typing import Any, Self
 import numpy as np
 
 from vandsim.sim.compiler.reachable import fingerprint, is_own, referred_to
-from vandsim.sim.players.freezing import INSTALLED, plain
-from vandsim.sim.players.origins import Origin, bare_code, reached
+from vandsim.sim.players.sources import INSTALLED, Source, bare_code, plain, reached
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.files import read_text
 
@@ -38,7 +37,7 @@ _namespaces: dict[str, Mapping[str, Any]] = {}
 
 
 @dataclass(frozen=True)
-class Files(Origin):
+class FileSource(Source):
     folder: str
     texts: dict[str, str]
     """By path within the folder. The strategy's own file comes first."""
@@ -142,7 +141,7 @@ def _files_imported(tree: ast.Module, importer: str, folder: Path) -> Iterator[s
 
 
 class _Package:
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: FileSource) -> None:
         self._files = files
         digest = hashlib.sha256(repr(files.texts).encode()).hexdigest()[:16]
         self._name = f"vandsim_strategy_{digest}"

@@ -10,14 +10,13 @@ from types import FunctionType, ModuleType
 from typing import Any, TypeAlias
 
 from vandsim.sim.games.registry import Game
-from vandsim.sim.players.files import Files
-from vandsim.sim.players.freezing import plain
-from vandsim.sim.players.origins import BuiltIn, Functions, Origin
+from vandsim.sim.players.checks import vet
+from vandsim.sim.players.files import FileSource
 from vandsim.sim.players.parameters import Parameter, declared
 from vandsim.sim.players.player import MISTAKES, Player, split_label
+from vandsim.sim.players.sources import BuiltInSource, FunctionSource, Source, plain
 from vandsim.sim.players.stored import stored_origin
 from vandsim.sim.players.tuned import read_tuned
-from vandsim.sim.players.vetting import vet
 from vandsim.sim.text.errors import InputError, suggestion
 from vandsim.sim.text.spelling import listed, match, shown
 
@@ -55,7 +54,7 @@ class Loader:
         if isinstance(strategy, functools.partial) and not strategy.args:
             return self.load(strategy.func).with_parameters(strategy.keywords)
         name, namespace = self._handed_over(strategy)
-        return self.player(name, Functions(namespace, live=self.debug))
+        return self.player(name, FunctionSource(namespace, live=self.debug))
 
     def _named(self, label: str) -> Player:
         name, settings = split_label(label)
@@ -63,7 +62,7 @@ class Loader:
             tuned = read_tuned(Path(name), self.game)
             player = self._named(tuned.strategy).with_parameters(tuned.parameters)
         elif name.lower().endswith(".py"):
-            player = self.player(name, Files.read(Path(name), self.decisions))
+            player = self.player(name, FileSource.read(Path(name), self.decisions))
         elif os.path.isdir(name) and not match(name, self.built_in):  # noqa: PTH112
             player = self.player(name, stored_origin(self.game, Path(name)))
         else:
@@ -75,7 +74,7 @@ class Loader:
 
     def named_built_in(self, name: str) -> Player:
         if known := match(name, self.built_in):
-            return self.player(known, BuiltIn(self.built_in[known]))
+            return self.player(known, BuiltInSource(self.built_in[known]))
         hint = suggestion(name, self.built_in)
         if os.path.isfile(f"{name}.py"):  # noqa: PTH113 (Path refuses some names)
             hint = f"Did you mean {name}.py?"
@@ -103,18 +102,18 @@ class Loader:
         first = next(iter(namespace.values()), None)
         return str(strategy.get("name", getattr(first, "__name__", "strategy"))), namespace
 
-    def player(self, name: str, origin: Origin, *, is_imagined: bool = False) -> Player:
-        reference = BuiltIn(self.built_in[self.game.reference])
+    def player(self, name: str, source: Source, *, is_imagined: bool = False) -> Player:
+        reference = BuiltInSource(self.built_in[self.game.reference])
         chances = dict.fromkeys((MISTAKES, *self.game.mechanics.error_rates), 0.0)
-        parameters = self._parameters(name, origin, reserved=[*chances, *self.decisions]) | chances
-        _check_ranges(name, origin.namespace().get("RANGES", {}), parameters)
-        player = Player(self.game.name, name, name, origin, reference, parameters, self.debug)
+        parameters = self._parameters(name, source, reserved=[*chances, *self.decisions]) | chances
+        _check_ranges(name, source.namespace().get("RANGES", {}), parameters)
+        player = Player(self.game.name, name, name, source, reference, parameters, self.debug)
         if is_imagined:
             return player
-        player = replace(player, blunderer=self._imagined(BLUNDERER))
+        player = replace(player, mistake_player=self._imagined(BLUNDERER))
         if not player.mentions(frozenset({"play_out"})):
             return player
-        names = origin.namespace().get("PLAY_OUT", (self.game.reference,) * 2)
+        names = source.namespace().get("PLAY_OUT", (self.game.reference,) * 2)
         if not isinstance(names, tuple | list) or len(names) != 2:
             raise InputError(f"PLAY_OUT in {name} must name two built-in strategies.")
         return replace(player, rollout_players=(self._imagined(names[0]), self._imagined(names[1])))
@@ -124,12 +123,12 @@ class Loader:
         if name not in self.built_in:
             hint = suggestion(name, self.built_in)
             raise InputError(f"PLAY_OUT names {shown(name)}, which is not built in. {hint}")
-        player = self.player(name, BuiltIn(self.built_in[name]), is_imagined=True)
+        player = self.player(name, BuiltInSource(self.built_in[name]), is_imagined=True)
         return player.with_parameters(settings)
 
-    def _parameters(self, name: str, origin: Origin, reserved: list[str]) -> dict[str, Parameter]:
+    def _parameters(self, name: str, source: Source, reserved: list[str]) -> dict[str, Parameter]:
         """Check the decision functions, and gather their parameters."""
-        namespace = origin.namespace()
+        namespace = source.namespace()
         parameters: dict[str, Parameter] = {}
         if not any(decision in namespace for decision in self.decisions):
             raise InputError(
@@ -140,7 +139,7 @@ class Loader:
             function = plain(namespace[decision])
             if not isinstance(function, FunctionType):
                 raise InputError(f"{decision} in {name} must be a function of the view.")
-            if not origin.is_trusted:
+            if not source.is_trusted:
                 vet(function, self.game, self.toolkit, compiled=not self.debug)
             for parameter, default in declared(function).items():
                 if parameter in reserved:

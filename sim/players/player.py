@@ -10,16 +10,15 @@ from typing import Any
 
 from vandsim.sim.compiler.reachable import is_source, names_in, reachable
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.players.freezing import plain
-from vandsim.sim.players.origins import Origin
 from vandsim.sim.players.parameters import Parameter, applied, declared, positional, read_settings
+from vandsim.sim.players.sources import Source, plain
 from vandsim.sim.text.errors import InputError
 
 MISTAKES = "mistakes"
 
 
 @dataclass(frozen=True)
-class Choice:
+class Decider:
     """How a player makes one kind of decision."""
 
     function: FunctionType
@@ -34,37 +33,37 @@ class Player:
     """A built-in name, a file's path or a function's name."""
     label: str
     """The name with the parameters that were given: what one would type to get this player."""
-    origin: Origin
-    reference: Origin
-    """Makes the decisions that `origin` leaves out."""
+    source: Source
+    reference: Source
+    """Makes the decisions that `source` leaves out."""
     parameters: Mapping[str, Parameter]
     debug: bool = False
     borrowed: Mapping[str, "Player"] = field(default_factory=dict)
     """Other strategies that make some of its decisions, as in `lowest:swap=expert`."""
-    blunderer: "Player | None" = None
+    mistake_player: "Player | None" = None
     """Plays in its place when it makes a mistake."""
     rollout_players: "tuple[Player, Player] | None" = None
     """Who plays its own seat, and the other seats, in its play-outs."""
 
-    def maker_of(self, decision: str) -> Origin:
+    def source_of(self, decision: str) -> Source:
         if decision in self.borrowed:
-            return self.borrowed[decision].maker_of(decision)
-        return self.origin if decision in self.origin.namespace() else self.reference
+            return self.borrowed[decision].source_of(decision)
+        return self.source if decision in self.source.namespace() else self.reference
 
-    def choice(self, decision: str) -> Choice:
+    def decider(self, decision: str) -> Decider:
         if decision in self.borrowed:
-            return self.borrowed[decision].choice(decision)
-        origin = self.maker_of(decision)
-        function = plain(origin.namespace()[decision])
+            return self.borrowed[decision].decider(decision)
+        source = self.source_of(decision)
+        function = plain(source.namespace()[decision])
         values = tuple(self.parameters[name] for name in declared(function))
-        return Choice(positional(function), values, self.debug and not origin.is_trusted)
+        return Decider(positional(function), values, self.debug and not source.is_trusted)
 
     def mentions(self, names: frozenset[str]) -> bool:
         """Whether its code may use any of these names of the view."""
         return any(c.is_interpreted or names & _names_reached(c.function) for c in self._choices())
 
-    def _choices(self) -> list[Choice]:
-        return [self.choice(each.name) for each in find_game(self.game).mechanics.decisions]
+    def _choices(self) -> list[Decider]:
+        return [self.decider(each.name) for each in find_game(self.game).mechanics.decisions]
 
     @property
     def chances(self) -> tuple[str, ...]:
@@ -74,7 +73,7 @@ class Player:
     @property
     def ranges(self) -> dict[str, tuple[float, float]]:
         """The limits that the strategy declares for its parameters, in `RANGES`."""
-        return dict(self.origin.namespace().get("RANGES", {}))
+        return dict(self.source.namespace().get("RANGES", {}))
 
     def with_parameters(self, changes: Mapping[str, Any]) -> "Player":
         """This player with some parameters changed, and a label that says so."""
@@ -96,7 +95,7 @@ class Player:
         searches = any("play_out" in _names_reached(each.function) for each in self._choices())
         others = [*self.borrowed.values(), *(self.rollout_players or () if searches else ())]
         parts = (
-            self.origin.substance(),
+            self.source.substance(),
             sorted(self.parameters.items()),
             list(self.borrowed),
             [other.fingerprint for other in others],
@@ -107,9 +106,9 @@ class Player:
         described = {
             "label": self.label,
             "name": self.name,
-            "builtin": self.origin.is_built_in,
+            "builtin": self.source.is_built_in,
             "parameters": dict(self.parameters),
-            "sources": self.origin.sources(),
+            "sources": self.source.sources(),
             "fingerprint": self.fingerprint,
         }
         if self.borrowed:

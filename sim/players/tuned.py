@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vandsim.sim.games.registry import Game, find_game
-from vandsim.sim.players.origins import Functions
 from vandsim.sim.players.player import Player, split_label
+from vandsim.sim.players.sources import FunctionSource
 from vandsim.sim.text.errors import InputError, suggestion
 from vandsim.sim.text.files import read_toml
 from vandsim.sim.text.spelling import match, shown
@@ -93,7 +93,7 @@ def file_label(player: Player) -> str | None:
     """How a tuned file anywhere can name a player and its lenders, if it can. No parameters."""
     lenders = ",".join(f"{decision}={each.label}" for decision, each in player.borrowed.items())
     label = f"{player.name}:{lenders}"
-    if isinstance(player.origin, Functions) or any(map(_is_toml, paths_in(label))):
+    if isinstance(player.source, FunctionSource) or any(map(_is_toml, paths_in(label))):
         return None
     return with_paths(label, lambda name: str(Path(name).expanduser().absolute()))
 

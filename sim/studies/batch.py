@@ -19,7 +19,7 @@ class Step(NamedTuple):
 def run(runner: Runner, steps: Sequence[Step]) -> list[Counts]:
     """The counts of each step, or after an interruption of those that had got under way."""
     for step in steps:
-        if not all(player.origin.is_built_in for player in step.simulation.match.players):
+        if not all(player.source.is_built_in for player in step.simulation.match.players):
             _try_out(runner, step)
     found = []
     for number, (_, simulation, games, precision) in enumerate(steps, 1):

@@ -13,7 +13,7 @@ import numpy as np
 from vandsim.sim.games.vandtia.cards import ONE_OF_EACH, copies, size, without
 from vandsim.sim.games.vandtia.view import View
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.players.origins import Origin
+from vandsim.sim.players.sources import Source
 from vandsim.sim.text.cards import JOKER, RANK_NAMES, card_name
 from vandsim.sim.text.errors import InputError
 
@@ -32,7 +32,7 @@ def file_text(rules: RuleSet, swaps: Iterable[tuple[Sequence[int], Sequence[int]
 
 
 @dataclass(frozen=True, repr=False)
-class StoredChart(Origin):
+class StoredChart(Source):
     deal: tuple[int, ...]
     table: bytes
     """Two rows of words: the hands in rising order, and their swaps."""

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.players.freezing import plain
 from vandsim.sim.players.parameters import LARGEST, Parameter, declared
 from vandsim.sim.players.player import Player
+from vandsim.sim.players.sources import plain
 from vandsim.sim.text.errors import InputError, suggestion
 from vandsim.sim.text.spelling import listed, match, shown
 
@@ -86,7 +86,7 @@ def choose_knobs(player: Player, names: Sequence[str] = ()) -> list[Knob]:
 
 def _own_parameters(player: Player) -> list[str]:
     """Less those that only a borrowed decision would have used."""
-    namespace = player.origin.namespace()
+    namespace = player.source.namespace()
     decisions = [decision.name for decision in find_game(player.game).mechanics.decisions]
     made = [name for name in decisions if name in namespace and name not in player.borrowed]
     return list(dict.fromkeys(name for each in made for name in declared(plain(namespace[each]))))

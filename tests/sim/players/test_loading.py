@@ -161,7 +161,7 @@ def test_a_worker_refuses_a_file_that_gives_other_values_there(monkeypatch):
     monkeypatch.setattr("vandsim.sim.players.files._namespaces", {})
     Path("weights.txt").write_text("2 1")
     with pytest.raises(InputError, match="other values on a worker"):
-        pickle.loads(sent).choice("play")
+        pickle.loads(sent).decider("play")
 
 
 def by_global(view):

@@ -1,6 +1,7 @@
-"""Where a strategy's functions come from. Each origin can be pickled and sent to a worker."""
+"""Where a strategy's functions come from. Each source can be pickled and sent to a worker."""
 
 import ast
+import builtins
 import importlib
 import inspect
 import pickle
@@ -9,14 +10,22 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from types import FunctionType
+from types import CellType, FunctionType, ModuleType
 from typing import Any
 
-from vandsim.sim.compiler.reachable import fingerprint, is_own, is_source, reachable
-from vandsim.sim.players.freezing import frozen
+import numpy as np
+
+from vandsim.sim.compiler.reachable import (
+    LIBRARIES,
+    fingerprint,
+    is_own,
+    is_source,
+    names_in,
+    reachable,
+)
 
 
-class Origin(ABC):
+class Source(ABC):
     is_built_in = False
     is_trusted = False
     """Whether the functions are vandsim's own, and so stay compiled under --debug."""
@@ -35,7 +44,7 @@ class Origin(ABC):
 
 
 @dataclass(frozen=True)
-class BuiltIn(Origin):
+class BuiltInSource(Source):
     module: str
     is_built_in = is_trusted = True
 
@@ -53,7 +62,7 @@ class BuiltIn(Origin):
         }
 
 
-class Functions(Origin):
+class FunctionSource(Source):
     """Functions handed over from Python, with their globals as they are at this moment."""
 
     def __init__(self, namespace: Mapping[str, Any], *, live: bool) -> None:
@@ -105,3 +114,53 @@ def _bare(text: str) -> str:
         if has_docstring and ast.get_docstring(node) is not None:  # type: ignore[arg-type]
             del node.body[0]  # type: ignore[attr-defined]
     return ast.unparse(tree)
+
+
+INSTALLED = LIBRARIES | {"vandsim"}
+"""The packages that are the same wherever vandsim runs."""
+
+
+def frozen(namespace: Mapping[str, Any]) -> dict[str, Any]:
+    copies: dict[Any, Any] = {}
+    return {name: _copy(thing, [], copies) for name, thing in namespace.items()}
+
+
+def plain(function: Any) -> Any:
+    """The Python function, even if its author has decorated it for numba."""
+    return getattr(function, "py_func", function)
+
+
+def _copy(thing: Any, names: list[str], copies: dict[Any, Any]) -> Any:
+    """`names` are those that the function which refers to `thing` may take from a module."""
+    if isinstance(thing, np.ndarray):
+        return thing.copy()
+    if type(thing) is tuple:
+        return tuple(_copy(each, names, copies) for each in thing)
+    if isinstance(thing, ModuleType) and thing.__name__.partition(".")[0] not in INSTALLED:
+        key = (thing, *names)
+        if key not in copies:
+            copies[key] = ModuleType(f"frozen_{thing.__name__}")
+            _fill(vars(copies[key]), vars(thing), names, copies)
+        return copies[key]
+    if is_source(function := plain(thing)) and not is_own(function):
+        return copies.get(function) or _copy_function(function, copies)
+    return thing
+
+
+def _copy_function(function: FunctionType, copies: dict[Any, Any]) -> FunctionType:
+    names, cells = names_in(function), function.__closure__ or ()
+    scope = {"__name__": function.__module__, "__builtins__": builtins}
+    closure = tuple(CellType() for _ in cells)
+    copies[function] = copy = FunctionType(function.__code__, scope, None, None, closure)
+    copy.__defaults__ = _copy(function.__defaults__, names, copies)
+    copy.__kwdefaults__ = function.__kwdefaults__
+    _fill(scope, function.__globals__, names, copies)
+    for new, old in zip(closure, cells, strict=True):
+        new.cell_contents = _copy(old.cell_contents, names, copies)
+    return copy
+
+
+def _fill(
+    scope: dict[str, Any], source: Mapping[str, Any], names: list[str], copies: dict[Any, Any]
+) -> None:
+    scope.update({name: _copy(source[name], names, copies) for name in names if name in source})

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from vandsim.sim.players.files import Files
+from vandsim.sim.players.files import FileSource
 from vandsim.sim.players.loading import Loader
-from vandsim.sim.players.origins import bare_code
 from vandsim.sim.players.player import Player
+from vandsim.sim.players.sources import bare_code
 from vandsim.sim.players.stored import stored_origin
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.spelling import shown
@@ -62,9 +62,9 @@ class Recaller:
                 "pass that function, unchanged, to vandsim.replay after the folder."
             )
         if self.stored_source:
-            return self.loader.player(name, Files("(stored)", described["sources"], decisions))
+            return self.loader.player(name, FileSource("(stored)", described["sources"], decisions))
         try:
-            files = Files.read(Path(name), decisions)
+            files = FileSource.read(Path(name), decisions)
         except InputError as error:
             raise InputError(f"{error} {WAYS_ON}") from None
         if any(self._is_in_folder(Path(files.folder, file)) for file in files.texts):
