@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from vandsim.api.advise import advise as advise
     from vandsim.api.batch import run as run
     from vandsim.api.compare import compare as compare
+    from vandsim.api.game import GameState as GameState
     from vandsim.api.keep import keep as keep
     from vandsim.api.keep_chart import keep_chart as keep_chart
     from vandsim.api.replay import replay as replay
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from vandsim.sim.text.errors import StrategyError as StrategyError
 
 _HOMES = {
+    "GameState": "api.game",
     "InputError": "sim.text.errors",
     "Interrupted": "api._run",
     "Result": "reports.result",

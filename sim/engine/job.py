@@ -56,6 +56,13 @@ class Job(Struct):
     """An address for the dealer's own use."""
     observer: KernelAddress
     """A kernel of (job, lane, 0) that is shown each game before anything happens in it, or 0."""
+    pause: KernelAddress
+    """A kernel of (job, lane, 0) that is called before each decision and when a game is over, or 0.
+
+    It returns 1 if it has chosen the move or taken the game out of play, and otherwise 0.
+    """
+    pause_data: Address
+    """An address for that kernel's own use."""
     deciders: Address
     """For each player and phase: a decision's kernel, and the address of its arguments."""
     groups: Address

@@ -74,6 +74,12 @@ def engine_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
             game.phase = IDLE
             outside, free = outside & outside - 1, free & free - 1
 
+    def pause_plays(job: Job, address: Address) -> None:
+        waiting = lanes_at(phases, job.batch, PLAY)
+        while waiting:
+            call_kernel(job.pause, address, lowest_bit(waiting), 0)
+            waiting &= waiting - 1
+
     def show_plays(job: Job, address: Address) -> int:
         for lane in range(job.width):
             if struct_at(tables, job.batch, lane).phase == READY:
@@ -83,6 +89,10 @@ def engine_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
         return DONE
 
     def step_all(job: Job, address: Address) -> int:
+        if job.pause:
+            pause_plays(job, address)
+            if not job.in_play:
+                return DONE
         if blocks_for(job.in_play) < job.blocks:
             compact_lanes(job)
         make_mistakes(job, address)
@@ -199,15 +209,14 @@ def _game_starter(
         if job.dealer:
             return call_kernel(job.dealer, address, key, number)
         dealt = struct_at(tables, job.batch, DEALT)
-        give_key(dealt, key)
-        dealt.players, dealt.first_move = IN_ORDER, NO_MOVE
-        if job.shuffles_seats:
-            dealt.players = shuffled(dealt.seats, stream_for(key, SEATING))
+        seat_players(job, dealt, key)
         deal(dealt, struct_at(rules_layout, job.rules, 0))
         return DONE
 
     def next_game(job: Job, address: Address, game: Any, lane: int) -> int:
         if game.phase == OVER:
+            if job.pause:
+                call_kernel(job.pause, address, lane, 0)
             outcome = struct_at(outcome_layout, moved(job.outcomes, game.number * outcome_bytes), 0)
             record(outcome, game)
             outcome.first_counter = read_word(job.batch, first + lane)
@@ -221,6 +230,14 @@ def _game_starter(
         return status
 
     return next_game
+
+
+def seat_players(job: Job, dealt: Lane, key: int) -> None:
+    """Make a table ready for the first rotation of the deal that has this key."""
+    give_key(dealt, key)
+    dealt.players, dealt.first_move = IN_ORDER, NO_MOVE
+    if job.shuffles_seats:
+        dealt.players = shuffled(dealt.seats, stream_for(key, SEATING))
 
 
 def start_copy(job: Job, game: Lane, dealt: Lane) -> None:
@@ -241,6 +258,8 @@ def start_copy(job: Job, game: Lane, dealt: Lane) -> None:
 def ask_one(job: Job, address: Address, game: Lane, lane: int) -> int:
     """Have a decision other than `PLAY` made."""
     game.decider = player_to_move(game)
+    if job.pause and call_kernel(job.pause, address, lane, 0):
+        return DONE
     if game.first_move != NO_MOVE and game.decider == 0:
         game.move, game.first_move = game.first_move, NO_MOVE
         return DONE

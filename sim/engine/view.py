@@ -87,6 +87,8 @@ class BaseView(Value, Generic[T, R]):
         Returns two arrays with a number for each move: your win rate, and your mean lead in score
         over the other players. A game of several rounds is played to the end of this round.
         """
+        if not self._job:
+            raise ValueError("play_out can be used only by a strategy, while it decides")
         count = len(moves)
         request = np.zeros(FIRST_MOVE + 3 * count, np.int64)
         request[SEED], request[DEALS] = scrambled(seat_stream(self._game)), deals

@@ -1,0 +1,147 @@
+"""One game, stepped a decision at a time."""
+
+import copy
+import itertools
+import secrets
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any, NamedTuple, Self
+
+from vandsim.api._inputs import read_rules, read_seed
+from vandsim.api._run import FRESH_SEEDS, current_listener
+from vandsim.api.lineup import StrategyLike, line_up
+from vandsim.sim.engine.match import Match
+from vandsim.sim.engine.outcomes import SHARE
+from vandsim.sim.engine.seating import entry
+from vandsim.sim.engine.stepping import Tables
+from vandsim.sim.games.narrator import Deed, narrator_for
+from vandsim.sim.games.registry import find_game
+from vandsim.sim.options.rulebook import Changes, RulesLike
+from vandsim.sim.running.settings import MAX_GAMES
+from vandsim.sim.text.cards import MIN_SEATS
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import shown
+
+
+class GameResult(NamedTuple):
+    """How a game ended. The lists go by seat."""
+
+    finished: bool
+    """False if it was stopped at the turn limit. Then nobody has won."""
+    turns: int
+    wins: list[float]
+    """1 for the winner, or an equal share for each of several."""
+    scores: list[int]
+
+
+class GameState:
+    """A game in progress, which waits at each decision of a seat that you play.
+
+    Args:
+        game: "vandtia" or "vandatta".
+        strategies: For each seat a strategy, or None if you play it. They repeat to fill a table
+            of `players`. By default you play every seat.
+        seed: A fresh one if absent.
+        number: Which game of that seed to deal.
+        fixed_seats: If false, the players are seated as in that game of a rotating run.
+
+    The other arguments are those of `simulate`.
+
+    Raises:
+        InputError: Something given cannot be used.
+        StrategyError: A strategy failed, here or in `apply`.
+    """
+
+    def __init__(
+        self,
+        game: str,
+        strategies: Sequence[StrategyLike | None] = (None,),
+        *,
+        players: int | None = None,
+        rules: RulesLike = None,
+        rule: Changes = (),
+        seed: int | None = None,
+        number: int = 0,
+        fixed_seats: bool = True,
+        debug: bool = False,
+    ) -> None:
+        chosen = find_game(game)
+        given = [strategies] if isinstance(strategies, str) else list(strategies)
+        if not isinstance(number, Integral) or not 0 <= number < MAX_GAMES:
+            raise InputError(
+                f"The game's number must be from 0 to {MAX_GAMES - 1:,}, not {shown(number)}."
+            )
+        named = [chosen.reference if each is None else each for each in given]
+        seats = max(len(given), MIN_SEATS) if players is None else players
+        seated = line_up(chosen, named, seats, debug=debug)
+        self.seed = secrets.randbelow(FRESH_SEEDS) if seed is None else read_seed(seed)
+        match = Match(read_rules(chosen, rules, rule, seats), seated, self.seed, bool(fixed_seats))
+        outside = [player for player in range(seats) if given[player % len(given)] is None]
+        self._tables = Tables(match, 1, outside, current_listener().compiling)
+        self._past: list[Any] = []
+        """The table as it was before each move or scalar phase."""
+        self._tables.deal([number], observer=self._past.append)
+
+    @property
+    def seat(self) -> int | None:
+        """The seat that is to decide; None when the game is over."""
+        return None if self._tables.over[0] else int(self._tables.column("seat")[0])
+
+    @property
+    def decision(self) -> str | None:
+        """What is asked, named as a strategy's function is, such as "play" or "swap"."""
+        mechanics, phase = self._tables.cache.mechanics, int(self._tables.column("phase")[0])
+        return None if self.seat is None else mechanics.decision(phase).name
+
+    def view(self) -> Any:
+        """What the seat that is to decide knows: the view that a strategy would be given."""
+        if self.seat is None:
+            raise InputError("The game is over, so nobody is to move.")
+        return self._tables.view(0)
+
+    def legal_moves(self) -> dict[int, str]:
+        """Every legal move, with its words. There are none when the game is over."""
+        describe, phase = self._tables.cache.mechanics.describe_move, self._tables.table(0).phase
+        moves = [] if self.seat is None else self.view().legal_moves()
+        return {move: describe(phase, move) for move in moves}
+
+    def apply(self, move: int) -> None:
+        """Make one of `legal_moves`, and play on until you must decide again or the game is over.
+
+        Raises:
+            InputError: The move is not legal. The game is as it was.
+        """
+        if not isinstance(move, Integral) or move not in self.view().legal_moves():
+            legal = "; ".join(f"{each} ({words})" for each, words in self.legal_moves().items())
+            raise InputError(f"{shown(move)} is not a legal move. Legal: {legal}.")
+        passed: list[Any] = []
+        self._tables.apply([move], observer=passed.append)
+        self._past += passed
+
+    def copy(self) -> Self:
+        """The same game, hidden cards and all, to be played on without changing this one."""
+        twin = copy.copy(self)
+        twin._tables, twin._past = self._tables.copy(), list(self._past)
+        return twin
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def result(self) -> GameResult | None:
+        """How the game ended; None until it has."""
+        if self.seat is not None:
+            return None
+        outcomes, table = self._tables.outcomes, self._tables.table(0)
+        players = [entry(table.players, seat) for seat in range(table.seats)]
+        return GameResult(
+            bool(table.finished),
+            table.turns,
+            [int(outcomes.wins(player)[0]) / SHARE for player in players],
+            [table.score[seat] for seat in range(table.seats)],
+        )
+
+    def _deeds(self, watcher: int | None, since: int = 0) -> list[list[Deed]]:
+        """What came of each entry of `_past` from `since` on, as the seat `watcher` saw it."""
+        narrator = narrator_for(self._tables.match.rules.game, self._tables.rules, watcher)
+        tables = self._past + ([] if self.seat is None else [self._tables.table(0)])
+        return [list(narrator.between(*pair)) for pair in itertools.pairwise(tables[since:])]

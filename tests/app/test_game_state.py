@@ -1,0 +1,59 @@
+"""`vandsim.GameState`, the public way to step through one game."""
+
+import pytest
+
+import vandsim
+from vandsim.strategies.vandtia import lay
+
+
+def first_move(game):
+    return next(iter(game.legal_moves()))
+
+
+@pytest.mark.parametrize("name", ["vandtia", "vandatta"])
+def test_a_game_is_that_of_replay(name):
+    table = {"seed": 4, "players": 3, "fixed_seats": False}
+    result = vandsim.GameState(name, ["random"], number=7, **table).result()
+    row = vandsim.replay(name, ["random"], game=7, **table).row
+    assert (result.turns, result.scores) == (row["turns"], [row[f"score_{n}"] for n in range(3)])
+    assert result.wins[result.scores.index(min(result.scores))] == 1
+
+
+def test_it_waits_only_for_your_seats_and_a_copy_goes_its_own_way():
+    game = vandsim.GameState("vandtia", ["lowest", None], seed=1)
+    start = game.copy()
+    while game.result() is None:
+        assert game.seat == game.view().seat == 1
+        game.apply(first_move(game))
+    assert (game.seat, game.decision, game.legal_moves()) == (None, None, {})
+    assert sum(game.result().wins) == 1
+    assert (start.decision, start.view().turns) == ("swap", 0)
+    assert all(words.endswith("face up") for words in start.legal_moves().values())
+
+
+@pytest.mark.parametrize("move", [-2, 5, 2**70, "lay 5", None])
+def test_an_illegal_move_is_refused_with_the_legal_ones(move):
+    game = vandsim.GameState("vandtia", seed=1)
+    legal = game.legal_moves()
+    with pytest.raises(vandsim.InputError, match=r"is not a legal move\. Legal: .*face up"):
+        game.apply(move)
+    assert game.legal_moves() == legal
+
+
+def test_a_view_outside_a_strategy_makes_no_play_outs():
+    game = vandsim.GameState("vandtia", seed=1)
+    with pytest.raises(ValueError, match="only by a strategy"):
+        game.view().play_out([first_move(game)], 1)
+
+
+def test_an_opponents_fault_names_the_game():
+    def play(view):
+        return lay(2, 9)
+
+    def play_on(game):
+        while True:
+            game.apply(first_move(game))
+
+    game = vandsim.GameState("vandtia", [None, play], seed=1, number=5, debug=True)
+    with pytest.raises(vandsim.StrategyError, match=r"(?s)illegal move.*game 5 of seed 1"):
+        play_on(game)
