@@ -77,7 +77,7 @@ class GameState:
         self.seed = secrets.randbelow(FRESH_SEEDS) if seed is None else read_seed(seed)
         match = Match(read_rules(chosen, rules, rule, seats), seated, self.seed, bool(fixed_seats))
         outside = [player for player in range(seats) if given[player % len(given)] is None]
-        self._tables = Tables(match, 1, outside, current_listener().compiling)
+        self._tables: Tables = Tables(match, 1, outside, current_listener().compiling)
         self._past: list[Any] = []
         """The table as it was before each move or scalar phase."""
         self._tables.deal([number], observer=self._past.append)

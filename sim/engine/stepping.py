@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from vandsim.sim.compiler.kernels import Interpreted, KernelFunction
 from vandsim.sim.compiler.primitives import (
     Address,
+    KernelAddress,
     address_of_array,
     call_kernel,
     moved,
@@ -40,6 +41,7 @@ from vandsim.sim.text.errors import InputError, StrategyError
 
 ASK = -2
 """In place of a move: let the player's own strategy decide this once."""
+NO_KERNEL = KernelAddress(0)
 
 
 class Step(Struct):
@@ -203,7 +205,7 @@ class Tables:
         with self._lock:
             step.rows, step.count, step.is_deal = address_of_array(self.rows), len(tables), is_deal
             step.which, step.words = address_of_array(tables), address_of_array(words)
-            buffers.job.observer = next((each.address for each in shows + noting), 0)
+            buffers.job.observer = (shows + noting)[0].address if shows or noting else NO_KERNEL
             faults = Faults(buffers, 0, None)
             self.control.explain_stall, self.control.fine_progress = faults.stall, faults.progress
             try:

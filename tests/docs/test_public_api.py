@@ -54,6 +54,10 @@ def python_names():
         yield f"vandsim.{name}{outline(thing)}"
         if inspect.isfunction(thing):
             yield from (f"vandsim.{name}().{each}" for each in own_attributes(name))
+    yield f"vandsim.GameState.__init__{outline(vandsim.GameState.__init__)}"
+    for name, member in vars(vandsim.GameState).items():
+        if not name.startswith("_"):
+            yield f"vandsim.GameState.{name}{outline(member)}"
     for name in shared_attributes():
         yield f"vandsim.Result.{name}{outline(getattr(vandsim.Result, name, None))}"
 
