@@ -19,8 +19,8 @@ from vandsim.sim.options.rulebook import RuleSet, RulesLike
 from vandsim.sim.players.player import Player, split_label
 from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.errors import InputError, suggestion
-from vandsim.sim.text.files import read_toml
 from vandsim.sim.text.spelling import bare, match, shown, tidy
+from vandsim.sim.text.toml import read_toml
 
 MAX_SIMULATIONS = 500
 FILE_KEYS = ("game", "seed", "out", "simulation")

@@ -11,7 +11,6 @@ from vandsim.api.lineup import StrategyLike, line_up
 from vandsim.reports.compare.result import BASE, ComparisonResult
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.naming import preset_of, rule_flags
-from vandsim.sim.options.reading import read_variant
 from vandsim.sim.options.rulebook import Changes, RuleSet, RulesLike
 from vandsim.sim.studies import compare as study
 from vandsim.sim.text.commands import flags
@@ -28,7 +27,7 @@ def read_variants(base: RuleSet, variants: Variants) -> list[tuple[str, RuleSet]
         if variant is None or (isinstance(variant, str) and not tidy(variant)):
             raise InputError("A variant is empty. Give a preset, a file or NAME=VALUE pairs.")
         try:
-            rules = read_variant(base, variant)
+            rules = base.variant(variant)
         except InputError as error:
             raise InputError(f"In the variant {shown(name or variant)}: {error}") from None
         name = name or variant_text(base, rules)

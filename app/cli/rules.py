@@ -13,7 +13,7 @@ from vandsim.cli._terminal import complain, console, print_json
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.naming import preset_of
 from vandsim.sim.options.rule_file import write_rule_file
-from vandsim.sim.options.rule_set import RuleSet
+from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.cards import MIN_SEATS
 
 WIDEST = 88
@@ -72,7 +72,7 @@ def command(
 
 def _warnings_at_any_table(rules: RuleSet) -> tuple[str, ...]:
     """Nobody said that only two would play, so leave out what is idle only between two."""
-    with_three = rules.file_warnings + rules.changed(players=MIN_SEATS + 1).warnings
+    with_three = rules.changed(players=MIN_SEATS + 1).warnings
     return tuple(warning for warning in rules.warnings if warning in with_three)
 
 

@@ -3,22 +3,38 @@
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from vandsim.sim.text.cards import ACE, JACK, JOKER, KING, QUEEN, RANK_NAMES, card_name, read_cards
+from vandsim.sim.text import language
+from vandsim.sim.text.cards import JOKER, RANK_NAMES, card_name, read_cards, read_rank
 from vandsim.sim.text.errors import InputError, suggestion
+from vandsim.sim.text.language import N_, _, format_number, ngettext
 from vandsim.sim.text.numbers import read_whole_number
-from vandsim.sim.text.spelling import QUOTES, bare, counted, listed, match, shown
+from vandsim.sim.text.spelling import QUOTES, bare, counted, listed, match, shown, tidy
 
 _YES = ("true", "yes", "y", "on", "1", "ja", "j", "sant", "pa")
 _NO = ("false", "no", "n", "off", "0", "nej", "falskt", "av")
 _NOTHING = (*_NO, "none", "inga", "ingen", "inget", "-")
-_HONOURS = {JACK: "jack", QUEEN: "queen", KING: "king", ACE: "ace", JOKER: "joker"}
+_RANGE = re.compile(r"(\w+) ?\.{2,3} ?(\w+)")
+_HYPHENATED = re.compile(r"\w+(?: ?- ?\w+)+")
+_ANY_CARD_OF = dict(
+    zip(
+        RANK_NAMES,
+        (
+            *(N_("a 2"), N_("a 3"), N_("a 4"), N_("a 5"), N_("a 6"), N_("a 7"), N_("an 8")),
+            *(N_("a 9"), N_("a 10"), N_("a jack"), N_("a queen"), N_("a king"), N_("an ace")),
+            N_("a joker"),
+        ),
+        strict=True,
+    )
+)
 
 
 class Kind(ABC):
+    """A kind of value. What `words` gives is in the reader's language, and the rest is English."""
+
     @abstractmethod
     def read(self, given: object) -> Any:
         """The value that a user's text, TOML or Python value stands for, or an InputError."""
@@ -26,6 +42,10 @@ class Kind(ABC):
     @abstractmethod
     def allowed(self) -> str:
         """The values that are allowed, as a phrase."""
+
+    def doubts(self, given: object) -> list[str]:
+        """A sentence for each part of a readable value that may have been meant otherwise."""
+        return []
 
     def text(self, value: Any) -> str:
         """The value as it is typed after NAME=."""
@@ -94,7 +114,19 @@ class Number(Kind):
         return f"{span}, or {self.word}" if self.word else span
 
     def words(self, value: int | str) -> str:
-        return value if isinstance(value, str) else counted(value, self.noun)
+        return value if isinstance(value, str) else _amount_in_words(value, self.noun)
+
+
+def _amount_in_words(number: int, noun: str) -> str:
+    phrases = {
+        "card": ngettext("{number} card", "{number} cards", number),
+        "deck": ngettext("{number} deck", "{number} decks", number),
+        "joker": ngettext("{number} joker", "{number} jokers", number),
+        "point": ngettext("{number} point", "{number} points", number),
+        "round": ngettext("{number} round", "{number} rounds", number),
+        "turn": ngettext("{number} turn", "{number} turns", number),
+    }
+    return phrases.get(noun, "").format(number=format_number(number)) or counted(number, noun)
 
 
 @dataclass(frozen=True)
@@ -112,6 +144,9 @@ class Ranks(Kind):
     def allowed(self) -> str:
         return "any ranks, or none"
 
+    def doubts(self, given: object) -> list[str]:
+        return list(_possible_ranges(map(str, _entries(given))))
+
     def text(self, value: tuple[int, ...]) -> str:
         return ",".join(self.to_json(value)) or "none"
 
@@ -124,8 +159,10 @@ class Ranks(Kind):
 
 def ranks_in_words(ranks: Iterable[int]) -> str:
     """Any card of these ranks: "an 8, 10 or ace"."""
-    phrase = listed((_HONOURS.get(rank, str(rank)) for rank in ranks), "or")
-    return f"{'an' if phrase.startswith(('8', 'a')) else 'a'} {phrase}"
+    first, *others = [_(_ANY_CARD_OF[rank]) for rank in ranks] or [""]
+    if language.current_language() == language.ENGLISH:  # There one article serves them all.
+        others = [phrase.split()[1] for phrase in others]
+    return language.listed([first, *others], "or")
 
 
 def _entries(given: object) -> list[object]:
@@ -133,7 +170,7 @@ def _entries(given: object) -> list[object]:
 
 
 def _whole_ranks(texts: list[str]) -> list[int]:
-    cards = read_cards(texts)
+    cards = read_cards([_RANGE.sub(_written_out, tidy(text)) for text in texts])
     for card in cards:
         if card.suit is not None:
             raise InputError(
@@ -141,6 +178,33 @@ def _whole_ranks(texts: list[str]) -> list[int]:
                 f"Write {card_name(card.rank)}."
             )
     return [card.rank for card in cards]
+
+
+def _written_out(ends: re.Match[str]) -> str:
+    """J..K as J,Q,K."""
+    low, high = map(read_rank, ends.groups())
+    _whole_ranks(list(ends.groups()))  # Refuses a suit.
+    if low > high:
+        raise InputError(
+            f"{shown(ends[0])} runs downwards, and the ace is high. "
+            f"Write {card_name(high)}..{card_name(low)}, or list the ranks."
+        )
+    return ",".join(map(card_name, range(low, high + 1)))
+
+
+def _possible_ranges(texts: Iterable[str]) -> Iterator[str]:
+    """A hyphen only separates ranks, so warn wherever two that it joins have others between."""
+    for text in texts:
+        for joined in _HYPHENATED.findall(tidy(text)):
+            ends = _whole_ranks([joined])
+            if len(ends) == 2 and abs(ends[0] - ends[1]) > 1:
+                first, second = map(card_name, ends)
+                low, high = card_name(min(ends)), card_name(max(ends))
+                yield (
+                    f"{first}-{second} is read as two ranks, {first} and {second}, not as every "
+                    f"rank from {low} to {high}. Write {low}..{high} for the range, or "
+                    f"{first},{second} for the two."
+                )
 
 
 @dataclass(frozen=True)
@@ -165,6 +229,11 @@ class Points(Kind):
                     raise InputError(f"{name} is given both {points[key]} and {value}. Keep one.")
         other = points.get("other", self.other)
         return {rank: points.get(rank, other) for rank in RANK_NAMES if rank != JOKER}
+
+    def doubts(self, given: object) -> list[str]:
+        if self.word and match(str(given), [self.word]):
+            return []
+        return list(_possible_ranges(names for names, _points in self._pairs(given)))
 
     def _pairs(self, given: object) -> list[tuple[str, object]]:
         if isinstance(given, Mapping) and given:
@@ -200,10 +269,14 @@ class Points(Kind):
     def words(self, value: dict[int, int]) -> str:
         other = _commonest(value)
         phrases = [
-            f"{points:,} for {ranks_in_words(rank for rank in value if value[rank] == points)}"
+            _("{points} for {ranks}").format(
+                points=format_number(points),
+                ranks=ranks_in_words(rank for rank in value if value[rank] == points),
+            )
             for points in sorted(set(value.values()) - {other}, reverse=True)
         ]
-        return "; ".join([*phrases, f"{other:,} for any {'other ' if phrases else ''}card"])
+        rest = _("{points} for any other card") if phrases else _("{points} for any card")
+        return "; ".join([*phrases, rest.format(points=format_number(other))])
 
     def to_json(self, value: dict[int, int] | str) -> dict[str, int] | str:
         if isinstance(value, str):

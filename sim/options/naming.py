@@ -1,6 +1,8 @@
 """Naming a set of rules, in a sentence or as flags."""
 
 from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.commands import flags
@@ -20,12 +22,11 @@ def preset_of(rules: RuleSet) -> str | None:
 
 
 def rule_flags(rules: RuleSet) -> list[str]:
-    """Options that give these rules anywhere, without any file that they were read from."""
-    if not (differences := rules.differences()):
-        return []
-    if preset := preset_of(rules):
-        return flags({"rules": preset})
-    return flags({"rule": [f"{name}={text}" for name, text in differences.items()]})
+    """Options that give these rules anywhere, without the rule file that they were read from."""
+    pairs = [f"{name}={text}" for name, text in rules.differences().items()]
+    preset = preset_of(replace(rules, code=None)) if pairs else None
+    code = rules.code.name if rules.code else None
+    return flags({"rules": preset, "rule": None if preset else pairs, "rule_code": code})
 
 
 def rules_name(rules: RuleSet) -> str:
@@ -43,11 +44,16 @@ def change_labels(rules: RuleSet, base: RuleSet) -> list[str]:
     An automatic option that only follows the others, as the number of decks does, is left out.
     """
     set_in_either = rules.differences() | base.differences()
-    return [
+    labels = [
         option.label(rules[name])
         for name, option in rules.rulebook.options.items()
         if name in set_in_either and rules[name] != base[name]
     ]
+    if rules.code != base.code:
+        own = _("The rule in {file}") if rules.code else _("Without the rule in {file}")
+        code = rules.code or base.code
+        labels += [own.format(file=Path(code.name).name)] if code else []
+    return labels
 
 
 def variant_title(rules: RuleSet, base: RuleSet) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypedDict, Unpack
+from typing import Any, NamedTuple, TypedDict, Unpack
 
 from vandsim.sim.options.kinds import Choice, Flag, Kind, Ranks
 from vandsim.sim.text.errors import InputError
@@ -65,6 +65,23 @@ class Option:
         template = _(templates.get(self.kind.text(value), templates.get(ANY_VALUE, "")))
         text = template.format(self.kind.words(value) if "{}" in template else "", **places)
         return text[:1].upper() + text[1:]
+
+
+class Preset(NamedTuple):
+    summary: str
+    changes: str
+    """Its differences from the standard rules, as NAME=VALUE pairs."""
+
+
+@dataclass(frozen=True)
+class Declarations:
+    """A game's options and presets by name: all that is needed to read what a user asks for."""
+
+    game: str
+    options: dict[str, Option]
+    presets: dict[str, Preset]
+    title: str = field(kw_only=True)
+    """The game's name as it is written: "Vändtia"."""
 
 
 class TableWords(TypedDict, total=False):

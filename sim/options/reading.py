@@ -1,78 +1,73 @@
 """Reading presets, rule files and NAME=VALUE pairs into a game's options."""
 
+import importlib
 import os
+import pkgutil
 import re
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from vandsim.sim.games.registry import all_games, find_game
-from vandsim.sim.options.rule_set import Changes, RuleSet
+from vandsim.sim.options.option import Declarations
 from vandsim.sim.text.errors import InputError, suggestion
-from vandsim.sim.text.files import read_toml
 from vandsim.sim.text.spelling import bare, match, shown, tidy
+from vandsim.sim.text.toml import read_toml
 
-if TYPE_CHECKING:
-    from vandsim.sim.options.rulebook import Rulebook
-
-RulesLike = str | os.PathLike[str] | Mapping[str, Any] | RuleSet | None
+Changes = str | Iterable[str] | Mapping[str, Any]
 STANDARD = "standard"
 
+_GAMES = "vandsim.sim.games"
 _NOT_OPTIONS = {
     "preset": "preset is not an option. Name a preset with --rules, or in a rule file.",
     "players": "players is not an option. Set the table size with --players.",
 }
 
 
-class Source(NamedTuple):
-    preset: str
+class Request(NamedTuple):
+    """What a user asked for."""
+
     options: dict[str, Any]
-    """The options that are set on top of the preset."""
-    warnings: tuple[str, ...] = ()
+    """The value of each option that is set on top of the preset."""
+    doubts: dict[str, list[str]]
+    """Warnings of what may have been meant otherwise, by option; under "" if of a whole file."""
+    preset: str = STANDARD
 
 
-def read_variant(base: RuleSet, variant: RulesLike) -> RuleSet:
-    """The rules to compare with `base`. A preset or a file replaces it; pairs change it.
-
-    A mapping changes `base` too, unless it names a preset to start from.
-    """
-    if isinstance(variant, str) and _is_pairs(variant):
-        return base.changed(variant)
-    if isinstance(variant, Mapping) and not any(match(str(key), ["preset"]) for key in variant):
-        return base.changed(variant)
-    return base.rulebook.resolve(variant, players=base.players)
-
-
-def read_source(book: "Rulebook", rules: RulesLike) -> Source:
-    """What a preset's name, a rule file or a mapping asks for."""
+def read_rules(book: Declarations, rules: object) -> Request:
+    """What a preset's name, a rule file, a mapping or NAME=VALUE pairs ask for."""
     if rules is None:
-        return Source(STANDARD, {})
+        return Request({}, {})
     if isinstance(rules, Mapping):
         return _read_table(book, rules)
     if not isinstance(rules, str | os.PathLike):
         raise InputError(f"Rules are a preset's name, a file or a mapping, not {shown(rules)}.")
     if isinstance(rules, str):
-        if _is_pairs(rules):
-            return Source(STANDARD, read_changes(book, rules))
+        if is_pairs(rules):
+            return read_changes(book, rules)
         if match(rules, book.presets) or not _is_path(rules):
-            return Source(_find_preset(book, rules, "preset or rule file"), {})
+            return Request({}, {}, _find_preset(book, rules, "preset or rule file"))
     table = read_toml(rules, parse_float=str)  # As typed, since 1.000 may mean a thousand.
     if not table:
-        return Source(STANDARD, {}, (f"{rules} has no effect: it sets no options.",))
+        return Request({}, {"": [f"{rules} has no effect: it sets no options."]})
     try:
         return _read_table(book, table)
     except InputError as error:
         raise InputError(f"{rules}: {error}") from None
 
 
-def read_changes(book: "Rulebook", changes: Changes) -> dict[str, Any]:
+def read_changes(book: Declarations, changes: Changes | None) -> Request:
     """The value of each option in a mapping, or in texts of NAME=VALUE pairs."""
     if isinstance(changes, Mapping):
         return _read_pairs(book, changes.items())
-    texts = [changes] if isinstance(changes, str) else changes
+    if isinstance(changes, bytes) or not isinstance(changes, Iterable | None):
+        raise InputError(
+            f"A rule is NAME=VALUE text, a list of them or a mapping, not {shown(changes)}."
+        )
+    texts = [changes or ""] if isinstance(changes, str | None) else changes
     return _read_pairs(book, [pair for text in texts for pair in _split_pairs(book, str(text))])
 
 
-def _is_pairs(text: str) -> bool:
+def is_pairs(text: str) -> bool:
+    """Whether `text` is NAME=VALUE pairs, and not the name of a preset or a file."""
     return "=" in text and not (os.path.exists(text) or text.lower().endswith(".toml"))  # noqa: PTH110
 
 
@@ -81,7 +76,7 @@ def _is_path(text: str) -> bool:
     return bool(text.strip()) and (exists or bool(re.search(r"[./\\]", text)))
 
 
-def _read_table(book: "Rulebook", table: Mapping[str, Any]) -> Source:
+def _read_table(book: Declarations, table: Mapping[str, Any]) -> Request:
     presets, pairs = set(), []
     for key, value in _without_headings(book, table):
         if match(key, ["preset"]):
@@ -92,15 +87,15 @@ def _read_table(book: "Rulebook", table: Mapping[str, Any]) -> Source:
             pairs.append((key, value))
     if len(presets) > 1:
         raise InputError(f"The presets {' and '.join(sorted(presets))} are both named. Keep one.")
-    return Source(next(iter(presets), STANDARD), _read_pairs(book, pairs))
+    return _read_pairs(book, pairs)._replace(preset=next(iter(presets), STANDARD))
 
 
-def _without_headings(book: "Rulebook", table: Mapping[str, Any]) -> list[tuple[str, Any]]:
+def _without_headings(book: Declarations, table: Mapping[str, Any]) -> list[tuple[str, Any]]:
     """The entries of a table, with those under a heading such as [rules] or [vandtia]."""
     pairs: list[tuple[str, Any]] = []
     for key, value in table.items():
         is_table = isinstance(value, Mapping)
-        if is_table and match(str(key), [game.name for game in all_games()]):
+        if is_table and match(str(key), _game_names()):
             pairs += [("game", key), *_without_headings(book, value)]
         elif is_table and match(str(key), ["rules", "options", "house_rules", "regler"]):
             pairs += _without_headings(book, value)
@@ -109,20 +104,34 @@ def _without_headings(book: "Rulebook", table: Mapping[str, Any]) -> list[tuple[
     return pairs
 
 
-def check_game(book: "Rulebook", name: str) -> None:
-    game = find_game(name)
-    if game.name != book.game:
-        raise InputError(f"These rules are for {game.title}, not {find_game(book.game).title}.")
+def check_game(book: Declarations, name: str) -> None:
+    """Refuse rules that say that they are for another game."""
+    if bare(name) == book.game:
+        return
+    if bare(name) not in _game_names():
+        hint = suggestion(bare(name), _game_names())
+        raise InputError(f"There is no game called {shown(name)}. {hint}")
+    raise InputError(f"These rules are for {_book_of(bare(name)).title}, not {book.title}.")
 
 
-def _find_preset(book: "Rulebook", name: str, sought: str) -> str:
+def _game_names() -> list[str]:
+    folders = pkgutil.iter_modules(importlib.import_module(_GAMES).__path__)
+    return sorted(folder.name for folder in folders if folder.ispkg)
+
+
+def _book_of(game: str) -> Declarations:
+    """Another game's, to explain a mistake. The games import this module, so it goes by name."""
+    book: Declarations = importlib.import_module(f"{_GAMES}.{game}.game").GAME.rulebook
+    return book
+
+
+def _find_preset(book: Declarations, name: str, sought: str) -> str:
     if preset := match(name, book.presets):
         return preset
-    for game in all_games():
-        if preset := match(name, game.rulebook.presets):
+    for other in map(_book_of, _game_names()):
+        if preset := match(name, other.presets):
             raise InputError(
-                f"{preset} is a {game.title} preset. "
-                f"{find_game(book.game).title} has {', '.join(book.presets)}."
+                f"{preset} is a {other.title} preset. {book.title} has {', '.join(book.presets)}."
             )
     if option := match(name, book.options):
         raise InputError(f"{option} is an option, not a preset. {_how_to_set(book, option)}")
@@ -131,23 +140,24 @@ def _find_preset(book: "Rulebook", name: str, sought: str) -> str:
     )
 
 
-def _find_option(book: "Rulebook", name: str) -> str:
+def _find_option(book: Declarations, name: str) -> str:
     if option := match(name, book.options):
         return option
     if other_thing := match(name, _NOT_OPTIONS):
         raise InputError(_NOT_OPTIONS[other_thing])
-    title = find_game(book.game).title
-    for game in all_games():
-        if option := match(name, game.rulebook.options):
+    for other in map(_book_of, _game_names()):
+        if option := match(name, other.options):
             raise InputError(
-                f"{option} is a {game.title} option, which {title} does not have. "
-                f"Remove it, or play {game.name}."
+                f"{option} is a {other.title} option, which {book.title} does not have. "
+                f"Remove it, or play {other.game}."
             )
-    raise InputError(f"{title} has no option {shown(name)}. {suggestion(bare(name), book.options)}")
+    hint = suggestion(bare(name), book.options)
+    raise InputError(f"{book.title} has no option {shown(name)}. {hint}")
 
 
-def _read_pairs(book: "Rulebook", pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+def _read_pairs(book: Declarations, pairs: Iterable[tuple[str, Any]]) -> Request:
     values: dict[str, Any] = {}
+    doubts: dict[str, list[str]] = {}
     for key, given in pairs:
         option = book.options[_find_option(book, str(key))]
         value = option.read(given)
@@ -156,10 +166,11 @@ def _read_pairs(book: "Rulebook", pairs: Iterable[tuple[str, Any]]) -> dict[str,
             raise InputError(
                 f"{option.name} is set twice, to {first} and to {second}. Set it once."
             )
-    return values
+        doubts[option.name] = [f"{option.name}: {each}" for each in option.kind.doubts(given)]
+    return Request(values, doubts)
 
 
-def _split_pairs(book: "Rulebook", text: str) -> list[tuple[str, str]]:
+def _split_pairs(book: Declarations, text: str) -> list[tuple[str, str]]:
     """Split "no_finish=2, 10 chance card=when stuck" where each new name begins."""
     if not tidy(text):
         return []
@@ -177,7 +188,7 @@ def _split_pairs(book: "Rulebook", text: str) -> list[tuple[str, str]]:
     return [*pairs, (name, value + parts[-1].rstrip(",; "))]
 
 
-def _start_of_name(book: "Rulebook", text: str) -> int | None:
+def _start_of_name(book: Declarations, text: str) -> int | None:
     """Where the option's name at the end of `text` begins; None for the A of "points=8=25,A=15"."""
     starts = [gap.end() for gap in re.finditer(r"[,; ]+", text)]
     for start in starts:
@@ -187,7 +198,7 @@ def _start_of_name(book: "Rulebook", text: str) -> int | None:
     return starts[-1] if looks_like_name else None
 
 
-def _why_not_a_pair(book: "Rulebook", text: str) -> str:
+def _why_not_a_pair(book: Declarations, text: str) -> str:
     if preset := match(text, book.presets):
         return f"{preset} is a preset, not an option. Use --rules {preset}."
     option = match(text, book.options) or match(re.split("[: ]", text)[0], book.options)
@@ -196,5 +207,5 @@ def _why_not_a_pair(book: "Rulebook", text: str) -> str:
     return f"{shown(text)} is not of the form NAME=VALUE. {suggestion(bare(text), book.options)}"
 
 
-def _how_to_set(book: "Rulebook", option: str) -> str:
+def _how_to_set(book: Declarations, option: str) -> str:
     return f"Write {option}=VALUE, with {book.options[option].kind.allowed()}."

@@ -5,9 +5,8 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
-from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.option import Option
-from vandsim.sim.options.rule_set import RuleSet
+from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.files import write_new_file
 
 _COMMENT_WIDTH = 88
@@ -15,7 +14,7 @@ _COMMENT_WIDTH = 88
 
 def rule_file_text(rules: RuleSet) -> str:
     """Every option as it was set, so that automatic values still suit any table size."""
-    title = find_game(rules.game).title
+    title = rules.rulebook.title
     heading = _comment(f"House rules for {title}. An option that is left out has its default.")
     heading += _comment(f"Read them back with: vandsim rules {rules.game} --rules THIS_FILE")
     entries = [

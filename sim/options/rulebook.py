@@ -1,31 +1,151 @@
-"""A game's options and presets, and turning what a user asks for into the rules in force."""
+"""A game's rulebook, and the rules in force at one table, which it works out."""
 
+import copy
+import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-from vandsim.sim.options.option import Option
-from vandsim.sim.options.reading import RulesLike, check_game, read_changes, read_source
-from vandsim.sim.options.rule_set import Changes, Idle, RuleSet, SheetLine
+from vandsim.sim.options import reading
+from vandsim.sim.options.option import Declarations, Option, Preset
+from vandsim.sim.options.reading import Changes
 from vandsim.sim.text.cards import MAX_SEATS, MIN_SEATS
 from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.spelling import shown
+from vandsim.sim.text.spelling import match, shown
 
-__all__ = ["Changes", "Option", "Preset", "RuleSet", "Rulebook", "RulesLike", "SheetLine"]
+__all__ = ["Changes", "Idle", "Option", "Preset", "RuleSet", "Rulebook", "RulesLike", "SheetLine"]
 
 
-class Preset(NamedTuple):
-    summary: str
-    changes: str
-    """Its differences from the standard rules, as NAME=VALUE pairs."""
+class SheetLine(NamedTuple):
+    heading: str
+    text: str
+    differs: bool
+    """Whether the rules that it is compared with say something else."""
+
+
+class Idle(NamedTuple):
+    """An option that changes nothing under the other rules."""
+
+    option: str
+    reason: str
+    part: str = ""
+    """The idle part of its value, if not all of it."""
+
+
+class Code(Protocol):
+    """A table's own rules, as a Python file. Two are equal when their code is."""
+
+    @property
+    def name(self) -> str:
+        """The file's path, as it was given."""
+
+    @property
+    def functions(self) -> Mapping[str, Callable[..., Any]]:
+        """The rules that it replaces, such as `fits`, by name."""
+
+    def to_json(self) -> dict[str, Any]:
+        """What a saved run keeps of it."""
 
 
 @dataclass(frozen=True)
-class Rulebook:
+class RuleSet:
+    """Made by `Rulebook.resolve`. Two are equal when they play alike, however they were given."""
+
     game: str
-    options: dict[str, Option]
-    presets: dict[str, Preset]
+    players: int
+    values: Mapping[str, Any]
+    """Every option, with the automatic ones worked out."""
+    settings: Mapping[str, Any] = field(compare=False, repr=False)
+    """Every option as it was set, so perhaps still "auto"."""
+    chosen: frozenset[str] = field(compare=False, repr=False)
+    """The options that the user set, rather than a preset or a default."""
+    rulebook: "Rulebook" = field(compare=False, repr=False)
+    doubts: Mapping[str, list[str]] = field(default_factory=dict, compare=False, repr=False)
+    """As in `reading.Request`."""
+    code: Code | None = None
+    """The table's own rule code, if it has any."""
+
+    def __getitem__(self, name: str) -> Any:
+        return copy.copy(self.values[name])
+
+    def __hash__(self) -> int:
+        return hash((self.game, self.players, *map(self.text, self.values)))
+
+    @property
+    def functions(self) -> Mapping[str, Callable[..., Any]]:
+        """The plain functions of the rule code, by name. Empty without rule code."""
+        return self.code.functions if self.code else {}
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """A sentence for each option that may have been misread, or was set to no effect."""
+        doubts = tuple(sentence for each in self.doubts.values() for sentence in each)
+        return doubts + tuple(
+            f"{idle.option}={idle.part or self.text(idle.option)} has no effect: {idle.reason}."
+            for idle in self.rulebook.idle(self)
+            if idle.option in self.chosen
+        )
+
+    def changed(self, changes: Changes = (), *, players: int | None = None) -> "RuleSet":
+        """These rules with other options or at another table; automatic values follow."""
+        table = self.players if players is None else players
+        rules = self.rulebook.apply(self.settings, self.chosen, changes, table)
+        return replace(rules, doubts={**self.doubts, **rules.doubts}, code=self.code)
+
+    def variant(self, variant: "RulesLike") -> "RuleSet":
+        """The rules to compare with these. A preset or a file replaces them; pairs change them.
+
+        A mapping changes them too, unless it names a preset to start from.
+        """
+        if isinstance(variant, str) and reading.is_pairs(variant):
+            return self.changed(variant)
+        if isinstance(variant, Mapping) and not any(match(str(key), ["preset"]) for key in variant):
+            return self.changed(variant)
+        return self.rulebook.resolve(variant, players=self.players)
+
+    def text(self, name: str) -> str:
+        """An option's value as it is typed after NAME=."""
+        return self.rulebook.options[name].kind.text(self.values[name])
+
+    def to_json(self) -> dict[str, Any]:
+        """Every option in force, in a form that `Rulebook.resolve` reads back."""
+        options = self.rulebook.options
+        return {name: options[name].kind.to_json(value) for name, value in self.values.items()}
+
+    def differences(self) -> dict[str, str]:
+        """The options that are not what the standard rules would give at this table."""
+        return {
+            name: self.text(name)
+            for name, option in self.rulebook.options.items()
+            if self.values[name] != option.default_in_force(self.settings, self.players)
+        }
+
+    def sheet(self, base: "RuleSet | None" = None) -> list[SheetLine]:
+        """The rules in plain words, in the order of play, marked where they are not as in `base`.
+
+        By default that is the standard rules.
+        """
+        usual = self.rulebook.sheet(base or self.rulebook.resolve(players=self.players))
+        return [
+            SheetLine(heading, text, text not in usual.get(heading, ()))
+            for heading, sentences in self.rulebook.sheet(self).items()
+            for text in sentences
+            if text
+        ]
+
+    def sentence(self, name: str, **places: object) -> str:
+        """What one option says, in plain words; `places` fill its wording's named places."""
+        return self.rulebook.options[name].sentence(self.values[name], **places)
+
+
+RulesLike = str | os.PathLike[str] | Mapping[str, Any] | RuleSet | None
+
+
+@dataclass(frozen=True)
+class Rulebook(Declarations):
+    """A game's options and presets, with what only the game knows of them."""
+
     check: Callable[[RuleSet], None]
     """Raises an InputError for rules that cannot be played."""
     idle: Callable[[RuleSet], Iterable[Idle]]
@@ -36,26 +156,27 @@ class Rulebook:
     def resolve(self, rules: RulesLike = None, changes: Changes = (), *, players: int) -> RuleSet:
         """The rules of a preset, a TOML file or a mapping, with `changes` on top."""
         if isinstance(rules, RuleSet):
-            check_game(self, rules.game)
+            reading.check_game(self, rules.game)
             return rules.changed(changes, players=players)
-        preset, given, warnings = read_source(self, rules)
-        settings = self._defaults() | read_changes(self, self.presets[preset].changes) | given
+        given, doubts, preset = reading.read_rules(self, rules)
+        of_preset = reading.read_changes(self, self.presets[preset].changes).options
+        settings = self._defaults() | of_preset | given
         in_force = self.apply(settings, self._chosen(given, _table_size(players)), changes, players)
-        return replace(in_force, file_warnings=warnings)
+        return replace(in_force, doubts={**doubts, **in_force.doubts})
 
     def apply(
         self, settings: Mapping[str, Any], chosen: Iterable[str], changes: Changes, players: int
     ) -> RuleSet:
         """Change a full set of options, work out the automatic ones, and check the result."""
         players = _table_size(players)
-        given = read_changes(self, changes)
+        given, doubts, _preset = reading.read_changes(self, changes)
         settings = {**settings, **given}
         at_default = {name for name, value in self._defaults().items() if settings[name] == value}
         values = settings | {
             name: self.options[name].default_in_force(settings, players) for name in at_default
         }
         chosen = frozenset({*chosen, *self._chosen(given, players)} - at_default)
-        rules = RuleSet(self.game, players, values, settings, chosen, self)
+        rules = RuleSet(self.game, players, values, settings, chosen, self, doubts)
         self.check(rules)
         return rules
 

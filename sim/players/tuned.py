@@ -12,8 +12,8 @@ from vandsim.sim.games.registry import Game, find_game
 from vandsim.sim.players.player import Player, split_label
 from vandsim.sim.players.sources import FunctionSource
 from vandsim.sim.text.errors import InputError, suggestion
-from vandsim.sim.text.files import read_toml
 from vandsim.sim.text.spelling import match, shown
+from vandsim.sim.text.toml import read_toml
 
 FORMAT = 1
 KEYS = ("format", "game", "strategy", "parameters")

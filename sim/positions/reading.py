@@ -9,8 +9,8 @@ from vandsim.sim.games.registry import Game, find_game, game_names
 from vandsim.sim.positions.fields import Field, Whose, fields_by_game, fields_of, number
 from vandsim.sim.text.cards import MAX_SEATS, MIN_SEATS, Card
 from vandsim.sim.text.errors import InputError, suggestion
-from vandsim.sim.text.files import read_toml
 from vandsim.sim.text.spelling import bare, counted, match, shown
+from vandsim.sim.text.toml import read_toml
 
 PositionLike = str | os.PathLike[str] | Mapping[str, Any] | None
 

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.language import N_, _
-from vandsim.sim.text.spelling import QUOTES, bare, counted, shown, tidy
+from vandsim.sim.text.spelling import QUOTES, bare, counted, listed, shown, tidy
 
 JACK, QUEEN, KING, ACE, JOKER = 11, 12, 13, 14, 15
 RANK_NAMES = {rank: str(rank) for rank in range(2, JACK)} | dict(enumerate("JQKAX", JACK))
@@ -17,8 +17,6 @@ SUIT_NAMES = (N_("clubs"), N_("diamonds"), N_("hearts"), N_("spades"))
 SUIT_SYMBOLS = "♣♦♥♠"
 
 MIN_SEATS, MAX_SEATS = 2, 10
-
-
 DECK_SIZE = 52
 
 # Both tables are written without accents, as `bare` leaves a word.
@@ -38,22 +36,22 @@ _RANK_WORDS = (
     "ace aces e ess",
     "joker jokers jokrar",
 )
-_SUIT_WORDS = (
-    "club clubs klover",
-    "diamond diamonds ruter",
-    "heart hearts hjarter",
-    "spade spades spader",
-)
+_ENGLISH_SUITS = ("club", "diamond", "heart", "spade")
+_SWEDISH_SUITS = ("klover", "ruter", "hjarter", "spader")
 
 _RANKS = {
     word: rank
     for (rank, name), words in zip(RANK_NAMES.items(), _RANK_WORDS, strict=True)
     for word in (name.lower(), *words.split())
 }
-_SUIT_LETTERS = dict(zip("cdhs", SUITS, strict=True))
-_SUIT_SIGNS = dict(zip(SUIT_SYMBOLS + "♧♢♡♤", SUITS * 2, strict=True)) | {"❤": SUITS[2]}
-_SUIT_NAMES = {word: suit for suit, words in enumerate(_SUIT_WORDS) for word in words.split()}
-_SUITS = _SUIT_LETTERS | _SUIT_SIGNS | _SUIT_NAMES
+_SUITS = {
+    spelling: suit
+    for suit in SUITS
+    for spelling in (
+        *("cdhs"[suit], "krhs"[suit], SUIT_SYMBOLS[suit], "♧♢♡♤"[suit]),
+        *(_ENGLISH_SUITS[suit], _ENGLISH_SUITS[suit] + "s", _SWEDISH_SUITS[suit]),
+    )
+} | {"❤": HEARTS, "kl": CLUBS}
 
 _SEPARATORS = re.compile(rf"[\s,;/+&\[\](){{}}\-{QUOTES}]+")
 _JOINING_WORDS = ("and", "och")
@@ -86,9 +84,15 @@ def suit_label(suit: int) -> str:
 
 def read_cards(cards: CardsLike) -> list[Card]:
     """The cards in one text or several, in the order given."""
-    if isinstance(cards, str | Card) or not isinstance(cards, Iterable):
-        return _read_entry(cards)
-    return [card for entry in cards for card in _read_entry(entry)]
+    is_one = isinstance(cards, str | Card) or not isinstance(cards, Iterable)
+    words: list[str] = []
+    for entry in [cards] if is_one else cards:  # type: ignore[union-attr]
+        for word in _words_in(entry):
+            if words and bare(words[-1]) in _SWEDISH_SUITS and bare(word) in _RANKS:
+                words[-1] += f" {word}"  # "hjärter 5" is one card.
+            else:
+                words.append(word)
+    return [_read_card(word) for word in words]
 
 
 def read_rank(text: str | int) -> int:
@@ -129,49 +133,59 @@ def check_supply(cards: Iterable[Card], decks: int, jokers: int, suits_matter: b
             )
 
 
-def _read_entry(entry: object) -> list[Card]:
-    if isinstance(entry, Card):
-        return [entry]
-    text = tidy(str(entry))
+def _words_in(entry: object) -> list[str]:
+    text = card_name(*entry) if isinstance(entry, Card) else tidy(str(entry))
     if re.match(r"-\d", text):
         raise InputError(_why_not(text))
-    words = _SEPARATORS.split(text)
-    return [_read_card(word) for word in words if word and word.lower() not in _JOINING_WORDS]
+    return [word for word in _SEPARATORS.split(text) if word.lower() not in ("", *_JOINING_WORDS)]
 
 
 def _read_card(word: str) -> Card:
-    spelling = bare(word)
+    spelling = bare(word).replace(" ", "")
     if spelling in _RANKS:
         return Card(_RANKS[spelling])
-    for rank_word, suit in _with_suit_removed(spelling):
-        if rank_word in _RANKS:
-            if _RANKS[rank_word] == JOKER:
+    # K and D are ranks as well as suits, so they mark a suit only as the English d of Kd.
+    for rank, suit, is_suit_last in _splits(spelling):
+        if suit not in _RANKS or (suit == "d" and is_suit_last):
+            if _RANKS[rank] == JOKER:
                 raise InputError(f"{shown(word)} is not a card: a joker has no suit. Write X.")
-            return Card(_RANKS[rank_word], suit)
+            return Card(_RANKS[rank], _SUITS[suit])
     raise InputError(_why_not(word))
 
 
-def _with_suit_removed(spelling: str) -> list[tuple[str, int]]:
-    """Ways to split off a suit. A letter must come last, since D in front is a queen (dam)."""
-    before = (_SUIT_SIGNS | _SUIT_NAMES).items()
-    return [
-        *((spelling.removesuffix(s), suit) for s, suit in _SUITS.items() if spelling.endswith(s)),
-        *((spelling.removeprefix(s), suit) for s, suit in before if spelling.startswith(s)),
-    ]
+def _splits(spelling: str) -> Iterator[tuple[str, str, bool]]:
+    """Each way to read `spelling` as a rank and a suit, and whether the suit is last."""
+    for suit in _SUITS:
+        if spelling.endswith(suit) and (rank := spelling.removesuffix(suit)) in _RANKS:
+            yield rank, suit, True
+    for suit in _SUITS:
+        if spelling.startswith(suit) and (rank := spelling.removeprefix(suit)) in _RANKS:
+            yield rank, suit, False
 
 
 def _why_not(word: str) -> str:
     spelling = bare(word)
-    number = spelling.strip("".join(_SUIT_LETTERS | _SUIT_SIGNS))
-    if honour := _NUMBERED_HONOURS.get(number):
+    suited = dict.fromkeys(
+        Card(_RANKS[rank], _SUITS[suit])
+        for rank, suit, _is_last in _splits(spelling)
+        if _RANKS[rank] != JOKER
+    )
+    if honour := _NUMBERED_HONOURS.get(spelling.strip("cdhsr" + SUIT_SYMBOLS + "♧♢♡♤❤")):
         reason = f"for {honour}, write {card_name(_RANKS[honour.split()[1]])}"
+    elif spelling in _SWEDISH_SUITS:
+        reason = f"it is only a suit. Put a rank after it, as in {word} 5"
     elif spelling in _SUITS:
         reason = "it is only a suit. Join it to its rank, as in 10h or K♠"
+    elif suited:
+        rank, suit, is_last = next(_splits(spelling))
+        pair = f"{rank} {suit}" if is_last else f"{suit} {rank}"
+        fixes = [
+            f"for {card_name(*card)} write {card_name(card.rank)}{'cdhs'[card.suit or 0]}"
+            for card in suited
+        ]
+        reason = f"it has several readings. For two cards write {pair.upper()}, {listed(fixes)}"
     elif len(spelling) == 2 and all(letter in _RANKS for letter in spelling):
-        reason = (
-            f"for two cards write {word[0]} {word[-1]}, "
-            "and for one put its suit (c, d, h or s) last, as in Kd"
-        )
+        reason = f"for two cards write {word[0]} {word[-1]}"
     else:
         reason = "write 2 to 10, J, Q, K, A or X (a joker), with c, d, h or s after it for a suit"
     return f"{shown(word)} is not a card: {reason}."

@@ -1,16 +1,31 @@
 """Command lines for a reader to copy."""
 
 import os
+import re
 import shlex
-import subprocess
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 
 def command_line(words: Iterable[object]) -> str:
-    """Quoted for this system's shell."""
-    texts = [str(word) for word in words]
-    return subprocess.list2cmdline(texts) if os.name == "nt" else shlex.join(texts)
+    """The words, quoted for this system's shell. Give a file or a folder as a `Path` if you can."""
+    quote = _quoted_for_windows if os.name == "nt" else shlex.quote
+    given = list(words)
+    texts: list[str] = []
+    for word in given:
+        # All of vandsim's own flags have two dashes, and come after its files and folders.
+        is_before_flags = given[0] == "vandsim" and not any(t.startswith("--") for t in texts)
+        is_path = isinstance(word, os.PathLike) or (is_before_flags and str(word)[:2] != "--")
+        texts.append(f"./{word}" if is_path and str(word).startswith("-") else str(word))
+    return " ".join(map(quote, texts))
+
+
+def _quoted_for_windows(word: str) -> str:
+    """In quotes unless both cmd and PowerShell take all its characters as they are."""
+    if re.fullmatch(r"[\w./:=+\\-]+", word):
+        return word
+    # A quote is doubled, and so are the backslashes before any quote.
+    return '"' + re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", word) + '"'
 
 
 def flags(options: Mapping[str, Any]) -> list[str]:

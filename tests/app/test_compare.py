@@ -9,7 +9,6 @@ import vandsim
 from tests.reports.legibility import assert_legible
 from vandsim.api.compare import single_changes, variant_text
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.options.reading import read_variant
 from vandsim.sim.running.runner import Runner
 
 CHANCE = "chance_card=when_stuck"
@@ -160,8 +159,8 @@ def test_the_printed_command_repeats_the_run_without_its_files(cli, tmp_path):
 )
 def test_a_variant_is_spelt_so_that_it_reads_back(variant):
     base = find_game("vandtia").rulebook.resolve("swedish", players=5)
-    rules = read_variant(base, variant)
-    assert read_variant(base, variant_text(base, rules)) == rules
+    rules = base.variant(variant)
+    assert base.variant(variant_text(base, rules)) == rules
 
 
 def test_the_named_game_replays(cli, tmp_path):

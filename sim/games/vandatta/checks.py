@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from vandsim.sim.options.rule_set import Idle, RuleSet
+from vandsim.sim.options.rulebook import Idle, RuleSet
 from vandsim.sim.text.cards import DECK_SIZE, SUITS
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.spelling import counted

@@ -207,5 +207,11 @@ PRESETS = {
 }
 
 RULEBOOK = Rulebook(
-    "vandatta", {option.name: option for option in OPTIONS}, PRESETS, check, idle, sheet
+    "vandatta",
+    {option.name: option for option in OPTIONS},
+    PRESETS,
+    check,
+    idle,
+    sheet,
+    title="Vändåtta",
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from vandsim.sim.options.rule_set import RuleSet
+from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.spelling import counted
 
 

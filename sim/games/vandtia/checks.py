@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from vandsim.sim.options.kinds import Ranks
-from vandsim.sim.options.rule_set import Idle, RuleSet
+from vandsim.sim.options.rulebook import Idle, RuleSet
 from vandsim.sim.text.cards import DECK_SIZE, JOKER, RANK_NAMES, card_name
 from vandsim.sim.text.errors import InputError
 

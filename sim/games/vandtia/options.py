@@ -206,5 +206,11 @@ PRESETS = {
 }
 
 RULEBOOK = Rulebook(
-    "vandtia", {option.name: option for option in OPTIONS}, PRESETS, check, idle, sheet
+    "vandtia",
+    {option.name: option for option in OPTIONS},
+    PRESETS,
+    check,
+    idle,
+    sheet,
+    title="Vändtia",
 )

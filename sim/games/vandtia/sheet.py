@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from vandsim.sim.games.vandtia.checks import TURN_EFFECTS, ranks_in_pack, ranks_with
-from vandsim.sim.options.rule_set import RuleSet
+from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.cards import card_name
 
 

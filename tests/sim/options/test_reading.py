@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from vandsim.sim.games.vandatta.options import RULEBOOK as VANDATTA
 from vandsim.sim.games.vandtia.options import RULEBOOK as VANDTIA
-from vandsim.sim.options.reading import read_variant
 from vandsim.sim.text.errors import InputError
 
 FILES = Path(__file__).parent / "files"
@@ -158,7 +157,7 @@ def test_bad_rules_are_refused_with_the_fix(rules, message):
     ],
 )
 def test_a_variant_replaces_or_changes_the_base(variant, differences):
-    rules = read_variant(VANDTIA.resolve({"jokers": 2}, players=4), variant)
+    rules = VANDTIA.resolve({"jokers": 2}, players=4).variant(variant)
     assert (rules.differences(), rules.players) == (differences, 4)
 
 
@@ -171,7 +170,7 @@ def test_an_empty_file_gets_a_warning(tmp_path):
 
 def test_a_file_may_have_an_equals_sign_in_its_name(tmp_path):
     (tmp_path / "skip=8").write_text("skip = 9")
-    assert read_variant(VANDTIA.resolve(players=2), str(tmp_path / "skip=8"))["skip"] == (9,)
+    assert VANDTIA.resolve(players=2).variant(str(tmp_path / "skip=8"))["skip"] == (9,)
 
 
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
@@ -184,3 +183,56 @@ def test_any_text_is_read_or_refused_in_one_line(data, text):
     except InputError as error:
         lines = str(error).splitlines()
     assert len(lines) == 1
+
+
+@pytest.mark.parametrize("spelling", ["J..K", "kn .. kung", "J...K", "J…K", "J..Q,K..K", ["J..K"]])
+def test_two_dots_make_a_range(spelling):
+    rules = VANDTIA.resolve({"no_finish": spelling}, players=3)
+    assert (rules.text("no_finish"), rules.warnings) == ("J,Q,K", ())
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["points = 8:25, J..K:10, 2..7:3", 'points = {8 = 25, "J..K" = 10, 2..7 = 3}'],
+)
+def test_points_may_be_given_to_a_range(tmp_path, line):
+    (tmp_path / "ours.toml").write_text(line)
+    points = VANDATTA.resolve(tmp_path / "ours.toml", players=3)["points"]
+    assert list(points.values()) == [3, 3, 3, 3, 3, 3, 25, 1, 1, 10, 10, 10, 1]
+
+
+def test_a_hyphen_still_separates_ranks_but_gets_a_warning(tmp_path):
+    (tmp_path / "ours.toml").write_text('points = "8:25, J-K:10, 2-7:3"')
+    rules = VANDATTA.resolve(tmp_path / "ours.toml", players=3)
+    assert rules.text("points") == "2:3,7:3,8:25,J:10,K:10,other:1"
+    assert len(rules.warnings) == 2
+    assert rules.warnings[0] == (
+        "points: J-K is read as two ranks, J and K, not as every rank from J to K. "
+        "Write J..K for the range, or J,K for the two."
+    )
+    assert rules.changed("hand_size=5").warnings == rules.warnings
+    assert rules.changed("points=8:25").warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("ranks", "is_doubted"),
+    [("J-A", True), ("2, kn – ess", True), ("A-J", True), ("K-A", False), ("3-5-9", False)],
+)
+def test_a_hyphen_is_doubted_wherever_a_range_would_differ(ranks, is_doubted):
+    base, pair = VANDTIA.resolve(players=3), f"no_finish={ranks}"
+    for rules in (VANDTIA.resolve(None, [pair], players=3), base.variant(pair)):
+        assert ["J..A" in warning for warning in rules.warnings] == [True] * is_doubted
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        *((each, "NAME=VALUE") for each in (5, True, b"skip=8", [5], Path("ours.toml"))),
+        ("skip=A..5", "runs downwards.*Write 5..A"),
+        ("skip=5h..9h", "whole rank"),
+        ("skip=5..", "not a card"),
+    ],
+)
+def test_what_is_no_rule_is_refused(change, message):
+    with pytest.raises(InputError, match=message):
+        VANDTIA.resolve(None, change, players=3)

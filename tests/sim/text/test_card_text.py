@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from vandsim.sim.text.cards import Card, card_name, check_supply, read_cards, read_rank, read_suit
@@ -51,9 +53,12 @@ def test_cards_may_be_separated_in_any_usual_way(given):
         ("1", "for an ace, write A"),
         ("11", "for a jack, write J"),
         ("13s", "for a king, write K"),
-        ("DK", "write D K"),
+        ("DK", "write D K, for Q♣ write Qc and for K♦ write Kd"),
+        ("K5", "write K 5, for 5♣ write 5c"),
+        ("7k", "write 7 K, for 7♣ write 7c"),
+        ("D5", "write D 5, for 5♦ write 5d"),
+        ("ruter", "only a suit. Put a rank after it"),
         ("35", "write 3 5"),
-        ("h10", "after it for a suit"),
         ("♥", "only a suit"),
         ("Xh", "a joker has no suit"),
         ("♥10♥", "write 2 to 10"),
@@ -64,6 +69,30 @@ def test_cards_may_be_separated_in_any_usual_way(given):
 def test_a_refusal_names_the_card_and_the_fix(word, fix):
     with pytest.raises(InputError, match=f"'{word}' is not a card.*{fix}"):
         read_cards(["5", word])
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        "hjärter 5, ruter dam, spader ess, klöver 7",
+        "HJARTER fem Ruter-D spader E klöver sju",
+        ["hjärter", "5", "ruter", "dam", "spader", "ess", "klöver", "7"],
+        ["hjärter 5", "ruter dam", "spader ess", "klöver 7"],
+        "H5 RD SE kl7",
+        "5h Dr Es 7kl",
+    ],
+)
+def test_suits_may_be_swedish(given):
+    assert [card_name(*card) for card in read_cards(given)] == ["5♥", "Q♦", "A♠", "7♣"]
+
+
+def test_every_released_spelling_keeps_its_meaning():
+    """Each line of the table is a card, and then words that release e6b18f2 reads as that card."""
+    table = Path(__file__).with_name("released_cards.txt").read_text(encoding="utf-8")
+    lines = [line.split() for line in table.splitlines()]
+    assert len(lines) == 13 * 5 + 1
+    for name, *spellings in lines:
+        assert [card_name(*card) for card in read_cards(spellings)] == [name] * len(spellings)
 
 
 def test_every_printed_card_reads_back():
@@ -78,7 +107,7 @@ def test_one_rank_or_suit():
         with pytest.raises(InputError, match="one rank"):
             read_rank(text)
     with pytest.raises(InputError, match="not a suit"):
-        read_suit("k")
+        read_suit("q")
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,20 @@
+import io
 import os
+import zipfile
+from contextlib import nullcontext
+from pathlib import Path
 
 import pytest
 
 from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.files import MAX_FILE_BYTES, read_toml
+from vandsim.sim.text.files import MAX_FILE_BYTES, read_text, write_atomically
+from vandsim.sim.text.toml import read_toml
+
+
+def word_document():
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr(zipfile.ZipInfo("word/document.xml"), "<w:t>skip = 8</w:t>")
+    return content.getvalue()
 
 
 @pytest.fixture
@@ -65,9 +76,8 @@ def test_harmless_slips_are_read_as_meant(read, text, table):
         ("a = [1, 2\n", "line 1: a comma or a closing bracket"),
         ("a = " + "[" * 5000, "too deeply nested"),
         ("a = " + "9" * 5000, "too long"),
-        (b"PK\x03\x04\x14\x00\x06\x00 and so on", "not a plain text file"),
+        (word_document(), "not a plain text file"),
         (b"{\\rtf1\\ansi a = 1}", "not a plain text file"),
-        (b"\xff\xfea", "not a plain text file"),
         (b"#" * (MAX_FILE_BYTES + 1), "over 1 MB"),
     ],
     ids=lambda value: repr(value[:20]),
@@ -96,3 +106,38 @@ def test_a_pipe_is_refused_rather_than_waited_for(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(InputError, match="not an ordinary file"):
         read_toml(tmp_path / "pipe")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "# På Åland\nname = 'our rules'".encode("mac-roman"),
+        b"\xef\xbb\xbf" + "name = 'our rules'  # Från mormor".encode("cp1252"),
+        "# Så här, encoding: utf-16\nname = 'our rules'".encode(),
+    ],
+)
+def test_a_comment_in_any_encoding_does_no_harm(read, content):
+    assert read(content) == {"name": "our rules"}
+
+
+@pytest.mark.parametrize("encoding", ["cp850", "mac-roman", "iso-8859-1"])
+def test_a_declared_encoding_is_not_guessed_at(tmp_path, encoding):
+    (tmp_path / "bot.py").write_bytes("tålamod = 1".encode(encoding))
+    assert read_text(tmp_path / "bot.py", encoding) == "tålamod = 1"
+
+
+@pytest.mark.parametrize(("refusals", "content"), [(3, "new"), (99, "old")])
+def test_a_file_that_a_virus_scanner_holds_is_waited_for(tmp_path, monkeypatch, refusals, content):
+    path, waits, replace = tmp_path / "run.json", [], Path.replace
+
+    def held_at_first(source, target):
+        if len(waits) < refusals:
+            raise PermissionError(13, "Access is denied")
+        return replace(source, target)
+
+    path.write_text("old")
+    monkeypatch.setattr(Path, "replace", held_at_first)
+    monkeypatch.setattr("time.sleep", waits.append)
+    with pytest.raises(PermissionError) if content == "old" else nullcontext():
+        write_atomically(path, "new")
+    assert (path.read_text(), list(tmp_path.iterdir())) == (content, [path])

@@ -98,6 +98,7 @@ GAME = Game(
         check=lambda rules: None,
         idle=lambda rules: (),
         sheet=lambda rules: {"Winning": [rules.sentence("goal")]},
+        title="Pig",
     ),
     reference="careful",
     score_unit="points",
