@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from vandsim.reports.charts import NEUTRAL, Chart, colour
 from vandsim.reports.record import Record
 from vandsim.reports.statistics import intervals
-from vandsim.reports.statistics.intervals import ALPHA, Estimate, Sample
+from vandsim.reports.statistics.intervals import ALPHA, ZERO, Difference, Estimate, Sample
 from vandsim.reports.statistics.tally import TOO_MANY_UNFINISHED
 from vandsim.reports.tables import Column, Table
 from vandsim.reports.wording import COUNT, PERCENT, POINTS, small_share
@@ -70,9 +70,9 @@ class Ranking:
         chosen = self.findings["chosen"]
         best, *rest = sorted(indices, key=lambda index: (index != chosen, -rates[index].value))
         gaps = [self._sample({index: 1, best: -1}) for index in rest]
-        chances = intervals.holm([intervals.p_value(gap) for gap in gaps])
+        chances = intervals.holm([Difference(gap).p_value for gap in gaps])
         others = [
-            Option(i, gap.deals, rates[i], intervals.difference(gap), p >= ALPHA or gap.total >= 0)
+            Option(i, gap.deals, rates[i], Difference(gap).estimate, p >= ALPHA or gap.total >= 0)
             for i, gap, p in zip(rest, gaps, chances, strict=True)
         ]
         return [Option(best, self._sample({best: 1}).deals, rates[best], None, True), *others]
@@ -104,7 +104,7 @@ class Ranking:
         return intervals.rate(self._sample({index: 1}, aim=aim))
 
     def difference(self, index: int, other: int) -> Estimate:
-        return intervals.difference(self._sample({index: 1, other: -1}))
+        return Difference(self._sample({index: 1, other: -1})).estimate
 
     def gain_over(self, weights: Mapping[int, int]) -> Estimate:
         """What the best gains over picking among some options, by index, with these odds."""
@@ -112,8 +112,8 @@ class Ranking:
         mixed = {index: -weight for index, weight in weights.items()}
         mixed[self.best.index] = mixed.get(self.best.index, 0) + total
         if not any(mixed.values()):
-            return Estimate(0.0, 0.0, 0.0)
-        return intervals.difference(self._sample(mixed, total))
+            return ZERO
+        return Difference(self._sample(mixed, total)).estimate
 
     @property
     def _stages(self) -> list[tuple[Counts, list[int]]]:
@@ -147,7 +147,7 @@ class Ranking:
             "win_rate_ci": wins.ci,
             "last_rate": lasts.value,
             "last_rate_ci": lasts.ci,
-            "gap_to_best": (option.gap or Estimate(0.0, 0.0, 0.0)).to_json(),
+            "gap_to_best": (option.gap or ZERO).to_json(),
             "tied_with_best": option.tied,
             "games": option.games,
         }

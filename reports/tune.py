@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from vandsim.reports.charts import Chart
 from vandsim.reports.result import PlayedMatch, Result
 from vandsim.reports.statistics import intervals
-from vandsim.reports.statistics.intervals import Estimate, Sample
+from vandsim.reports.statistics.intervals import Difference, Estimate, Sample
 from vandsim.reports.statistics.tally import TOO_MANY_UNFINISHED
 from vandsim.reports.tables import Column, Table
 from vandsim.reports.wording import COUNT, NUMBER, PERCENT, POINTS, printable, small_share
@@ -45,7 +45,7 @@ class Confirmation:
 
     @property
     def gain(self) -> Estimate:
-        return intervals.difference(self._sample("gain", TUNED, SHARE))
+        return Difference(self._sample("gain", TUNED, SHARE)).estimate
 
     @property
     def is_confirmed(self) -> bool:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from vandsim.reports.statistics import intervals
-from vandsim.reports.statistics.intervals import ALPHA, Estimate, Sample
+from vandsim.reports.statistics.intervals import ALPHA, Difference, Estimate
 from vandsim.reports.statistics.pairing import Change, Pairing
 from vandsim.reports.statistics.tally import TOO_MANY_UNFINISHED
 from vandsim.reports.wording import PERCENT, Unit, roughly, small_share
@@ -39,9 +39,9 @@ class Question(NamedTuple):
     words: Callable[[Estimate], str]
 
     @property
-    def sample(self) -> Sample:
-        assert self.change.sample
-        return self.change.sample
+    def paired(self) -> Difference:
+        assert self.change.paired
+        return self.change.paired
 
 
 class Finding(NamedTuple):
@@ -88,7 +88,7 @@ class Verdict:
             return None
         copies = self.pairing.base.games_per_deal
         needed = [
-            intervals.games_to_settle(finding.question.sample, copies, alpha=self.alpha)
+            (finding.question.paired.deals_to_settle(self.alpha) or 0) * copies
             for finding in self.having(Status.UNDETECTED)
         ]
         return min((games for games in needed if games and games <= MAX_GAMES), default=None)
@@ -130,7 +130,7 @@ class Verdict:
 def judge(pairings: Sequence[Pairing]) -> list[Verdict]:
     """One family of questions, so that the chance of any false alarm in the whole run is 5%."""
     asked = [[] if pairing.is_exact else list(_questions(pairing)) for pairing in pairings]
-    adjusted = intervals.holm([intervals.p_value(q.sample) for each in asked for q in each])
+    adjusted = intervals.holm([q.paired.p_value for each in asked for q in each])
     alpha = ALPHA / max(sum(p >= ALPHA for p in adjusted), 1)
     significant = (p < ALPHA for p in adjusted)
     return [
@@ -165,7 +165,7 @@ def _questions(pairing: Pairing) -> Iterator[Question]:
     for seat, change in enumerate(
         pairing.seat_edges[: 1 if len(pairing.seat_edges) == 2 else None]
     ):
-        if change.sample != pairing.starter_edge.sample:
+        if change.paired != pairing.starter_edge.paired:
             yield ask(SEATS, change, f"seat {seat} is worth {{size}} {{way}}")
     if pairing.stronger:
         yield ask(SKILL, pairing.skill, "skill counts for {size} {way}")

@@ -10,7 +10,7 @@ from vandsim.reports.keep import spelt
 from vandsim.reports.options import HEADINGS, KEYS
 from vandsim.reports.record import Record
 from vandsim.reports.statistics import intervals
-from vandsim.reports.statistics.intervals import Estimate, Sample
+from vandsim.reports.statistics.intervals import ZERO, Difference, Estimate, Sample
 from vandsim.reports.tables import Column
 from vandsim.reports.wording import COUNT, PERCENT, POINTS
 from vandsim.sim.engine.outcomes import SHARE
@@ -66,7 +66,7 @@ def entries(record: Record, rules: RuleSet) -> list[Entry]:
     return [
         Entry(
             *(visible, up, held, tip, ties[hand]),
-            Estimate(0.0, 0.0, 0.0) if up == tip else intervals.difference(sample("gain", hand)),
+            ZERO if up == tip else Difference(sample("gain", hand)).estimate,
             intervals.rate(sample("rate", hand)),
             chance,
             sums["deals"][hand],

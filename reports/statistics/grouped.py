@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vandsim.reports.statistics import student
-from vandsim.reports.statistics.intervals import ALPHA, Estimate, quantile
+from vandsim.reports.statistics.intervals import ALPHA, Estimate, critical_value, quantile
 from vandsim.reports.statistics.tally import Tally
 from vandsim.sim.studies.compare import GROUPS
 
@@ -32,9 +31,10 @@ def ratio(tops: Sequence[int], bottoms: Sequence[int]) -> Ratio:
     return Ratio(top / bottom, np.array(pulls))
 
 
-def ratio_difference(base: Ratio, variant: Ratio, deals: int) -> Estimate:
-    value, margin = variant.value - base.value, _margin(variant.errors - base.errors, deals)
-    return Estimate(value, value - margin, value + margin)
+def ratio_error(base: Ratio, variant: Ratio, deals: int) -> float:
+    """The standard error of their difference."""
+    errors, groups = variant.errors - base.errors, min(deals, GROUPS)
+    return math.sqrt(errors @ errors * groups / (groups - 1)) if groups > 1 else math.inf
 
 
 def games_by_group(tally: Tally) -> list[int]:
@@ -42,14 +42,9 @@ def games_by_group(tally: Tally) -> list[int]:
     return [len(deals[group::GROUPS]) * tally.games_per_deal for group in range(GROUPS)]
 
 
-def _critical_value(deals: int) -> float:
-    return student.critical_value(ALPHA, max(min(deals, GROUPS) - 1, 1))
-
-
-def _margin(errors: NDArray[np.float64], deals: int) -> float:
-    if (groups := min(deals, GROUPS)) == 1:
-        return math.inf
-    return _critical_value(deals) * math.sqrt(errors @ errors * groups / (groups - 1))
+def margin(error: float, deals: int) -> float:
+    """Of a 95% interval, from a standard error that was found from the groups."""
+    return critical_value(ALPHA, min(deals, GROUPS) - 1) * error
 
 
 class LengthQuantile:
@@ -92,7 +87,7 @@ class LengthQuantile:
         spread = float(errors @ errors) * GROUPS / (GROUPS - 1)
         size = share * (1 - share) / spread if spread else self.deals
         size = min(max(size, self.deals), self._tally.games)
-        shift = _critical_value(self.deals) * self._error(size)
+        shift = margin(self._error(size), self.deals)
         return self.smooth() - self.smooth(-shift), self.smooth(shift) - self.smooth()
 
     def sure_range(self) -> tuple[float, float]:

@@ -2,14 +2,19 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Any, Self
 
-from vandsim.reports.statistics import student
 from vandsim.sim.engine.counts import Counts
 
 ALPHA = 0.05
 POWER = 0.8
+ADDED_DEALS = 4
+"""A variance is that of the deals played and of so many more that differ, as in Agresti and Coull's
+interval. That keeps an interval honest where few deals differ, and is negligible where many do."""
+AS_GOOD_AS_NORMAL = 1000
+"""Beyond this many degrees of freedom, Student's interval is within 0.2% of the normal one."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,10 @@ class Estimate:
     low: float
     high: float
 
+    @classmethod
+    def around(cls, value: float, margin: float) -> Self:
+        return cls(value, value - margin, value + margin)
+
     @property
     def margin(self) -> float:
         return (self.high - self.low) / 2
@@ -78,15 +87,40 @@ class Estimate:
         return {"value": self.value, "ci": self.ci}
 
 
+ZERO = Estimate(0.0, 0.0, 0.0)
+"""The difference between a thing and itself."""
+
+
+def critical_value(alpha: float, freedom: float = math.inf) -> float:
+    """The value that Student's t exceeds, on either side, with the chance `alpha`."""
+    if freedom > AS_GOOD_AS_NORMAL:
+        return -NormalDist().inv_cdf(alpha / 2)
+    from scipy.special import stdtrit
+
+    return -float(stdtrit(max(freedom, 1), alpha / 2))
+
+
+def two_sided_tail(t: float, freedom: float) -> float:
+    """The chance that Student's t is further from zero than `t`."""
+    if freedom > AS_GOOD_AS_NORMAL:
+        return math.erfc(abs(t) / math.sqrt(2))
+    from scipy.special import stdtr
+
+    return 2 * float(stdtr(max(freedom, 1), -abs(t)))
+
+
 def rate(sample: Sample, *, alpha: float = ALPHA) -> Estimate:
-    """Wilson's interval, on as many independent games as would have the same variance."""
+    """Wilson's interval, on as many independent games as would have the same variance.
+
+    The added deals are each wholly won or lost, which changes nothing if all the deals are.
+    """
     deals, total, share = sample.deals, sample.total, sample.mean
     if not 0 <= share <= 1:
         raise ValueError(f"{sample} is not a rate.")
-    size = (
-        deals * total * (deals * sample.scale - total) / sample.spread if sample.spread else deals
-    )
-    slack = student.normal_value(alpha) ** 2 / size
+    # The variance as a share of the largest that this rate allows.
+    relative = sample.spread / (total * (deals * sample.scale - total)) if sample.spread else 1
+    size = deals * (deals + ADDED_DEALS) / (deals * relative + ADDED_DEALS)
+    slack = critical_value(alpha) ** 2 / size
     centre = (share + slack / 2) / (1 + slack)
     margin = math.sqrt(slack * share * (1 - share) + slack**2 / 4) / (1 + slack)
     low = 0.0 if share == 0 else max(centre - margin, 0.0)
@@ -95,37 +129,67 @@ def rate(sample: Sample, *, alpha: float = ALPHA) -> Estimate:
 
 def mean(sample: Sample, *, alpha: float = ALPHA) -> Estimate:
     """Student's interval. One deal leaves it open at both ends."""
-    margin = student.critical_value(alpha, max(sample.deals - 1, 1)) * sample.error
-    return Estimate(sample.mean, sample.mean - margin, sample.mean + margin)
+    return Estimate.around(sample.mean, critical_value(alpha, sample.deals - 1) * sample.error)
 
 
-def difference(sample: Sample, *, largest: float = 1, alpha: float = ALPHA) -> Estimate:
-    """The mean of per-deal differences, none of which can exceed `largest` (1 for two rates).
+@dataclass(frozen=True)
+class Difference:
+    """The mean of per-deal differences, judged in a way that holds however few deals differ.
 
-    If every deal gave the same difference, say none, the interval still allows for the deals
-    that are too rare to have turned up, and for their differing by the most that they can.
+    Args:
+        sample: The difference on each deal.
+        step: By how much each of the added deals differs, half of them each way.
+        largest: The most by which a deal can differ. Both defaults suit two rates.
     """
-    value, largest = sample.mean, max(largest, abs(sample.mean))
-    if sample.spread:
-        found = mean(sample, alpha=alpha)
-        return replace(found, low=max(found.low, -largest), high=min(found.high, largest))
-    unseen = -math.expm1(math.log(alpha / 2) / sample.deals)
-    return Estimate(value, value - unseen * (largest + value), value + unseen * (largest - value))
+
+    sample: Sample
+    step: float = 1
+    largest: float = 1
+
+    @property
+    def error(self) -> float:
+        return math.hypot(self.sample.error, added_error(self.step, self.sample.deals))
+
+    @property
+    def estimate(self) -> Estimate:
+        """If every deal gave the same difference, say none, it allows for deals too rare to see."""
+        value, deals = self.sample.mean, self.sample.deals
+        most = max(self.largest, abs(value))
+        if not self.sample.spread:
+            unseen = -math.expm1(math.log(ALPHA / 2) / deals)
+            return Estimate(value, value - unseen * (most + value), value + unseen * (most - value))
+        margin = critical_value(ALPHA, deals - 1) * self.error
+        return Estimate(value, max(value - margin, -most), min(value + margin, most))
+
+    @property
+    def p_value(self) -> float:
+        """Student's, but no less than the sign test's if all the deals that differ agree."""
+        sample = self.sample
+        if sample.total == 0:
+            return 1.0
+        fewest_differing = max(
+            sample.total**2 / sample.squares, sample.squares / (self.largest * sample.scale) ** 2, 1
+        )
+        student = two_sided_tail(sample.mean / self.error, sample.deals - 1)
+        return max(student, 0.5 ** (fewest_differing - 1))
+
+    def deals_to_settle(self, alpha: float = ALPHA) -> int | None:
+        """How many deals would, four times in five, detect a difference of the size seen."""
+        if self.sample.total == 0 or self.sample.spread == 0:
+            return None
+        errors = critical_value(alpha) + critical_value(2 * (1 - POWER))
+        return math.ceil(self.sample.deals * (errors * self.error / self.sample.mean) ** 2)
+
+
+def added_error(step: float, deals: int) -> float:
+    """The standard error that the added deals give a mean, if each differs by `step`."""
+    return math.sqrt(ADDED_DEALS) * step / deals
 
 
 def average(estimates: Sequence[Estimate]) -> Estimate:
     """The mean of several estimates, with an interval wide enough for any correlation."""
     columns = zip(*((each.value, each.low, each.high) for each in estimates), strict=True)
     return Estimate(*(math.fsum(column) / len(estimates) for column in columns))
-
-
-def p_value(sample: Sample) -> float:
-    """The chance of a mean difference this far from zero, either way, if the truth is zero."""
-    if sample.total == 0:
-        return 1.0
-    if sample.spread == 0:
-        return math.ldexp(2, -min(sample.deals, 2000))
-    return student.tail(sample.mean / sample.error, sample.deals - 1)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -135,14 +199,6 @@ def holm(p_values: Sequence[float]) -> list[float]:
         highest = max(highest, (len(p_values) - rank) * p_values[index])
         adjusted[index] = min(highest, 1.0)
     return adjusted
-
-
-def games_to_settle(sample: Sample, games_per_deal: int, *, alpha: float = ALPHA) -> int | None:
-    """How many games would, four times in five, detect a difference of the size seen, if any."""
-    if sample.total == 0 or sample.spread == 0:
-        return None
-    errors = student.normal_value(alpha) + student.normal_value(2 * (1 - POWER))
-    return math.ceil(sample.deals * (errors * sample.error / sample.mean) ** 2) * games_per_deal
 
 
 def quantile(histogram: Mapping[int, int], percent: float) -> int:

@@ -1,18 +1,16 @@
 """Every figure of one variant, as a paired difference from the base."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from vandsim.reports.statistics import grouped, intervals
-from vandsim.reports.statistics.intervals import Estimate, Sample
+from vandsim.reports.statistics import grouped
+from vandsim.reports.statistics.intervals import ZERO, Difference, Estimate, Sample, added_error
 from vandsim.reports.statistics.tally import Tally
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.studies.compare import PAIRED, teams
-
-ZERO = Estimate(0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -22,8 +20,8 @@ class Change:
     before: float | None
     after: float | None
     difference: Estimate | None
-    sample: Sample | None = None
-    """The per-deal differences, for a figure that gets a verdict."""
+    paired: Difference | None = None
+    """The per-deal differences, for a figure that is a mean over deals."""
     could_fall: float = 0
     could_rise: float = 0
     """How far finishing the unfinished games could move the difference."""
@@ -56,9 +54,9 @@ class Pairing:
     @cached_property
     def mean_turns(self) -> Change:
         """An unfinished game is allowed for as if it might go on for as long again."""
-        copies, tallies = self.base.games_per_deal, (self.base, self.variant)
+        tallies = self.base, self.variant
         longest = max(tally.counts.peaks["longest"][0] for tally in tallies)
-        change = self._mean("turns", 0, copies, self.base.mean("turns").value, longest)
+        change = self._mean("turns", 0, self.base.games_per_deal, longest)
         fall, rise = (each.counts.sums["unfinished_turns"][0] / each.games for each in tallies)
         return replace(change, could_fall=fall, could_rise=rise)
 
@@ -67,17 +65,15 @@ class Pairing:
         """The change in mean length as a share of the base's, by the delta method."""
         turns = self.mean_turns
         assert turns.difference
-        assert turns.sample
-        copies = self.base.games_per_deal
+        assert turns.paired
+        copies, error = self.base.games_per_deal, turns.paired.error
         old, new = (Sample.of(t.counts, "turns", scale=copies) for t in (self.base, self.variant))
-        if not turns.sample.spread or old.deals == 1:
+        if not turns.paired.sample.spread:
             return Change(None, None, turns.difference.scaled(1 / old.mean))
         times = new.mean / old.mean
         # The variance of new - times × old, from those of the two and of their difference.
-        variance = (1 - times) * (
-            new.error**2 - times * old.error**2
-        ) + times * turns.sample.error**2
-        margin = turns.difference.margin * math.sqrt(max(variance, 0)) / turns.sample.error
+        variance = (1 - times) * (new.error**2 - times * old.error**2) + times * error**2
+        margin = turns.difference.margin * math.sqrt(max(variance, 0)) / error
         low, high = (times - 1 + side * margin / old.mean for side in (-1, 1))
         return Change(None, None, Estimate(times - 1, max(low, -1), high))
 
@@ -91,7 +87,7 @@ class Pairing:
 
     @cached_property
     def unfinished(self) -> Change:
-        return self._mean("unfinished", 0, self.base.games_per_deal, 1, 1)
+        return self._mean("unfinished", 0, self.base.games_per_deal)
 
     @cached_property
     def starter_edge(self) -> Change:
@@ -130,16 +126,14 @@ class Pairing:
         stretch = 1 / (1 - fair)
         before, after = (((rate or 0) - fair) * stretch for rate in (wins.before, wins.after))
         fall, rise = wins.could_fall * stretch, wins.could_rise * stretch
-        return Change(before, after, wins.difference.scaled(stretch), wins.sample, fall, rise)
+        return Change(before, after, wins.difference.scaled(stretch), wins.paired, fall, rise)
 
     @cached_property
     def events(self) -> list[Change]:
         most = max(tally.counts.peaks["most_events"][0] for tally in (self.base, self.variant))
         copies = self.base.games_per_deal
-        return [
-            self._mean("events", index, copies, self.base.mean("events", index).value, max(most, 1))
-            for index in range(2)
-        ]
+        indices = range(len(self.base.counts.sums["events"]))
+        return [self._mean("events", index, copies, max(most, 1)) for index in indices]
 
     def mean_score(self, players: Sequence[int]) -> Change:
         """Of these players together, over the games that finished."""
@@ -148,13 +142,15 @@ class Pairing:
             return Change(old.value if old else None, new.value if new else None, None)
         if self.is_exact:
             return Change(old.value, new.value, ZERO)
-        deals = self.base.counts.deals
-        found = grouped.ratio_difference(old, new, deals)
-        if not found.margin:
-            highest = max(max(t.scores(p)) for t in (self.base, self.variant) for p in players)
-            unseen = intervals.difference(Sample(deals, 0, 0), largest=max(highest, 1))
-            found = unseen.scaled(1, plus=found.value)
-        return Change(old.value, new.value, found)
+        deals, value = self.base.counts.deals, new.value - old.value
+        scores = self.base.scores(*players), self.variant.scores(*players)
+        if error := grouped.ratio_error(old, new, deals):
+            differing = _fewest_differing(*scores, self.base.games_per_deal * len(players))
+            step = max(old.value, error * deals) / math.sqrt(differing)
+            margin = grouped.margin(math.hypot(error, added_error(step, deals)), deals)
+            return Change(old.value, new.value, Estimate.around(value, margin))
+        unseen = Difference(Sample(deals, 0, 0), largest=max(*scores[0], *scores[1], 1))
+        return Change(old.value, new.value, unseen.estimate.scaled(1, plus=value))
 
     @property
     def _seats(self) -> int:
@@ -170,39 +166,38 @@ class Pairing:
         return Change(old.value, new.value, found)
 
     def _wins(self, measure: str, index: int, players: int) -> Change:
-        change = self._mean(
-            measure, index, SHARE * self.base.games_per_deal * players, 1 / players, 1
-        )
+        change = self._mean(measure, index, SHARE * self.base.games_per_deal * players)
         old, new = self._unfinished_shares
         return replace(change, could_fall=old / players, could_rise=new / players)
 
     def _edge(self, measure: str, index: int) -> Change:
-        change = self._mean(measure, index, SHARE * self.base.games_per_deal * self._seats, 1, 1)
+        change = self._mean(measure, index, SHARE * self.base.games_per_deal * self._seats)
         (old, new), fair = self._unfinished_shares, self.base.fair_share
         fall, rise = old * (1 - fair) + new * fair, new * (1 - fair) + old * fair
         return replace(change, could_fall=fall, could_rise=rise)
 
-    def _mean(self, measure: str, index: int, scale: int, step: float, largest: float) -> Change:
-        """`step` is a typical change in one game, and `largest` the most that is allowed for."""
+    def _mean(self, measure: str, index: int, scale: int, largest: float | None = None) -> Change:
+        """`largest` is the most that a deal is taken to differ by, or None for a rate."""
         before, after = (
             Sample.of(tally.counts, measure, index, scale=scale).mean
             for tally in (self.base, self.variant)
         )
         if self.is_exact:
-            return Change(before, after, ZERO, Sample(self.base.counts.deals, 0, 0, scale))
+            return Change(before, after, ZERO, Difference(Sample(self.base.counts.deals, 0, 0)))
         sample = Sample.of(self.variant.counts, f"change_in_{measure}", index, scale=scale)
-        if sample.spread:
-            sample = padded(sample, max(round(step * scale / self.base.games_per_deal), 1))
-        return Change(before, after, intervals.difference(sample, largest=largest), sample)
+        paired = Difference(sample)
+        if largest is not None:
+            copies = self.base.games_per_deal
+            differing = _fewest_differing(self.base.lengths, self.variant.lengths, copies)
+            step = max(before, math.sqrt(sample.squares) / scale) / math.sqrt(differing)
+            paired = Difference(sample, step, largest)
+        return Change(before, after, paired.estimate, paired)
 
 
-def padded(sample: Sample, step: int) -> Sample:
-    """With the variance of two more differences of `step` each way.
-
-    Student's interval is too narrow where only a handful of deals differ. This mends that, as
-    Agresti and Coull's added observations do for a rate, and is negligible where many differ.
-    """
-    return replace(sample, squares=sample.squares + 4 * step**2)
+def _fewest_differing(one: Mapping[int, int], other: Mapping[int, int], per_deal: int) -> float:
+    """How many deals must differ to give two histograms, if a deal has `per_deal` entries."""
+    moved = sum(max(times - other.get(value, 0), 0) for value, times in one.items())
+    return max(moved / per_deal, 1)
 
 
 def _mean_score(tally: Tally, players: Sequence[int]) -> grouped.Ratio | None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from vandsim.reports.statistics import intervals
-from vandsim.reports.statistics.intervals import ALPHA, Estimate, Sample
+from vandsim.reports.statistics.intervals import ALPHA, Difference, Estimate, Sample
 from vandsim.reports.wording import PERCENT, small_share
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
@@ -67,15 +67,20 @@ class Standings:
     @cached_property
     def leads(self) -> dict[tuple[int, int], Lead]:
         """Holm's correction covers all pairs, since the games decided which became neighbours."""
-        pairs, hands = list(itertools.combinations(self.order, 2)), self.schedule.hands
-        seen = [self._of_pair("leads", *pair, hands) for pair in pairs]
-        safe = [self._of_pair("safe_leads", *pair, hands) for pair in pairs]
-        p_seen = intervals.holm([intervals.p_value(each) for each in seen])
-        p_safe = intervals.holm([intervals.p_value(each) if each.total > 0 else 1 for each in safe])
+        pairs = list(itertools.combinations(self.order, 2))
+        seen = [self._lead("leads", *pair) for pair in pairs]
+        safe = [self._lead("safe_leads", *pair) for pair in pairs]
+        p_seen = intervals.holm([each.p_value for each in seen])
+        p_safe = intervals.holm([each.p_value if each.sample.total > 0 else 1 for each in safe])
         return {
-            pair: Lead(intervals.difference(sample), p, _verdict(p, p_if_overturned))
-            for pair, sample, p, p_if_overturned in zip(pairs, seen, p_seen, p_safe, strict=True)
+            pair: Lead(lead.estimate, p, _verdict(p, p_if_overturned))
+            for pair, lead, p, p_if_overturned in zip(pairs, seen, p_seen, p_safe, strict=True)
         }
+
+    def _lead(self, measure: str, one: int, other: int) -> Difference:
+        """An added deal differs by as much as one matchup can."""
+        sample = self._of_pair(measure, one, other, self.schedule.hands)
+        return Difference(sample, step=1 / (len(self.names) - 1))
 
     def headline(self) -> str:
         if self.unfinished == self.games:

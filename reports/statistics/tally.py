@@ -1,5 +1,6 @@
 """The estimates that the counts of one simulated table give."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -80,8 +81,12 @@ class Tally:
     def lengths(self) -> dict[int, int]:
         return self.counts.histograms["turns"]
 
-    def scores(self, player: int) -> dict[int, int]:
-        return self.counts.histograms.get(f"score_{player}", {})
+    def scores(self, *players: int) -> dict[int, int]:
+        """How often these players, between them, ended a finished game with each score."""
+        pooled: Counter[int] = Counter()
+        for player in players:
+            pooled.update(self.counts.histograms.get(f"score_{player}", {}))
+        return dict(pooled)
 
     def notable_games(self) -> dict[str, int]:
         """The numbers of the games most worth replaying, each under what is notable about it."""
