@@ -1,8 +1,10 @@
 """`vandsim rules`: the rules in force, as a sheet to hand round the table."""
 
+import sys
 import textwrap
 from collections.abc import Iterator
-from itertools import groupby
+from contextlib import suppress
+from itertools import count, groupby
 from pathlib import Path
 from typing import Any
 
@@ -11,19 +13,27 @@ import click
 from vandsim.cli import _options
 from vandsim.cli._terminal import complain, console, print_json
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.options.naming import preset_of
-from vandsim.sim.options.rule_file import write_rule_file
+from vandsim.sim.options.naming import change_labels, rules_title
+from vandsim.sim.options.questions import Interview
+from vandsim.sim.options.rule_file import rule_file_text
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.cards import MIN_SEATS
+from vandsim.sim.text.commands import command_line
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.files import check_new_file, write_new_file
+from vandsim.sim.text.language import ENGLISH, _, in_language
 
 WIDEST = 88
 MARK = "*"
+EXAMPLE_FILE = "rules.toml"
+SHEET_ENDINGS = (".html", ".pdf")
 
 
 @click.command()
 @_options.game
 @_options.rules
 @_options.players
+@click.option("--ask", is_flag=True, help="Answer plain questions, and get a rule file.")
 @click.option("--options", "list_options", is_flag=True, help="List every option and its values.")
 @click.option(
     "--write",
@@ -31,49 +41,145 @@ MARK = "*"
     type=click.Path(readable=False, path_type=Path),
     help="Save these rules as a commented TOML file to edit.",
 )
-@click.option("--force", is_flag=True, help="Let --write replace a file.")
+@click.option(
+    "--out",
+    metavar="DIR",
+    type=click.Path(readable=False, path_type=Path),
+    help="Save a one-page sheet to print, as rules.html and rules.pdf.",
+)
+@click.option("--force", is_flag=True, help="Let --write and --out replace files.")
 @_options.as_json
 def command(
     game: str,
     rules: str | None,
     rule: tuple[str, ...],
     players: int | None,
+    ask: bool,
     list_options: bool,
     write: Path | None,
+    out: Path | None,
     force: bool,
     as_json: bool,
 ) -> None:
-    """Print the rules in plain words, or save them to edit.
+    """Print the rules in plain words, or save your own.
 
     The sheet is for two players unless --players says otherwise.
 
     \b
     Examples:
       vandsim rules vandtia
-      vandsim rules vandatta --rules swedish --players 4
+      vandsim rules vandtia --ask
+      vandsim rules vandatta --rules swedish --players 4 --out sheet
       vandsim rules vandtia --options
       vandsim rules vandtia --rule no_finish=2,10,A --write grandma.toml
     """
     table = MIN_SEATS if players is None else players
     in_force = find_game(game).rulebook.resolve(rules, rule, players=table)
-    warnings = in_force.warnings if players else _warnings_at_any_table(in_force)
+    rule_file = write.expanduser() if write else _unused_name(in_force) if ask else None
+    sheets = _sheet_files(out.expanduser()) if out else []
+    # Nothing is asked or written until it is known that all of it can be.
+    for path in filter(None, [rule_file, *(each for each in sheets if each.parent.exists())]):
+        check_new_file(path, example=EXAMPLE_FILE, force=force)
+    if ask and rule_file:
+        start = in_force if players else _at_any_table(in_force)
+        in_force = _ask(start, rule_file, force=force, err=as_json).changed(players=table)
+    at_table = in_force if players else _at_any_table(in_force)
+    warnings = tuple(each for each in in_force.warnings if each in at_table.warnings)
     for warning in warnings:
         complain("Warning", warning)
-    if write is not None:
-        write_rule_file(in_force, write.expanduser(), force=force)
+    if rule_file and not ask:
+        write_new_file(rule_file, rule_file_text(in_force), example=EXAMPLE_FILE, force=force)
         click.echo(f"Wrote {write}. Edit it, and pass it to any command's --rules.", err=as_json)
+    if sheets:
+        _write_sheets(in_force, sheets, force=force, err=as_json)
     if as_json:
-        print_json(_as_json(in_force, warnings))
+        with in_language(ENGLISH):
+            print_json(_as_json(in_force, warnings))
     elif list_options:
         _show(_option_list(in_force))
-    elif write is None:
+    elif not rule_file and not sheets:
         _show(_sheet(in_force))
 
 
-def _warnings_at_any_table(rules: RuleSet) -> tuple[str, ...]:
-    """Nobody said that only two would play, so leave out what is idle only between two."""
-    with_three = rules.changed(players=MIN_SEATS + 1).warnings
-    return tuple(warning for warning in rules.warnings if warning in with_three)
+def _at_any_table(rules: RuleSet) -> RuleSet:
+    """Nobody said that only two would play, and some options are idle only between two."""
+    with suppress(InputError):
+        return rules.changed(players=MIN_SEATS + 1)
+    return rules
+
+
+def _unused_name(rules: RuleSet) -> Path:
+    names = (Path(f"our-{rules.game}{f'-{n}' if n > 1 else ''}.toml") for n in count(1))
+    return next(name for name in names if not name.exists() and not name.is_symlink())
+
+
+def _ask(rules: RuleSet, path: Path, *, force: bool, err: bool) -> RuleSet:
+    """The rules that the answers give. They are saved after each one, so that none is lost."""
+
+    def say(text: str) -> None:
+        _show(iter([("", text, "")]), err=err)
+
+    def ask(prompt: str) -> str:
+        click.echo(prompt, nl=False, err=err)
+        answer = input()
+        if not sys.stdin.isatty():
+            click.echo(answer, err=err)
+        return answer
+
+    def show_command(purpose: str, *words: object) -> None:
+        say(purpose)
+        click.echo(f"  {command_line(['vandsim', *words])}", err=err)
+
+    say(_("How do you play {game}?").format(game=rules.rulebook.title))
+    say(_("Enter keeps the answer in brackets. Ctrl-C stops, and keeps your answers."))
+    is_saved = is_finished = False
+    try:
+        for answered in Interview(rules, say, ask).run():
+            rules = answered
+            write_new_file(path, rule_file_text(rules), example=EXAMPLE_FILE, force=force)
+            is_saved = force = True
+        is_finished = True
+    except EOFError:
+        pass
+    finally:
+        say("")
+        saved = [rules.game, "--rules", path]
+        if not is_saved:
+            say(_("Nothing was answered, so nothing was saved."))
+        else:
+            say(_("Your rules are saved in {file}.").format(file=path))
+            for label in change_labels(rules, rules.rulebook.resolve(players=rules.players)):
+                say(f"  {MARK} {label}")
+        if is_saved and not is_finished:
+            again = ["--ask", "--write", path, "--force"]
+            show_command(_("To go on with the questions:"), "rules", *saved, *again)
+        if is_saved:
+            show_command(_("To read them:"), "rules", *saved)
+            show_command(_("To see what they change:"), "compare", rules.game, "--variant", path)
+    return rules
+
+
+def _sheet_files(out: Path) -> list[Path]:
+    """`out` is a folder for both kinds of sheet, unless it is named as one of them."""
+    if out.suffix.lower() in SHEET_ENDINGS and not out.is_dir():
+        return [out]
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file. Give --out a folder, or a name that ends in .pdf.")
+    return [out / f"rules{ending}" for ending in SHEET_ENDINGS]
+
+
+def _write_sheets(rules: RuleSet, paths: list[Path], *, force: bool, err: bool) -> None:
+    from vandsim.reports.rule_sheet import RuleSheet
+
+    sheet = RuleSheet(rules)
+    for path in paths:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot make the folder {path.parent}: {error.strerror}.") from None
+        content = sheet.pdf() if path.suffix.lower() == ".pdf" else sheet.html()
+        write_new_file(path, content, example=path.name, force=force)
+        click.echo(_("A sheet to print: {file}").format(file=path), err=err)
 
 
 Paragraph = tuple[str, str, str]
@@ -90,22 +196,25 @@ def _item(text: str, differs: bool = False) -> Paragraph:
 
 
 def _sheet(rules: RuleSet) -> Iterator[Paragraph]:
-    changes = " ".join(f"{name}={text}" for name, text in rules.differences().items())
-    yield "", f"{find_game(rules.game).title} for {rules.players} players", "bold"
-    name = f"The {preset_of(rules)} rules" if preset_of(rules) else "House rules"
-    yield "", f"{name}, marked {MARK} below: {changes}" if changes else "Standard rules", ""
-    for heading, lines in groupby(rules.sheet(), key=lambda line: line.heading):
-        yield from _heading(heading)
-        yield from (_item(line.text, line.differs) for line in lines)
-    yield from _heading("Presets (--rules NAME)")
+    lines = rules.sheet()
+    title = _("{game} for {players} players")
+    yield "", title.format(game=rules.rulebook.title, players=rules.players), "bold"
+    yield "", rules_title(rules), ""
+    if any(line.differs for line in lines):
+        yield "", _("{mark} marks what differs from the standard rules.").format(mark=MARK), ""
+    for heading, section in groupby(lines, key=lambda line: line.heading):
+        yield from _heading(_(heading))
+        yield from (_item(line.text, line.differs) for line in section)
+    yield from _heading(_("Presets (--rules NAME)"))
     for name, preset in rules.rulebook.presets.items():
-        yield f"  {name:<14}", preset.summary, ""
-    yield "", "", ""
-    yield "", f"`vandsim rules {rules.game} --options` lists every house rule.", ""
+        yield f"  {name:<14}", _(preset.summary), ""
+    yield from _heading(_("To enter your own rules, or to list every option:"))
+    yield "  ", f"vandsim rules {rules.game} --ask", ""
+    yield "  ", f"vandsim rules {rules.game} --options", ""
 
 
 def _option_list(rules: RuleSet) -> Iterator[Paragraph]:
-    yield "", f"{find_game(rules.game).title}'s options (--rule NAME=VALUE)", "bold"
+    yield "", f"{rules.rulebook.title}'s options (--rule NAME=VALUE)", "bold"
     differences = rules.differences()
     for name, option in rules.rulebook.options.items():
         setting = f"{name}={option.kind.text(rules.settings[name])}"
@@ -117,8 +226,8 @@ def _option_list(rules: RuleSet) -> Iterator[Paragraph]:
         yield f"  {name:<14}", preset.changes or preset.summary, ""
 
 
-def _show(paragraphs: Iterator[Paragraph]) -> None:
-    out = console()
+def _show(paragraphs: Iterator[Paragraph], *, err: bool = False) -> None:
+    out = console(stderr=err)
     for margin, text, style in paragraphs:
         wrapped = textwrap.fill(
             text,

@@ -2,12 +2,10 @@
 
 import json
 import textwrap
-from pathlib import Path
 from typing import Any
 
 from vandsim.sim.options.option import Option
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.text.files import write_new_file
 
 _COMMENT_WIDTH = 88
 
@@ -21,10 +19,6 @@ def rule_file_text(rules: RuleSet) -> str:
         _entry(option, rules.settings[name]) for name, option in rules.rulebook.options.items()
     ]
     return "\n".join([heading, *entries])
-
-
-def write_rule_file(rules: RuleSet, path: Path, *, force: bool = False) -> None:
-    write_new_file(path, rule_file_text(rules), example="rules.toml", force=force)
 
 
 def _entry(option: Option, value: Any) -> str:

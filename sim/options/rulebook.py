@@ -152,6 +152,8 @@ class Rulebook(Declarations):
     """The options that would have no effect if they were changed from their defaults."""
     sheet: Callable[[RuleSet], dict[str, list[str]]]
     """The rules in plain words: the sentences under each heading. Empty ones are left out."""
+    commonest: tuple[str, ...] = ()
+    """The ten or so options that most tables change, which `rules --ask` asks about first."""
 
     def resolve(self, rules: RulesLike = None, changes: Changes = (), *, players: int) -> RuleSet:
         """The rules of a preset, a TOML file or a mapping, with `changes` on top."""

@@ -19,22 +19,22 @@ SUIT_SYMBOLS = "♣♦♥♠"
 MIN_SEATS, MAX_SEATS = 2, 10
 DECK_SIZE = 52
 
-# Both tables are written without accents, as `bare` leaves a word.
+# These words are written without accents, as `bare` leaves a word.
 _RANK_WORDS = (
-    "two twos tva tvaa tvaor",
-    "three threes tre trea treor",
-    "four fours fyra fyror",
-    "five fives fem femma femmor",
-    "six sixes sex sexa sexor",
-    "seven sevens sju sjua sjuor",
-    "eight eights atta attor",
-    "nine nines nio nia nior",
-    "t ten tens tio tia tior",
-    "jack jacks kn knekt knektar",
-    "queen queens d dam damer",
-    "king kings kung kungar",
-    "ace aces e ess",
-    "joker jokers jokrar",
+    "two twos tva tvaa tvaor tvaan",
+    "three threes tre trea treor trean",
+    "four fours fyra fyror fyran",
+    "five fives fem femma femmor femman",
+    "six sixes sex sexa sexor sexan",
+    "seven sevens sju sjua sjuor sjuan",
+    "eight eights atta attor attan",
+    "nine nines nio nia nior nian",
+    "t ten tens tio tia tior tian",
+    "jack jacks kn knekt knektar knekten",
+    "queen queens d dam damer damen",
+    "king kings kung kungar kungen",
+    "ace aces e ess esset",
+    "joker jokers jokrar jokern",
 )
 _ENGLISH_SUITS = ("club", "diamond", "heart", "spade")
 _SWEDISH_SUITS = ("klover", "ruter", "hjarter", "spader")

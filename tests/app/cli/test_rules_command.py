@@ -21,14 +21,14 @@ def rules(capsys, tmp_path, monkeypatch):
 def test_the_sheet_marks_house_rules_and_lists_the_presets(rules):
     status, out, err = rules("Vändtia --rule skip=8 --players 4")
     assert (status, err) == (0, "")
-    assert out.startswith("Vändtia for 4 players\nHouse rules, marked * below: skip=8\n")
+    assert out.startswith("Vändtia for 4 players\nHouse rules\n* marks what differs")
     assert "  * An 8 makes the next player miss a turn" in out
     assert "  - A 10 goes on anything and burns the pile." in out
     assert "backpacker" in out
 
 
 def test_the_sheet_of_a_preset_names_it(rules):
-    assert "\nThe swedish rules, marked * below:" in rules("vandtia --rules swedish")[1]
+    assert "\nSwedish rules\n" in rules("vandtia --rules swedish")[1]
 
 
 @pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
