@@ -9,6 +9,8 @@ import pytest
 
 from vandsim.cli import main
 
+os.environ["LANGUAGE"] = "en"  # whatever the machine's locale, here and in child processes
+
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 SCREENS = {"desktop": {"width": 1280, "height": 900}, "phone": {"width": 360, "height": 740}}
 

@@ -1,23 +1,24 @@
 """Which move to make in a position in mid-game."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from vandsim.api._advice import seat, table_flags
-from vandsim.api._inputs import Amount, Folder, read_rules, read_size
-from vandsim.api._run import Played, Run, Scheduler
+from vandsim.api._inputs import Amount, read_rules, read_size
+from vandsim.api._keywords import StudyKeywords, declared, takes
+from vandsim.api._run import perform, read_settings
 from vandsim.api.lineup import StrategyLike
 from vandsim.reports.advise import AdviceResult
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.options.rulebook import Changes, RulesLike
 from vandsim.sim.positions.position import position_from
 from vandsim.sim.positions.reading import PositionLike, read_position
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.studies import race
+from vandsim.sim.studies import StudyOutput, race
 from vandsim.sim.studies.advise import race_of
 from vandsim.sim.text.commands import flags
 
 
+@takes(StudyKeywords)
 def advise(
     game: str,
     position: PositionLike = None,
@@ -28,15 +29,6 @@ def advise(
     against: Sequence[StrategyLike] | StrategyLike = (),
     games: Amount | None = None,
     precision: Amount | None = None,
-    seed: int | None = None,
-    rules: RulesLike = None,
-    rule: Changes = (),
-    threads: int | None = None,
-    scheduler: Scheduler = None,
-    out: Folder | None = None,
-    resume: bool = False,
-    force: bool = False,
-    debug: bool = False,
     **details: Any,
 ) -> AdviceResult:
     """Rank every legal move in a position, by playing the game out after each.
@@ -57,19 +49,14 @@ def advise(
     The other arguments, and the exceptions, are those of `simulate`.
     """
     chosen, size, aim = find_game(game), read_size(games, precision), race.read_aim(aim)
-    run = Run(
-        seed=seed,
-        threads=threads,
-        scheduler=scheduler,
-        out=out,
-        resume=resume,
-        force=force,
-        debug=debug,
-    )
+    shared = cast(StudyKeywords, {name: details.pop(name) for name in declared(StudyKeywords)})
+    run = read_settings(shared)
     said = read_position(chosen, position, details | {"players": players})
-    seated = seat(chosen, play_as, against, said.asked_players, fewest=said.players, debug=debug)
+    seated = seat(
+        chosen, play_as, against, said.asked_players, fewest=said.players, debug=run.debug
+    )
     said = said.at_table_of(len(seated))
-    rule_set = read_rules(chosen, rules, rule, said.players)
+    rule_set = read_rules(chosen, said.players, shared)
     settled = position_from(said, rule_set)
     task = race_of(settled, rule_set, seated, run.seed, aim, said.typed())
     in_words = {
@@ -78,11 +65,12 @@ def advise(
         "assumptions": settled.assumptions,
     }
 
-    def play(runner: Runner) -> Played:
+    def play(runner: Runner) -> StudyOutput:
         raced = race.run(runner, task, games=size.games, precision=size.precision)
-        return Played(raced.counts, raced.findings | in_words)
+        return StudyOutput(raced.counts, raced.findings | in_words)
 
-    return run.perform(
+    return perform(
+        run,
         AdviceResult,
         play,
         rules=rule_set,

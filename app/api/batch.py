@@ -3,34 +3,30 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from vandsim.api._batch_file import Entry, read_batch
-from vandsim.api._inputs import Amount, Folder, read_size
-from vandsim.api._run import Played, Run, Scheduler
+from vandsim.api._inputs import Amount, read_size
+from vandsim.api._keywords import RunKeywords, takes
+from vandsim.api._run import perform, read_settings
 from vandsim.api.compare import distinct_names
 from vandsim.reports.run import BatchResult
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.settings import check_games
-from vandsim.sim.studies import batch as study
-from vandsim.sim.studies.simulate import Simulation
+from vandsim.sim.studies import StudyOutput
+from vandsim.sim.studies.simulate import BatchStep, Simulation, run_batch
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.spelling import shown
 
 
+@takes(RunKeywords)
 def run(
     file: str | os.PathLike[str],
     *,
     games: Amount | None = None,
     precision: Amount | None = None,
-    seed: int | None = None,
-    threads: int | None = None,
-    scheduler: Scheduler = None,
-    out: Folder | None = None,
-    resume: bool = False,
-    force: bool = False,
-    debug: bool = False,
+    **shared: Unpack[RunKeywords],
 ) -> BatchResult:
     """Run the list or grid of simulations in a TOML file, and save them with one report.
 
@@ -45,28 +41,25 @@ def run(
     if not isinstance(file, str | os.PathLike) or not os.fspath(file).strip():
         raise InputError(f"{shown(file)} is not the name of a batch file.")
     size = read_size(games, precision)
-    batch = read_batch(Path(file), debug=debug)
+    batch = read_batch(Path(file), debug=shared["debug"])
     entries = [each._replace(size=size) if any(size) else each for each in batch.entries]
     check_games(sum(each.size.games or 0 for each in entries))
-    shared = Run(
-        seed=batch.seed if seed is None else seed,
-        threads=threads,
-        scheduler=scheduler,
-        out=batch.out if out is None else out,
-        resume=resume,
-        force=force,
-        debug=debug,
-    )
+    seed = batch.seed if shared["seed"] is None else shared["seed"]
+    out = batch.out if shared["out"] is None else shared["out"]
+    settings = read_settings(shared | {"seed": seed, "out": out})
     names = _names(entries)
     steps = [
-        study.Step(name, Simulation(e.rules, e.players, shared.seed, e.fixed_seats), *e.size)
+        BatchStep(name, Simulation(e.rules, e.players, settings.seed, e.fixed_seats), *e.size)
         for name, e in zip(names, entries, strict=True)
     ]
 
-    def play(runner: Runner) -> Played:
-        return Played({str(index): each for index, each in enumerate(study.run(runner, steps))})
+    def play(runner: Runner) -> StudyOutput:
+        return StudyOutput(
+            {str(index): each for index, each in enumerate(run_batch(runner, steps))}
+        )
 
-    return shared.perform(
+    return perform(
+        settings,
         BatchResult,
         play,
         rules=entries[0].rules,

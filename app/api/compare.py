@@ -3,15 +3,17 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import TypeAlias
+from typing import TypeAlias, Unpack
 
-from vandsim.api._inputs import Amount, Folder, read_rules, read_size, warn_of
-from vandsim.api._run import Played, Run, Scheduler
+from vandsim.api._inputs import Amount, read_rules, read_size, warn_of
+from vandsim.api._keywords import StudyKeywords, takes
+from vandsim.api._run import perform, read_settings
 from vandsim.api.lineup import StrategyLike, line_up
 from vandsim.reports.compare.result import BASE, ComparisonResult
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.naming import preset_of, rule_flags
-from vandsim.sim.options.rulebook import Changes, RuleSet, RulesLike
+from vandsim.sim.options.rulebook import RuleSet, RulesLike
+from vandsim.sim.studies import StudyOutput
 from vandsim.sim.studies import compare as study
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError
@@ -98,6 +100,7 @@ def _joined(pairs: Mapping[str, str]) -> str:
 YARDSTICK_MISTAKES = 0.2
 
 
+@takes(StudyKeywords)
 def compare(
     game: str,
     strategies: Sequence[StrategyLike] = (),
@@ -107,16 +110,8 @@ def compare(
     players: int | None = None,
     games: Amount | None = None,
     precision: Amount | None = None,
-    seed: int | None = None,
-    rules: RulesLike = None,
-    rule: Changes = (),
     fixed_seats: bool = False,
-    threads: int | None = None,
-    scheduler: Scheduler = None,
-    out: Folder | None = None,
-    resume: bool = False,
-    force: bool = False,
-    debug: bool = False,
+    **shared: Unpack[StudyKeywords],
 ) -> ComparisonResult:
     """Play variants of the rules on the same deals, and measure how each differs from the base.
 
@@ -141,18 +136,10 @@ def compare(
         Interrupted: Ctrl-C was pressed. Its `result` holds the deals that were finished.
     """
     chosen, size = find_game(game), read_size(games, precision)
-    run = Run(
-        seed=seed,
-        threads=threads,
-        scheduler=scheduler,
-        out=out,
-        resume=resume,
-        force=force,
-        debug=debug,
-    )
+    run = read_settings(shared)
     usual = [chosen.reference, f"{chosen.reference}:mistakes={YARDSTICK_MISTAKES}"]
-    seated = line_up(chosen, strategies or usual, players, debug=debug)
-    base = read_rules(chosen, rules, rule, len(seated))
+    seated = line_up(chosen, strategies or usual, players, debug=run.debug)
+    base = read_rules(chosen, len(seated), shared)
     given = read_variants(base, variants)
     tried = [*given, *(single_changes(base) if each_rule else ())]
     if not tried:
@@ -163,17 +150,18 @@ def compare(
     # Rules that are named twice, the base's too, are played once.
     tables = list(dict.fromkeys([base, *(each for _, each in tried)]))
     _, *names = distinct_names([BASE, *(name for name, _ in tried)])
-    switches = {"each_rule": bool(each_rule), "fixed_seats": bool(fixed_seats)}
+    switches = {"each_rule": each_rule, "fixed_seats": fixed_seats}
     described = [
         {"name": name, "rules": each.to_json(), "table": tables.index(each)}
         for name, (_, each) in zip(names, tried, strict=True)
     ]
-    task = study.Comparison(tables, seated, run.seed, bool(fixed_seats))
+    task = study.Comparison(tables, seated, run.seed, fixed_seats)
     options = {"variant": [variant_text(base, each) for _, each in given]} | switches
     arguments = [*rule_flags(base), *flags(options | size._asdict())]
-    return run.perform(
+    return perform(
+        run,
         ComparisonResult,
-        lambda runner: Played(
+        lambda runner: StudyOutput(
             {"games": study.run(runner, task, games=size.games, precision=size.precision)}
         ),
         rules=base,

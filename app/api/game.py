@@ -5,9 +5,10 @@ import itertools
 import secrets
 from collections.abc import Sequence
 from numbers import Integral
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, Unpack
 
 from vandsim.api._inputs import read_rules, read_seed
+from vandsim.api._keywords import RuleKeywords, takes
 from vandsim.api._run import FRESH_SEEDS, current_listener
 from vandsim.api.lineup import StrategyLike, line_up
 from vandsim.sim.engine.match import Match
@@ -16,7 +17,6 @@ from vandsim.sim.engine.seating import entry
 from vandsim.sim.engine.stepping import Tables
 from vandsim.sim.games.narrator import Deed, narrator_for
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.options.rulebook import Changes, RulesLike
 from vandsim.sim.running.settings import MAX_GAMES
 from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.errors import InputError
@@ -52,18 +52,18 @@ class GameState:
         StrategyError: A strategy failed, here or in `apply`.
     """
 
+    @takes(RuleKeywords)
     def __init__(
         self,
         game: str,
         strategies: Sequence[StrategyLike | None] = (None,),
         *,
         players: int | None = None,
-        rules: RulesLike = None,
-        rule: Changes = (),
         seed: int | None = None,
         number: int = 0,
         fixed_seats: bool = True,
         debug: bool = False,
+        **shared: Unpack[RuleKeywords],
     ) -> None:
         chosen = find_game(game)
         given = [strategies] if isinstance(strategies, str) else list(strategies)
@@ -75,7 +75,7 @@ class GameState:
         seats = max(len(given), MIN_SEATS) if players is None else players
         seated = line_up(chosen, named, seats, debug=debug)
         self.seed = secrets.randbelow(FRESH_SEEDS) if seed is None else read_seed(seed)
-        match = Match(read_rules(chosen, rules, rule, seats), seated, self.seed, bool(fixed_seats))
+        match = Match(read_rules(chosen, seats, shared), seated, self.seed, fixed_seats)
         outside = [player for player in range(seats) if given[player % len(given)] is None]
         self._tables: Tables = Tables(match, 1, outside, current_listener().compiling)
         self._past: list[Any] = []

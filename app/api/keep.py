@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Unpack
 
 from vandsim.api._advice import seat, table_flags
-from vandsim.api._inputs import Amount, Folder, read_rules, read_size
-from vandsim.api._run import Played, Run, Scheduler
+from vandsim.api._inputs import Amount, read_rules, read_size
+from vandsim.api._keywords import RuleKeywords, StudyKeywords, takes
+from vandsim.api._run import perform, read_settings
 from vandsim.api.lineup import StrategyLike, load_players
 from vandsim.reports.keep import KeepResult
 from vandsim.sim.engine.match import Match
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.games.vandtia.swaps import GAME_NAME, check_swap
-from vandsim.sim.options.rulebook import Changes, RuleSet, RulesLike
+from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
-from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies import keep as study
 from vandsim.sim.studies.race import WIN, read_aim
 from vandsim.sim.text.cards import Card, CardsLike, card_name, check_supply, read_cards
@@ -25,6 +26,7 @@ NEVER_SWAPS = "random"
 UNKNOWN = "?"
 
 
+@takes(StudyKeywords)
 def keep(
     cards: CardsLike,
     *,
@@ -35,15 +37,7 @@ def keep(
     against: Sequence[StrategyLike] | StrategyLike = (),
     games: Amount | None = None,
     precision: Amount | None = None,
-    seed: int | None = None,
-    rules: RulesLike = None,
-    rule: Changes = (),
-    threads: int | None = None,
-    scheduler: Scheduler = None,
-    out: Folder | None = None,
-    resume: bool = False,
-    force: bool = False,
-    debug: bool = False,
+    **shared: Unpack[StudyKeywords],
 ) -> KeepResult:
     """Find which of your visible cards to put face up in Vändtia, by playing every swap out.
 
@@ -60,32 +54,21 @@ def keep(
     The other arguments, and the exceptions, are those of `simulate`.
     """
     size, aim = read_size(games, precision), read_aim(aim)
-    run = Run(
-        seed=seed,
-        threads=threads,
-        scheduler=scheduler,
-        out=out,
-        resume=resume,
-        force=force,
-        debug=debug,
-    )
+    run = read_settings(shared)
     game, own, others = find_game(GAME_NAME), read_cards(cards), _read_opponents(opponents)
-    seated = seat(game, play_as, against, players, fewest=len(others) + 1, debug=debug)
-    rule_set = read_swap_rules(rules, rule, len(seated))
+    seated = seat(game, play_as, against, players, fewest=len(others) + 1, debug=run.debug)
+    rule_set = read_swap_rules(len(seated), shared)
     _check_cards(own, others, rule_set)
     ranks = sorted(card.rank for card in own)
     shown = [sorted(card.rank for card in each) for each in others]
     known = shown + [[]] * (len(seated) - 1 - len(shown))
     match = Match(rule_set, _leaving_face_up(seated, known), run.seed)
 
-    def play(runner: Runner) -> Played:
-        raced = study.run(runner, match, ranks, known, aim, **size._asdict())
-        return Played(raced.counts, raced.findings)
-
     options = {"opponent": [" ".join(map(card_name, each)) or UNKNOWN for each in shown]}
-    return run.perform(
+    return perform(
+        run,
         KeepResult,
-        play,
+        lambda runner: study.run(runner, match, ranks, known, aim, **size._asdict()),
         rules=rule_set,
         strategies=seated,
         settings={"cards": ranks, "opponents": known, "aim": aim},
@@ -97,8 +80,8 @@ def keep(
     )
 
 
-def read_swap_rules(rules: RulesLike, rule: Changes, players: int) -> RuleSet:
-    rule_set = read_rules(find_game(GAME_NAME), rules, rule, players)
+def read_swap_rules(players: int, shared: RuleKeywords) -> RuleSet:
+    rule_set = read_rules(find_game(GAME_NAME), players, shared)
     check_swap(rule_set)
     return rule_set
 

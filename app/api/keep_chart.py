@@ -1,10 +1,12 @@
 """The best swap for every starting hand of Vändtia."""
 
 from collections.abc import Sequence
+from typing import Unpack
 
 from vandsim.api._advice import seat, table_flags
-from vandsim.api._inputs import Amount, Folder, read_games
-from vandsim.api._run import Played, Run, Scheduler
+from vandsim.api._inputs import Amount, read_games
+from vandsim.api._keywords import StudyKeywords, takes
+from vandsim.api._run import perform, read_settings
 from vandsim.api.keep import read_swap_rules
 from vandsim.api.lineup import StrategyLike
 from vandsim.reports.keep_chart import KeepChartResult
@@ -12,10 +14,10 @@ from vandsim.reports.wording import duration, roughly
 from vandsim.sim.engine.match import Match
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.games.vandtia.swaps import GAME_NAME
-from vandsim.sim.options.rulebook import Changes, RulesLike
 from vandsim.sim.running.runner import Runner
+from vandsim.sim.studies import StudyOutput
 from vandsim.sim.studies.keep_chart.hands import Hands, how_many
-from vandsim.sim.studies.keep_chart.study import Charting, games_needed
+from vandsim.sim.studies.keep_chart.study import ChartStudy, games_needed
 from vandsim.sim.studies.race import WIN, read_aim
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError
@@ -27,6 +29,7 @@ LONGEST_UNASKED = 6 * 3600
 INSTEAD = "`vandsim keep` answers for one hand at a time"
 
 
+@takes(StudyKeywords)
 def keep_chart(
     *,
     players: int | None = None,
@@ -34,15 +37,7 @@ def keep_chart(
     play_as: StrategyLike | None = None,
     against: Sequence[StrategyLike] | StrategyLike = (),
     games: Amount | None = None,
-    seed: int | None = None,
-    rules: RulesLike = None,
-    rule: Changes = (),
-    threads: int | None = None,
-    scheduler: Scheduler = None,
-    out: Folder | None = None,
-    resume: bool = False,
-    force: bool = False,
-    debug: bool = False,
+    **shared: Unpack[StudyKeywords],
 ) -> KeepChartResult:
     """Find the best swap for every starting hand of Vändtia. This takes minutes.
 
@@ -54,17 +49,9 @@ def keep_chart(
     The other arguments, and the exceptions, are those of `keep`.
     """
     aim, asked = read_aim(aim), None if games is None else read_games(games)
-    run = Run(
-        seed=seed,
-        threads=threads,
-        scheduler=scheduler,
-        out=out,
-        resume=resume,
-        force=force,
-        debug=debug,
-    )
-    seated = seat(find_game(GAME_NAME), play_as, against, players, debug=debug)
-    rule_set = read_swap_rules(rules, rule, len(seated))
+    run = read_settings(shared)
+    seated = seat(find_game(GAME_NAME), play_as, against, players, debug=run.debug)
+    rule_set = read_swap_rules(len(seated), shared)
     hands, swaps = how_many(rule_set)
     if swaps > MOST_SWAPS:
         raise InputError(
@@ -73,18 +60,19 @@ def keep_chart(
         )
     budget = asked or GAMES_PER_SWAP * swaps
 
-    def play(runner: Runner) -> Played:
+    def play(runner: Runner) -> StudyOutput:
         def tell_time(speed: float) -> None:
             sentence = _forecast(hands, games_needed(budget, hands), speed, asked)
-            unsaved = " Without --out, only its summary is shown." if out is None else ""
-            runner.watcher.note(sentence + unsaved)
+            unsaved = " Without --out, only its summary is shown." if run.folder is None else ""
+            runner.progress.note(sentence + unsaved)
 
         match = Match(rule_set, seated, run.seed)
-        charting = Charting(runner, match, aim, Hands(rule_set), tell_time)
-        charting.run(budget)
-        return Played(charting.counts, charting.findings)
+        study = ChartStudy(runner, match, aim, Hands(rule_set), tell_time)
+        study.run(budget)
+        return StudyOutput(study.counts, study.findings)
 
-    return run.perform(
+    return perform(
+        run,
         KeepChartResult,
         play,
         rules=rule_set,

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, Unpack
 
 import vandsim
-from vandsim.api._inputs import Folder, read_folder, read_rules, read_seed
+from vandsim.api._inputs import read_folder, read_rules, read_seed
+from vandsim.api._keywords import Folder, ReplayKeywords, RuleKeywords, takes
 from vandsim.api._run import current_listener, load
 from vandsim.api.lineup import StrategyLike, line_up, load_players, loader_for
 from vandsim.reports.record import FILE_NAME, MALFORMED
@@ -14,16 +15,18 @@ from vandsim.reports.replay import Replay
 from vandsim.reports.result import PlayedMatch, Result
 from vandsim.sim.engine.match import Match
 from vandsim.sim.games.registry import Game, find_game, game_names
-from vandsim.sim.options.rulebook import Changes, RulesLike
 from vandsim.sim.players.saved import Recaller
 from vandsim.sim.running.settings import MAX_GAMES
 from vandsim.sim.studies.replay import tell
 from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError, suggestion
+from vandsim.sim.text.language import in_language
+from vandsim.sim.text.numbers import read_whole_number
 from vandsim.sim.text.spelling import shown
 
 
+@takes(ReplayKeywords)
 def replay(
     run: Folder | Result,
     strategies: Sequence[StrategyLike] = (),
@@ -32,12 +35,11 @@ def replay(
     seat: int | None = None,
     seed: int | None = None,
     players: int | None = None,
-    rules: RulesLike = None,
-    rule: Changes = (),
     fixed_seats: bool = False,
     table: str | int | None = None,
     stored_source: bool = False,
     debug: bool = False,
+    **shared: Unpack[ReplayKeywords],
 ) -> Replay:
     """Play one game of a run again, and tell it turn by turn.
 
@@ -59,10 +61,12 @@ def replay(
         InputError: Something given cannot be used, or a strategy has changed since the run.
     """
     number, warnings = _whole(game, "The game's number", MAX_GAMES), []
-    setting: dict[str, Any] = {"seed": seed, "players": players, "rules": rules, "rule": rule}
+    setting = {"seed": seed, "players": players, **shared, "lang": None}
     if chosen := _game_named(run, seed):
         _refuse({"table": table, "stored_source": stored_source}, "goes with a saved run's folder")
-        match = _described(chosen, strategies, fixed_seats, debug, **setting)
+        match = _described(
+            chosen, strategies, fixed_seats, debug, seed=seed, players=players, shared=shared
+        )
     else:
         _refuse(setting | {"fixed_seats": fixed_seats}, "cannot be given: the run has its own")
         result = run if isinstance(run, Result) else load(run)
@@ -72,7 +76,8 @@ def replay(
         if (version := result.record.version) != vandsim.__version__:
             warnings.append(f"The run was played by vandsim {shown(version)}, not by this version.")
     watcher = None if seat is None else _whole(seat, "The seat", len(match.players))
-    return Replay(tell(match, number, watcher, current_listener().compiling), warnings)
+    with in_language(shared["lang"]):
+        return Replay(tell(match, number, watcher, current_listener().compiling), warnings)
 
 
 def _game_named(run: Folder | Result, seed: object) -> Game | None:
@@ -100,15 +105,14 @@ def _described(
     *,
     seed: int | None,
     players: int | None,
-    rules: RulesLike,
-    rule: Changes,
+    shared: RuleKeywords,
 ) -> Match:
     if seed is None:
         raise InputError("Give the run's --seed, or name its folder instead of the game.")
     if not strategies:
         strategies, players = [game.reference], MIN_SEATS if players is None else players
     seated = line_up(game, strategies, players, debug=debug)
-    rule_set = read_rules(game, rules, rule, len(seated))
+    rule_set = read_rules(game, len(seated), shared)
     return Match(rule_set, seated, _any_seed(seed), bool(fixed_seats))
 
 
@@ -155,11 +159,9 @@ def _recalled(
 
 
 def _whole(value: object, what: str, limit: int) -> int:
-    """Reports write large numbers with commas."""
-    text = re.sub(r"(?<=\d)[,_ ](?=\d{3}(?!\d))", "", str(value).strip())
-    if not re.fullmatch("[0-9]{1,19}", text) or int(text) >= limit:
+    if (number := read_whole_number(value, 0, limit - 1)) is None:
         raise InputError(f"{what} must be from 0 to {limit - 1:,}, not {shown(value)}.")
-    return int(text)
+    return number
 
 
 def _refuse(options: dict[str, Any], reason: str) -> None:

@@ -4,19 +4,22 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Unpack
 
-from vandsim.api._inputs import Amount, Folder, Size, read_rules, read_size
-from vandsim.api._run import Forecast, Played, Run, Scheduler, is_slow
+from vandsim.api._forecast import Forecast, is_slow
+from vandsim.api._inputs import Amount, Size, read_rules, read_size
+from vandsim.api._keywords import StudyKeywords, takes
+from vandsim.api._run import perform, read_settings
 from vandsim.api.lineup import StrategyLike, line_up, load_players
 from vandsim.reports.tournament import TournamentResult
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.games.registry import Game, find_game
 from vandsim.sim.options.naming import rule_flags
-from vandsim.sim.options.rulebook import Changes, RulesLike
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.settings import check_games
+from vandsim.sim.studies import StudyOutput
 from vandsim.sim.studies import tournament as study
 from vandsim.sim.studies.simulate import deals_after_pilot, pilot_deals, pilot_seed, variance
 from vandsim.sim.text.cards import MIN_SEATS
@@ -32,6 +35,7 @@ FEWEST_DEALS = 20
 SLOW_PILOT_DEALS = 100
 
 
+@takes(StudyKeywords)
 def tournament(
     game: str,
     strategies: Sequence[StrategyLike] = (),
@@ -39,15 +43,7 @@ def tournament(
     players: int | None = None,
     games: Amount | None = None,
     precision: Amount | None = None,
-    seed: int | None = None,
-    rules: RulesLike = None,
-    rule: Changes = (),
-    threads: int | None = None,
-    scheduler: Scheduler = None,
-    out: Folder | None = None,
-    resume: bool = False,
-    force: bool = False,
-    debug: bool = False,
+    **shared: Unpack[StudyKeywords],
 ) -> TournamentResult:
     """Let each strategy meet all the others on the same deals, and rank them.
 
@@ -57,15 +53,6 @@ def tournament(
         players: The table size. Two by default.
         games: In all. By default 100,000 for each pair, or fewer if anyone searches by play-outs.
         precision: Instead of `games`: enough for the ranking within this many percentage points.
-        seed: Repeats a run exactly. A fresh one by default.
-        rules: A preset's name, a TOML file, or a mapping of options.
-        rule: Changes on top of that, as "NAME=VALUE" texts or a mapping.
-        threads: All cores by default.
-        scheduler: The address of a Dask scheduler, or a `Client`, to play on instead.
-        out: A folder in which to save the run and its report.
-        resume: Carry on, or extend, the run in `out`.
-        force: Use `out` even if it holds something else.
-        debug: Run your own strategies as plain Python, for print and breakpoints.
 
     Raises:
         InputError: Something given cannot be used. Nothing has been played or written.
@@ -74,25 +61,18 @@ def tournament(
     """
     chosen = find_game(game)
     size = read_size(games, precision)
-    run = Run(
-        seed=seed,
-        threads=threads,
-        scheduler=scheduler,
-        out=out,
-        resume=resume,
-        force=force,
-        debug=debug,
-    )
+    run = read_settings(shared)
     seats = len(line_up(chosen, chosen.reference, MIN_SEATS if players is None else players))
-    entrants = _entrants(chosen, strategies, debug=debug)
-    rule_set = read_rules(chosen, rules, rule, seats)
+    entrants = _entrants(chosen, strategies, debug=run.debug)
+    rule_set = read_rules(chosen, seats, shared)
     task = study.Tournament(rule_set, tuple(entrants), run.seed)
     if size == Size(None, None):
         size = Size(_default_deals(task) * task.games_per_deal, None)
     options = [*rule_flags(rule_set), *flags({"players": seats} | size._asdict())]
-    return run.perform(
+    return perform(
+        run,
         TournamentResult,
-        lambda runner: Played({"games": _play(runner, task, _deals(runner, task, size))}),
+        lambda runner: StudyOutput({"games": _play(runner, task, _deals(runner, task, size))}),
         rules=rule_set,
         strategies=entrants,
         settings={},

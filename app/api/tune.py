@@ -3,19 +3,22 @@
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Unpack
 
-from vandsim.api._inputs import Amount, Folder, read_folder, read_games, read_rules
-from vandsim.api._run import Forecast, Played, Run, Scheduler, UnsavedError, is_slow
+from vandsim.api._forecast import Forecast, is_slow
+from vandsim.api._inputs import Amount, read_folder, read_games, read_rules
+from vandsim.api._keywords import Folder, StudyKeywords, takes
+from vandsim.api._run import UnsavedError, perform, read_settings
 from vandsim.api.lineup import StrategyLike, line_up, load_players
 from vandsim.reports.tune import TuningResult, tuned_file
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.naming import rule_flags
-from vandsim.sim.options.rulebook import Changes, RulesLike
 from vandsim.sim.players.player import Player
 from vandsim.sim.players.tuned import file_label, seen_from
 from vandsim.sim.running.runner import Runner
+from vandsim.sim.studies import StudyOutput
 from vandsim.sim.studies.tune import study as tuning
-from vandsim.sim.studies.tune.search import choose_knobs
+from vandsim.sim.studies.tune.search import choose_parameters
 from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError
@@ -25,6 +28,7 @@ DEFAULT_GAMES = 10_000_000
 DEFAULT_SLOW_GAMES = 50_000
 
 
+@takes(StudyKeywords)
 def tune(
     game: str,
     strategy: StrategyLike,
@@ -33,15 +37,7 @@ def tune(
     parameters: Sequence[str] | str = (),
     players: int | None = None,
     games: Amount | None = None,
-    seed: int | None = None,
-    rules: RulesLike = None,
-    rule: Changes = (),
-    threads: int | None = None,
-    scheduler: Scheduler = None,
-    out: Folder | None = None,
-    resume: bool = False,
-    force: bool = False,
-    debug: bool = False,
+    **shared: Unpack[StudyKeywords],
 ) -> TuningResult:
     """Search for the parameters with which a strategy wins most, and confirm them on fresh deals.
 
@@ -52,15 +48,7 @@ def tune(
         parameters: The names of those to tune. By default all that it declares, but "playouts".
         players: The table size. Two by default.
         games: The whole budget. Ten million by default, or 50,000 if anyone searches by play-outs.
-        seed: Repeats a run exactly. A fresh one by default.
-        rules: A preset's name, a TOML file, or a mapping of options.
-        rule: Changes on top of that, as "NAME=VALUE" texts or a mapping.
-        threads: All cores by default.
-        scheduler: The address of a Dask scheduler, or a `Client`, to play on instead.
         out: A ".toml" file for the tuned strategy, or a folder for it, the run and its report.
-        resume: Carry on, or extend, the run in the folder `out`.
-        force: Use `out` even if it holds something else.
-        debug: Run your own strategies as plain Python, for print and breakpoints.
 
     Raises:
         InputError: Something given cannot be used. Nothing has been played or written.
@@ -68,50 +56,43 @@ def tune(
         Interrupted: Ctrl-C was pressed. Its `result` holds the parameters reached so far.
     """
     chosen = find_game(game)
+    out = shared["out"]
     file = read_folder(out) if out and names_a_file(out) else None
-    if file and resume:
+    if file and shared["resume"]:
         raise InputError("Only a run saved in a folder can be resumed, not one with a .toml --out.")
-    run = Run(
-        seed=seed,
-        threads=threads,
-        scheduler=scheduler,
-        out=None if file else out,
-        resume=resume,
-        force=force,
-        debug=debug,
-    )
+    run = read_settings(shared | {"out": None if file else out})
     player, *_ = seated = line_up(
-        chosen, [strategy], MIN_SEATS if players is None else players, debug=debug
+        chosen, [strategy], MIN_SEATS if players is None else players, debug=run.debug
     )
-    opponents = load_players(chosen, against or chosen.reference, debug=debug)
-    rule_set = read_rules(chosen, rules, rule, len(seated))
+    opponents = load_players(chosen, against or chosen.reference, debug=run.debug)
+    rule_set = read_rules(chosen, len(seated), shared)
     named = _names(parameters)
-    knobs = choose_knobs(player, named)
+    tuned = choose_parameters(player, named)
     slow = any(map(is_slow, (player, *opponents)))
     usual = DEFAULT_SLOW_GAMES if slow else DEFAULT_GAMES
     budget = usual if games is None else read_games(games)
-    sizes = tuning.plan(budget, len(knobs), len(opponents), len(seated))
+    sizes = tuning.plan(budget, len(tuned), len(opponents), len(seated))
     if file and not file_label(player):
         raise InputError(
             f"A .toml file cannot name {player.label}: it can hold only built-in strategies and "
             ".py files."
         )
     if file:
-        check_writable(file, force=force)
+        check_writable(file, force=run.force)
 
-    def play(runner: Runner) -> Played | None:
+    def play(runner: Runner) -> StudyOutput | None:
         forecast = Forecast(runner, budget, sizes.games_per_deal, slow=slow)
         found = tuning.run(
             runner,
             rule_set,
             player,
             opponents,
-            knobs=knobs,
+            tuned=tuned,
             sizes=sizes,
             seed=run.seed,
             after_generation=forecast,
         )
-        return _played(found, player, run.out) if found.generations else None
+        return _output(found, player, run.folder) if found.generations else None
 
     options = {
         "against": [each.label for each in opponents],
@@ -119,16 +100,17 @@ def tune(
         "players": len(seated),
         "games": budget,
     }
-    result = run.perform(
+    result = perform(
+        run,
         TuningResult,
         play,
         rules=rule_set,
         strategies=[player, *opponents],
-        settings={"parameters": [knob.name for knob in knobs]},
+        settings={"parameters": [parameter.name for parameter in tuned]},
         arguments=[chosen.name, player.label, *flags(options), *rule_flags(rule_set)],
     )
     if file:
-        write_tuned(result, file, force=force)
+        write_tuned(result, file, force=run.force)
     return result
 
 
@@ -137,7 +119,7 @@ def _names(parameters: Sequence[str] | str) -> list[str]:
     return [name for text in texts for name in str(text).replace(",", " ").split()]
 
 
-def _played(found: tuning.Found, player: Player, folder: Path | None) -> Played:
+def _output(found: tuning.SearchResult, player: Player, folder: Path | None) -> StudyOutput:
     counts = {f"generation_{number}": each for number, each in enumerate(found.generations, 1)}
     label = file_label(player)
     findings = {
@@ -148,7 +130,7 @@ def _played(found: tuning.Found, player: Player, folder: Path | None) -> Played:
         "centres": found.centres,
         "idle": [name for name in player.chances if not player.parameters[name]],
     }
-    return Played(counts | {"confirmation": found.confirmation}, findings)
+    return StudyOutput(counts | {"confirmation": found.confirmation}, findings)
 
 
 def names_a_file(out: Folder | None) -> bool:

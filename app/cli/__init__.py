@@ -7,17 +7,18 @@ them all, so they import the API, and anything else that is slow to load, inside
 import atexit
 import gc
 import importlib
+import os
 import pkgutil
 import sys
-from collections.abc import Sequence
-from typing import NoReturn
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
 
 import click
 
-from vandsim.cli._failures import run_to_exit_status
-from vandsim.cli._terminal import prepare_streams
-from vandsim.sim.text.errors import InputError, suggestion
+from vandsim.cli._terminal import complain, prepare_streams
+from vandsim.sim.text.errors import InputError, RunError, suggestion
 
+DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 EXAMPLES = """\b
 Examples:
   vandsim simulate vandtia lowest random
@@ -67,6 +68,54 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     prepare_streams()
     # Collecting numba's objects on the way out would add a third of a second, to Ctrl-C too.
     atexit.register(gc.freeze)
-    sys.exit(
-        run_to_exit_status(lambda: group.main(arguments, "vandsim", standalone_mode=False)),
-    )
+    # On Windows click would expand the ? of `--opponent ?` into the names of files.
+    options: dict[str, Any] = {"standalone_mode": False, "windows_expand_args": False}
+    sys.exit(run_to_exit_status(lambda: group.main(arguments, "vandsim", **options)))
+
+
+def run_to_exit_status(command: Callable[[], object]) -> int:
+    """Turn every way that a command can end into at most one message and an exit status."""
+    try:
+        status = command()
+        sys.stdout.flush()
+    except click.UsageError as error:
+        return _fail(_usage_line(error), BAD_INPUT)
+    except click.ClickException as error:
+        return _fail(error.format_message(), BAD_INPUT)
+    except InputError as error:
+        return _fail(str(error), BAD_INPUT)
+    except RunError as error:
+        return _fail(str(error), FAILED)
+    except (KeyboardInterrupt, click.Abort):
+        click.echo("Interrupted.", err=True)
+        return INTERRUPTED
+    except BrokenPipeError:
+        _discard_output()
+        return FAILED
+    except OSError as error:
+        _discard_output()
+        place = f": {error.filename}" if error.filename else ""
+        return _fail(f"{error.strerror or error}{place}.", FAILED)
+    return status if isinstance(status, int) else DONE
+
+
+def _fail(message: str, status: int) -> int:
+    complain("Error", message)
+    return status
+
+
+def _usage_line(error: click.UsageError) -> str:
+    message = " ".join(error.format_message().split())
+    if not message.endswith((".", "?", "?)")):
+        message += "."
+    if "Did you mean" in message:
+        return message
+    return f"{message} See `{error.ctx.command_path if error.ctx else 'vandsim'} --help`."
+
+
+def _discard_output() -> None:
+    """Python flushes standard output as it exits, and would report the same failure again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

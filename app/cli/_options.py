@@ -4,14 +4,18 @@ Each reaches the command under the name of the API's keyword, so `**options` can
 Values are checked by the API, which gives Python's callers the same messages.
 """
 
+import functools
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from typing import Any, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
 
+from vandsim.api._keywords import RuleKeywords, RunKeywords, declared
 from vandsim.sim.games.registry import all_games, find_game, game_names
 from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.language import ENGLISH, in_language
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -54,26 +58,44 @@ def complete_rule(context: click.Context, _: click.Parameter, typed: str) -> lis
     return _starting_with(typed, [f"{name}={v}" for name, option in options for v in option.usual])
 
 
+def shared(keywords: type, *names: str) -> Callable[[Command], Command]:
+    """The flags for a class of the API's shared keywords, or for those of them in `names`."""
+    completions = {"rules": complete_rules, "rule": complete_rule}
+    types = {"N": int, "DIR": click.Path(readable=False), "FILE": click.Path(readable=False)}
+    return together(
+        *(
+            click.option(
+                f"--{name.replace('_', '-')}",
+                metavar=keyword.metavar,
+                type=types.get(keyword.metavar or ""),
+                is_flag=keyword.default is False or None,  # False would make its value optional
+                multiple=keyword.default == (),
+                shell_complete=completions.get(name),
+                help=keyword.help + " Repeatable." * (keyword.default == ()),
+            )
+            for name, (_, keyword) in declared(keywords).items()
+            if name in names or not names
+        )
+    )
+
+
+def translated(command: Callable[..., None]) -> Callable[..., None]:
+    """Give `--lang` to a command that writes its own text. With `--json` it runs in English."""
+
+    @functools.wraps(command)
+    def in_chosen_language(lang: str | None, **options: Any) -> None:
+        with in_language(lang), in_language(ENGLISH) if options.get("as_json") else nullcontext():
+            command(**options)
+
+    return lang(in_chosen_language)
+
+
 game = click.argument("game", shell_complete=complete_game)
 strategies = click.argument(
     "strategies", nargs=-1, metavar="[STRATEGY]...", type=click.Path(readable=False)
 )
 players = click.option("--players", type=int, metavar="N", help="The table size, 2 to 10.")
-rules = together(
-    click.option(
-        "--rules",
-        metavar="PRESET|FILE",
-        shell_complete=complete_rules,
-        help="A preset, or a TOML file of options.  [default: standard]",
-    ),
-    click.option(
-        "--rule",
-        multiple=True,
-        metavar="NAME=VALUE",
-        shell_complete=complete_rule,
-        help="One option on top of that. Repeatable.",
-    ),
-)
+rules = shared(RuleKeywords)
 games = click.option(
     "--games", metavar="N", help="How many games to play: 1000000, 1_000_000, 1e6, 1M or 500k."
 )
@@ -81,33 +103,16 @@ precision = click.option(
     "--precision", metavar="P", help="Instead of --games: enough games for ±P percentage points."
 )
 size = together(games, precision)
-seed = click.option("--seed", metavar="S", help="Repeats a run exactly.  [default: a fresh one]")
 fixed_seats = click.option(
     "--fixed-seats",
     is_flag=True,
     help="Strategy i keeps seat i. By default each deal is replayed with the seats rotated.",
 )
-machines = together(
-    click.option("--threads", type=int, metavar="N", help="Local threads.  [default: all cores]"),
-    click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead."),
-)
-force = click.option("--force", is_flag=True, help="Use --out even if it holds something else.")
-saving = together(
-    click.option(
-        "--out",
-        metavar="DIR",
-        type=click.Path(readable=False),
-        help="Save the run, with its HTML report, charts and tables.",
-    ),
-    click.option("--resume", is_flag=True, help="Carry on, or extend, the run in --out."),
-    force,
-)
-debug = click.option(
-    "--debug", is_flag=True, help="Run your strategy as plain Python, for print and breakpoints."
-)
+force, debug = shared(RunKeywords, "force"), shared(RunKeywords, "debug")
+lang = shared(RunKeywords, "lang")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead.")
 
-running = together(seed, machines, saving, debug, as_json)
+running = together(shared(RunKeywords), as_json)
 """What every command that plays games takes, besides its size."""
 
 table = together(

@@ -40,7 +40,7 @@ def _option(by_game: dict[str, Field]) -> Callable[[Any], Any]:
     return click.option(
         field.flag,
         metavar=field.form.metavar,
-        is_flag=field.form.metavar is None,
+        is_flag=field.form.metavar is None or None,
         multiple=field.whose is not Whose.ONE,
         default=None,
         help=only + field.help + repeat,

@@ -6,8 +6,9 @@ import click
 
 import vandsim
 from vandsim.cli import _options
-from vandsim.cli._terminal import complain, print_json, watched
+from vandsim.cli._terminal import call_with_progress, complain, print_json
 from vandsim.sim.text.errors import StrategyError
+from vandsim.sim.text.language import current_language
 
 EXAMPLES = """\b
 Examples:
@@ -33,6 +34,7 @@ Examples:
     help="With DIR: run the copies of strategy files that it keeps. Only if you trust them.",
 )
 @_options.debug
+@_options.translated
 @_options.as_json
 def command(as_json: bool, **options: Any) -> None:
     """Show one game of a run, turn by turn.
@@ -42,7 +44,9 @@ def command(as_json: bool, **options: Any) -> None:
     """
     from vandsim.reports.replay import columns
 
-    replay = watched(vandsim.replay, options, as_json=as_json)
+    replay = call_with_progress(
+        vandsim.replay, options | {"lang": current_language()}, as_json=as_json
+    )
     for warning in replay.warnings:
         complain("Warning", warning)
     if as_json:

@@ -5,11 +5,12 @@ import click
 import vandsim
 from vandsim.cli import _options
 from vandsim.cli._terminal import show
+from vandsim.sim.text.language import in_language
 
 EXAMPLES = """\b
 Examples:
   vandsim report results/run1
-  vandsim report results/run1 --out copy
+  vandsim report results/run1 --out copy --lang sv
 """
 
 
@@ -19,9 +20,10 @@ Examples:
     "--out", metavar="DIR", type=click.Path(readable=False), help="Write to this folder instead."
 )
 @_options.force
+@_options.lang
 @_options.as_json
-def command(folder: str, out: str | None, force: bool, as_json: bool) -> None:
-    """Print a saved run, and make its report again.
+def command(folder: str, out: str | None, force: bool, lang: str | None, as_json: bool) -> None:
+    """Print a saved run, and make its report again, in any language.
 
     No game is played, and no strategy's code is run.
     """
@@ -29,5 +31,6 @@ def command(folder: str, out: str | None, force: bool, as_json: bool) -> None:
 
     result = vandsim.load(folder)
     target = read_folder(out) if out is not None else result.folder or folder
-    show(result, as_json=as_json)
-    click.echo(f"Report: {result.save(target, force=force)}", err=as_json)
+    show(result, lang, as_json=as_json)
+    with in_language(lang):
+        click.echo(f"Report: {result.save(target, force=force)}", err=as_json)

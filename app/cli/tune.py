@@ -36,25 +36,15 @@ Examples:
 @_options.players
 @_options.rules
 @_options.games
-@_options.seed
-@_options.machines
-@click.option(
-    "--out",
-    metavar="FILE.toml|DIR",
-    type=click.Path(readable=False),
-    help="Write the tuned strategy: alone, or in a folder with the run and its report.",
-)
-@click.option("--resume", is_flag=True, help="Carry on, or extend, the run in the folder --out.")
-@_options.force
-@_options.debug
-@_options.as_json
+@_options.running
 def command(**options: Any) -> None:
     """Find the best parameters for a strategy.
 
     GAME is vandtia or vandatta. STRATEGY is a built-in name, a .py file or an earlier tuned .toml
     file, with any starting values after it as :name=value,name=value. The gain is confirmed on
     deals that the search never saw. --games is the whole budget: ten million unless you say
-    otherwise, or 50k if a strategy searches by play-outs.
+    otherwise, or 50k if a strategy searches by play-outs. --out may also name a .toml file, for
+    the tuned strategy alone.
     """
     from vandsim.api.tune import names_a_file
 

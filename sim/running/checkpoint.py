@@ -1,4 +1,12 @@
-"""A checkpoint's files: JSON with a format version and a checksum."""
+"""The deals that a folder's run has played, so that none need be played twice.
+
+They are kept as stretches: consecutive deals of one task, with their counts and their rows, one
+file each. A task's stretches never overlap. A sweep is answered from those that lie within it,
+and plays the gaps, so a longer sweep extends a shorter one.
+
+Rows are written before the stretch that lists them. A part that no stretch lists is therefore
+left from a crash, and is deleted on resuming.
+"""
 
 import hashlib
 import importlib
@@ -14,20 +22,208 @@ from typing import Any
 import numpy as np
 
 from vandsim.sim.engine.counts import Counts
-from vandsim.sim.running.task import Played, Rows
+from vandsim.sim.running.task import Rows, TimedChunk
 from vandsim.sim.text.errors import InputError, RunError
 from vandsim.sim.text.files import write_atomically
 
 FORMAT = 1
+STRETCH_NAME = r"[0-9a-f]{16}-\d+\.json"
+PART_NAME = r"part-[0-9a-f]{16}-\d{20}\.parquet"
 
 
-def write_record(path: Path, content: dict[str, Any]) -> None:
+SAVE_SECONDS, MAX_SAVE_SECONDS = 2.0, 15.0
+MAX_SAVING_SHARE = 0.05
+"""Large counts or a slow disk make saves rarer, so that they take no more of the time."""
+MAX_UNSAVED_BYTES = 24 * 2**20
+
+Store = Callable[[Counts, list[Rows]], None]
+"""Keeps all the counts so far, and the rows that are new since it was last called."""
+
+
+class CheckpointWriter:
+    """Adds up the chunks of `deals` in order, and gives them to `store` every few seconds.
+
+    Without a `store` it only counts, and rows are dropped.
+    """
+
+    def __init__(self, deals: range, store: Store | None = None) -> None:
+        self.deals = deals
+        self.counts = Counts()
+        self._store = store
+        self._rows: list[Rows] = []
+        self._unsaved_bytes = 0
+        self._saved_deals = 0
+        self._due = time.monotonic() + SAVE_SECONDS
+
+    def add(self, chunk: TimedChunk) -> None:
+        self.counts.add(chunk.counts)
+        if self._store is None:
+            return
+        self._rows += chunk.rows
+        self._unsaved_bytes += sum(col.nbytes for rows in chunk.rows for col in rows.values())
+        if time.monotonic() >= self._due or self._unsaved_bytes >= MAX_UNSAVED_BYTES:
+            self.save()
+
+    def save(self) -> None:
+        if self._store is None or self.counts.deals == self._saved_deals:
+            return
+        began = time.monotonic()
+        self._store(self.counts, self._rows)
+        self._rows, self._unsaved_bytes, self._saved_deals = [], 0, self.counts.deals
+        now = time.monotonic()
+        pause = max(SAVE_SECONDS, (now - began) / MAX_SAVING_SHARE)
+        self._due = now + min(pause, MAX_SAVE_SECONDS)
+
+    def try_to_save(self) -> None:
+        """Save what can be saved of a run that is failing, without hiding why it fails."""
+        with suppress(RunError):
+            self.save()
+
+
+@dataclass(frozen=True)
+class Stretch:
+    task: str
+    start: int
+    stop: int
+    sweep: str
+    """Stands for the sweep that played it, and for all that the study asked before that one."""
+    parts: dict[str, int] = field(default_factory=dict)
+    """The files of its rows, and their sizes."""
+
+
+class Checkpoint:
+    """Empty until `load` is called. `before_saving` is called ahead of every write."""
+
+    def __init__(self, folder: Path, before_saving: Callable[[], None]) -> None:
+        self.folder = folder
+        self.directory = folder / "checkpoint"
+        self.games = folder / "games"
+        self._before_saving = before_saving
+        self._stretches: dict[str, dict[int, Stretch]] = {}
+        self._used: set[tuple[str, int]] = set()
+        self._history = ""
+
+    def holds_games(self) -> bool:
+        return bool(files_named(self.directory, STRETCH_NAME))
+
+    def load(self) -> None:
+        listed = set()
+        for path in files_named(self.directory, STRETCH_NAME):
+            stretch = Stretch(**read_checked(path)["stretch"])
+            self._stretches.setdefault(stretch.task, {})[stretch.start] = stretch
+            for name, size in stretch.parts.items():
+                part = self.games / name
+                if not part.is_file() or part.stat().st_size != size:
+                    raise damaged(part)
+                listed.add(name)
+        for part in files_named(self.games, PART_NAME):
+            if part.name not in listed:
+                part.unlink()
+
+    def erase(self) -> None:
+        for path in files_named(self.directory, STRETCH_NAME) + files_named(self.games, PART_NAME):
+            path.unlink()
+
+    def plan(self, task: str, deals: range, games_per_deal: int) -> list[Counts | CheckpointWriter]:
+        """`deals` in order: the counts of those that are stored, and a writer for each gap."""
+        sweep = fingerprint([self._history, task, deals.start])
+        stretches = [stretch for _, stretch in sorted(self._stretches.get(task, {}).items())]
+        reached = max((each.stop for each in stretches if each.sweep == sweep), default=deals.stop)
+        if reached > deals.stop:
+            raise InputError(
+                f"The run in {self.folder} is longer than this one: a stage of it has already "
+                f"played {(reached - deals.start) * games_per_deal:,} games where this one asks "
+                f"for {len(deals) * games_per_deal:,}. Resume with at least as many games as "
+                "before, or choose another folder."
+            )
+        self._history = fingerprint([sweep, deals.stop])
+        steps: list[Counts | CheckpointWriter] = []
+        position = deals.start
+        for stretch in stretches:
+            if stretch.stop <= deals.start or stretch.start >= deals.stop:
+                continue
+            if stretch.start < deals.start or stretch.stop > deals.stop:
+                # An earlier stage has grown, and this one has moved. Counts cannot be split.
+                self._drop(stretch)
+                continue
+            if position < stretch.start:
+                steps.append(self._writer(task, range(position, stretch.start), sweep))
+            steps.append(Counts.from_json(read_checked(self._path(stretch))["counts"]))
+            self._used.add((task, stretch.start))
+            position = stretch.stop
+        if position < deals.stop:
+            steps.append(self._writer(task, range(position, deals.stop), sweep))
+        return steps
+
+    def drop_unused_rows(self) -> None:
+        """Once a study is finished, remove rows that only an earlier form of it asked for."""
+        for stretches in self._stretches.values():
+            for stretch in list(stretches.values()):
+                if self._used and stretch.parts and (stretch.task, stretch.start) not in self._used:
+                    self._drop(stretch)
+
+    def _writer(self, task: str, deals: range, sweep: str) -> CheckpointWriter:
+        saved = Stretch(task, deals.start, deals.start, sweep)
+
+        def store(counts: Counts, rows: list[Rows]) -> None:
+            nonlocal saved
+            try:
+                saved = self._extend(saved, counts, rows)
+            except OSError as error:
+                raise self._unsaved(error) from None
+
+        return CheckpointWriter(deals, store)
+
+    def _extend(self, saved: Stretch, counts: Counts, rows: list[Rows]) -> Stretch:
+        self._before_saving()
+        stretch = replace(saved, stop=saved.start + counts.deals)
+        if rows:
+            part = write_part(self.games, saved.task, saved.stop, rows)
+            stretch = replace(stretch, parts=saved.parts | {part.name: part.stat().st_size})
+        write_checked(self._path(stretch), {"stretch": asdict(stretch), "counts": counts.to_json()})
+        self._stretches.setdefault(stretch.task, {})[stretch.start] = stretch
+        self._used.add((stretch.task, stretch.start))
+        return stretch
+
+    def _drop(self, stretch: Stretch) -> None:
+        try:
+            self._path(stretch).unlink(missing_ok=True)
+            for part in files_named(self.games, PART_NAME):
+                if part.name in stretch.parts:
+                    part.unlink()
+        except OSError as error:
+            raise self._unsaved(error) from None
+        del self._stretches[stretch.task][stretch.start]
+
+    def _path(self, stretch: Stretch) -> Path:
+        return self.directory / f"{stretch.task}-{stretch.start}.json"
+
+    def _unsaved(self, error: OSError) -> RunError:
+        return RunError(
+            f"Cannot save the run in {self.folder}: {error.strerror or error}. "
+            "Put that right, then repeat the command with --resume."
+        )
+
+
+def fingerprint(data: object) -> str:
+    """Sixteen hexadecimal digits that change when the JSON `data` does."""
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def files_named(directory: Path, pattern: str) -> list[Path]:
+    if not directory.is_dir():
+        return []
+    return sorted(path for path in directory.iterdir() if re.fullmatch(pattern, path.name))
+
+
+def write_checked(path: Path, content: dict[str, Any]) -> None:
+    """Write `content` as JSON, with a format version and a checksum."""
     text = json.dumps(content)
     head = f'"format": {FORMAT}, "checksum": "{_checksum(text)}"'
     write_atomically(path, f'{{{head}, "content": {text}}}\n')
 
 
-def read_record(path: Path) -> dict[str, Any]:
+def read_checked(path: Path) -> dict[str, Any]:
     try:
         record = json.loads(path.read_bytes())
         newer = record["format"] > FORMAT
@@ -57,9 +253,6 @@ def _checksum(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-PART_NAME = r"part-[0-9a-f]{16}-\d{20}\.parquet"
-
-
 def load_writer() -> None:
     """This takes most of a second, which should count against neither the speed nor Ctrl-C."""
     importlib.import_module("pyarrow.parquet")
@@ -67,6 +260,7 @@ def load_writer() -> None:
 
 
 def write_part(directory: Path, key: str, first_deal: int, rows: list[Rows]) -> Path:
+    """Write per-game rows as a Parquet file. The parts sort by name into the order of deals."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -77,188 +271,3 @@ def write_part(directory: Path, key: str, first_deal: int, rows: list[Rows]) -> 
     path = directory / f"part-{key}-{first_deal:020}.parquet"
     write_atomically(path, content.getvalue().to_pybytes())
     return path
-
-
-SAVE_SECONDS, MAX_SAVE_SECONDS = 2.0, 15.0
-MAX_SAVING_SHARE = 0.05
-"""Large counts or a slow disk make saves rarer, so that they take no more of the time."""
-MAX_UNSAVED_BYTES = 24 * 2**20
-
-Store = Callable[[Counts, list[Rows]], None]
-"""Keeps all the counts so far, and the rows that are new since it was last called."""
-
-
-class Ledger:
-    """The counts of the first of `deals`. Without a `store`, rows are dropped."""
-
-    def __init__(self, deals: range, store: Store | None = None) -> None:
-        self.deals = deals
-        self.counts = Counts()
-        self._store = store
-        self._rows: list[Rows] = []
-        self._unsaved_bytes = 0
-        self._saved_deals = 0
-        self._due = time.monotonic() + SAVE_SECONDS
-
-    def add(self, played: Played) -> None:
-        self.counts.add(played.counts)
-        if self._store is None:
-            return
-        self._rows += played.rows
-        self._unsaved_bytes += sum(col.nbytes for rows in played.rows for col in rows.values())
-        if time.monotonic() >= self._due or self._unsaved_bytes >= MAX_UNSAVED_BYTES:
-            self.save()
-
-    def save(self) -> None:
-        if self._store is None or self.counts.deals == self._saved_deals:
-            return
-        began = time.monotonic()
-        self._store(self.counts, self._rows)
-        self._rows, self._unsaved_bytes, self._saved_deals = [], 0, self.counts.deals
-        now = time.monotonic()
-        pause = max(SAVE_SECONDS, (now - began) / MAX_SAVING_SHARE)
-        self._due = now + min(pause, MAX_SAVE_SECONDS)
-
-    def rescue(self) -> None:
-        """Save what can be saved of a run that is failing, without hiding why it fails."""
-        with suppress(RunError):
-            self.save()
-
-
-STRETCH_NAME = r"[0-9a-f]{16}-\d+\.json"
-
-
-@dataclass(frozen=True)
-class Stretch:
-    task: str
-    start: int
-    stop: int
-    sweep: str
-    """Stands for the sweep that played it, and for all that the study asked before that one."""
-    parts: dict[str, int] = field(default_factory=dict)
-    """The files of its rows, and their sizes."""
-
-
-def files_named(directory: Path, pattern: str) -> list[Path]:
-    if not directory.is_dir():
-        return []
-    return sorted(path for path in directory.iterdir() if re.fullmatch(pattern, path.name))
-
-
-class Checkpoint:
-    """Empty until `load` is called. `before_saving` is called ahead of every write."""
-
-    def __init__(self, folder: Path, before_saving: Callable[[], None]) -> None:
-        self.folder = folder
-        self.directory = folder / "checkpoint"
-        self.games = folder / "games"
-        self._before_saving = before_saving
-        self._stretches: dict[str, dict[int, Stretch]] = {}
-        self._used: set[tuple[str, int]] = set()
-        self._history = ""
-
-    def holds_games(self) -> bool:
-        return bool(files_named(self.directory, STRETCH_NAME))
-
-    def load(self) -> None:
-        listed = set()
-        for path in files_named(self.directory, STRETCH_NAME):
-            stretch = Stretch(**read_record(path)["stretch"])
-            self._stretches.setdefault(stretch.task, {})[stretch.start] = stretch
-            for name, size in stretch.parts.items():
-                part = self.games / name
-                if not part.is_file() or part.stat().st_size != size:
-                    raise damaged(part)
-                listed.add(name)
-        for part in files_named(self.games, PART_NAME):
-            if part.name not in listed:
-                part.unlink()
-
-    def erase(self) -> None:
-        for path in files_named(self.directory, STRETCH_NAME) + files_named(self.games, PART_NAME):
-            path.unlink()
-
-    def plan(self, task: str, deals: range, games_per_deal: int) -> list[Counts | Ledger]:
-        """`deals` in order: the counts of those that are stored, and a ledger for each gap."""
-        sweep = fingerprint([self._history, task, deals.start])
-        stretches = [stretch for _, stretch in sorted(self._stretches.get(task, {}).items())]
-        reached = max((each.stop for each in stretches if each.sweep == sweep), default=deals.stop)
-        if reached > deals.stop:
-            raise InputError(
-                f"The run in {self.folder} is longer than this one: a stage of it has already "
-                f"played {(reached - deals.start) * games_per_deal:,} games where this one asks "
-                f"for {len(deals) * games_per_deal:,}. Resume with at least as many games as "
-                "before, or choose another folder."
-            )
-        self._history = fingerprint([sweep, deals.stop])
-        steps: list[Counts | Ledger] = []
-        position = deals.start
-        for stretch in stretches:
-            if stretch.stop <= deals.start or stretch.start >= deals.stop:
-                continue
-            if stretch.start < deals.start or stretch.stop > deals.stop:
-                # An earlier stage has grown, and this one has moved. Counts cannot be split.
-                self._drop(stretch)
-                continue
-            if position < stretch.start:
-                steps.append(self._ledger(task, range(position, stretch.start), sweep))
-            steps.append(Counts.from_json(read_record(self._path(stretch))["counts"]))
-            self._used.add((task, stretch.start))
-            position = stretch.stop
-        if position < deals.stop:
-            steps.append(self._ledger(task, range(position, deals.stop), sweep))
-        return steps
-
-    def drop_unused_rows(self) -> None:
-        """Once a study is finished, remove rows that only an earlier form of it asked for."""
-        for stretches in self._stretches.values():
-            for stretch in list(stretches.values()):
-                if self._used and stretch.parts and (stretch.task, stretch.start) not in self._used:
-                    self._drop(stretch)
-
-    def _ledger(self, task: str, deals: range, sweep: str) -> Ledger:
-        saved = Stretch(task, deals.start, deals.start, sweep)
-
-        def store(counts: Counts, rows: list[Rows]) -> None:
-            nonlocal saved
-            try:
-                saved = self._extend(saved, counts, rows)
-            except OSError as error:
-                raise self._unsaved(error) from None
-
-        return Ledger(deals, store)
-
-    def _extend(self, saved: Stretch, counts: Counts, rows: list[Rows]) -> Stretch:
-        self._before_saving()
-        stretch = replace(saved, stop=saved.start + counts.deals)
-        if rows:
-            part = write_part(self.games, saved.task, saved.stop, rows)
-            stretch = replace(stretch, parts=saved.parts | {part.name: part.stat().st_size})
-        write_record(self._path(stretch), {"stretch": asdict(stretch), "counts": counts.to_json()})
-        self._stretches.setdefault(stretch.task, {})[stretch.start] = stretch
-        self._used.add((stretch.task, stretch.start))
-        return stretch
-
-    def _drop(self, stretch: Stretch) -> None:
-        try:
-            self._path(stretch).unlink(missing_ok=True)
-            for part in files_named(self.games, PART_NAME):
-                if part.name in stretch.parts:
-                    part.unlink()
-        except OSError as error:
-            raise self._unsaved(error) from None
-        del self._stretches[stretch.task][stretch.start]
-
-    def _path(self, stretch: Stretch) -> Path:
-        return self.directory / f"{stretch.task}-{stretch.start}.json"
-
-    def _unsaved(self, error: OSError) -> RunError:
-        return RunError(
-            f"Cannot save the run in {self.folder}: {error.strerror or error}. "
-            "Put that right, then repeat the command with --resume."
-        )
-
-
-def fingerprint(data: object) -> str:
-    """Sixteen hexadecimal digits that change when the JSON `data` does."""
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]

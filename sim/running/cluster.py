@@ -1,191 +1,205 @@
-"""A crew of Dask workers.
-
-Dask's calls can block for as long as a worker or the network is down, so all are made on daemon
-threads. Dask itself replays the jobs of a worker that dies; each job is answered once.
-"""
+"""Playing chunks on the workers of a Dask cluster, with the same threads and watchdog as here."""
 
 import functools
-import importlib.util
-import logging
-import math
 import pickle
-import queue
-import sys
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
 
 from vandsim.sim.engine.job import StoppedError
-from vandsim.sim.running.task import TICK_SECONDS, Job, Played, Task
-from vandsim.sim.running.threads import Threads
-from vandsim.sim.text.commands import command_line
+from vandsim.sim.running.connection import (
+    LONGEST_WAIT,
+    POLL_SECONDS,
+    RESUME_HINT,
+    Connection,
+    in_background,
+)
+from vandsim.sim.running.task import TICK_SECONDS, Future, Task, TimedChunk
+from vandsim.sim.running.threads import call_with_watchdog, play_chunk
 from vandsim.sim.text.errors import InputError, RunError
 
 if TYPE_CHECKING:
-    from distributed import Client, Future
+    from distributed import Client
 
-CENSUS_SECONDS = 0.5
 CLOSING_SECONDS = 0.4
 SLOW_START_SECONDS = 3.0
-WORKERLESS_PATIENCES = 6
-"""Workers may be slow to start, so they are waited for so many times longer than an answer."""
-RESUME_HINT = "A run with --out can be carried on with --resume."
+MAX_ATTEMPTS = 4
+"""Deals that outlive so many sets of workers are probably what kills them."""
+WORKERS_DIED = f"Several workers died playing the same deals. Their logs may say why. {RESUME_HINT}"
 
 
-class Cluster:
-    """Connects when first asked to prepare. A client that the user gave is left open."""
+@dataclass
+class _Request:
+    """Deals to play, or None to compile; and where, and how often, Dask has been asked for that."""
 
-    job_seconds = 1.0
+    pickled_task: bytes
+    deals: range | None
+    workers: frozenset[str] = frozenset()
+    attempts: int = 0
+    dask_future: Any = None
+
+
+class ClusterExecutor:
+    """Connects when first asked to prepare. The arguments are those of `Connection`.
+
+    A request names the workers that may take it. Dask moves it among those when one dies. It is
+    made again when one of them falls silent, or none is left.
+    """
+
+    chunk_seconds = 1.0
 
     def __init__(
         self, scheduler: "str | Client", patience: float, note: Callable[[str], None]
     ) -> None:
-        self._note = note
+        self._scheduler, self._patience, self._note = scheduler, patience, note
         self._notes: list[str] = []
-        self._scheduler = scheduler
-        self._patience = patience
-        self._client: Any = None  # Most of the methods of Dask have no annotations.
-        self._version = own_version()
-        self._errand = errand()
+        self._connection: Connection | None = None
+        self._version, self._entry_point = own_version(), entry_point()
         self._pickled_task = b""
         self._workers: dict[str, int] = {}
-        self._futures: dict[Job[Any], Any] = {}
-        self._arrivals: queue.SimpleQueue[Job[Any] | None] = queue.SimpleQueue()
-        self._ended = threading.Event()
-        self._closed = threading.Event()
-        self._trouble: BaseException | None = None
+        self._requests: dict[Future[Any], _Request] = {}
+        self._lock = threading.RLock()
+        self._ended, self._closed = threading.Event(), threading.Event()
+        self._ticks_since_poll = 0
+        self._failure: BaseException | None = None
 
     @property
     def threads(self) -> int:
         return sum(self._workers.values())
 
-    def prepare(self, task: Task, on_compile: Callable[[str], None]) -> Job[None]:
+    def prepare(self, task: Task, on_compile: Callable[[str], None]) -> Future[None]:
         try:
             self._pickled_task = pickle.dumps(task)
         except (pickle.PicklingError, AttributeError, TypeError) as error:
             raise InputError(f"This run cannot be sent to a cluster: {error}.") from None
-        job: Job[None] = Job(self._closed.set)
+        future: Future[None] = Future(self._closed.set)
 
         def run() -> None:
             try:
-                self._warm_up(on_compile)
+                self._compile_everywhere(on_compile)
             except Exception as error:
-                job.settle(_explained(error))
-            job.settle(None)
+                future.set(_explained(error))
+            future.set(None)
             self._ended.set()
 
-        _in_background(run)
-        return job
+        in_background(run)
+        return future
 
-    def play(self, task: Task, deals: range) -> Job[Played]:
-        return self._submit(deals)
+    def play(self, task: Task, deals: range) -> Future[TimedChunk]:
+        return self._submit(deals, frozenset(self._workers))
 
     def wait(self) -> None:
-        self._ended.wait(TICK_SECONDS)
+        self._ticks_since_poll += not self._ended.wait(TICK_SECONDS)
         self._ended.clear()
         while self._notes:
             self._note(self._notes.pop(0))
-        if self._trouble:
-            raise self._trouble
+        if self._failure:
+            raise self._failure
+        if self._ticks_since_poll * TICK_SECONDS > self._patience * LONGEST_WAIT + POLL_SECONDS:
+            raise RunError(f"The Dask scheduler has stopped answering. {RESUME_HINT}")
 
     def close(self) -> None:
         self._closed.set()
-        self._arrivals.put(None)
-        _in_background(self._hang_up).join(CLOSING_SECONDS)
+        in_background(self._disconnect).join(CLOSING_SECONDS)
 
-    def _hang_up(self) -> None:
-        with suppress(Exception):
-            while self._futures:
-                self._futures.popitem()[1].release()
-            if self._client and isinstance(self._scheduler, str):
-                disconnect(self._client)
-
-    def _connect(self) -> None:
-        if isinstance(self._scheduler, str):
-            self._client = connect(self._scheduler, self._patience / 2)
-        else:
-            self._client = self._scheduler
+    def _connect(self) -> Connection:
+        self._connection = Connection(self._scheduler, self._patience, self._notes.append)
         if self._closed.is_set():
-            self._hang_up()
+            self._disconnect()
             raise StoppedError
-        self._workers = dict(self._client.nthreads())
-        check_workers(self._client)
-        _in_background(self._fetch_answers)
-        _in_background(self._keep_census)
+        self._connection.check_scheduler_version()
+        in_background(self._follow_workers, self._connection)
+        return self._connection
 
-    def _warm_up(self, on_compile: Callable[[str], None]) -> None:
-        """Have every worker compile at once. With none yet, a waiting job calls some up."""
-        if self._client is None:
-            self._connect()
-        jobs = [self._submit(None, worker) for worker in self._workers] or [self._submit(None)]
-        slow = time.monotonic() + SLOW_START_SECONDS
-        while not all(job.done for job in jobs):
+    def _disconnect(self) -> None:
+        with suppress(Exception):
+            for future in list(self._requests):
+                self._release(future)
+            if self._connection:
+                self._connection.close()
+
+    def _compile_everywhere(self, on_compile: Callable[[str], None]) -> None:
+        """Have every worker compile at once. One that joins later compiles with its first chunk."""
+        connection = self._connection or self._connect()
+        slow, is_told = time.monotonic() + SLOW_START_SECONDS, False
+        futures: list[Future[Any]] = []
+        while not futures or not all(future.done for future in futures):
+            is_slow = time.monotonic() > slow
+            if not futures and (is_slow or not connection.unchecked):
+                futures = [self._submit(None, frozenset([each])) for each in self._workers]
+            if is_slow and not is_told and (futures or connection.unchecked):
+                is_told = True
+                self._notes.append("Waiting for the workers to load or compile the code.")
             if self._closed.wait(0.002):
                 raise StoppedError
-            if self._workers and time.monotonic() > slow:
-                slow = math.inf
-                self._notes.append("Waiting for the workers to load or compile the code.")
-        for name in dict.fromkeys(name for job in jobs for name in job.result()):
+        for name in dict.fromkeys(name for future in futures for name in future.result()):
             on_compile(name)
 
-    def _submit(self, deals: range | None, worker: str | None = None) -> Job[Any]:
-        job: Job[Any] = Job(lambda: self._release(job))
-        place = {"workers": [worker], "allow_other_workers": True} if worker else {}
-        order = (self._version, self._pickled_task, deals, self._patience)
+    def _submit(self, deals: range | None, workers: frozenset[str]) -> Future[Any]:
+        future: Future[Any] = Future(lambda: self._release(future))
+        with self._lock:
+            self._requests[future] = _Request(self._pickled_task, deals)
+            self._send(future, workers)
+        return future
+
+    def _send(self, future: Future[Any], workers: frozenset[str]) -> None:
+        """With no `workers`, the request waits here."""
+        request = self._requests[future]
+        if request.dask_future:
+            request.dask_future.release()
+        request.workers, request.dask_future = workers, None
+        if not workers or not self._connection:
+            return
+        request.attempts += 1
+        arguments = (self._version, request.pickled_task, request.deals, self._patience)
         try:
-            future = self._futures[job] = self._client.submit(
-                self._errand, *order, pure=False, **place
+            if request.attempts > MAX_ATTEMPTS:
+                raise RunError(WORKERS_DIED)
+            request.dask_future = self._connection.client.submit(
+                self._entry_point, *arguments, pure=False, workers=sorted(workers)
             )
-            future.add_done_callback(lambda _: self._arrivals.put(job))
+            # A thread for each answer, since fetching from a worker that has frozen never ends.
+            request.dask_future.add_done_callback(lambda f: in_background(self._fetch, future, f))
         except Exception as error:
-            job.settle(_explained(error))
-        return job
+            future.set(_explained(error))
 
-    def _release(self, job: Job[Any]) -> None:
-        if future := self._futures.pop(job, None):
-            future.release()
+    def _release(self, future: Future[Any]) -> None:
+        with self._lock:
+            if (request := self._requests.pop(future, None)) and request.dask_future:
+                request.dask_future.release()
 
-    def _fetch_answers(self) -> None:
-        for job in iter(self._arrivals.get, None):
-            if future := self._futures.get(job):
-                job.settle(_answer(future))
-                self._release(job)
-                self._ended.set()
+    def _fetch(self, future: Future[Any], dask_future: Any) -> None:
+        if not (request := self._requests.get(future)) or request.dask_future is not dask_future:
+            return
+        answer = _answer(dask_future, request.workers)
+        if request.dask_future is dask_future:
+            future.set(answer)
+            self._release(future)
+            self._ended.set()
 
-    def _keep_census(self) -> None:
-        """Follow workers as they come and go, and give up when none has been seen for long."""
-        empty_looks = 0
-        while not self._closed.wait(CENSUS_SECONDS):
-            try:
-                self._workers = dict(self._client.nthreads())
-            except Exception as error:
-                self._trouble = _lost(error)
-                return
-            empty_looks = 0 if self._workers else empty_looks + 1
-            waited = empty_looks * CENSUS_SECONDS
-            if empty_looks == 1:
-                self._notes.append("The cluster has no workers. Waiting for one to join.")
-            if waited >= self._patience * WORKERLESS_PATIENCES:
-                self._trouble = RunError(
-                    f"The cluster has had no workers for {waited:.0f} s. "
-                    f"Start some with `dask worker`. {RESUME_HINT}"
-                )
-                return
+    def _follow_workers(self, connection: Connection) -> None:
+        try:
+            while not self._closed.is_set():
+                connection.poll()
+                self._workers, self._ticks_since_poll = connection.workers, 0
+                usable = frozenset(connection.workers)
+                with self._lock:
+                    for future, request in list(self._requests.items()):
+                        if request.workers & connection.silent or not request.workers & usable:
+                            self._send(future, usable)
+                self._closed.wait(POLL_SECONDS)
+        except Exception as error:
+            self._failure = error if isinstance(error, RunError) else _lost(error)
 
 
-def _in_background(work: Callable[..., None], *arguments: object) -> threading.Thread:
-    thread = threading.Thread(target=work, args=arguments, name="vandsim-cluster", daemon=True)
-    thread.start()
-    return thread
-
-
-def _answer(future: "Future[Any]") -> object:
+def _answer(dask_future: Any, workers: frozenset[str]) -> object:
     try:
-        answer = future.result()
-        return wrong_version(answer) if isinstance(answer, str) else pickle.loads(answer)
+        answer = dask_future.result()
+        return wrong_version(answer, workers) if isinstance(answer, str) else pickle.loads(answer)
     except BaseException as error:
         return _explained(error)
 
@@ -196,9 +210,7 @@ def _explained(error: BaseException) -> BaseException:
     from distributed.client import ClosedClientError
 
     if isinstance(error, KilledWorker):
-        return RunError(
-            f"Several workers died playing the same deals. Their logs may say why. {RESUME_HINT}"
-        )
+        return RunError(WORKERS_DIED)
     if isinstance(error, CancelledError | ClosedClientError | OSError):
         return _lost(error)
     return error
@@ -210,98 +222,14 @@ def _lost(cause: BaseException) -> RunError:
     return error
 
 
-if TYPE_CHECKING:
-    from distributed import Client
-
-NOISY_LOGGERS = ("distributed.batched", "distributed.client")
-"""They log tracebacks when a scheduler is lost, which a run reports in its own words."""
-
-
-def check_scheduler(scheduler: object) -> None:
-    """Refuse what cannot be a scheduler, before anything is started."""
-    if importlib.util.find_spec("distributed") is None:
-        install = command_line([sys.executable, "-m", "pip", "install", "dask[distributed]"])
-        raise InputError(
-            f"A scheduler needs Dask (the extra `cluster`), which is not installed. Run: {install}"
-        )
-    if isinstance(scheduler, str):
-        return
-    from distributed import Client
-
-    if not isinstance(scheduler, Client):
-        raise InputError(
-            f"The scheduler must be an address or a Dask Client, not {type(scheduler).__name__}."
-        )
-    if scheduler.asynchronous:
-        raise InputError("The Dask Client must not be asynchronous.")
-    if scheduler.status != "running":
-        raise InputError("The Dask Client is closed. Open a new one.")
-
-
-def connect(address: str, seconds: float) -> "Client":
-    from distributed import Client
-    from distributed.comm.addressing import get_address_host_port
-
-    try:
-        host, port = get_address_host_port(address)
-    except (ValueError, NotImplementedError):
-        host, port = "", 0
-    if not host or not 0 < port < 2**16:
-        raise InputError(f"{address!r} is not a scheduler's address. Write it as tcp://HOST:PORT.")
-    try:
-        client = Client(address, timeout=seconds, set_as_default=False)  # type: ignore[no-untyped-call]
-    except Exception as error:
-        raise RunError(
-            f"Cannot reach a Dask scheduler at {address}. Check the address and that it is up."
-        ) from error
-    for name in NOISY_LOGGERS:
-        logging.getLogger(name).addFilter(_has_no_traceback)
-    return client
-
-
-def disconnect(client: "Client") -> None:
-    try:
-        client.close()  # type: ignore[no-untyped-call]
-    finally:
-        for name in NOISY_LOGGERS:
-            logging.getLogger(name).removeFilter(_has_no_traceback)
-
-
-def _has_no_traceback(record: logging.LogRecord) -> bool:
-    return not record.exc_info
-
-
 def own_version() -> str:
     import importlib.metadata
 
     return importlib.metadata.version("vandsim")
 
 
-def errand() -> Callable[..., Any]:
-    """The function that workers are sent. It answers with bytes, or with the version it found.
-
-    Being nested, it travels as code, so it also runs where vandsim is missing or different, and
-    the scheduler needs no vandsim at all.
-    """
-
-    def vandsim(version: str, *order: Any) -> bytes | str:
-        import importlib.metadata
-
-        try:
-            found = importlib.metadata.version("vandsim")
-        except ImportError:
-            return ""
-        if found != version or not order:
-            return found
-        from vandsim.sim.running.cluster import serve
-
-        return serve(*order)
-
-    return vandsim
-
-
-def wrong_version(found: str, worker: str = "") -> RunError:
-    who = f"The worker at {worker}" if worker else "A worker"
+def wrong_version(found: str, workers: frozenset[str]) -> RunError:
+    who = f"The worker at {min(workers)}" if len(workers) == 1 else "A worker"
     has = f"vandsim {found}" if found else "no vandsim"
     return RunError(
         f"{who} has {has}, but this is vandsim {own_version()}. "
@@ -309,27 +237,42 @@ def wrong_version(found: str, worker: str = "") -> RunError:
     )
 
 
-def check_workers(client: "Client") -> None:
-    """Name a worker with the wrong version. Those that join later are checked job by job."""
-    version = own_version()
-    for worker, found in sorted(client.run(errand(), version, on_error="ignore").items()):
+def entry_point() -> Callable[..., bytes | str]:
+    """The function that workers are sent. It answers with bytes, or with the version it found.
+
+    Being nested, it travels as code, so it also runs where vandsim is missing or different, and
+    the scheduler needs no vandsim at all.
+    """
+
+    def vandsim(version: str, *arguments: Any) -> bytes | str:
+        import importlib.metadata
+
+        try:
+            found = importlib.metadata.version("vandsim")
+        except ImportError:
+            return ""
         if found != version:
-            raise wrong_version(found, worker)
+            return found
+        from vandsim.sim.running.cluster import run_on_worker
+
+        return run_on_worker(*arguments)
+
+    return vandsim
 
 
-def serve(pickled_task: bytes, deals: range | None, patience: float) -> bytes:
+def run_on_worker(pickled_task: bytes, deals: range | None, patience: float) -> bytes:
     """Pickle what came of `deals`, or with none the names of what had to be compiled.
 
     An error is sent back as an answer, so that Dask does not log it as a crash of its own.
     """
-    answer: Played | list[str] | Exception
+    answer: TimedChunk | list[str] | Exception
     try:
         task, compiled = _prepared(pickled_task)
         if deals is None:
             answer = compiled.copy()
             compiled.clear()
         else:
-            answer = _play(task, deals, patience)
+            answer = call_with_watchdog(functools.partial(play_chunk, task, deals), patience)
     except (InputError, RunError) as error:
         answer = error
     return pickle.dumps(answer)
@@ -341,14 +284,3 @@ def _prepared(pickled_task: bytes) -> tuple[Task, list[str]]:
     compiled: list[str] = []
     task.prepare(compiled.append)
     return task, compiled
-
-
-def _play(task: Task, deals: range, patience: float) -> Played:
-    crew = Threads(1, patience)
-    try:
-        job = crew.play(task, deals)
-        while not job.done:
-            crew.wait()
-        return job.result()
-    finally:
-        crew.close()

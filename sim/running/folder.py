@@ -11,8 +11,8 @@ from vandsim.sim.running.checkpoint import (
     Checkpoint,
     damaged,
     files_named,
-    read_record,
-    write_record,
+    read_checked,
+    write_checked,
 )
 from vandsim.sim.text.errors import InputError, StrategyError
 
@@ -41,7 +41,7 @@ class RunFolder:
 
         self.path = Path(path).expanduser()
         self.identity = identity
-        self.checkpoint = Checkpoint(self.path, self._take_over)
+        self.checkpoint = Checkpoint(self.path, self._replace_earlier_run)
         self.resumed = False
         """Whether games of an earlier run are carried on."""
         self.interrupted = False
@@ -55,7 +55,7 @@ class RunFolder:
         file = Path(path).expanduser() / IDENTITY
         with suppress(OSError):
             if file.is_file():
-                return dict(read_record(file)["identity"])
+                return dict(read_checked(file)["identity"])
         return None
 
     def __enter__(self) -> Self:
@@ -112,7 +112,7 @@ class RunFolder:
     def _inspect(self) -> None:
         """Resume what the folder holds, or make sure that it may be written over."""
         if self._resume and self.checkpoint.holds_games():
-            self._carry_on()
+            self._load_checkpoint()
         elif not self._force:
             self._check_free()
         probe = self.path / ".probe.00000000.tmp"
@@ -122,13 +122,13 @@ class RunFolder:
             with suppress(OSError):
                 probe.unlink()
         if self.resumed:
-            self._sweep_up()
+            self._delete_drafts()
             self._write_identity()
 
-    def _carry_on(self) -> None:
+    def _load_checkpoint(self) -> None:
         if not (self.path / IDENTITY).is_file():
             raise damaged(self.path / IDENTITY)
-        stored = read_record(self.path / IDENTITY)
+        stored = read_checked(self.path / IDENTITY)
         if not (changes := describe_changes(stored["identity"], self.identity)):
             self.checkpoint.load()
             self.resumed = self._taken = True
@@ -165,10 +165,10 @@ class RunFolder:
 
     def _failed(self) -> bool:
         with suppress(InputError):
-            return bool(read_record(self.path / IDENTITY)["failed"])
+            return bool(read_checked(self.path / IDENTITY)["failed"])
         return False
 
-    def _take_over(self) -> None:
+    def _replace_earlier_run(self) -> None:
         """Remove what an earlier run left, and put this run's name on the folder."""
         if self._taken:
             return
@@ -176,7 +176,7 @@ class RunFolder:
             for name in RESULTS:
                 (self.path / name).unlink(missing_ok=True)
         self.checkpoint.erase()
-        self._sweep_up()
+        self._delete_drafts()
         with suppress(OSError):
             self.checkpoint.games.rmdir()
         self._write_identity()
@@ -185,13 +185,13 @@ class RunFolder:
     def _write_identity(self, failed: bool = False) -> None:
         """A run that `failed` for a fault of the user's gives way to the corrected one."""
         self.checkpoint.directory.mkdir(exist_ok=True)
-        write_record(self.path / IDENTITY, {"identity": self.identity, "failed": failed})
+        write_checked(self.path / IDENTITY, {"identity": self.identity, "failed": failed})
 
     def _drafts(self) -> list[Path]:
         places = (self.path, self.checkpoint.directory, self.checkpoint.games)
         return [draft for place in places for draft in files_named(place, DRAFT_NAME)]
 
-    def _sweep_up(self) -> None:
+    def _delete_drafts(self) -> None:
         for draft in self._drafts():
             draft.unlink()
 

@@ -1,4 +1,4 @@
-"""Sizing jobs to a task's measured speed, which may be ten games a second or millions."""
+"""Playing a study's deals in chunks, on threads or a cluster, with checkpoints and a clean stop."""
 
 import math
 import signal
@@ -7,207 +7,84 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from types import FrameType
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from vandsim.sim.engine.counts import Counts
-from vandsim.sim.running.checkpoint import Ledger, fingerprint
-from vandsim.sim.running.cluster import Cluster, check_scheduler
+from vandsim.sim.running.checkpoint import CheckpointWriter, fingerprint
+from vandsim.sim.running.cluster import ClusterExecutor
+from vandsim.sim.running.connection import check_scheduler
 from vandsim.sim.running.folder import RunFolder
-from vandsim.sim.running.settings import (
-    MAX_GAMES,
-    MAX_THREADS,
-    ProgressListener,
-    check_games,
-    patience,
-    thread_count,
-)
-from vandsim.sim.running.task import Crew, Job, Played, Task
-from vandsim.sim.running.threads import Threads
+from vandsim.sim.running.settings import RunSettings, check_games, patience
+from vandsim.sim.running.task import Executor, Future, Task, TimedChunk
+from vandsim.sim.running.threads import ThreadExecutor
 from vandsim.sim.text.errors import RunError
 
-MAX_GROWTH = 256
-"""A few quick deals prove little, so a job is at most so many times the one that was measured."""
-WORTHWHILE_GAMES = 512
-"""Fewer games than this leave the engine's lanes half empty."""
-SET_UPS_PER_JOB = 20
-"""A job lasts as long as so many set-ups, if that is no more than about a second."""
-SAVED_GAMES_PER_SECOND = 500_000
-"""Jobs that bring back rows are sized as if no faster than this, to bound the rows in flight."""
-
-
-class Pace:
-    """Starts with single deals, and learns from each job that comes back."""
-
-    def __init__(self, games_per_deal: int, job_seconds: float) -> None:
-        self._games_per_deal = games_per_deal
-        self._job_seconds = job_seconds
-        self._deals = 0.0
-        self._seconds = 0.0
-        self._quickest = math.inf
-        self._size = 1
-
-    @property
-    def measured(self) -> bool:
-        return self._deals > 0
-
-    def record(self, played: Played) -> None:
-        # Earlier jobs fade, and small ones weigh little beside large ones.
-        self._deals = self._deals / 2 + played.counts.deals
-        self._seconds = self._seconds / 2 + played.seconds
-        speed = self._deals / max(self._seconds, 1e-9)
-        if played.rows:
-            speed = min(speed, SAVED_GAMES_PER_SECOND / self._games_per_deal)
-        # The quickest job so far is mostly the cost of setting up, which must not dominate.
-        self._quickest = min(self._quickest, played.seconds)
-        worthwhile = min(SET_UPS_PER_JOB * self._quickest, max(1, 2 * self._quickest))
-        seconds = max(self._job_seconds, worthwhile)
-        self._size = max(1, int(min(speed * seconds, self._deals * MAX_GROWTH)))
-
-    def size(self, deals_left: int, threads: int) -> int:
-        """Deals for the next job. Jobs shrink towards the end, so that threads finish together."""
-        share = math.ceil(deals_left / (2 * threads))
-        least = max(WORTHWHILE_GAMES // self._games_per_deal, self._size // 32)
-        return min(deals_left, self._size, max(share, least))
-
-
+BUSY_CHUNKS_PER_THREAD = 2
+"""One being played and one waiting, so that no thread idles while results are added up."""
+HELD_CHUNKS_PER_THREAD = 8
+"""Those and the finished ones that wait for an earlier chunk. This bounds memory."""
 ECHO_SECONDS = 1.0
 """Launchers forward a signal that the terminal also sent, so a prompt repeat is the same one."""
 
 
-class Interruption:
-    """Whether the user has asked to stop. Asking again, later, raises KeyboardInterrupt."""
-
-    def __init__(self) -> None:
-        self._since: float | None = None
-        self._replaced: dict[signal.Signals, Any] = {}
-
-    @property
-    def requested(self) -> bool:
-        return self._since is not None
-
-    def request(self) -> None:
-        if self._since is None:
-            self._since = time.monotonic()
-
-    def listen(self) -> None:
-        """Take over the signals. Only the main thread can, so elsewhere this does nothing."""
-        if threading.current_thread() is not threading.main_thread():
-            return
-        for number in (signal.SIGINT, signal.SIGTERM):
-            # None is a handler from outside Python, which could not be put back.
-            if signal.getsignal(number) is not None:
-                self._replaced[number] = signal.signal(number, self._on_signal)
-
-    def restore(self) -> None:
-        while self._replaced:
-            signal.signal(*self._replaced.popitem())
-
-    def _on_signal(self, number: int, frame: FrameType | None) -> None:
-        if self._since is not None and time.monotonic() - self._since > ECHO_SECONDS:
-            raise KeyboardInterrupt
-        self.request()
-
-
-BUSY_JOBS_PER_THREAD = 2
-"""One being played and one waiting, so that no thread idles while results are added up."""
-HELD_JOBS_PER_THREAD = 8
-"""Those and the finished ones that wait for an earlier job. This bounds memory."""
-
-
-def play_in_order(
-    crew: Crew, task: Task, deals: range, pace: Pace, interruption: Interruption
-) -> Iterator[Played]:
-    """Yield consecutive results until the deals are played or the user interrupts.
-
-    A fault is raised in its turn, so of several the earliest is reported.
-    """
-    held: deque[Job[Played]] = deque()
-    unmeasured: list[Job[Played]] = []
-    while deals or held:
-        busy = []
-        for job in unmeasured:
-            if not job.done:
-                busy.append(job)
-            elif job.failed:
-                deals = range(0)
-            else:
-                pace.record(job.result())
-        unmeasured = busy
-        threads = max(1, crew.threads)
-        wanted = threads * (BUSY_JOBS_PER_THREAD if pace.measured else 1)
-        room = min(wanted - len(busy), threads * HELD_JOBS_PER_THREAD - len(held))
-        while deals and room > 0 and not interruption.requested:
-            size = pace.size(len(deals), threads)
-            held.append(crew.play(task, deals[:size]))
-            unmeasured.append(held[-1])
-            deals, room = deals[size:], room - 1
-        if interruption.requested:
-            for job in held:
-                job.stop()
-            return
-        if held[0].done:
-            yield held.popleft().result()
-        else:
-            crew.wait()
-
-
-if TYPE_CHECKING:
-    from distributed import Client
-
-__all__ = ["MAX_GAMES", "MAX_THREADS", "ProgressListener", "Runner"]
-
-
 class Runner:
-    """A study is deterministic code that calls `sweep`. Resuming runs it again from the top.
+    """Plays the *sweeps* of a study: each is some consecutive deals of one task.
+
+    A study is deterministic code that calls `sweep`. Resuming runs it again from the top, with
+    the checkpoint in `folder` answering for the deals that it has.
 
     Inside `with`, Ctrl-C and SIGTERM set `interrupted` instead of raising or ending the process.
+    Another, later, raises KeyboardInterrupt.
     """
 
-    def __init__(
-        self,
-        threads: int | None = None,
-        scheduler: "str | Client | None" = None,
-        folder: RunFolder | None = None,
-        watcher: ProgressListener | None = None,
-    ) -> None:
-        self.watcher = watcher or ProgressListener()
-        self._threads = thread_count(threads)
+    def __init__(self, settings: RunSettings, folder: RunFolder | None = None) -> None:
+        self.progress = settings.progress
+        self._scheduler, self._threads = settings.scheduler, settings.local_threads
         self._patience = patience()
-        self._scheduler = scheduler
         self._folder = folder
-        self._crew: Crew | None = None
-        self._interruption = Interruption()
-        self._paces: dict[str, Pace] = {}
+        self._executor: Executor | None = None
+        self._sizers: dict[str, ChunkSizer] = {}
+        self._interrupted_at: float | None = None
+        self._old_handlers: dict[signal.Signals, Any] = {}
         self._began = time.perf_counter()
-        self._games = 0
-        self._play_seconds = 0.0
-        self._compile_seconds = 0.0
-        if scheduler is not None:
-            check_scheduler(scheduler)
-        if scheduler is not None and threads is not None:
-            self.watcher.note(
+        self._games, self._play_seconds, self._compile_seconds = 0, 0.0, 0.0
+        if self._scheduler is not None:
+            check_scheduler(self._scheduler)
+        if self._scheduler is not None and settings.threads is not None:
+            self.progress.note(
                 "The number of threads is ignored: a cluster's workers set their own."
             )
 
-    def __enter__(self) -> Self:
-        self._interruption.listen()
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def sweep(self, task: Task, deals: range, label: str = "Playing") -> Counts:
+        """The counts of `deals`, or after an interruption of the first few that were finished."""
+        if deals.step != 1:
+            raise ValueError("A sweep's deals must be consecutive.")
+        check_games(games := (deals.stop - deals.start) * task.games_per_deal)
+        counts = Counts()
+        if self.interrupted or not deals:
+            return counts
+        key = fingerprint(task.identity())
+        if self._folder:
+            steps = self._folder.checkpoint.plan(key, deals, task.games_per_deal)
+        else:
+            steps = [CheckpointWriter(deals)]
         try:
-            self._dismiss_crew()
-        finally:
-            self._interruption.restore()
-            if self._folder and self.interrupted:
-                self._folder.interrupted = True
-
-    @property
-    def interrupted(self) -> bool:
-        return self._interruption.requested
-
-    def interrupt(self) -> None:
-        """Do as Ctrl-C does. Any thread may call this."""
-        self._interruption.request()
+            if any(isinstance(step, CheckpointWriter) for step in steps):
+                self._prepare(task)
+            self.progress.started(label, games)
+            for step in steps:
+                if isinstance(step, Counts):
+                    counts.add(step)
+                    self.progress.advanced(counts.deals * task.games_per_deal)
+                    continue
+                self._play(task, key, step, counts.deals)
+                counts.add(step.counts)
+                if step.counts.deals < len(step.deals):
+                    break
+        except BaseException:
+            self._close_executor()
+            raise
+        return counts
 
     def timing(self) -> dict[str, float]:
         """The speed leaves out start-up, compiling, and games answered from a checkpoint."""
@@ -218,92 +95,156 @@ class Runner:
             "threads": self._threads,
         }
 
-    def sweep(self, task: Task, deals: range, label: str = "Playing") -> Counts:
-        """The counts of `deals`, or after an interruption of the first few that were finished."""
-        if deals.step != 1:
-            raise ValueError("A sweep's deals must be consecutive.")
-        check_games((deals.stop - deals.start) * task.games_per_deal)
-        counts = Counts()
-        if self.interrupted or not deals:
-            return counts
-        key = fingerprint(task.identity())
-        if self._folder:
-            steps = self._folder.checkpoint.plan(key, deals, task.games_per_deal)
-        else:
-            steps = [Ledger(deals)]
-        try:
-            if any(isinstance(step, Ledger) for step in steps):
-                self._prepare(task)
-            self._follow(steps, task, key, counts, label, len(deals))
-        except BaseException:
-            self._dismiss_crew()
-            raise
-        return counts
-
-    def _follow(
-        self,
-        steps: list[Counts | Ledger],
-        task: Task,
-        key: str,
-        counts: Counts,
-        label: str,
-        deals: int,
-    ) -> None:
-        """Add up, in order, the stretches that are stored and those that must be played."""
-        self.watcher.started(label, deals * task.games_per_deal)
-        try:
-            for step in steps:
-                if isinstance(step, Counts):
-                    counts.add(step)
-                    self.watcher.advanced(counts.deals * task.games_per_deal)
-                    continue
-                self._play(task, key, step, counts.deals)
-                counts.add(step.counts)
-                if step.counts.deals < len(step.deals):
-                    break
-        finally:
-            self.watcher.finished()
-
     def _prepare(self, task: Task) -> None:
-        crew = self._hired_crew()
+        executor = self._open_executor()
         names: deque[str] = deque()
         began, compiled = time.perf_counter(), False
-        job = crew.prepare(task, names.append)
-        while not self.interrupted and (not job.done or names):
+        future = executor.prepare(task, names.append)
+        while not self.interrupted and (not future.done or names):
             if names:
                 compiled = True
-                self.watcher.compiling(names.popleft())
+                self.progress.compiling(names.popleft())
             else:
-                crew.wait()
+                executor.wait()
         if compiled:
             self._compile_seconds += time.perf_counter() - began
         if not self.interrupted:
-            job.result()
+            future.result()
 
-    def _play(self, task: Task, key: str, ledger: Ledger, deals_before: int) -> None:
-        crew = self._hired_crew()
-        pace = self._paces.setdefault(key, Pace(task.games_per_deal, crew.job_seconds))
+    def _play(self, task: Task, key: str, writer: CheckpointWriter, deals_before: int) -> None:
+        executor, per_deal = self._open_executor(), task.games_per_deal
+        sizer = self._sizers.setdefault(key, ChunkSizer(per_deal, executor.chunk_seconds))
         began = time.perf_counter()
         try:
-            for played in play_in_order(crew, task, ledger.deals, pace, self._interruption):
-                ledger.add(played)
-                self._threads = crew.threads or self._threads
-                self.watcher.advanced((deals_before + ledger.counts.deals) * task.games_per_deal)
+            for chunk in self._chunks_in_order(task, writer.deals, sizer):
+                writer.add(chunk)
+                self._threads = executor.threads or self._threads
+                self.progress.advanced((deals_before + writer.counts.deals) * per_deal)
         except RunError:
-            ledger.rescue()
+            writer.try_to_save()
             raise
         self._play_seconds += time.perf_counter() - began
-        self._games += ledger.counts.deals * task.games_per_deal
-        ledger.save()
+        self._games += writer.counts.deals * per_deal
+        writer.save()
 
-    def _hired_crew(self) -> Crew:
-        if self._crew is None and self._scheduler is not None:
-            self._crew = Cluster(self._scheduler, self._patience, self.watcher.note)
-        elif self._crew is None:
-            self._crew = Threads(self._threads, self._patience)
-        return self._crew
+    def _chunks_in_order(
+        self, task: Task, deals: range, sizer: "ChunkSizer"
+    ) -> Iterator[TimedChunk]:
+        """Hand out `deals`, and yield the results until all are played or the user interrupts.
 
-    def _dismiss_crew(self) -> None:
-        crew, self._crew = self._crew, None
-        if crew:
-            crew.close()
+        A fault is raised in its turn, so of several the earliest is reported.
+        """
+        executor = self._open_executor()
+        held: deque[Future[TimedChunk]] = deque()
+        busy: list[Future[TimedChunk]] = []
+        while deals or held:
+            for future in [each for each in busy if each.done]:
+                busy.remove(future)
+                if future.failed:
+                    deals = range(0)
+                else:
+                    sizer.record(future.result())
+            threads = max(1, executor.threads)
+            wanted = threads * (BUSY_CHUNKS_PER_THREAD if sizer.measured else 1)
+            room = min(wanted - len(busy), threads * HELD_CHUNKS_PER_THREAD - len(held))
+            while deals and room > 0 and not self.interrupted:
+                size = sizer.size(len(deals), threads)
+                held.append(executor.play(task, deals[:size]))
+                busy.append(held[-1])
+                deals, room = deals[size:], room - 1
+            if self.interrupted:
+                for future in held:
+                    future.cancel()
+                return
+            if held[0].done:
+                yield held.popleft().result()
+            else:
+                executor.wait()
+
+    def _open_executor(self) -> Executor:
+        if self._executor is None and self._scheduler is not None:
+            self._executor = ClusterExecutor(self._scheduler, self._patience, self.progress.note)
+        elif self._executor is None:
+            self._executor = ThreadExecutor(self._threads, self._patience)
+        return self._executor
+
+    def _close_executor(self) -> None:
+        executor, self._executor = self._executor, None
+        if executor:
+            executor.close()
+
+    @property
+    def interrupted(self) -> bool:
+        return self._interrupted_at is not None
+
+    def interrupt(self) -> None:
+        """Do as Ctrl-C does. Any thread may call this."""
+        if self._interrupted_at is None:
+            self._interrupted_at = time.monotonic()
+
+    def __enter__(self) -> Self:
+        if threading.current_thread() is threading.main_thread():  # no other can take signals
+            for number in (signal.SIGINT, signal.SIGTERM):
+                # None is a handler from outside Python, which could not be put back.
+                if signal.getsignal(number) is not None:
+                    self._old_handlers[number] = signal.signal(number, self._on_signal)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            self._close_executor()
+        finally:
+            while self._old_handlers:
+                signal.signal(*self._old_handlers.popitem())
+            if self._folder and self.interrupted:
+                self._folder.interrupted = True
+
+    def _on_signal(self, number: int, frame: FrameType | None) -> None:
+        if self._interrupted_at and time.monotonic() - self._interrupted_at > ECHO_SECONDS:
+            raise KeyboardInterrupt
+        self.interrupt()
+
+
+class ChunkSizer:
+    """Sizes chunks to a task's measured speed, which may be ten games a second or millions.
+
+    It starts with single deals, and aims at chunks that take `chunk_seconds`.
+    """
+
+    MAX_GROWTH = 256
+    """A few quick deals prove little, so a chunk is at most so many times the one measured."""
+    WORTHWHILE_GAMES = 512
+    """Fewer games than this leave the engine's lanes half empty."""
+    SET_UPS_PER_CHUNK = 20
+    """A chunk lasts as long as so many set-ups, if that is no more than about a second."""
+    SAVED_GAMES_PER_SECOND = 500_000
+    """Chunks that bring back rows are sized as if no faster, to bound the rows in flight."""
+
+    def __init__(self, games_per_deal: int, chunk_seconds: float) -> None:
+        self._games_per_deal, self._chunk_seconds = games_per_deal, chunk_seconds
+        self._deals, self._seconds = 0.0, 0.0
+        self._quickest = math.inf
+        self._size = 1
+
+    @property
+    def measured(self) -> bool:
+        return self._deals > 0
+
+    def record(self, chunk: TimedChunk) -> None:
+        # Earlier chunks fade, and small ones weigh little beside large ones.
+        self._deals = self._deals / 2 + chunk.counts.deals
+        self._seconds = self._seconds / 2 + chunk.seconds
+        speed = self._deals / max(self._seconds, 1e-9)
+        if chunk.rows:
+            speed = min(speed, self.SAVED_GAMES_PER_SECOND / self._games_per_deal)
+        # The quickest chunk so far is mostly the cost of setting up, which must not dominate.
+        self._quickest = min(self._quickest, chunk.seconds)
+        worthwhile = min(self.SET_UPS_PER_CHUNK * self._quickest, max(1, 2 * self._quickest))
+        seconds = max(self._chunk_seconds, worthwhile)
+        self._size = max(1, int(min(speed * seconds, self._deals * self.MAX_GROWTH)))
+
+    def size(self, deals_left: int, threads: int) -> int:
+        """Deals for the next chunk. They shrink at the end, so that threads finish together."""
+        share = math.ceil(deals_left / (2 * threads))
+        least = max(self.WORTHWHILE_GAMES // self._games_per_deal, self._size // 32)
+        return min(deals_left, self._size, max(share, least))

@@ -1,4 +1,4 @@
-"""The contract between a study, which knows what to play, and the runner, which knows where."""
+"""The runner's two interfaces: a `Task` is what to play, and an `Executor` is where."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -9,14 +9,29 @@ from numpy.typing import NDArray
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.job import Control
 
+TICK_SECONDS = 0.05
+"""The longest that a runner waits before it looks for Ctrl-C again."""
+
+Rows = dict[str, NDArray[Any]]
+"""Columns with one row for each game."""
+T = TypeVar("T")
+
 
 @dataclass
 class Chunk:
-    """What came of playing some consecutive deals."""
+    """What came of playing some consecutive deals. It has `rows` if the task saves its games."""
 
     counts: Counts
-    rows: dict[str, NDArray[Any]] | None = None
-    """Columns with one row per game, if the task saves its games."""
+    rows: Rows | None = None
+
+
+@dataclass
+class TimedChunk:
+    """A chunk as an executor returns it: its rows in one or more parts, and the time it took."""
+
+    counts: Counts = field(default_factory=Counts)
+    rows: list[Rows] = field(default_factory=list)
+    seconds: float = 0.0
 
 
 class Task(Protocol):
@@ -35,30 +50,18 @@ class Task(Protocol):
         """Play `deals`, releasing the GIL. Several threads may do so at once."""
 
 
-TICK_SECONDS = 0.05
-"""The longest that a runner waits before it looks for Ctrl-C again."""
+class Future(Generic[T]):
+    """The outcome of work on another thread or machine, which `cancel` asks to stop.
 
-Rows = dict[str, NDArray[Any]]
-T = TypeVar("T")
+    Unlike the standard library's, it keeps the first outcome that it is given and ignores others,
+    since a thread that has been given up on may still answer.
+    """
 
-
-@dataclass
-class Played:
-    """What came of one job's deals, and the time that they took."""
-
-    counts: Counts = field(default_factory=Counts)
-    rows: list[Rows] = field(default_factory=list)
-    seconds: float = 0.0
-
-
-class Job(Generic[T]):
-    """Work that is going on elsewhere. The first outcome that it is given stands."""
-
-    def __init__(self, stop: Callable[[], object]) -> None:
-        self.stop = stop
+    def __init__(self, cancel: Callable[[], object]) -> None:
+        self.cancel = cancel
         self._outcomes: list[T | BaseException] = []
 
-    def settle(self, outcome: T | BaseException) -> None:
+    def set(self, outcome: T | BaseException) -> None:
         self._outcomes.append(outcome)
 
     @property
@@ -76,24 +79,24 @@ class Job(Generic[T]):
         return outcome
 
 
-class Crew(Protocol):
-    """No method blocks for longer than a moment, so that Ctrl-C is always answered."""
+class Executor(Protocol):
+    """Local threads, or a cluster. No method blocks for long, so that Ctrl-C is always answered."""
 
-    job_seconds: float
-    """How long a job should take."""
+    chunk_seconds: float
+    """How long a chunk should take."""
 
     @property
     def threads(self) -> int:
-        """How many jobs can be played at once, just now."""
+        """How many chunks can be played at once, just now."""
 
-    def prepare(self, task: Task, on_compile: Callable[[str], None]) -> Job[None]:
+    def prepare(self, task: Task, on_compile: Callable[[str], None]) -> Future[None]:
         """Get ready to play `task`. `on_compile` may be called from any thread."""
 
-    def play(self, task: Task, deals: range) -> Job[Played]:
+    def play(self, task: Task, deals: range) -> Future[TimedChunk]:
         """Queue deals of the task that was last prepared."""
 
     def wait(self) -> None:
-        """Return when a job has ended, or after a tick."""
+        """Return when a future is done, or after a tick."""
 
     def close(self) -> None:
-        """Stop all jobs and let go of threads and connections."""
+        """Stop all work, and let go of threads and connections."""

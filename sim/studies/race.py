@@ -13,6 +13,7 @@ from vandsim.sim.engine.match import Match, Start
 from vandsim.sim.engine.outcomes import SHARE, Column, Outcomes
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.task import Chunk
+from vandsim.sim.studies import StudyOutput
 from vandsim.sim.studies.simulate import WIDEST_VARIANCE, deals_for, pilot_seed
 from vandsim.sim.text.errors import InputError, suggestion
 from vandsim.sim.text.spelling import shown, tidy
@@ -84,16 +85,6 @@ class Race:
         return replace(self, start=replace(self.start, first_moves=moves))
 
 
-@dataclass(frozen=True)
-class Raced:
-    """What to record. Options are known by their places in `first_moves`."""
-
-    counts: dict[str, Counts]
-    """Under "all", deals played with every option; under "final", more with the finalists."""
-    findings: dict[str, Any]
-    """The "finalists", and the option "chosen" on other deals, or None if there were no heats."""
-
-
 def run(
     runner: Runner,
     race: Race,
@@ -101,10 +92,15 @@ def run(
     games: int | None = None,
     precision: float | None = None,
     benchmarks: Sequence[int] = (),
-) -> Raced:
+) -> StudyOutput:
     """Play `games` with every option, or else choose one in heats and measure it on fresh deals.
 
     `benchmarks` are options that reach the final however they do, to be compared with the winner.
+    Options are known by their places in `first_moves`.
+
+    Returns:
+        The counts "all", of deals played with every option, and "final", of more with the
+        "finalists". The findings name those, and the option "chosen", or None without heats.
     """
     if games is not None:
         return _unchosen(runner.sweep(race, range(games)))
@@ -117,14 +113,14 @@ def run(
     if runner.interrupted:
         return _unchosen(max(first_heat, everybody, key=lambda counts: counts.deals))
     final = runner.sweep(race.between(finalists), range(shared, deals), "Measuring the best")
-    return Raced(
+    return StudyOutput(
         {"all": everybody, "final": final},
         {"chosen": standings[0], "finalists": finalists},
     )
 
 
-def _unchosen(counts: Counts) -> Raced:
-    return Raced({"all": counts}, {"chosen": None, "finalists": []})
+def _unchosen(counts: Counts) -> StudyOutput:
+    return StudyOutput({"all": counts}, {"chosen": None, "finalists": []})
 
 
 def _heats(runner: Runner, race: Race, deals: int) -> tuple[Counts, list[int]]:

@@ -13,12 +13,12 @@ from vandsim.sim.engine.seating import IN_ORDER, entry, rotated, shuffled
 from vandsim.sim.engine.streams import SEATING, deal_key, stream_for
 from vandsim.sim.games.narrator import Deed, narrator_for
 from vandsim.sim.running.settings import patience
-from vandsim.sim.running.threads import Threads
+from vandsim.sim.running.threads import call_with_watchdog
 from vandsim.sim.studies.simulate import rows
 
 
 class Step(NamedTuple):
-    """What came of one move or chore, and how the table stood afterwards."""
+    """What came of one move or automatic step, and how the table stood afterwards."""
 
     turn: int | None
     deeds: list[Deed]
@@ -57,13 +57,13 @@ def tell(match: Match, number: int, watcher: int | None, on_compile: OnCompile =
     that way, a fault in another of the deal's rotations cannot get in the way."""
     story = Story(match, number, watcher, seating(match, number))
     alone = replace(match, players=[match.players[n] for n in story.seating], fixed_seats=True)
-    deal, scribe = number // match.games_per_deal, _Scribe(story, alone, on_compile)
+    deal, recorder = number // match.games_per_deal, _StepRecorder(story, alone, on_compile)
     try:
-        outcomes = _watch(alone, range(deal, deal + 1), scribe)
+        outcomes = _watch(alone, range(deal, deal + 1), recorder)
     except FaultError as fault:
-        scribe.see(fault.table)
+        recorder.see(fault.table)
         story.fault = fault.told_of(f"game {number} of seed {match.seed}")
-        if not scribe.narrator.sees(fault.table.seat):
+        if not recorder.narrator.sees(fault.table.seat):
             story.fault = f"{fault.culprit} failed in seat {fault.table.seat}."
     else:
         row = {name: int(column[0]) for name, column in rows(match.rules.game, outcomes).items()}
@@ -72,7 +72,7 @@ def tell(match: Match, number: int, watcher: int | None, on_compile: OnCompile =
     return story
 
 
-class _Scribe:
+class _StepRecorder:
     def __init__(self, story: Story, match: Match, on_compile: OnCompile) -> None:
         lineup = match.lineup(on_compile)
         lineup.cache.step(on_compile, remembering=True)  # compiled now, so that the user is told
@@ -93,19 +93,12 @@ class _Scribe:
             self._steps.append(Step(turn, deeds, narrator.position(table), holdings))
 
 
-def _watch(match: Match, deals: range, scribe: _Scribe) -> Outcomes:
+def _watch(match: Match, deals: range, recorder: _StepRecorder) -> Outcomes:
     """Under the watchdog, unless a debugger may want the main thread and all the time there is."""
 
     def play(control: Control) -> Outcomes:
-        return match.watch(deals, scribe.observe, control=control)
+        return match.watch(deals, recorder.observe, control=control)
 
     if any(player.debug for player in match.players):
         return play(Control())
-    crew = Threads(1, patience())
-    try:
-        job = crew.start(play)
-        while not job.done:
-            crew.wait()
-        return job.result()
-    finally:
-        crew.close()
+    return call_with_watchdog(play, patience())

@@ -1,8 +1,8 @@
-"""One line-up under one set of rules."""
+"""One line-up under one set of rules, and batches of such simulations."""
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.task import Chunk
+from vandsim.sim.text.errors import InputError
 
 Z = 1.959964
 PILOT_DEALS = 2000
@@ -137,3 +138,33 @@ def deals_for(precision: float, variance: float) -> int:
     """Enough deals for a 95% interval of ±`precision` percentage points on a rate."""
     width = precision / 100
     return math.ceil(MARGIN * Z**2 * (variance / width**2 + 1 / width))
+
+
+class BatchStep(NamedTuple):
+    name: str
+    simulation: Simulation
+    games: int | None
+    precision: float | None
+
+
+def run_batch(runner: Runner, steps: Sequence[BatchStep]) -> list[Counts]:
+    """The counts of each step, or after an interruption of those that had got under way."""
+    for step in steps:
+        if not all(player.source.is_built_in for player in step.simulation.match.players):
+            _try_out(runner, step)
+    found = []
+    for number, (_, simulation, games, precision) in enumerate(steps, 1):
+        label = f"Simulation {number} of {len(steps)}"
+        counts = run(runner, simulation, games=games, precision=precision, label=label)
+        if not counts.deals:
+            break
+        found.append(counts)
+    return found
+
+
+def _try_out(runner: Runner, step: BatchStep) -> None:
+    """A strategy that does not compile should stop the batch at once, not hours into it."""
+    try:
+        runner.sweep(step.simulation, range(1), "Checking the strategies")
+    except InputError as error:
+        raise InputError(f"In {step.name}: {error}") from None

@@ -13,8 +13,7 @@ import pytest
 from click.shell_completion import ShellComplete
 
 import vandsim
-from vandsim.cli import _progress, group
-from vandsim.cli._failures import run_to_exit_status
+from vandsim.cli import _progress, group, run_to_exit_status
 from vandsim.sim.text.errors import InputError, RunError, StrategyError
 
 COMMANDS = group.list_commands(click.Context(group))
@@ -112,15 +111,15 @@ def test_progress_shows_only_on_long_runs(monkeypatch, terminal):
     monkeypatch.setattr(sys, "stderr", stream)
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(_progress, "monotonic", lambda: clock[0])
-    watcher = _progress.TerminalProgress()
-    watcher.started("Playing [red]", 1_000_000)
-    watcher.advanced(100_000)
+    progress = _progress.TerminalProgress()
+    progress.started("Playing [red]", 1_000_000)
+    progress.advanced(100_000)
     assert stream.getvalue() == ""
     clock[0] += 20
-    watcher.advanced(500_000)
-    watcher.compiling("my_bot.py")
-    watcher.compiling("my_bot.py")
-    watcher.close()
+    progress.advanced(500_000)
+    progress.compiling("my_bot.py")
+    progress.compiling("my_bot.py")
+    progress.close()
     assert stream.getvalue().count("Compiling") == 1
     for words in ("Playing [red]", "50%", "about 25 seconds left", "Compiling my_bot.py"):
         assert words in stream.getvalue()

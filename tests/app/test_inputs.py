@@ -25,7 +25,8 @@ def test_games_as_people_type_them(typed):
             (typed, "limit is 10,000,000,000,000")
             for typed in ("1e30", "1e99999", 1e30, "9" * 5000)
         ),
-        *((typed, "like 1000000") for typed in ("", "many", "nan", "inf", "1MM", "5.000", True)),
+        *((typed, "like 1000000") for typed in ("", "many", "nan", "inf", "1MM", True)),
+        *((typed, "could mean") for typed in ("5.000", "1,500k", "1.500M")),
     ],
     ids=lambda value: str(value)[:20],
 )

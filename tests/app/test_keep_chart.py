@@ -19,6 +19,7 @@ from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.games.vandtia.swaps import set_of
 from vandsim.sim.running.runner import Runner
+from vandsim.sim.running.settings import RunSettings
 from vandsim.sim.studies.keep_chart.tasks import RowByRow
 from vandsim.sim.text.cards import read_cards
 
@@ -77,7 +78,7 @@ def test_the_gains_in_the_table_are_unbiased_and_their_intervals_true(chart):
     rows = cards.map(lambda text: set_of(card.rank for card in read_cards(text))).to_numpy()
     deals, match = int(table["deals"].min()), Match(chart.rules, line_up(GAME, "lowest", 2), 99)
     task = RowByRow(match, "win", rows, deals)
-    with Runner() as runner:
+    with Runner(RunSettings()) as runner:
         counts = runner.sweep(task, range(deals * len(rows)))
     again = -task.table_of(counts, "sums")[:, 1] / (SHARE * deals)
     error = 2**0.5 * (table["gain_high"] - table["gain_low"]) / (2 * 1.96)

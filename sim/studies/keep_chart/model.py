@@ -16,33 +16,37 @@ SIMPLE_SPREAD, SET_SPREAD, JOINT_SPREAD = 1.0, 0.1, 0.02
 """How large, in log odds, the terms of each kind are expected to be before any game is played."""
 REFITS, STEPS = 3, 30
 
-Pause = Callable[[], None]
+CheckInterrupt = Callable[[], None]
 """Is called often during long sums, and may raise to abandon them."""
 
 
-def fitted_rates(hands: Hands, rates: Floats, deals: Floats, pause: Pause) -> Floats:
+def fitted_rates(
+    hands: Hands, rates: Floats, deals: Floats, check_interrupt: CheckInterrupt
+) -> Floats:
     """Smooth `rates`, each seen in so many `deals`, and fill in the swaps that have none."""
-    terms, stiffness = _terms(hands)
-    worth, odds = np.zeros(len(stiffness)), np.zeros(len(rates))
+    terms, penalties = _terms(hands)
+    coefficients, odds = np.zeros(len(penalties)), np.zeros(len(rates))
     for _ in range(REFITS):
         expected = _levelled(hands, odds, rates, deals)
         weights = deals * expected * (1 - expected)
         errors = (rates - expected) / (expected * (1 - expected))
-        pull = _gathered(terms, weights * hands.centred(errors, weights), len(worth))
-        worth += _solve(hands, terms, weights, stiffness, pull - stiffness * worth, pause)
-        odds = worth[terms].sum(axis=0)
+        pull = _gathered(terms, weights * hands.centred(errors, weights), len(coefficients))
+        coefficients += _solve(
+            hands, terms, weights, penalties, pull - penalties * coefficients, check_interrupt
+        )
+        odds = coefficients[terms].sum(axis=0)
     return _levelled(hands, odds, rates, deals)
 
 
 def _terms(hands: Hands) -> tuple[Ints, Floats]:
     """For each swap, a column with the numbers of its terms; and each term's penalty."""
     rows: list[Ints] = []
-    stiffness: list[float] = []
+    penalties: list[float] = []
     for spread, keys in _kinds(hands):
         distinct, numbers = np.unique(np.concatenate(keys), return_inverse=True)
-        rows += list(numbers.reshape(len(keys), -1) + len(stiffness))
-        stiffness += [spread**-2] * len(distinct)
-    return np.array(rows), np.array(stiffness)
+        rows += list(numbers.reshape(len(keys), -1) + len(penalties))
+        penalties += [spread**-2] * len(distinct)
+    return np.array(rows), np.array(penalties)
 
 
 def _kinds(hands: Hands) -> Iterator[tuple[float, list[Ints]]]:
@@ -81,31 +85,38 @@ def _gathered(terms: Ints, values: Floats, size: int) -> Floats:
 
 
 def _solve(
-    hands: Hands, terms: Ints, weights: Floats, stiffness: Floats, pull: Floats, pause: Pause
+    hands: Hands,
+    terms: Ints,
+    weights: Floats,
+    penalties: Floats,
+    pull: Floats,
+    check_interrupt: CheckInterrupt,
 ) -> Floats:
     """Penalised least squares within the hands, by conjugate gradients."""
-    scale = _gathered(terms, weights, len(pull)) + stiffness
+    scale = _gathered(terms, weights, len(pull)) + penalties
     answer, direction, before = np.zeros(len(pull)), np.zeros(len(pull)), 1.0
     for _ in range(STEPS):
-        pause()
+        check_interrupt()
         size = float(np.sum(pull * pull / scale))
         if size < 1e-6:
             break
         direction, before = pull / scale + direction * size / before, size
         moved = hands.centred(sum(direction[row] for row in terms), weights)  # type: ignore[arg-type]
-        push = _gathered(terms, weights * moved, len(pull)) + stiffness * direction
+        push = _gathered(terms, weights * moved, len(pull)) + penalties * direction
         step = size / np.sum(direction * push)
         answer, pull = answer + step * direction, pull - step * push
     return answer
 
 
-LEAST_DOUBT = 0.002**2
+LEAST_VARIANCE = 0.002**2
 
 
-class Beliefs:
+class Estimates:
+    """Every swap's estimated rate: the model's, corrected by duels where the race is close."""
+
     def __init__(self, hands: Hands, rates: Floats) -> None:
         self.hands, self.rates = hands, rates.copy()
-        self._doubt = np.full(len(rates), LEAST_DOUBT)
+        self._variance = np.full(len(rates), LEAST_VARIANCE)
         """The variance of each rate."""
         self._calibrated = False
 
@@ -128,12 +139,12 @@ class Beliefs:
         if not self._calibrated:  # the first duels show how far the model is from the truth
             excess = surprise**2 - noise
             generous = np.mean(excess) + np.std(excess) / np.sqrt(len(excess))
-            self._doubt[:], self._calibrated = max(generous / 2, LEAST_DOUBT), True
-        total = self._doubt[leaders] + self._doubt[challengers] + noise
+            self._variance[:], self._calibrated = max(generous / 2, LEAST_VARIANCE), True
+        total = self._variance[leaders] + self._variance[challengers] + noise
         for swaps, sign in ((leaders, -1), (challengers, 1)):
-            trust = self._doubt[swaps] / total
+            trust = self._variance[swaps] / total
             self.rates[swaps] += sign * trust * surprise
-            self._doubt[swaps] *= 1 - trust
+            self._variance[swaps] *= 1 - trust
 
     def ties(self) -> Ints:
         """The swaps that cannot be told from their hand's leader."""
@@ -142,4 +153,4 @@ class Beliefs:
 
     def _gaps(self) -> tuple[Floats, Floats]:
         leader = self.leaders()[self.hands.hand_of]
-        return self.rates[leader] - self.rates, np.sqrt(self._doubt[leader] + self._doubt)
+        return self.rates[leader] - self.rates, np.sqrt(self._variance[leader] + self._variance)

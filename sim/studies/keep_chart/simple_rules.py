@@ -1,7 +1,7 @@
-"""Rules of thumb: a few simple departures from the usual tip, picked for what they gain.
+"""Two summaries of a chart that a player can use at the table: rules of thumb, and points.
 
-A rule takes the strongest of the swaps that obey it best. Of several rules, the first that leads
-away from the tip is followed.
+A rule of thumb is a simple departure from the usual tip. It takes the strongest of the swaps that
+obey it best. Of several rules, the first that leads away from the tip is followed.
 """
 
 from collections.abc import Iterator
@@ -13,19 +13,21 @@ from numpy.typing import NDArray
 from vandsim.sim.games.vandtia.cards import only
 from vandsim.sim.games.vandtia.table import encode
 from vandsim.sim.studies.keep_chart.hands import Floats, Hands, Ints
-from vandsim.sim.studies.keep_chart.model import Pause
+from vandsim.sim.studies.keep_chart.model import CheckInterrupt
 
 Rule = dict[str, Any]
 MOST_RULES = 4
-WORTH_LEARNING = 0.0002
+LEAST_GAIN = 0.0002
 """The least that a rule must be expected to add, over all deals."""
 
 
-def rules_of_thumb(hands: Hands, rates: Floats, pause: Pause) -> tuple[list[Rule], list[Ints]]:
+def rules_of_thumb(
+    hands: Hands, rates: Floats, check_interrupt: CheckInterrupt
+) -> tuple[list[Rule], list[Ints]]:
     """The rules, and for each one every hand's swap under it and those before it."""
     candidates = []
     for rule, obedience in _candidates(hands):
-        pause()
+        check_interrupt()
         candidates.append((rule, hands.best(obedience)))
     gains = np.array([hands.chances * (rates[c] - rates[hands.tips]) for _, c in candidates])
     rules: list[Rule] = []
@@ -33,7 +35,7 @@ def rules_of_thumb(hands: Hands, rates: Floats, pause: Pause) -> tuple[list[Rule
     while len(rules) < MOST_RULES:
         undecided = swaps[-1] == hands.tips
         added = gains[:, undecided].sum(axis=1)
-        if added.max() < WORTH_LEARNING:
+        if added.max() < LEAST_GAIN:
             break
         rule, choices = candidates[int(added.argmax())]
         share = hands.chances[undecided & (choices != hands.tips)].sum()
@@ -101,8 +103,8 @@ def points(hands: Hands, rates: Floats) -> tuple[dict[str, Any], Ints]:
     weights = hands.chances[hands.hand_of] * np.exp(-behind / NEAR)
     centred = np.array([hands.centred(feature, weights) for feature in features])
     products = np.einsum("is,js->ij", centred * weights, centred)
-    worth = np.linalg.lstsq(products, np.einsum("is,s->i", centred, weights * rates))[0]
-    tenths = np.round(1000 * worth)
+    coefficients = np.linalg.lstsq(products, np.einsum("is,s->i", centred, weights * rates))[0]
+    tenths = np.round(1000 * coefficients)
     shown = [0.0, *(tenths / 1000 + 0.0).tolist()]
     ranks = len(hands.order)
     found = {

@@ -19,7 +19,7 @@ from vandsim.sim.engine.streams import deal_key
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.task import Task
 from vandsim.sim.studies.keep_chart.hands import Floats, Hands, Ints
-from vandsim.sim.studies.keep_chart.model import Beliefs, fitted_rates
+from vandsim.sim.studies.keep_chart.model import Estimates, fitted_rates
 from vandsim.sim.studies.keep_chart.simple_rules import points, rules_of_thumb
 from vandsim.sim.studies.keep_chart.tasks import AsDealt, RowByRow
 
@@ -46,7 +46,7 @@ class _InterruptedError(Exception):
 
 
 @dataclass
-class Charting:
+class ChartStudy:
     """After `run`, `counts` and `findings` have what is to be recorded."""
 
     runner: Runner
@@ -62,11 +62,11 @@ class Charting:
 
     def run(self, games: int) -> None:
         try:
-            beliefs = Beliefs(self.hands, self._survey(games * SURVEY))
+            estimates = Estimates(self.hands, self._survey(games * SURVEY))
             for number in range(1, HEATS + 1):
-                self._heat(beliefs, games * HEAT, f"Heat {number} of {HEATS}")
-            self._trial(beliefs, games * TRIAL)
-            self._measure(beliefs, games)
+                self._heat(estimates, games * HEAT, f"Heat {number} of {HEATS}")
+            self._trial(estimates, games * TRIAL)
+            self._measure(estimates, games)
         except _InterruptedError:
             pass
         self.counts["played"] = Counts(self._games)
@@ -99,25 +99,25 @@ class Charting:
                 is_told = True
         return counts
 
-    def _heat(self, beliefs: Beliefs, games: float, label: str) -> None:
-        duels = beliefs.duels(len(self.hands) // 4)
+    def _heat(self, estimates: Estimates, games: float, label: str) -> None:
+        duels = estimates.duels(len(self.hands) // 4)
         deals, sums, squares = self._evenly(duels, games, label)
         gaps, squared = sums[:, 1] / (SHARE * deals), squares[:, 1] / (SHARE**2 * deals)
         # A duel of few deals borrows its variance from the others.
         variance = (squared * deals + 10 * max(squared.mean(), 0.01)) / (deals + 10)
-        beliefs.learn(duels, gaps, variance / deals)
+        estimates.learn(duels, gaps, variance / deals)
 
-    def _trial(self, beliefs: Beliefs, games: float) -> None:
-        worth, by_points = points(self.hands, beliefs.rates)
-        rules, by_rules = rules_of_thumb(self.hands, beliefs.rates, self._check)
-        swaps = np.stack([beliefs.leaders(), self.hands.tips, by_points, *by_rules], axis=1)
+    def _trial(self, estimates: Estimates, games: float) -> None:
+        card_points, by_points = points(self.hands, estimates.rates)
+        rules, by_rules = rules_of_thumb(self.hands, estimates.rates, self._check)
+        swaps = np.stack([estimates.leaders(), self.hands.tips, by_points, *by_rules], axis=1)
         task = AsDealt(self._fresh(), self.aim, self._rows(swaps), self.hands.ways)
         wanted = max(round(games / task.games_per_deal), 1000)
         self.counts["trial"] = self._sweep(task, wanted, "Trying the chart")
-        self.findings |= {"worth": worth, "rules_of_thumb": rules}
+        self.findings |= {"worth": card_points, "rules_of_thumb": rules}
 
-    def _measure(self, beliefs: Beliefs, games: int) -> None:
-        best, tips = beliefs.leaders(), self.hands.tips
+    def _measure(self, estimates: Estimates, games: int) -> None:
+        best, tips = estimates.leaders(), self.hands.tips
         table = np.zeros((len(MEASURES), len(self.hands)), np.int64)
         for among, swaps, share, label in (
             (best != tips, np.stack([best, tips], axis=1), GAINS, "Measuring the gains"),
@@ -130,15 +130,15 @@ class Charting:
         measured = self.counts["hands"] = Counts(int(table[0].sum()))
         for name, values in zip(MEASURES, table, strict=True):
             measured.add_sum(name, values)
-        # Picked by what was believed, since the largest measured gains owe something to luck.
-        cost = self.hands.chances * (beliefs.rates[best] - beliefs.rates[tips])
+        # Picked by the estimates, since the largest measured gains owe something to luck.
+        cost = self.hands.chances * (estimates.rates[best] - estimates.rates[tips])
         worst: dict[bytes, int] = {}  # one hand for each thing that the tip would put up
         for hand in np.argsort(-cost, kind="stable").tolist():
             if best[hand] != tips[hand]:
                 worst.setdefault(self.hands.up[tips[hand]].tobytes(), hand)
         self.findings |= {
             "best": (best - tips).tolist(),
-            "ties": beliefs.ties().tolist(),
+            "ties": estimates.ties().tolist(),
             "tip_worst": list(worst.values())[:EXAMPLES],
         }
 

@@ -95,7 +95,7 @@ class AsDealt(_Listed):
 
     def play(self, deals: range, control: Control) -> Chunk:
         # Each step of this generator's counter gives four words.
-        luck = np.random.Philox(key=self.match.seed % 2**64, counter=deals.start)
-        words = luck.random_raw(4 * len(deals))[::4] % np.uint64(self.ways.sum())
+        generator = np.random.Philox(key=self.match.seed % 2**64, counter=deals.start)
+        words = generator.random_raw(4 * len(deals))[::4] % np.uint64(self.ways.sum())
         rows = np.searchsorted(np.cumsum(self.ways), words.astype(np.int64), side="right")
         return Chunk(count_options(self._outcomes(deals, rows, control)))

@@ -1,4 +1,4 @@
-"""The parameters that are tuned, each on a scale where 0 is its start and 1 a sensible step."""
+"""The parameters that are tuned, and the search over them."""
 
 import math
 import warnings
@@ -24,7 +24,9 @@ LEAST_WHOLE_STEP = 0.25
 
 
 @dataclass(frozen=True)
-class Knob:
+class TunedParameter:
+    """The search sees it on a scale where 0 is its `start`, and 1 a sensible step."""
+
     name: str
     start: Parameter
     low: float = -math.inf
@@ -61,27 +63,32 @@ class Knob:
         return float(min(max(round(value, decimals), low), high)) + 0.0  # never -0.0
 
 
-def values_at(knobs: Sequence[Knob], point: Iterable[float]) -> dict[str, Parameter]:
-    return {knob.name: knob.value_at(float(x)) for knob, x in zip(knobs, point, strict=False)}
+def values_at(tuned: Sequence[TunedParameter], point: Iterable[float]) -> dict[str, Parameter]:
+    return {
+        parameter.name: parameter.value_at(float(x))
+        for parameter, x in zip(tuned, point, strict=False)
+    }
 
 
-def choose_knobs(player: Player, names: Sequence[str] = ()) -> list[Knob]:
+def choose_parameters(player: Player, names: Sequence[str] = ()) -> list[TunedParameter]:
     """Those that are named, or else all that the strategy's own decisions declare."""
     own = _own_parameters(player)
     if names:
         wanted = {_known(name, [*own, *player.chances], player) for name in names}
     else:
         wanted = set(own) - set(BUDGETS)
-    knobs = [_knob(player, name) for name in player.parameters if name in wanted]
-    if fixed := [knob.name for knob in knobs if knob.low == knob.high and names]:
+    tuned = [_tuned_parameter(player, name) for name in player.parameters if name in wanted]
+    if fixed := [
+        parameter.name for parameter in tuned if parameter.low == parameter.high and names
+    ]:
         raise InputError(f"RANGES in {player.name} leaves {listed(fixed)} no room to be tuned.")
-    if not (knobs := [knob for knob in knobs if knob.low < knob.high]):
+    if not (tuned := [parameter for parameter in tuned if parameter.low < parameter.high]):
         raise InputError(
             f"{player.label} has nothing to tune. Give a decision a parameter with a default, as "
             "in `def play(view, caution=1.0)`, or name one with --parameter: it has "
             f"{listed([*own, *player.chances])}."
         )
-    return knobs
+    return tuned
 
 
 def _own_parameters(player: Player) -> list[str]:
@@ -99,10 +106,12 @@ def _known(name: str, choices: list[str], player: Player) -> str:
     raise InputError(f"{player.label} uses no parameter called {shown(name)}. {hint}")
 
 
-def _knob(player: Player, name: str) -> Knob:
+def _tuned_parameter(player: Player, name: str) -> TunedParameter:
     start = player.parameters[name]
     usual = (0, 1) if isinstance(start, bool) or name in player.chances else (-math.inf, math.inf)
-    return Knob(name, start, *player.ranges.get(name, (1, math.inf) if name in BUDGETS else usual))
+    return TunedParameter(
+        name, start, *player.ranges.get(name, (1, math.inf) if name in BUDGETS else usual)
+    )
 
 
 Point = NDArray[np.float64]
@@ -110,20 +119,24 @@ SETTLED_SHARE = 0.2
 """The part of the generations, counted from the end, whose centres make the answer."""
 
 
-def population_for(knobs: int) -> int:
+def population_for(tuned: int) -> int:
     """Twice the usual size, since a win rate is a noisy measure."""
-    return 2 * (4 + int(3 * math.log(knobs)))
+    return 2 * (4 + int(3 * math.log(tuned)))
 
 
 class Evolution:
-    def __init__(self, knobs: Sequence[Knob], seed: int) -> None:
-        population = population_for(len(knobs))
-        # CMA-ES needs two dimensions, so a lone knob gets an idle companion.
-        knobs = [*knobs, Knob("", 0.0, -1, 1)][: max(len(knobs), 2)]
+    """CMA-ES, seeded and silent, over points with a coordinate for each tuned parameter."""
+
+    def __init__(self, tuned: Sequence[TunedParameter], seed: int) -> None:
+        population = population_for(len(tuned))
+        # CMA-ES needs two dimensions, so a lone parameter gets an idle companion.
+        tuned = [*tuned, TunedParameter("", 0.0, -1, 1)][: max(len(tuned), 2)]
         generator = np.random.default_rng(seed)
         options = {
-            "bounds": [list(side) for side in zip(*(knob.bounds for knob in knobs), strict=True)],
-            "minstd": [knob.least_step for knob in knobs],
+            "bounds": [
+                list(side) for side in zip(*(parameter.bounds for parameter in tuned), strict=True)
+            ],
+            "minstd": [parameter.least_step for parameter in tuned],
             "popsize": population,
             "maxstd_boundrange": 1,
             "randn": lambda *shape: generator.standard_normal(shape),
@@ -132,18 +145,18 @@ class Evolution:
             "signals_filename": "",
             "verbose": -9,
         }
-        self._centres = [np.zeros(len(knobs))]
-        with _hushed():
+        self._centres = [np.zeros(len(tuned))]
+        with _without_warnings():
             import cma
 
             self._search = cma.CMAEvolutionStrategy(self._centres[0], 1.0, options)
 
     def ask(self) -> list[Point]:
-        with _hushed():
+        with _without_warnings():
             return list(self._search.ask())
 
     def tell(self, points: list[Point], wins: Sequence[int]) -> None:
-        with _hushed():
+        with _without_warnings():
             self._search.tell(points, [-float(each) for each in wins])
             self._centres.append(np.array(self._search.result.xfavorite))
 
@@ -160,7 +173,7 @@ class Evolution:
 
 
 @contextmanager
-def _hushed() -> Iterator[None]:
+def _without_warnings() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         yield

@@ -1,4 +1,4 @@
-"""Several candidates, each against the same opponents on the same deals."""
+"""Spending a budget of games: generation after generation, and then the confirmation."""
 
 import itertools
 import math
@@ -19,7 +19,7 @@ from vandsim.sim.players.player import Player
 from vandsim.sim.running.checkpoint import fingerprint
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.task import Chunk
-from vandsim.sim.studies.tune.search import Evolution, Knob, population_for, values_at
+from vandsim.sim.studies.tune.search import Evolution, TunedParameter, population_for, values_at
 from vandsim.sim.text.errors import InputError
 
 
@@ -32,7 +32,10 @@ def fields(opponents: int, seats: int) -> list[list[int]]:
 
 @dataclass(frozen=True)
 class Trial:
-    """Counts each candidate's "wins" and "unfinished" games, and its "gain" over the first."""
+    """A task in which several candidates meet the same opponents on the same deals.
+
+    It counts each candidate's "wins" and "unfinished" games, and its "gain" over the first.
+    """
 
     rules: RuleSet
     candidates: Sequence[Player]
@@ -94,13 +97,13 @@ class Plan:
     """In a generation."""
 
 
-def plan(games: int, knobs: int, opponents: int, seats: int) -> Plan:
+def plan(games: int, tuned: int, opponents: int, seats: int) -> Plan:
     """Generations grow, as the differences between candidates shrink.
 
     Unless the budget is small their sizes do not depend on it, so more games extend a run.
     """
     each = seats * len(fields(opponents, seats))
-    per_deal = each * (population_for(knobs) + 1)
+    per_deal = each * (population_for(tuned) + 1)
     if games < 2 * per_deal:
         raise InputError(f"That is too few to tune on. Give at least {2 * per_deal:,} games.")
     left = games * (100 - CONFIRMING_PERCENT) // 100 // per_deal
@@ -120,7 +123,7 @@ def _growth(generation: int) -> float:
 
 
 @dataclass
-class Found:
+class SearchResult:
     parameters: dict[str, Parameter] = field(default_factory=dict)
     centres: list[dict[str, Parameter]] = field(default_factory=list)
     generations: list[Counts] = field(default_factory=list)
@@ -140,17 +143,17 @@ def run(
     player: Player,
     opponents: Sequence[Player],
     *,
-    knobs: Sequence[Knob],
+    tuned: Sequence[TunedParameter],
     sizes: Plan,
     seed: int,
     after_generation: Callable[[int], None],
-) -> Found:
+) -> SearchResult:
     """`after_generation` is told how many deals the generation had."""
-    evolution, found, first_deal = Evolution(knobs, seed), Found(), 0
+    evolution, found, first_deal = Evolution(tuned, seed), SearchResult(), 0
     trial = Trial(rules, (), tuple(opponents), search_seed(seed))
     for number, deals in enumerate(sizes.generations, 1):
         points = evolution.ask()
-        settings = [values_at(knobs, point) for point in (evolution.centre, *points)]
+        settings = [values_at(tuned, point) for point in (evolution.centre, *points)]
         counts = runner.sweep(
             replace(trial, candidates=[player.with_parameters(each) for each in settings]),
             range(first_deal, first_deal + deals),
@@ -163,7 +166,7 @@ def run(
         found.generations.append(counts)
         first_deal += deals
         after_generation(deals)
-    found.parameters = values_at(knobs, evolution.answer)
+    found.parameters = values_at(tuned, evolution.answer)
     pair = replace(trial, candidates=[player, player.with_parameters(found.parameters)], seed=seed)
     found.confirmation = runner.sweep(pair, range(sizes.confirmation), "Confirming")
     return found

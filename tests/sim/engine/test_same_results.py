@@ -19,6 +19,7 @@ from vandsim.sim.engine.lane import IDLE
 from vandsim.sim.engine.tally import tally
 from vandsim.sim.games.registry import find_game, game_names
 from vandsim.sim.running.runner import Runner
+from vandsim.sim.running.settings import RunSettings
 from vandsim.sim.studies.simulate import Simulation
 
 SIGNATURES = {
@@ -135,7 +136,7 @@ def test_any_chunks_and_threads(game):
         pieces.add(tally(game, match.play(piece)).counts)
     assert pieces == whole
     for threads in (1, 3):
-        with Runner(threads=threads) as runner:
+        with Runner(RunSettings(threads=threads)) as runner:
             assert runner.sweep(Simulation(match.rules, match.players, match.seed), deals) == whole
 
 

@@ -10,7 +10,7 @@ from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.job import Control, StoppedError
 from vandsim.sim.running.folder import RunFolder
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.running.settings import ProgressListener
+from vandsim.sim.running.settings import ProgressListener, RunSettings
 from vandsim.sim.running.task import Chunk
 from vandsim.sim.text.errors import StrategyError
 
@@ -100,14 +100,18 @@ class After(ProgressListener):
             action()
 
 
+def runner_with(folder=None, progress=None, **settings):
+    return Runner(RunSettings(progress=progress or ProgressListener(), **settings), folder)
+
+
 def run_in(path, *sweeps, identity=None, stop_after=None, **options):
     """The counts of each (task, deals) of a study that is saved in `path`."""
-    watcher = After(stop_after)
+    listener = After(stop_after)
     with (
         RunFolder(path, identity or {"seed": 1}, **options) as folder,
-        Runner(2, folder=folder, watcher=watcher) as runner,
+        runner_with(threads=2, folder=folder, progress=listener) as runner,
     ):
-        watcher.action = runner.interrupt if stop_after else None
+        listener.action = runner.interrupt if stop_after else None
         return [runner.sweep(task, deals) for task, deals in sweeps]
 
 

@@ -8,10 +8,9 @@ import random
 
 import pytest
 
-from tests.sim.running.fakes import Dice, Spy, assert_saved, run_in, truth
-from vandsim.sim.running import checkpoint as ledger
+from tests.sim.running.fakes import Dice, Spy, assert_saved, run_in, runner_with, truth
+from vandsim.sim.running import checkpoint
 from vandsim.sim.running.folder import RunFolder
-from vandsim.sim.running.runner import Runner
 from vandsim.sim.text.errors import InputError, RunError
 
 SAVING = Dice(save_games=True)
@@ -20,7 +19,10 @@ SAVING = Dice(save_games=True)
 def test_a_finished_run_is_answered_without_compiling_or_playing(tmp_path):
     [first] = run_in(tmp_path, (Dice(), range(5000)))
     task = Spy(Dice())
-    with RunFolder(tmp_path, {"seed": 1}, resume=True) as folder, Runner(folder=folder) as runner:
+    with (
+        RunFolder(tmp_path, {"seed": 1}, resume=True) as folder,
+        runner_with(folder=folder) as runner,
+    ):
         assert runner.sweep(task, range(5000)) == first
     assert (task.prepared, task.deals, runner.timing()["games_per_second"]) == (0, 0, 0)
 
@@ -87,7 +89,7 @@ def test_a_full_disk_loses_nothing(tmp_path, monkeypatch, writes):
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     with monkeypatch.context() as patch:
-        patch.setattr(ledger, "MAX_UNSAVED_BYTES", 1)
+        patch.setattr(checkpoint, "MAX_UNSAVED_BYTES", 1)
         patch.setattr(os, "fsync", fsync)
         with pytest.raises(RunError, match=r"No space left.*--resume"):
             run_in(tmp_path, (SAVING, range(100_000)))
@@ -109,7 +111,7 @@ def test_what_a_crash_leaves_between_two_writes_is_cleared(tmp_path):
 def test_rows_are_written_in_parts_of_bounded_size(tmp_path, monkeypatch):
     import pyarrow.parquet as pq
 
-    monkeypatch.setattr(ledger, "MAX_UNSAVED_BYTES", 2**20)
+    monkeypatch.setattr(checkpoint, "MAX_UNSAVED_BYTES", 2**20)
     run_in(tmp_path, (SAVING, range(500_000)))
     sizes = [pq.read_metadata(part).num_rows for part in tmp_path.glob("games/*")]
     assert sum(sizes) == 10**6

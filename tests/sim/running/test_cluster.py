@@ -7,11 +7,10 @@ import sys
 import pytest
 
 from tests.sim.running.clusters import LoopbackCluster, wait_until
-from tests.sim.running.fakes import After, Dice, assert_saved, run_in, truth
-from vandsim.sim.running import cluster as connection
-from vandsim.sim.running.cluster import Cluster
+from tests.sim.running.fakes import After, Dice, assert_saved, run_in, runner_with, truth
+from vandsim.sim.running import cluster as cluster_module
+from vandsim.sim.running.cluster import ClusterExecutor
 from vandsim.sim.running.folder import RunFolder
-from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.settings import ProgressListener
 from vandsim.sim.text.errors import InputError, RunError, StrategyError
 
@@ -26,13 +25,13 @@ def shared_cluster(tmp_path_factory):
 
 @pytest.fixture
 def cluster(shared_cluster, monkeypatch):
-    monkeypatch.setattr(Cluster, "job_seconds", 0.1)
+    monkeypatch.setattr(ClusterExecutor, "chunk_seconds", 0.1)
     shared_cluster.staff(2)
     return shared_cluster
 
 
-def sweep(scheduler, task, deals, watcher=None):
-    with Runner(scheduler=scheduler, watcher=watcher) as runner:
+def sweep(scheduler, task, deals, listener=None):
+    with runner_with(scheduler=scheduler, progress=listener) as runner:
         return runner.sweep(task, deals)
 
 
@@ -42,7 +41,7 @@ def tasks_held(cluster):
 
 def test_results_are_those_of_a_local_run(cluster):
     task = Dice(compile_seconds=0.2)
-    with Runner(scheduler=cluster.address) as runner:
+    with runner_with(scheduler=cluster.address) as runner:
         for deals in (range(300_000), range(5, 6)):
             assert runner.sweep(task, deals) == truth(task, deals).counts
     assert runner.timing()["threads"] == 2
@@ -58,7 +57,7 @@ def test_a_users_client_is_left_open_and_tasks_stay_few(cluster):
             if len(held) == 30:
                 runner.interrupt()
 
-    with Runner(scheduler=cluster.client, watcher=Census()) as runner:
+    with runner_with(scheduler=cluster.client, progress=Census()) as runner:
         counts = runner.sweep(Dice(deal_seconds=1e-4), range(10**12))
     assert counts == truth(Dice(), range(counts.deals)).counts
     assert 0 < max(held) <= 16
@@ -78,19 +77,16 @@ def test_an_endless_loop_is_reported(cluster, monkeypatch):
 
 
 def test_workers_of_another_version_are_named(cluster, monkeypatch):
-    theirs = connection.own_version()
-    monkeypatch.setattr(connection, "own_version", lambda: "99.0")
+    theirs = cluster_module.own_version()
+    monkeypatch.setattr(cluster_module, "own_version", lambda: "99.0")
     with pytest.raises(RunError, match=f"127.0.0.1.* has vandsim {theirs}, but this is .* 99.0"):
-        sweep(cluster.address, Dice(), range(10))
-    monkeypatch.setattr(connection, "check_workers", lambda client: None)
-    with pytest.raises(RunError, match=f"A worker has vandsim {theirs}"):
         sweep(cluster.address, Dice(), range(10))
 
 
 def test_a_worker_without_vandsim_says_so(monkeypatch):
     import cloudpickle
 
-    sent = cloudpickle.dumps(connection.errand())
+    sent = cloudpickle.dumps(cluster_module.entry_point())
 
     def missing(name):
         raise importlib.metadata.PackageNotFoundError(name)
@@ -100,15 +96,15 @@ def test_a_worker_without_vandsim_says_so(monkeypatch):
         for name in [name for name in sys.modules if name.startswith("vandsim")]:
             patch.setitem(sys.modules, name, None)
         found = cloudpickle.loads(sent)("1.0", b"", range(1), 10)
-    assert "has no vandsim" in str(connection.wrong_version(found))
+    assert "has no vandsim" in str(cluster_module.wrong_version(found, frozenset()))
 
 
 def test_a_killed_worker_loses_nothing_and_counts_nothing_twice(cluster, tmp_path):
     task, deals = Dice(save_games=True, deal_seconds=1e-4), range(25_000)
-    watcher = After(10_000, lambda: cluster.workers.pop().kill())
+    listener = After(10_000, lambda: cluster.workers.pop().kill())
     with (
         RunFolder(tmp_path, {}) as folder,
-        Runner(scheduler=cluster.address, folder=folder, watcher=watcher) as runner,
+        runner_with(scheduler=cluster.address, folder=folder, progress=listener) as runner,
     ):
         counts = runner.sweep(task, deals)
     assert len(cluster.client.nthreads()) == 1
@@ -127,11 +123,11 @@ def test_a_run_that_loses_its_scheduler_is_resumed_locally(tmp_path, caplog):
     with LoopbackCluster(tmp_path) as cluster:
         cluster.staff(1)
         cluster.client.close()
-        watcher = After(100, cluster.scheduler.kill)
+        listener = After(100, cluster.scheduler.kill)
         with (
             pytest.raises(RunError, match="connection to the Dask cluster was lost"),
             RunFolder(out, {"seed": 1}) as folder,
-            Runner(scheduler=cluster.address, folder=folder, watcher=watcher) as runner,
+            runner_with(scheduler=cluster.address, folder=folder, progress=listener) as runner,
         ):
             runner.sweep(task, deals)
     assert "Traceback" not in caplog.text
@@ -158,4 +154,4 @@ def test_what_is_no_address_is_refused(scheduler):
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match=r"extra `cluster`.*pip install .?dask\[distributed\]"):
-        Runner(scheduler="")
+        runner_with(scheduler="")

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.sim.running.fakes import Dice, assert_saved, run_in
+from tests.sim.running.fakes import Dice, assert_saved, run_in, runner_with
 from vandsim.sim.running.folder import RunFolder, describe_changes
-from vandsim.sim.running.runner import Runner
 from vandsim.sim.text.errors import InputError, StrategyError
 
 STUDY = (Dice(save_games=True), range(100))
@@ -122,7 +121,7 @@ def test_a_failed_extension_leaves_the_run_protected(tmp_path):
 
 
 def test_a_run_interrupted_before_any_game_blocks_nothing(tmp_path):
-    with RunFolder(tmp_path, {"seed": 7}) as folder, Runner(folder=folder) as runner:
+    with RunFolder(tmp_path, {"seed": 7}) as folder, runner_with(folder=folder) as runner:
         runner.interrupt()
         runner.sweep(*STUDY)
     [counts] = run_in(tmp_path, STUDY)

@@ -8,10 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.sim.running.fakes import ROOT, After, Dice, Spy, assert_saved, run_in, truth
+from tests.sim.running.fakes import ROOT, After, Dice, Spy, assert_saved, run_in, runner_with, truth
 from vandsim.sim.engine.counts import Counts
-from vandsim.sim.running import runner as interruption
-from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.settings import ProgressListener
 from vandsim.sim.text.errors import InputError
 
@@ -21,7 +19,9 @@ SIGNALS = (signal.SIGINT, signal.SIGTERM)
 @pytest.mark.parametrize("number", SIGNALS)
 def test_a_signal_ends_the_sweep_with_the_first_deals(number):
     handlers = [signal.getsignal(each) for each in SIGNALS]
-    with Runner(3, watcher=After(5000, lambda: signal.raise_signal(number))) as runner:
+    with runner_with(
+        threads=3, progress=After(5000, lambda: signal.raise_signal(number))
+    ) as runner:
         counts = runner.sweep(Dice(), range(7, 10**12))
         later = Spy(Dice())
         assert runner.sweep(later, range(10)) == Counts()
@@ -41,7 +41,7 @@ def test_a_chunk_that_would_take_hours_is_told_to_stop():
             runner.interrupt()
             return super().play(deals, control)
 
-    with Runner(2) as runner:
+    with runner_with(threads=2) as runner:
         assert runner.sweep(Endless(Dice(deal_seconds=36_000)), range(10)) == Counts()
         assert controls[0].stopped
 
@@ -51,18 +51,18 @@ def test_compiling_is_not_waited_for():
         def compiling(self, name):
             signal.raise_signal(signal.SIGINT)
 
-    with Runner(watcher=Impatient()) as runner:
+    with runner_with(progress=Impatient()) as runner:
         assert runner.sweep(Dice(compile_seconds=36_000), range(10)) == Counts()
     assert runner.interrupted
 
 
 def test_between_sweeps_an_echo_is_ignored_and_a_later_ctrl_c_raises(monkeypatch):
-    with Runner() as runner:
-        monkeypatch.setattr(interruption, "ECHO_SECONDS", 3600)
+    with runner_with() as runner:
+        monkeypatch.setattr("vandsim.sim.running.runner.ECHO_SECONDS", 3600)
         signal.raise_signal(signal.SIGINT)
         signal.raise_signal(signal.SIGINT)
         assert runner.sweep(Dice(), range(10)) == Counts()
-        monkeypatch.setattr(interruption, "ECHO_SECONDS", -1)
+        monkeypatch.setattr("vandsim.sim.running.runner.ECHO_SECONDS", -1)
         with pytest.raises(KeyboardInterrupt):
             signal.raise_signal(signal.SIGINT)
 

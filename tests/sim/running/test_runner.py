@@ -5,18 +5,18 @@ import time
 
 import pytest
 
-from tests.sim.running.fakes import Dice, Spy, truth
+from tests.sim.running.fakes import Dice, Spy, runner_with, truth
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.job import Control
-from vandsim.sim.running import threads as watchdog
-from vandsim.sim.running.runner import Pace, Runner
+from vandsim.sim.running import threads as local_threads
+from vandsim.sim.running.runner import ChunkSizer
 from vandsim.sim.running.settings import MAX_GAMES, ProgressListener
-from vandsim.sim.running.task import Chunk, Played
+from vandsim.sim.running.task import Chunk, TimedChunk
 from vandsim.sim.text.errors import InputError, StrategyError
 
 
-def sweep(task, deals, threads=2, watcher=None):
-    with Runner(threads, watcher=watcher) as runner:
+def sweep(task, deals, threads=2, listener=None):
+    with runner_with(threads=threads, progress=listener) as runner:
         return runner.sweep(task, deals)
 
 
@@ -47,28 +47,28 @@ def test_counts_are_exact_beyond_four_billion_games():
 
 
 @pytest.mark.parametrize("speed", [100, 1000, 5_000_000])
-def test_jobs_grow_to_the_time_aimed_at(speed):
-    pace = Pace(games_per_deal=1, job_seconds=0.5)
-    assert pace.size(10**9, threads=2) == 1
+def test_chunks_grow_to_the_time_aimed_at(speed):
+    sizer = ChunkSizer(games_per_deal=1, chunk_seconds=0.5)
+    assert sizer.size(10**9, threads=2) == 1
     for _ in range(6):
-        size = pace.size(10**9, threads=2)
-        pace.record(Played(Counts(size), [], 0.0002 + size / speed))
-    assert 0.35 < pace.size(10**9, threads=2) / speed <= 0.5
+        size = sizer.size(10**9, threads=2)
+        sizer.record(TimedChunk(Counts(size), [], 0.0002 + size / speed))
+    assert 0.35 < sizer.size(10**9, threads=2) / speed <= 0.5
 
 
-def test_jobs_outgrow_a_set_up_that_is_longer_than_the_time_aimed_at():
-    pace = Pace(games_per_deal=1, job_seconds=0.05)
+def test_chunks_outgrow_a_set_up_that_is_longer_than_the_time_aimed_at():
+    sizer = ChunkSizer(games_per_deal=1, chunk_seconds=0.05)
     for _ in range(20):
-        size = pace.size(10**9, threads=2)
-        pace.record(Played(Counts(size), [], 0.1 + size / 10_000))
-    assert 0.8 < 0.1 + pace.size(10**9, threads=2) / 10_000 <= 1
+        size = sizer.size(10**9, threads=2)
+        sizer.record(TimedChunk(Counts(size), [], 0.1 + size / 10_000))
+    assert 0.8 < 0.1 + sizer.size(10**9, threads=2) / 10_000 <= 1
 
 
-def test_jobs_shrink_at_the_end_but_not_to_crumbs():
-    pace = Pace(games_per_deal=2, job_seconds=1)
-    pace.record(Played(Counts(1), [], 1 / 4096))
-    pace.record(Played(Counts(4096), [], 1))
-    assert [pace.size(left, threads=2) for left in (10**6, 4000, 600, 9)] == [4096, 1000, 256, 9]
+def test_chunks_shrink_at_the_end_but_not_to_crumbs():
+    sizer = ChunkSizer(games_per_deal=2, chunk_seconds=1)
+    sizer.record(TimedChunk(Counts(1), [], 1 / 4096))
+    sizer.record(TimedChunk(Counts(4096), [], 1))
+    assert [sizer.size(left, threads=2) for left in (10**6, 4000, 600, 9)] == [4096, 1000, 256, 9]
 
 
 def test_work_in_flight_is_bounded_while_the_first_deal_lags():
@@ -91,7 +91,7 @@ def test_the_earliest_fault_is_reported(threads):
 
 
 def test_a_runner_can_go_on_after_a_fault():
-    with Runner(2) as runner:
+    with runner_with(threads=2) as runner:
         with pytest.raises(StrategyError):
             runner.sweep(Dice(faults=(3,)), range(10))
         assert runner.sweep(Dice(), range(10)) == truth(Dice(), range(10)).counts
@@ -120,10 +120,12 @@ def test_slow_play_and_compiling_are_not_taken_for_a_loop(monkeypatch):
 
 def test_the_watchdog_does_not_count_a_suspension(monkeypatch):
     clock = iter([0, 3600, *(3600 + quarter / 4 for quarter in range(1, 40))])
-    monkeypatch.setattr(watchdog, "time", type("Clock", (), {"monotonic": lambda: next(clock)}))
+    monkeypatch.setattr(
+        local_threads, "time", type("Clock", (), {"monotonic": lambda: next(clock)})
+    )
     control = Control()
     control.explain_stall = lambda: StrategyError("Stuck.")
-    dog = watchdog.Watchdog(control, patience=10)
+    dog = local_threads.Watchdog(control, patience=10)
     assert [dog.stall() is None for _ in range(40)] == [True] * 39 + [False]
 
 
@@ -131,13 +133,13 @@ def test_the_watchdog_does_not_count_a_suspension(monkeypatch):
 def test_a_bad_patience_is_refused(monkeypatch, text):
     monkeypatch.setenv("VANDSIM_PATIENCE", text)
     with pytest.raises(InputError, match="VANDSIM_PATIENCE"):
-        Runner()
+        runner_with()
 
 
 @pytest.mark.parametrize("threads", [0, -1, 10_000])
 def test_absurd_threads_are_refused_with_the_limit(threads):
     with pytest.raises(InputError, match="1 to 1,024"):
-        Runner(threads)
+        runner_with(threads=threads)
 
 
 @pytest.mark.parametrize("deals", [MAX_GAMES // 2 + 1, 10**30])
@@ -147,7 +149,7 @@ def test_absurd_games_are_refused_with_the_limit(deals):
 
 
 def test_compiling_is_timed_apart_from_playing():
-    with Runner(1) as runner:
+    with runner_with(threads=1) as runner:
         runner.sweep(Dice(), range(10))
         assert runner.timing()["compile_seconds"] == 0
         runner.sweep(Dice(compile_seconds=0.3), range(10))
@@ -157,20 +159,20 @@ def test_compiling_is_timed_apart_from_playing():
     assert timing["threads"] == 1
 
 
-def test_the_watcher_hears_it_all_on_the_calling_thread():
+def test_the_listener_hears_it_all_on_the_calling_thread():
     heard = []
 
     class Listener(ProgressListener):
         pass
 
-    for name in ("compiling", "started", "advanced", "finished"):
+    for name in ("compiling", "started", "advanced"):
 
         def hear(self, *arguments, name=name):
             assert threading.current_thread() is threading.main_thread()
             heard.append((name, *arguments))
 
         setattr(Listener, name, hear)
-    sweep(Dice(compile_seconds=0.01), range(500), watcher=Listener())
+    sweep(Dice(compile_seconds=0.01), range(500), listener=Listener())
     assert heard[:2] == [("compiling", "dice"), ("started", "Playing", 1000)]
-    assert heard[-2:] == [("advanced", 1000), ("finished",)]
-    assert heard[2:-1] == sorted(set(heard[2:-1]))
+    assert heard[-1] == ("advanced", 1000)
+    assert heard[2:] == sorted(set(heard[2:]))

@@ -2,10 +2,9 @@
 
 import sys
 
-from tests.sim.running.fakes import Dice
-from vandsim.sim.running import checkpoint as ledger
+from tests.sim.running.fakes import Dice, runner_with
+from vandsim.sim.running import checkpoint
 from vandsim.sim.running.folder import RunFolder
-from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.settings import ProgressListener
 
 
@@ -19,10 +18,10 @@ class Herald(ProgressListener):
 
 
 if __name__ == "__main__":
-    ledger.SAVE_SECONDS, ledger.MAX_SAVING_SHARE = 0.02, 1
+    checkpoint.SAVE_SECONDS, checkpoint.MAX_SAVING_SHARE = 0.02, 1
     with (
         RunFolder(sys.argv[1], {"seed": 1}, resume=True) as folder,
-        Runner(2, folder=folder, watcher=Herald()) as runner,
+        runner_with(threads=2, folder=folder, progress=Herald()) as runner,
     ):
         counts = runner.sweep(Dice(save_games=True, deal_seconds=0.001), range(100_000))
     print(runner.interrupted, counts.deals)

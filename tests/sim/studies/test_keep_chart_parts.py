@@ -6,7 +6,7 @@ import pytest
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.games.vandtia.swaps import swaps_of
 from vandsim.sim.studies.keep_chart.hands import Hands, how_many
-from vandsim.sim.studies.keep_chart.model import Beliefs, fitted_rates
+from vandsim.sim.studies.keep_chart.model import Estimates, fitted_rates
 from vandsim.sim.studies.keep_chart.simple_rules import points, rules_of_thumb
 
 
@@ -20,7 +20,7 @@ def hands():
 
 
 def go_on():
-    """A `pause` that never stops anything."""
+    """A `check_interrupt` that never stops anything."""
 
 
 def test_the_standard_deal_has_the_known_numbers():
@@ -42,11 +42,11 @@ def test_each_hand_has_the_swaps_that_keep_tries(rule):
 
 
 def test_pooling_chooses_far_better_than_each_hand_alone(hands):
-    luck = np.random.default_rng(1)
-    odds = luck.normal(0, 0.1, 13)[hands.up].sum(axis=1) + 0.1 * (hands.up[:, 0] == hands.up[:, 1])
-    truth = 1 / (1 + np.exp(-odds - luck.normal(0, 0.3, len(hands))[hands.hand_of]))
+    rng = np.random.default_rng(1)
+    odds = rng.normal(0, 0.1, 13)[hands.up].sum(axis=1) + 0.1 * (hands.up[:, 0] == hands.up[:, 1])
+    truth = 1 / (1 + np.exp(-odds - rng.normal(0, 0.3, len(hands))[hands.hand_of]))
     deals = np.where(hands.hand_of % 10, 100.0, 0.0)
-    seen = luck.binomial(deals.astype(int), truth) / 100
+    seen = rng.binomial(deals.astype(int), truth) / 100
 
     def loss(rates):
         return np.mean(truth[hands.best(truth)] - truth[hands.best(rates)])
@@ -55,18 +55,18 @@ def test_pooling_chooses_far_better_than_each_hand_alone(hands):
 
 
 def test_duels_mend_the_model_and_ties_hold_the_true_best(hands):
-    luck = np.random.default_rng(2)
-    model = luck.normal(0.5, 0.03, len(hands.up))
-    truth, beliefs = model + luck.normal(0, 0.01, len(model)), Beliefs(hands, model)
+    rng = np.random.default_rng(2)
+    model = rng.normal(0.5, 0.03, len(hands.up))
+    truth, estimates = model + rng.normal(0, 0.01, len(model)), Estimates(hands, model)
     best = hands.best(truth)
-    before = np.mean(truth[best] - truth[beliefs.leaders()])
+    before = np.mean(truth[best] - truth[estimates.leaders()])
     for _ in range(4):
-        duels = beliefs.duels(len(hands) // 4)
-        gaps = truth[duels[:, 1]] - truth[duels[:, 0]] + luck.normal(0, 0.005, len(duels))
-        beliefs.learn(duels, gaps, np.full(len(duels), 0.005**2))
-    assert np.mean(truth[best] - truth[beliefs.leaders()]) < 0.4 * before
-    assert np.isin(best, [*beliefs.leaders(), *beliefs.ties()]).mean() > 0.98
-    assert len(beliefs.ties()) < 0.3 * len(model)
+        duels = estimates.duels(len(hands) // 4)
+        gaps = truth[duels[:, 1]] - truth[duels[:, 0]] + rng.normal(0, 0.005, len(duels))
+        estimates.learn(duels, gaps, np.full(len(duels), 0.005**2))
+    assert np.mean(truth[best] - truth[estimates.leaders()]) < 0.4 * before
+    assert np.isin(best, [*estimates.leaders(), *estimates.ties()]).mean() > 0.98
+    assert len(estimates.ties()) < 0.3 * len(model)
 
 
 def test_the_points_and_rules_are_those_planted_in_the_data(hands):

@@ -7,16 +7,16 @@ import pytest
 
 from vandsim.api.lineup import load_players
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.studies.tune.search import Evolution, Knob, choose_knobs, values_at
+from vandsim.sim.studies.tune.search import Evolution, TunedParameter, choose_parameters, values_at
 from vandsim.sim.studies.tune.study import fields, plan
 
 
-def searched(knobs, score, seed=1):
-    evolution, noise = Evolution(knobs, seed), np.random.default_rng(0)
+def searched(tuned, score, seed=1):
+    evolution, noise = Evolution(tuned, seed), np.random.default_rng(0)
     for _ in range(40):
         points = evolution.ask()
-        evolution.tell(points, [score(**values_at(knobs, p)) + noise.normal() for p in points])
-    return values_at(knobs, evolution.answer)
+        evolution.tell(points, [score(**values_at(tuned, p)) + noise.normal() for p in points])
+    return values_at(tuned, evolution.answer)
 
 
 def test_a_noisy_peak_is_found_without_side_effects(tmp_path, monkeypatch, capsys):
@@ -25,18 +25,23 @@ def test_a_noisy_peak_is_found_without_side_effects(tmp_path, monkeypatch, capsy
 
     monkeypatch.chdir(tmp_path)
     before = repr(np.random.get_state())
-    knobs = [Knob("x", 1.0), Knob("n", 2, 0, 9), Knob("on", False, 0, 1), Knob("edge", 0.0, 0, 1)]
-    found = searched(knobs, score)
+    tuned = [
+        TunedParameter("x", 1.0),
+        TunedParameter("n", 2, 0, 9),
+        TunedParameter("on", False, 0, 1),
+        TunedParameter("edge", 0.0, 0, 1),
+    ]
+    found = searched(tuned, score)
     near = {"x": pytest.approx(-3, abs=0.2), "edge": pytest.approx(1, abs=0.03)}
     assert found == near | {"n": 7, "on": True}
     assert [type(value) for value in found.values()] == [float, int, bool, float]
-    assert found == searched(knobs, score) != searched(knobs, score, seed=2)
+    assert found == searched(tuned, score) != searched(tuned, score, seed=2)
     assert repr(np.random.get_state()) == before
     assert (list(tmp_path.iterdir()), *capsys.readouterr()) == ([], "", "")
 
 
 def test_one_parameter_is_enough():
-    assert searched([Knob("n", 0)], lambda n: -9 * abs(n - 12)) == {"n": 12}
+    assert searched([TunedParameter("n", 0)], lambda n: -9 * abs(n - 12)) == {"n": 12}
 
 
 def test_budgets_and_chances_are_tuned_only_on_request():
@@ -44,9 +49,9 @@ def test_budgets_and_chances_are_tuned_only_on_request():
         return 0
 
     (player,) = load_players(find_game("vandatta"), play)
-    assert choose_knobs(player) == [Knob("caution", 1.0)]
-    asked = choose_knobs(player, ["forget", "Playouts"])
-    assert asked == [Knob("playouts", 8, 1), Knob("forget", 0.0, 0, 1)]
+    assert choose_parameters(player) == [TunedParameter("caution", 1.0)]
+    asked = choose_parameters(player, ["forget", "Playouts"])
+    assert asked == [TunedParameter("playouts", 8, 1), TunedParameter("forget", 0.0, 0, 1)]
 
 
 @pytest.mark.parametrize("seats", range(2, 11))
@@ -60,7 +65,7 @@ def test_every_opponent_is_met_equally_often(opponents, seats):
 
 @pytest.mark.parametrize("games", [200, 5_000, 10**6, 10**13])
 def test_the_budget_is_spent_and_not_exceeded(games):
-    sizes = plan(games, knobs=5, opponents=1, seats=3)
+    sizes = plan(games, tuned=5, opponents=1, seats=3)
     confirming = sizes.confirmation * 6
     assert 0 <= games - sum(sizes.generations) * sizes.games_per_deal - confirming < 6
     assert confirming > games / 10 - 6

@@ -1,0 +1,169 @@
+"""The keywords that several public functions share. Each is declared here, and nowhere else.
+
+A declaration gives type checkers their type, `takes` its signature and help, and the command line
+its flag. `vandsim --help` imports this file, so it must import nothing that is slow to load.
+"""
+
+import functools
+import inspect
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from numbers import Number
+from types import UnionType
+from typing import Annotated, Any, NamedTuple, TypedDict, TypeVar, Union, cast, get_args, get_origin
+
+from vandsim.sim.options.kinds import Flag
+from vandsim.sim.options.rulebook import Changes, RulesLike
+from vandsim.sim.running.settings import Scheduler
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import listed, shown
+
+Folder = str | os.PathLike[str]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Keyword(NamedTuple):
+    """A `default` of False makes a switch, and one of () a flag that can be repeated."""
+
+    help: str
+    metavar: str | None = None
+    default: object = None
+
+
+class RuleKeywords(TypedDict, total=False):
+    """What `read_rules` turns into the rules in force."""
+
+    rules: Annotated[
+        RulesLike,
+        Keyword("A preset, or a TOML file of options. By default the standard.", "PRESET|FILE"),
+    ]
+    rule: Annotated[Changes, Keyword("Options on top of that, one each.", "NAME=VALUE", ())]
+
+
+class LanguageKeyword(TypedDict, total=False):
+    lang: Annotated[
+        str | None,
+        Keyword("The language to read in. By default the locale's. Never of JSON or CSV.", "en|sv"),
+    ]
+
+
+class RunKeywords(LanguageKeyword, total=False):
+    """What `read_settings` turns into `RunSettings`."""
+
+    seed: Annotated[int | None, Keyword("Repeats a run exactly. By default a fresh one.", "S")]
+    threads: Annotated[int | None, Keyword("Local threads. By default all cores.", "N")]
+    scheduler: Annotated[Scheduler, Keyword("Play on this Dask cluster instead.", "ADDRESS")]
+    out: Annotated[
+        Folder | None, Keyword("Save the run here, with its report, charts and tables.", "DIR")
+    ]
+    resume: Annotated[bool, Keyword("Carry on, or extend, the run in that folder.", None, False)]
+    force: Annotated[bool, Keyword("Use that folder even if it holds other things.", None, False)]
+    debug: Annotated[
+        bool, Keyword("Run your strategy as plain Python, for print and breakpoints.", None, False)
+    ]
+
+
+class StudyKeywords(RuleKeywords, RunKeywords, total=False):
+    """Those of a study that is told its rules."""
+
+
+class ReplayKeywords(RuleKeywords, LanguageKeyword, total=False):
+    """Those of a function that shows a game."""
+
+
+def declared(keywords: type) -> dict[str, tuple[Any, Keyword]]:
+    """The type and the declaration of each keyword in one of the classes above."""
+    return {name: get_args(each) for name, each in keywords.__annotations__.items()}
+
+
+def takes(keywords: type | None = None) -> Callable[[Function], Function]:
+    """Decorates a public function, whose `**shared` stands for the class `keywords`.
+
+    They are spelt out in its signature and docstring, and reach it with their defaults filled in.
+    Other keywords are refused, unless it calls them `**details`. Every argument, shared or not, is
+    first put through `checked`.
+    """
+    shared = declared(keywords) if keywords else {}
+    parameters = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=k.default, annotation=kind)
+        for name, (kind, k) in shared.items()
+    ]
+
+    def decorate(function: Function) -> Function:
+        written = inspect.signature(function)
+        own = [each for each in written.parameters.values() if each.name != "shared"]
+        signature = written.replace(parameters=sorted(own + parameters, key=lambda p: p.kind))
+
+        @functools.wraps(function)
+        def call(*arguments: Any, **named: Any) -> Any:
+            try:
+                bound = signature.bind(*arguments, **named)
+            except TypeError as error:
+                raise TypeError(f"{function.__qualname__}() {error}") from None
+            bound.apply_defaults()
+            for name, value in bound.arguments.items():
+                bound.arguments[name] = checked(value, signature.parameters[name])
+            return function(*bound.args, **bound.kwargs)
+
+        lines = "".join(f"\n    {name}: {k.help}" for name, (_, k) in shared.items())
+        if shared and function.__doc__:
+            call.__doc__ = f"{inspect.cleandoc(function.__doc__)}\n\nKeyword Args:{lines}"
+        call.__signature__ = signature  # type: ignore[attr-defined]
+        return cast(Function, call)
+
+    return decorate
+
+
+def checked(value: Any, parameter: inspect.Parameter) -> Any:
+    """`value` in plain Python, if it is roughly of the parameter's type. None means the default.
+
+    Text passes as any type, since the command line sends nothing else. Whether the value makes
+    sense is for its own reader to say.
+    """
+    if parameter.kind is parameter.VAR_KEYWORD:
+        return {name: _plain(each) for name, each in value.items()}
+    if (value := _plain(value)) is None and parameter.default is not parameter.empty:
+        return parameter.default
+    if parameter.annotation is bool:
+        return _yes_or_no(value, parameter.name)
+    kinds = tuple(_kinds(parameter.annotation))
+    for each in value if isinstance(value, list | tuple) and Iterable in kinds else [value]:
+        if kinds and (isinstance(each, bytes) or not isinstance(each, (str, *kinds))):
+            wanted = dict.fromkeys(_KIND_NAMES[kind] for kind in kinds if kind in _KIND_NAMES)
+            raise InputError(f"{parameter.name} takes {listed(wanted, 'or')}, not {shown(each)}.")
+    return value
+
+
+_KIND_NAMES: dict[object, str] = {
+    str: "text",
+    Number: "a number",
+    os.PathLike: "a path",
+    Callable: "a function",
+    Mapping: "a mapping",
+    Iterable: "a list",
+}
+
+
+def _kinds(annotation: Any) -> Iterator[Any]:
+    """The classes that an annotation names, for the value or for its items."""
+    kind = get_origin(annotation) or annotation
+    if kind in (int, float):
+        yield Number
+    elif kind in (Union, UnionType) or kind in (Iterable, Sequence):
+        yield from [Iterable] * (kind in (Iterable, Sequence))
+        for each in get_args(annotation):
+            yield from _kinds(each)
+    elif isinstance(kind, type) and kind is not inspect.Parameter.empty:
+        yield kind
+
+
+def _plain(value: Any) -> Any:
+    """numpy's and pandas's numbers, arrays and series as Python's own."""
+    return value.tolist() if hasattr(type(value), "tolist") else value
+
+
+def _yes_or_no(value: object, name: str) -> bool:
+    try:
+        return Flag().read(value)
+    except InputError:
+        raise InputError(f"{name} takes True or False, not {shown(value)}.") from None
