@@ -16,7 +16,8 @@ from vandsim.api.simulate import DEFAULT_GAMES
 from vandsim.sim.games.registry import Game, find_game
 from vandsim.sim.options.kinds import Flag
 from vandsim.sim.options.rulebook import RuleSet, RulesLike
-from vandsim.sim.players.player import Player, split_label
+from vandsim.sim.players.parameters import split_label
+from vandsim.sim.players.player import Player
 from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.errors import InputError, suggestion
 from vandsim.sim.text.spelling import bare, match, shown, tidy

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Integral
 
+from vandsim.api._inputs import warn_of
 from vandsim.sim.games.registry import Game
 from vandsim.sim.players.loading import Loader, StrategyLike
 from vandsim.sim.players.player import Player
@@ -33,6 +34,8 @@ def load_players(
         if key not in loaded:
             loaded[key] = _told_apart(loader.load(strategy), list(loaded.values()))
         players.append(loaded[key])
+    lenders = (lender for player in players for lender in (player, *player.borrowed.values()))
+    warn_of(dict.fromkeys(warning for each in lenders for warning in each.warnings))
     return players
 
 

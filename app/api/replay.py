@@ -15,7 +15,7 @@ from vandsim.reports.replay import Replay
 from vandsim.reports.result import PlayedMatch, Result
 from vandsim.sim.engine.match import Match
 from vandsim.sim.games.registry import Game, find_game, game_names
-from vandsim.sim.players.saved import Recaller
+from vandsim.sim.players.saved import Finder
 from vandsim.sim.running.settings import MAX_GAMES
 from vandsim.sim.studies.replay import tell
 from vandsim.sim.text.cards import MIN_SEATS
@@ -146,10 +146,10 @@ def _recalled(
 ) -> Match:
     offered = load_players(result.game, strategies, debug=debug)
     loader = loader_for(result.game, debug=debug)
-    recaller = Recaller(loader, result.folder, offered, bool(stored_source))
+    finder = Finder(loader, result.folder, offered, bool(stored_source))
     try:
         distinct = {each["label"]: each for each in played.strategies}
-        found = {label: recaller.recall(each) for label, each in distinct.items()}
+        found = {label: finder.player(each) for label, each in distinct.items()}
     except InputError:
         raise
     except (*MALFORMED, SyntaxError) as error:

@@ -1,4 +1,4 @@
-"""Strategy files, read once as text and run from that text, here or on a worker.
+"""Users' Python files, read once as text and run from that text, here or on a worker.
 
 A file and the modules beside it that it imports become a package named by their digest. So two
 bots may each have a `helpers.py`, an edit is never hidden by a stale import, and `sys.path` is
@@ -7,30 +7,24 @@ left alone.
 
 import ast
 import builtins
-import contextlib
-import hashlib
-import io
 import linecache
 import sys
 import threading
 import tokenize
 import traceback
 import uuid
-from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from types import ModuleType
 from typing import Any, Self
 
-import numpy as np
-
-from vandsim.sim.compiler.reachable import fingerprint, is_own, referred_to
-from vandsim.sim.players.sources import INSTALLED, Source, bare_code, plain, reached
+from vandsim.sim.players import fingerprints
+from vandsim.sim.players.fingerprints import FILE_MARK, INSTALLED, Digests
+from vandsim.sim.players.sources import Source, plain
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.files import read_text
-
-DATA = (int, float, tuple, np.ndarray, np.generic)
 
 _lock = threading.RLock()
 _namespaces: dict[str, Mapping[str, Any]] = {}
@@ -38,76 +32,70 @@ _namespaces: dict[str, Mapping[str, Any]] = {}
 
 @dataclass(frozen=True)
 class FileSource(Source):
+    """A file and the modules beside it that it imports. Nothing is run until `namespace`.
+
+    Attributes:
+        folder: Where the main file is.
+        files: The text of each file, by its path within the folder. The main file comes first.
+        entries: The names of the functions that the game may call.
+        is_stored: Whether the texts are a saved run's copies, rather than what the folder holds.
+    """
+
     folder: str
-    texts: dict[str, str]
-    """By path within the folder. The strategy's own file comes first."""
-    decisions: Sequence[str]
-    """The names of the functions that the game asks for."""
-    reading: str = field(default_factory=lambda: uuid.uuid4().hex)
+    files: dict[str, str]
+    entries: Sequence[str]
+    is_stored: bool = False
+    _reading: str = field(default_factory=lambda: uuid.uuid4().hex)
     """Tells this reading of the files from others, since running them may give other values."""
-    _values: list[str] = field(default_factory=list, repr=False, compare=False)
-    """Once they have been run: a digest of what their functions take from outside the text."""
+    _values: Digests = field(default_factory=dict, repr=False, compare=False)
+    """Once they have been run: what their functions use, which may have been loaded or drawn."""
 
     @classmethod
-    def read(cls, path: Path, decisions: Sequence[str]) -> Self:
-        folder, texts, waiting = path.expanduser().parent, {}, [path.name]
+    def read(cls, path: Path, entries: Sequence[str]) -> Self:
+        folder, files, waiting = path.expanduser().parent, {}, [path.name]
         for name in waiting:
-            if name not in texts:
-                texts[name] = _read_source(folder / name)
-                waiting += _files_imported(_parse(texts[name], folder / name), name, folder)
-        return cls(str(folder), texts, decisions)
+            if name not in files:
+                files[name] = _read_source(folder / name)
+                waiting += _files_imported(_parse(files[name], folder / name), name, folder)
+        return cls(str(folder), files, entries)
 
-    def sources(self) -> dict[str, str]:
-        return self.texts
+    def texts(self) -> dict[str, str]:
+        return self.files
+
+    def digests(self) -> Digests:
+        self.namespace()
+        return fingerprints.file_digests(self.files) | self._values
 
     def namespace(self) -> Mapping[str, Any]:
         with _lock:
-            if self.reading not in _namespaces:
+            if self._reading not in _namespaces:
                 namespace = vars(_Package(self).run())
-                self._check_values(_values_used(plain(namespace.get(d)) for d in self.decisions))
-                _namespaces[self.reading] = namespace
-            return _namespaces[self.reading]
+                called = {key: plain(namespace[key]) for key in self.entries if key in namespace}
+                self._check_values(fingerprints.reached_digests(called))
+                _namespaces[self._reading] = namespace
+            return _namespaces[self._reading]
 
-    def substance(self) -> object:
-        self.namespace()
-        return bare_code(self.texts), self._values
-
-    def _check_values(self, digest: str) -> None:
-        """A worker runs the files again, and must come to the same strategy."""
+    def _check_values(self, values: Digests) -> None:
+        """A worker runs the files again, and must come to the same functions."""
         if not self._values:
-            self._values.append(digest)
-        if self._values != [digest]:
+            self._values.update(values)
+        if keys := fingerprints.changed_keys(self._values, values):
+            main = next(iter(self.files))
             raise InputError(
-                f"{next(iter(self.texts))} gives other values on a worker than it did here. "
-                "Write its weights into the file, rather than loading or drawing them."
+                f"{main} gives other values on a worker than it did here: "
+                f"{fingerprints.describe_keys(keys, main)}. Write its weights into the file, "
+                "rather than loading or drawing them."
             )
 
 
-def _values_used(decisions: Iterable[Any]) -> str:
-    """Weights may have been loaded or drawn, and helpers imported from elsewhere."""
-    found: list[Any] = []
-    for function in reached(decisions):
-        if "__source__" in function.__globals__:
-            found += [each for each in referred_to(function) if isinstance(each, DATA)]
-        elif not is_own(function):
-            found.append(function)
-    return fingerprint(tuple(found))
-
-
 def _read_source(path: Path) -> str:
-    """In the encoding that the file names, if it does, and else as its editor saved it."""
+    """In the encoding that the file declares for itself, as Python lets it, if it does."""
     text = read_text(path)
-    with contextlib.suppress(OSError, SyntaxError, UnicodeError, LookupError):
-        content = io.BytesIO(path.read_bytes())
-        encoding, _ = tokenize.detect_encoding(io.BytesIO(_ascii(content.getvalue())).readline)
-        if not encoding.startswith("utf") and not content.getvalue().startswith(BOM_UTF8):
-            return io.TextIOWrapper(content, encoding).read()
+    with suppress(SyntaxError, InputError):
+        declared, _ = tokenize.detect_encoding(iter(text.encode().splitlines(True)).__next__)
+        if not declared.startswith("utf"):
+            return read_text(path, encoding=declared)
     return text
-
-
-def _ascii(content: bytes) -> bytes:
-    """Python looks for the name of an encoding only in lines that are valid UTF-8."""
-    return content.decode("ascii", "ignore").encode()
 
 
 def _parse(text: str, path: Path) -> ast.Module:
@@ -141,42 +129,42 @@ def _files_imported(tree: ast.Module, importer: str, folder: Path) -> Iterator[s
 
 
 class _Package:
-    def __init__(self, files: FileSource) -> None:
-        self._files = files
-        digest = hashlib.sha256(repr(files.texts).encode()).hexdigest()[:16]
-        self._name = f"vandsim_strategy_{digest}"
+    """Runs the files as the modules of one package, and answers their imports of each other."""
+
+    def __init__(self, source: FileSource) -> None:
+        self._source = source
+        self._name = f"vandsim_strategy_{fingerprints.digest(repr(source.files))[:16]}"
         self._modules: dict[str, ModuleType] = {"": ModuleType(self._name)}
 
     def run(self) -> ModuleType:
-        main = next(iter(self._files.texts))
+        main = next(iter(self._source.files))
         try:
             return self._execute(PurePosixPath(main).stem, main)
         except (Exception, SystemExit) as error:
-            paths = {self._path(name) for name in self._files.texts}
+            paths = {self._shown_path(name) for name in self._source.files}
             frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in paths]
-            where = (
-                f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else self._path(main)
-            )
+            places = [self._shown_path(main), *(f"{f.filename}, line {f.lineno}" for f in frames)]
             reason = f"{type(error).__name__}: {error}".rstrip(": ")
-            raise InputError(f"{where}: {reason}") from error
+            raise InputError(f"{places[-1]}: {reason}") from error
 
-    def _path(self, file: str) -> str:
-        return str(Path(self._files.folder, file))
+    def _shown_path(self, file: str) -> str:
+        return str(Path("(stored)" if self._source.is_stored else self._source.folder, file))
 
     def _execute(self, dotted: str, file: str | None) -> ModuleType:
         module = ModuleType(f"{self._name}.{dotted}")
         self._modules[dotted] = sys.modules[module.__name__] = module
         if file:
-            text, path = self._files.texts[file], self._path(file)
+            text, path = self._source.files[file], self._shown_path(file)
             linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
+            module.__file__ = str(Path(self._source.folder, file))
             importing = vars(builtins) | {"__import__": self._import}
-            vars(module).update(__file__=path, __builtins__=importing, __source__=file)
+            vars(module).update({"__builtins__": importing, FILE_MARK: file})
             exec(compile(text, path, "exec", dont_inherit=True), vars(module))
         return module
 
     def _local(self, dotted: str) -> ModuleType | None:
-        """The module of that name beside the strategy, if there is one."""
-        stem, texts = dotted.replace(".", "/"), self._files.texts
+        """The module of that name beside the main file, if there is one."""
+        stem, texts = dotted.replace(".", "/"), self._source.files
         if dotted not in self._modules and any(
             f.startswith((f"{stem}.py", f"{stem}/")) for f in texts
         ):
@@ -194,7 +182,7 @@ class _Package:
         wanted: Sequence[str] | None = (),
         level: int = 0,
     ) -> ModuleType:
-        dotted = _absolute(name, level, (scope or {}).get("__source__", ""))
+        dotted = _absolute(name, level, (scope or {}).get(FILE_MARK, ""))
         is_library = dotted.partition(".")[0] in INSTALLED
         module = None if is_library else self._local(dotted)
         if module is None:

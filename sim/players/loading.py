@@ -2,20 +2,19 @@
 
 import functools
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, TypeAlias
 
-from vandsim.sim.games.registry import Game
-from vandsim.sim.players.checks import vet
+from vandsim.sim.games.registry import Game, has_part, part_of
+from vandsim.sim.players.checks import Checker, near_misses, nearest_name
 from vandsim.sim.players.files import FileSource
-from vandsim.sim.players.parameters import Parameter, declared
-from vandsim.sim.players.player import MISTAKES, Player, split_label
+from vandsim.sim.players.parameters import Parameter, declared, split_label
+from vandsim.sim.players.player import MISTAKES, Player
 from vandsim.sim.players.sources import BuiltInSource, FunctionSource, Source, plain
-from vandsim.sim.players.stored import stored_origin
 from vandsim.sim.players.tuned import read_tuned
 from vandsim.sim.text.errors import InputError, suggestion
 from vandsim.sim.text.spelling import listed, match, shown
@@ -23,16 +22,22 @@ from vandsim.sim.text.spelling import listed, match, shown
 StrategyLike: TypeAlias = (
     str | os.PathLike[str] | Callable[..., int] | Mapping[str, Any] | ModuleType | Player
 )
-BLUNDERER = "random"
+MISTAKE_STRATEGY = "random"
 SETTINGS = ("RANGES", "PLAY_OUT")
 """What a strategy may define besides its decisions."""
 
 
 @dataclass(frozen=True)
 class Loader:
+    """Makes the players of one game.
+
+    Attributes:
+        built_in: The module of each built-in strategy, by name.
+        debug: Whether users' strategies are to run as plain Python.
+    """
+
     game: Game
     built_in: Mapping[str, str]
-    """The module of each built-in strategy."""
     debug: bool = False
 
     @property
@@ -53,8 +58,7 @@ class Loader:
             return self._named(os.fspath(strategy))
         if isinstance(strategy, functools.partial) and not strategy.args:
             return self.load(strategy.func).with_parameters(strategy.keywords)
-        name, namespace = self._handed_over(strategy)
-        return self.player(name, FunctionSource(namespace, live=self.debug))
+        return self._from_python(strategy)
 
     def _named(self, label: str) -> Player:
         name, settings = split_label(label)
@@ -62,19 +66,31 @@ class Loader:
             tuned = read_tuned(Path(name), self.game)
             player = self._named(tuned.strategy).with_parameters(tuned.parameters)
         elif name.lower().endswith(".py"):
-            player = self.player(name, FileSource.read(Path(name), self.decisions))
+            player = self.from_file(name, FileSource.read(Path(name), self.decisions))
         elif os.path.isdir(name) and not match(name, self.built_in):  # noqa: PTH112
-            player = self.player(name, stored_origin(self.game, Path(name)))
+            player = self.from_folder(name)
         else:
-            player = self.named_built_in(name)
+            player = self.from_built_in(name)
         lenders = {each: settings.pop(each) for each in self.decisions if each in settings}
         borrowed = {decision: self._named(lender) for decision, lender in lenders.items()}
         player = player.with_parameters(settings)
         return replace(player, label=label.strip(), borrowed={**player.borrowed, **borrowed})
 
-    def named_built_in(self, name: str) -> Player:
+    def from_file(self, name: str, source: FileSource) -> Player:
+        warnings = near_misses(name, source.namespace(), [*self.decisions, *SETTINGS])
+        player = self._player(name, source, warnings)
+        return replace(player, path=str(Path(name).expanduser().absolute()))
+
+    def from_folder(self, name: str) -> Player:
+        """Data that a study has left. A game that has such strategies reads them in `stored`."""
+        if not has_part(self.game.name, "stored"):
+            raise InputError(f"{name} is a folder, not a {self.game.title} strategy.")
+        source = part_of(self.game.name, "stored", needed_by=name).read(Path(name))
+        return replace(self._player(name, source), path=str(Path(name).absolute()))
+
+    def from_built_in(self, name: str) -> Player:
         if known := match(name, self.built_in):
-            return self.player(known, BuiltInSource(self.built_in[known]))
+            return self._player(known, BuiltInSource(self.built_in[known]))
         hint = suggestion(name, self.built_in)
         if os.path.isfile(f"{name}.py"):  # noqa: PTH113 (Path refuses some names)
             hint = f"Did you mean {name}.py?"
@@ -82,14 +98,25 @@ class Loader:
             hint = "The name of a strategy file must end in .py."
         raise InputError(f"{self.game.title} has no strategy called {shown(name)}. {hint}")
 
-    def _handed_over(self, strategy: Any) -> tuple[str, dict[str, Any]]:
+    def _from_python(self, strategy: Any) -> Player:
         """A function is `play`, unless it is named after another decision."""
+        known, warnings = [*self.decisions, *SETTINGS], []
         if isinstance(function := plain(strategy), FunctionType):
             name = function.__name__
-            return name, {name if name in self.decisions else "play": function}
-        if isinstance(strategy, ModuleType):
-            known = (*self.decisions, *SETTINGS)
-            return strategy.__name__, {k: v for k, v in vars(strategy).items() if k in known}
+            namespace = {name if name in self.decisions else "play": function}
+            if (meant := nearest_name(name, self.decisions)) not in (None, name, "play"):
+                warnings = [f"The function {name} is taken as play. Did you mean {meant}?"]
+        elif isinstance(strategy, ModuleType):
+            name, warnings = (
+                strategy.__name__,
+                near_misses(strategy.__name__, vars(strategy), known),
+            )
+            namespace = {key: value for key, value in vars(strategy).items() if key in known}
+        else:
+            name, namespace = self._read_mapping(strategy)
+        return self._player(name, FunctionSource(namespace, live=self.debug), warnings)
+
+    def _read_mapping(self, strategy: Any) -> tuple[str, dict[str, Any]]:
         if not isinstance(strategy, Mapping):
             raise InputError(
                 f"{shown(strategy)} is not a strategy. Give a name, a file, a function, or a "
@@ -102,45 +129,48 @@ class Loader:
         first = next(iter(namespace.values()), None)
         return str(strategy.get("name", getattr(first, "__name__", "strategy"))), namespace
 
-    def player(self, name: str, source: Source, *, is_imagined: bool = False) -> Player:
-        reference = BuiltInSource(self.built_in[self.game.reference])
-        chances = dict.fromkeys((MISTAKES, *self.game.mechanics.error_rates), 0.0)
-        parameters = self._parameters(name, source, reserved=[*chances, *self.decisions]) | chances
-        _check_ranges(name, source.namespace().get("RANGES", {}), parameters)
-        player = Player(self.game.name, name, name, source, reference, parameters, self.debug)
-        if is_imagined:
-            return player
-        player = replace(player, mistake_player=self._imagined(BLUNDERER))
+    def _player(self, name: str, source: Source, warnings: Sequence[str] = ()) -> Player:
+        """With the built-in strategies that play for it: in its mistakes and its play-outs."""
+        if not any(decision in source.namespace() for decision in self.decisions):
+            needed = f"it needs a function called {listed(self.decisions, 'or')}"
+            fault = f"{name} makes no decision in {self.game.title}: {needed}."
+            raise InputError(" ".join([fault, *warnings]))
+        player = self._bare_player(name, source)
+        player = replace(
+            player, mistake_player=self._stand_in(MISTAKE_STRATEGY), warnings=tuple(warnings)
+        )
         if not player.mentions(frozenset({"play_out"})):
             return player
         names = source.namespace().get("PLAY_OUT", (self.game.reference,) * 2)
         if not isinstance(names, tuple | list) or len(names) != 2:
             raise InputError(f"PLAY_OUT in {name} must name two built-in strategies.")
-        return replace(player, rollout_players=(self._imagined(names[0]), self._imagined(names[1])))
+        return replace(player, play_out=(self._stand_in(names[0]), self._stand_in(names[1])))
 
-    def _imagined(self, label: object) -> Player:
+    def _stand_in(self, label: object) -> Player:
         name, settings = split_label(str(label))
         if name not in self.built_in:
             hint = suggestion(name, self.built_in)
             raise InputError(f"PLAY_OUT names {shown(name)}, which is not built in. {hint}")
-        player = self.player(name, BuiltInSource(self.built_in[name]), is_imagined=True)
-        return player.with_parameters(settings)
+        return self._bare_player(name, BuiltInSource(self.built_in[name])).with_parameters(settings)
+
+    def _bare_player(self, name: str, source: Source) -> Player:
+        reference = BuiltInSource(self.built_in[self.game.reference])
+        chances = dict.fromkeys((MISTAKES, *self.game.mechanics.error_rates), 0.0)
+        defaults = self._parameters(name, source, reserved=[*chances, *self.decisions]) | chances
+        _check_ranges(name, source.namespace().get("RANGES", {}), defaults)
+        return Player(self.game.name, name, name, source, reference, defaults, defaults, self.debug)
 
     def _parameters(self, name: str, source: Source, reserved: list[str]) -> dict[str, Parameter]:
         """Check the decision functions, and gather their parameters."""
         namespace = source.namespace()
+        checker = Checker(self.game, self.toolkit, self.game.mechanics.view, "view", self.debug)
         parameters: dict[str, Parameter] = {}
-        if not any(decision in namespace for decision in self.decisions):
-            raise InputError(
-                f"{name} makes no decision in {self.game.title}: it needs a function called "
-                f"{listed(self.decisions, 'or')}."
-            )
         for decision in filter(namespace.__contains__, self.decisions):
             function = plain(namespace[decision])
             if not isinstance(function, FunctionType):
                 raise InputError(f"{decision} in {name} must be a function of the view.")
             if not source.is_trusted:
-                vet(function, self.game, self.toolkit, compiled=not self.debug)
+                checker.check(function)
             for parameter, default in declared(function).items():
                 if parameter in reserved:
                     raise InputError(f"{name} cannot call a parameter {parameter}: that is taken.")

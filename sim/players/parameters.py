@@ -1,8 +1,12 @@
-"""A strategy's parameters: the arguments, after the view, of its decision functions."""
+"""A strategy's parameters, and labels such as `my_bot.py:caution=2` that set them.
+
+The parameters are the arguments, after the view, of its decision functions.
+"""
 
 import functools
 import inspect
 import math
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from numbers import Real
@@ -49,7 +53,21 @@ def positional(function: FunctionType) -> FunctionType:
     return FunctionType(code, function.__globals__, None, None, function.__closure__)
 
 
-def read_settings(text: str, strategy: str) -> dict[str, str]:
+def split_label(label: str) -> tuple[str, dict[str, str]]:
+    """A strategy's name, and the settings after its colon. A path may have colons of its own."""
+    parts = re.fullmatch(
+        r"([^=]*?\.(?:py|toml)|(?:[A-Za-z]:[\\/])?[^:]*)(?::(.*))?", label, re.I | re.S
+    )
+    name, settings = (parts[1], parts[2] or "") if parts else (label, "")
+    return name.strip(), _read_settings(settings, name)
+
+
+def join_label(name: str, settings: Mapping[str, object]) -> str:
+    pairs = ",".join(f"{key}={value}" for key, value in settings.items())
+    return f"{name}:{pairs}" if pairs else name
+
+
+def _read_settings(text: str, strategy: str) -> dict[str, str]:
     """`name=value,name=value`."""
     settings: dict[str, str] = {}
     for pair in filter(str.strip, text.split(",")):
@@ -67,6 +85,7 @@ def read_settings(text: str, strategy: str) -> dict[str, str]:
 def applied(
     current: Mapping[str, Parameter], changes: Mapping[str, Any], strategy: str
 ) -> dict[str, Parameter]:
+    """`current` with `changes` made, which may be typed text. `strategy` is named in errors."""
     values = dict(current)
     for given, value in changes.items():
         name = given if given in current else match(given, current)

@@ -1,17 +1,26 @@
 """A player: a strategy with all its parameters set, ready to take a seat."""
 
 import functools
-import hashlib
-import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from vandsim.sim.compiler.reachable import is_source, names_in, reachable
+from vandsim.sim.compiler.reachable import names_in
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.players.parameters import Parameter, applied, declared, positional, read_settings
-from vandsim.sim.players.sources import Source, plain
+from vandsim.sim.players.fingerprints import Digests, digest
+from vandsim.sim.players.parameters import (
+    Parameter,
+    applied,
+    declared,
+    join_label,
+    positional,
+    split_label,
+)
+from vandsim.sim.players.revisions import later_revisions
+from vandsim.sim.players.sources import BuiltInSource, FunctionSource, Source, plain, reached
 from vandsim.sim.text.errors import InputError
 
 MISTAKES = "mistakes"
@@ -19,7 +28,7 @@ MISTAKES = "mistakes"
 
 @dataclass(frozen=True)
 class Decider:
-    """How a player makes one kind of decision."""
+    """How a player makes one kind of decision: `function(view, *arguments)`."""
 
     function: FunctionType
     arguments: tuple[Parameter, ...]
@@ -28,22 +37,33 @@ class Decider:
 
 @dataclass(frozen=True, eq=False)
 class Player:
+    """Made by a `Loader`.
+
+    Attributes:
+        name: A built-in name, a file's path or a function's name.
+        label: The name with the parameters that were given: what one would type to get it.
+        reference: Makes the decisions that `source` leaves out.
+        debug: Whether a user's code in it runs as plain Python.
+        borrowed: Other strategies that make some of its decisions, as in `lowest:swap=expert`.
+        mistake_player: Plays in its place when it makes a mistake.
+        play_out: The two players that its own `PLAY_OUT` names, if it may need them.
+        path: The absolute path of its file or folder, if it has one.
+        warnings: Sentences about names in its code that seem to be misspelt.
+    """
+
     game: str
     name: str
-    """A built-in name, a file's path or a function's name."""
     label: str
-    """The name with the parameters that were given: what one would type to get this player."""
     source: Source
-    reference: Source
-    """Makes the decisions that `source` leaves out."""
+    reference: BuiltInSource
+    defaults: Mapping[str, Parameter]
     parameters: Mapping[str, Parameter]
     debug: bool = False
     borrowed: Mapping[str, "Player"] = field(default_factory=dict)
-    """Other strategies that make some of its decisions, as in `lowest:swap=expert`."""
     mistake_player: "Player | None" = None
-    """Plays in its place when it makes a mistake."""
-    rollout_players: "tuple[Player, Player] | None" = None
-    """Who plays its own seat, and the other seats, in its play-outs."""
+    play_out: "tuple[Player, Player] | None" = None
+    path: str | None = None
+    warnings: tuple[str, ...] = ()
 
     def source_of(self, decision: str) -> Source:
         if decision in self.borrowed:
@@ -55,15 +75,33 @@ class Player:
             return self.borrowed[decision].decider(decision)
         source = self.source_of(decision)
         function = plain(source.namespace()[decision])
-        values = tuple(self.parameters[name] for name in declared(function))
+        values = tuple(self.parameters.get(*default) for default in declared(function).items())
         return Decider(positional(function), values, self.debug and not source.is_trusted)
 
     def mentions(self, names: frozenset[str]) -> bool:
-        """Whether its code may use any of these names of the view."""
-        return any(c.is_interpreted or names & _names_reached(c.function) for c in self._choices())
+        """Whether its code may use any of these names of the view. Plain Python may use all."""
+        deciders = self._deciders()
+        return any(each.is_interpreted or names & _names_used(each.function) for each in deciders)
 
-    def _choices(self) -> list[Decider]:
+    def _deciders(self) -> list[Decider]:
         return [self.decider(each.name) for each in find_game(self.game).mechanics.decisions]
+
+    @property
+    def searches(self) -> bool:
+        """Whether its code names `play_out`. Unlike `mentions`, this is the same under --debug."""
+        return any("play_out" in _names_used(each.function) for each in self._deciders())
+
+    @functools.cached_property
+    def rollout_players(self) -> "tuple[Player, Player] | None":
+        """Who plays its own seat, and the other seats, in its play-outs.
+
+        They are those of the first strategy that searches: its own, or else a lender.
+        """
+        strategies = [replace(self, borrowed={}), *self.borrowed.values()]
+        first = next((each for each in strategies if each.searches), None)
+        if first is None:
+            return next(filter(None, (each.play_out for each in strategies)), None)
+        return first.rollout_players if first.borrowed else first.play_out
 
     @property
     def chances(self) -> tuple[str, ...]:
@@ -86,45 +124,64 @@ class Player:
                 )
         base, given = split_label(self.label)
         changed = {name: v for name, v in parameters.items() if v != self.parameters[name]}
-        pairs = ",".join(f"{name}={value}" for name, value in (given | changed).items())
-        return replace(self, parameters=parameters, label=f"{base}:{pairs}" if pairs else base)
+        return replace(self, parameters=parameters, label=join_label(base, given | changed))
+
+    @functools.cached_property
+    def digests(self) -> Digests:
+        """Of its code, and of the built-in strategies that play for it. Lenders have their own."""
+        rollouts = list(self.rollout_players or ()) if self.searches else []
+        mistaken = [self.mistake_player] if self.parameters[MISTAKES] else []
+        helpers = [self.reference, *(each.source for each in (*rollouts, *mistaken) if each)]
+        modules = [each.module for each in helpers if isinstance(each, BuiltInSource)]
+        digests = self.source.digests() | later_revisions(modules)
+        if rollouts:
+            digests["value:PLAY_OUT"] = digest(" ".join(each.fingerprint for each in rollouts))
+        return digests
 
     @functools.cached_property
     def fingerprint(self) -> str:
-        """Changes with its code and parameters, but not with its name, comments or --debug."""
-        searches = any("play_out" in _names_reached(each.function) for each in self._choices())
-        others = [*self.borrowed.values(), *(self.rollout_players or () if searches else ())]
-        parts = (
-            self.source.substance(),
-            sorted(self.parameters.items()),
-            list(self.borrowed),
-            [other.fingerprint for other in others],
-        )
-        return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+        """Changes with its code and parameters, but not with its name, comments or --debug.
+
+        Parameters at their defaults are left out, so that a later version may add more.
+        """
+        changed = {name: v for name, v in self.parameters.items() if v != self.defaults[name]}
+        lenders = {decision: each.fingerprint for decision, each in self.borrowed.items()}
+        return digest(ascii([sorted(part.items()) for part in (self.digests, changed, lenders)]))
+
+    @property
+    def portable_label(self) -> str:
+        """The label with absolute paths, so that it names this player in any working folder."""
+        if isinstance(self.source, FunctionSource):
+            return self.label
+        name, settings = split_label(self.label)
+        if name.lower().endswith(".toml"):
+            name = str(Path(name).expanduser().absolute())
+        else:
+            name = self.path or name
+        settings |= {k: each.portable_label for k, each in self.borrowed.items() if k in settings}
+        with suppress(InputError):  # a folder's name may have a comma or colon, which labels use
+            if split_label(label := join_label(name, settings)) == (name, settings):
+                return label
+        return self.label
 
     def to_json(self) -> dict[str, Any]:
+        """What a saved run keeps of it."""
         described = {
             "label": self.label,
             "name": self.name,
             "builtin": self.source.is_built_in,
             "parameters": dict(self.parameters),
-            "sources": self.source.sources(),
+            "sources": self.source.texts(),
             "fingerprint": self.fingerprint,
+            "digests": self.digests,
+            "portable_label": self.portable_label,
+            "path": self.path,
         }
         if self.borrowed:
             described["borrowed"] = {name: each.to_json() for name, each in self.borrowed.items()}
         return described
 
 
-def split_label(label: str) -> tuple[str, dict[str, str]]:
-    """A strategy's name, and the settings after its colon. A path may have colons of its own."""
-    parts = re.fullmatch(
-        r"([^=]*?\.(?:py|toml)|(?:[A-Za-z]:[\\/])?[^:]*)(?::(.*))?", label, re.I | re.S
-    )
-    name, settings = (parts[1], parts[2] or "") if parts else (label, "")
-    return name.strip(), read_settings(settings, name)
-
-
 @functools.lru_cache(maxsize=1024)
-def _names_reached(function: FunctionType) -> frozenset[str]:
-    return frozenset(name for f in filter(is_source, reachable(function)) for name in names_in(f))
+def _names_used(function: FunctionType) -> frozenset[str]:
+    return frozenset(name for each in reached([function]) for name in names_in(each))

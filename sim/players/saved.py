@@ -1,5 +1,7 @@
-"""Finding a saved run's strategies again, and making sure that they are the same."""
+"""A saved run's strategies: telling whether they have changed, and finding them again."""
 
+import os
+import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -7,79 +9,160 @@ from pathlib import Path
 from typing import Any
 
 from vandsim.sim.players.files import FileSource
+from vandsim.sim.players.fingerprints import changed_keys, describe_keys, file_digests
 from vandsim.sim.players.loading import Loader
 from vandsim.sim.players.player import Player
-from vandsim.sim.players.sources import bare_code
-from vandsim.sim.players.stored import stored_origin
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.players.released import changed_since_release, is_confirmed
+from vandsim.sim.text.errors import InputError, RuleWarning
 from vandsim.sim.text.spelling import shown
 
-Described = Mapping[str, Any]
-"""A `Player.to_json()`."""
-WAYS_ON = (
-    "Name the same strategy after the folder, or add --stored-source to run the copy that the "
-    "run keeps, if you trust it."
+Record = Mapping[str, Any]
+"""What a saved run keeps of a strategy or of rule code: its `to_json()`."""
+STORED_SOURCE = "add --stored-source to run the copy that the run keeps, if you trust it"
+DATA_FILES = (
+    "A run keeps code, but not the data files or installed modules that it uses: put those back "
+    "as they were. To have later runs keep the numbers, write them into the .py file."
 )
 
 
+def portable_label(record: Record) -> str:
+    """The label of a saved strategy that names it in any working folder, if that is known."""
+    return str(record.get("portable_label", record["label"]))
+
+
+def is_released(record: Record) -> bool:
+    return "digests" not in record
+
+
+def changes_since(record: Record, player: Player) -> list[str]:
+    """How `player` differs from a saved strategy, in phrases. Empty if it plays the same."""
+    lenders = record.get("borrowed", {})
+    if lenders.keys() != player.borrowed.keys():
+        return ["it borrows other decisions"]
+    changes = [
+        f"its parameter {name} was {value}, now {player.parameters[name]}"
+        for name, value in {**player.defaults, **record["parameters"]}.items()
+        if player.parameters.get(name, value) != value
+    ]
+    if not changes and (keys := _changed_keys(record, player)):
+        changes.append(f"there is a change in {describe_keys(keys, record['name'])}")
+    return changes + [c for k in lenders for c in changes_since(lenders[k], player.borrowed[k])]
+
+
+def _changed_keys(record: Record, player: Player) -> list[str]:
+    if is_released(record):
+        return changed_since_release(record, player)
+    return changed_keys(record["digests"], player.digests)
+
+
+def warn_if_unconfirmed(record: Record, player: Player) -> None:
+    if is_released(record) and not is_confirmed(record, player):
+        warnings.warn(
+            f"{record['name']} has the code that it had in the run. The run is from an earlier "
+            "vandsim, so it cannot be checked that the values which that code uses are the same.",
+            RuleWarning,
+            stacklevel=2,
+        )
+
+
 @dataclass(frozen=True)
-class Recaller:
+class Finder:
+    """Finds the code that a saved run played with.
+
+    Attributes:
+        folder: The run's own. No file in it is run, unless it is among `offered`.
+        offered: Strategies that the user has named, in case the run's have moved.
+        stored_source: Whether to run the copies of files that the run keeps.
+    """
+
     loader: Loader
     folder: Path | None
-    """The run's own. No file in it is run, unless it is among `offered`."""
     offered: Sequence[Player] = ()
-    """What the user has named to play the game with."""
     stored_source: bool = False
 
-    def recall(self, described: Described) -> Player:
-        borrowed = {
-            decision: self.recall(lender)
-            for decision, lender in described.get("borrowed", {}).items()
-        }
+    def player(self, record: Record) -> Player:
+        borrowed = {key: self.player(each) for key, each in record.get("borrowed", {}).items()}
 
-        def as_described(player: Player) -> Player | None:
+        def as_saved(player: Player) -> Player:
+            known = {k: v for k, v in record["parameters"].items() if k in player.parameters}
+            player = player.with_parameters({**player.defaults, **known})
+            return replace(player, label=record["label"], borrowed=borrowed)
+
+        found = None
+        for offer in sorted(self.offered, key=lambda each: each.label != record["label"]):
             with suppress(InputError):
-                player = player.with_parameters(described["parameters"])
-                player = replace(player, label=described["label"], borrowed=borrowed)
-                if player.fingerprint == described["fingerprint"]:
-                    return player
-            return None
+                if not found and not changes_since(record, as_saved(offer)):
+                    found = as_saved(offer)
+        found = found or as_saved(self._load(record))
+        if changes := changes_since(record, found):
+            is_revised = any(key.startswith("built-in:") for key in _changed_keys(record, found))
+            fix = "Replay it with the vandsim that made the run." if is_revised else DATA_FILES
+            raise changed_error(f"The strategy {shown(record['name'])}", changes[0], fix)
+        warn_if_unconfirmed(record, found)
+        return found
 
-        found = next(filter(None, map(as_described, self.offered)), None)
-        if found := found or as_described(self._by_name(described)):
-            return found
-        raise _changed(described)
+    def _load(self, record: Record) -> Player:
+        name = record["name"]
+        if record["builtin"]:
+            return self.loader.from_built_in(name)
+        if record["sources"] and name.lower().endswith(".py"):
+            files = self.files(record, self.loader.decisions, "strategy", "after the folder")
+            return self.loader.from_file(name, files)
+        if not record["sources"] and (folders := list(filter(Path.is_dir, self._places(record)))):
+            players = [self.loader.from_folder(str(folder)) for folder in folders]
+            return next((p for p in players if not _changed_keys(record, p)), players[0])
+        if not record["sources"] and (record.get("path") or "/" in name):
+            raise InputError(f"There is no folder {name}. Name it after the run's folder.")
+        for offer in (each for each in self.offered if each.name == name):
+            keys = describe_keys(_changed_keys(record, offer) or ["function:"], name)
+            fix = "Pass it as it was."
+            raise changed_error(f"The strategy {shown(name)}", f"there is a change in {keys}", fix)
+        raise InputError(
+            f"The strategy {shown(name)} was a function in Python. To replay its games, "
+            "pass that function, unchanged, to vandsim.replay after the folder."
+        )
 
-    def _by_name(self, described: Described) -> Player:
-        name, decisions = described["name"], self.loader.decisions
-        if described["builtin"]:
-            return self.loader.named_built_in(name)
-        if not described["sources"] and Path(name).is_dir():  # data that a study has left
-            return self.loader.player(name, stored_origin(self.loader.game, Path(name)))
-        if not name.lower().endswith(".py"):
-            raise InputError(
-                f"The strategy {shown(name)} was a function in Python. To replay its games, "
-                "pass that function, unchanged, to vandsim.replay after the folder."
-            )
+    def files(self, record: Record, entries: Sequence[str], what: str, how: str) -> FileSource:
+        """The record's files, not yet run. They are taken from disk only if their code is the same.
+
+        Args:
+            entries: The names of the functions that the game may call.
+            what: "strategy" or "rule code", for errors.
+            how: How the user can name a file that has moved, for errors.
+        """
+        places = self._places(record)
         if self.stored_source:
-            return self.loader.player(name, FileSource("(stored)", described["sources"], decisions))
-        try:
-            files = FileSource.read(Path(name), decisions)
-        except InputError as error:
-            raise InputError(f"{error} {WAYS_ON}") from None
-        if any(self._is_in_folder(Path(files.folder, file)) for file in files.texts):
-            raise InputError(f"{name} uses code in the run's folder, so it was not run. {WAYS_ON}")
-        if bare_code(files.texts) != bare_code(described["sources"]):
-            raise _changed(described)
-        return self.loader.player(name, files)
+            folders = [place.parent for place in places]
+            folder = next((place.parent for place in places if place.is_file()), folders[0])
+            return FileSource(str(folder), record["sources"], entries, is_stored=True)
+        fix, faults = f"Name the same {what} {how}, or {STORED_SOURCE}.", []
+        for place in [each for each in places if os.path.lexists(each)] or places[-1:]:
+            try:
+                source = FileSource.read(place, entries)
+            except InputError as error:
+                faults.append(InputError(f"{error} {fix}"))
+                continue
+            if any(self._is_in_folder(Path(source.folder, file)) for file in source.files):
+                fault = f"{record['name']} uses code in the run's folder, so it was not run."
+                faults.append(InputError(f"{fault} {fix}"))
+            elif keys := changed_keys(file_digests(record["sources"]), file_digests(source.files)):
+                change = f"there is a change in {describe_keys(keys, record['name'])}"
+                faults.append(changed_error(f"The {what} {shown(record['name'])}", change, fix))
+            else:
+                return source
+        raise faults[0]
+
+    def _places(self, record: Record) -> list[Path]:
+        """Where the file or folder was, and where its name leads from the working folder."""
+        named = Path(record["name"]).expanduser()
+        was = Path(record.get("path") or named)
+        return [named] if was.absolute() == named.absolute() else [was, named]
 
     def _is_in_folder(self, file: Path) -> bool:
         return self.folder is not None and file.resolve().is_relative_to(self.folder.resolve())
 
 
-def _changed(described: Described) -> InputError:
-    fix = "Replay it with the vandsim that made the run." if described["builtin"] else WAYS_ON
+def changed_error(subject: str, change: str, fix: str) -> InputError:
     return InputError(
-        f"The strategy {shown(described['name'])} has changed since the run, so it would play "
-        f"another game. {fix}"
+        f"{subject} has changed since the run, so it would play another game: {change}. {fix}"
     )

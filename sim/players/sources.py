@@ -1,6 +1,5 @@
 """Where a strategy's functions come from. Each source can be pickled and sent to a worker."""
 
-import ast
 import builtins
 import importlib
 import inspect
@@ -15,17 +14,14 @@ from typing import Any
 
 import numpy as np
 
-from vandsim.sim.compiler.reachable import (
-    LIBRARIES,
-    fingerprint,
-    is_own,
-    is_source,
-    names_in,
-    reachable,
-)
+from vandsim.sim.compiler.reachable import is_own, is_source, names_in, reachable
+from vandsim.sim.players.fingerprints import INSTALLED, Digests, reached_digests
+from vandsim.sim.players.revisions import revision_digest
 
 
 class Source(ABC):
+    """A strategy's code: a built-in module, a user's files or functions, or a study's data."""
+
     is_built_in = False
     is_trusted = False
     """Whether the functions are vandsim's own, and so stay compiled under --debug."""
@@ -35,12 +31,12 @@ class Source(ABC):
         """The strategy's functions and settings, by name. The same objects every time."""
 
     @abstractmethod
-    def sources(self) -> dict[str, str]:
-        """The text of each file that it is made from."""
+    def digests(self) -> Digests:
+        """What identifies it. Some digest changes whenever its play may."""
 
-    def substance(self) -> object:
-        """Something whose `repr` changes whenever the strategy's code does."""
-        return bare_code(self.sources())
+    def texts(self) -> dict[str, str]:
+        """The text of each file or function that it is made from, for a saved run to keep."""
+        return {}
 
 
 @dataclass(frozen=True)
@@ -51,7 +47,10 @@ class BuiltInSource(Source):
     def namespace(self) -> Mapping[str, Any]:
         return vars(importlib.import_module(self.module))
 
-    def sources(self) -> dict[str, str]:
+    def digests(self) -> Digests:
+        return revision_digest(self.module)
+
+    def texts(self) -> dict[str, str]:
         """Its own file, and those of the other strategies whose functions it uses."""
         own = Path(self.namespace()["__file__"])
         used = {Path(each.__code__.co_filename) for each in reached(self.namespace().values())}
@@ -63,29 +62,34 @@ class BuiltInSource(Source):
 
 
 class FunctionSource(Source):
-    """Functions handed over from Python, with their globals as they are at this moment."""
+    """Functions handed over from Python.
+
+    Compiled code fixes the value of every global, and a notebook changes them at will. So a run
+    works on copies of the functions, with their globals as they are at this moment.
+
+    Args:
+        namespace: The functions and settings, by name.
+        live: Use the functions themselves instead, as for --debug.
+    """
 
     def __init__(self, namespace: Mapping[str, Any], *, live: bool) -> None:
-        self._sources = {}
+        self._texts = {}
         for function in reached(namespace.values()):
             if not is_own(function):
                 with suppress(OSError, TypeError):  # typed at a prompt, it has no source
-                    self._sources[function.__name__] = inspect.getsource(function)
-        self._namespace = dict(namespace) if live else frozen(namespace)
-        self._substance = [
-            (name, fingerprint(thing))
-            for name, thing in sorted(namespace.items())
-            if isinstance(thing, FunctionType)
-        ]
+                    self._texts[function.__name__] = inspect.getsource(function)
+        self._digests = reached_digests({k: v for k, v in namespace.items() if callable(v)})
+        copies: dict[Any, Any] = {}
+        self._namespace = {k: v if live else _copy(v, [], copies) for k, v in namespace.items()}
 
     def namespace(self) -> Mapping[str, Any]:
         return self._namespace
 
-    def sources(self) -> dict[str, str]:
-        return self._sources
+    def digests(self) -> Digests:
+        return self._digests
 
-    def substance(self) -> object:
-        return self._substance
+    def texts(self) -> dict[str, str]:
+        return self._texts
 
     def __getstate__(self) -> bytes:
         """A worker cannot import a notebook's functions, so they are sent whole."""
@@ -99,30 +103,6 @@ class FunctionSource(Source):
 def reached(things: Iterable[Any]) -> Iterator[FunctionType]:
     """The functions among `things`, and all those that they call."""
     return filter(is_source, reachable(tuple(filter(is_source, things))))
-
-
-def bare_code(sources: Mapping[str, str]) -> list[str]:
-    """The code of some files, the strategy's own first, without comments, docstrings or layout."""
-    first, *others = sources
-    return [_bare(sources[first]), *(f"{name}: {_bare(sources[name])}" for name in others)]
-
-
-def _bare(text: str) -> str:
-    tree = ast.parse(text)
-    for node in ast.walk(tree):
-        has_docstring = isinstance(node, ast.Module | ast.FunctionDef | ast.ClassDef)
-        if has_docstring and ast.get_docstring(node) is not None:  # type: ignore[arg-type]
-            del node.body[0]  # type: ignore[attr-defined]
-    return ast.unparse(tree)
-
-
-INSTALLED = LIBRARIES | {"vandsim"}
-"""The packages that are the same wherever vandsim runs."""
-
-
-def frozen(namespace: Mapping[str, Any]) -> dict[str, Any]:
-    copies: dict[Any, Any] = {}
-    return {name: _copy(thing, [], copies) for name, thing in namespace.items()}
 
 
 def plain(function: Any) -> Any:

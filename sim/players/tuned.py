@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vandsim.sim.games.registry import Game, find_game
-from vandsim.sim.players.player import Player, split_label
+from vandsim.sim.players.parameters import join_label, split_label
+from vandsim.sim.players.player import Player
 from vandsim.sim.players.sources import FunctionSource
 from vandsim.sim.text.errors import InputError, suggestion
 from vandsim.sim.text.spelling import match, shown
@@ -79,8 +80,7 @@ def with_paths(label: str, change: Callable[[str], str]) -> str:
     """A strategy's label, with `change` made to each file's path, a lender's too."""
     name, settings = split_label(label)
     name = change(name) if name.lower().endswith(ENDINGS) else name
-    pairs = ",".join(f"{key}={with_paths(value, change)}" for key, value in settings.items())
-    return f"{name}:{pairs}" if pairs else name
+    return join_label(name, {key: with_paths(value, change) for key, value in settings.items()})
 
 
 def paths_in(label: str) -> list[str]:
@@ -91,8 +91,7 @@ def paths_in(label: str) -> list[str]:
 
 def file_label(player: Player) -> str | None:
     """How a tuned file anywhere can name a player and its lenders, if it can. No parameters."""
-    lenders = ",".join(f"{decision}={each.label}" for decision, each in player.borrowed.items())
-    label = f"{player.name}:{lenders}"
+    label = join_label(player.name, {key: each.label for key, each in player.borrowed.items()})
     if isinstance(player.source, FunctionSource) or any(map(_is_toml, paths_in(label))):
         return None
     return with_paths(label, lambda name: str(Path(name).expanduser().absolute()))

@@ -41,11 +41,9 @@ class StoredChart(Source):
     def namespace(self) -> Mapping[str, Any]:
         return _functions(self)
 
-    def sources(self) -> dict[str, str]:
-        return {}
-
-    def substance(self) -> object:
-        return self.deal, hashlib.sha256(self.table).hexdigest()
+    def digests(self) -> dict[str, str]:
+        swaps = hashlib.sha256(self.table).hexdigest()
+        return {"value:its deal": repr(self.deal), "value:its swaps": swaps}
 
 
 def read(folder: Path) -> StoredChart:
