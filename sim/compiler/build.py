@@ -13,7 +13,7 @@ from numba.core.errors import NumbaWarning
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from vandsim.sim.compiler import lower_powers, lower_structs  # noqa: F401 (they teach numba)
+from vandsim.sim.compiler import lower_powers, lower_structs, lower_vectors  # noqa: F401 (they teach numba)
 from vandsim.sim.compiler.cache import ENTRY, Built
 from vandsim.sim.compiler.lower_functions import Unoptimised, hot_loops, teach_all, translate
 from vandsim.sim.compiler.lower_primitives import I64

@@ -9,7 +9,6 @@ from typing import Any
 from llvmlite import binding as llvm
 
 from vandsim.sim.compiler.machine import this_machine
-from vandsim.sim.compiler.reorder import reordered
 
 DEFAULTS = {
     "force-vector-width": 0,
@@ -40,7 +39,7 @@ def machine_code(source: Any, hot_loops: Collection[str]) -> tuple[Any, bytes]:
             with _options({"force-vector-width": machine.vector_words}):
                 module = _optimised(source, vectorise=True)
         if is_hot and machine.vector_words:
-            text = _with_aligned_stack(reordered(str(module)))
+            text = _with_aligned_stack(str(module))
             module = llvm.parse_assembly(_for_avx2(text) if machine.vector_words == 4 else text)
         module.verify()
         return module, machine.target().emit_object(module)

@@ -17,11 +17,11 @@ CONSTANT = "vandsim.constant."
 
 
 class KnownType(types.Dummy):  # type: ignore[misc]
-    """A `Layout` or `Across`, which exists only while compiling."""
+    """A `Layout`, `Across` or `Dense`, which exists only while compiling."""
 
     def __init__(self, known: Any) -> None:
         self.known = known
-        super().__init__(f"Known({known!r} {hash(getattr(known, 'layout', known).key):x})")
+        super().__init__(f"Known({known!r} {hash(getattr(known, 'key', None)):x})")
 
 
 class StructType(types.Type):  # type: ignore[misc]

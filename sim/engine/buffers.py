@@ -6,6 +6,7 @@ import numpy as np
 
 from vandsim.sim.compiler.primitives import Address, KernelAddress, address_of_array
 from vandsim.sim.compiler.structs import address_of, struct_at
+from vandsim.sim.engine.consulting import SCRATCH_BYTES
 from vandsim.sim.engine.job import JOB, LANES, Control
 from vandsim.sim.engine.kernels import CompiledLineup, KeptAlive, KernelFactory, OnCompile, quietly
 from vandsim.sim.engine.play_outs import PLAY_OUT_GAMES, play_out_kernel, position_dealer
@@ -47,6 +48,9 @@ class JobBuffers:
             step=self.step.address,
         )
         self.address = address_of(self.job)
+        if lineup.networks:
+            self._memory.append(scratch := np.empty(SCRATCH_BYTES, np.uint8))
+            self.job.scratch = address_of_array(scratch)
         self.job.play_outs = self.hold([self._inner_job(each, control) for each in lineup.rollouts])
 
     def table(self, lane: int) -> Any:

@@ -76,6 +76,13 @@ class Job(Struct):
     play_outs: Address
     """For each player: the address of a job for its play-outs, or 0."""
     play_out_kernel: KernelAddress
+    networks: Address
+    """For each entry in `deciders`: the network of the strategy that makes that decision, or 0."""
+    network_kernel: KernelAddress
+    scratch: Address
+    """Where the network works."""
+    log: Address
+    """A `Log`, if the games are played for training, or 0."""
 
     started: int
     copy: int

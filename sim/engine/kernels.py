@@ -12,6 +12,7 @@ from vandsim.sim.compiler.failure import CompileError, NotAMoveError
 from vandsim.sim.compiler.kernels import Interpreted, Kernel, KernelFunction, load_kernel
 from vandsim.sim.compiler.primitives import Address, address_of_array, word_format
 from vandsim.sim.compiler.structs import Layout, address_of, constants_of, layout_of
+from vandsim.sim.engine.consulting import network_kernel
 from vandsim.sim.engine.job import ALL_LANES, DECIDERS, MISTAKE_PLAYER, decider_entry
 from vandsim.sim.engine.loop import engine_kernel
 from vandsim.sim.engine.mechanics import Decision, Layouts, Mechanics
@@ -19,6 +20,7 @@ from vandsim.sim.engine.outcomes import Outcome
 from vandsim.sim.engine.streams import CERTAIN
 from vandsim.sim.engine.vector_loops import decision_kernel, mistakes_kernel, step_kernel
 from vandsim.sim.games.registry import find_game
+from vandsim.sim.learning.network import Network
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.checks import DEBUG_HINT
 from vandsim.sim.players.player import MISTAKES, Player
@@ -167,6 +169,8 @@ class CompiledLineup:
         self.engine = cache.kernel(engine_kernel, on_compile)
         self.kernels: dict[int, Kernel] = {}
         """The players' kernels, by address."""
+        self.networks: dict[int, Network] = {}
+        """Those that the players consult, by entry in `Job.deciders`."""
         self.players = dict(enumerate(players))
         self.remembers = any(player.mentions(cache.mechanics.memories) for player in set(players))
         mistakes = _chances(players, MISTAKES)
@@ -185,6 +189,13 @@ class CompiledLineup:
             "deciders": self._deciders(on_compile),
             **self._groups(),
         }
+        if self.networks:
+            self.remembers = True
+            entries = [self.networks.get(entry) for entry in range(2 * DECIDERS)]
+            self.fields |= {
+                "networks": self._memory.hold([each.address if each else 0 for each in entries]),
+                "network_kernel": cache.kernel(network_kernel, on_compile).address,
+            }
         self.rollouts = [_rollout_lineup(options, each, on_compile, games) for each in players]
         """For each player: who plays its play-outs, if it makes any."""
 
@@ -197,6 +208,8 @@ class CompiledLineup:
                     self.kernels[kernel.address] = kernel
                     entry = decider_entry(index, decision.phase)
                     deciders[entry : entry + 2] = kernel.address, self._arguments(player, decision)
+                    if network := player.decider(decision.name).network:
+                        self.networks[entry] = network
         return self._memory.hold(deciders)
 
     def _arguments(self, player: Player, decision: Decision) -> Address:

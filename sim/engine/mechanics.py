@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from vandsim.sim.compiler.structs import Layout, Struct
 from vandsim.sim.engine.lane import Lane
 from vandsim.sim.engine.outcomes import Outcome
+from vandsim.sim.learning.inputs import Features
 from vandsim.sim.options.rulebook import RuleSet
 
 Rule = Callable[[Any, Any], None]
@@ -59,6 +60,8 @@ class Mechanics:
     """The view's names that need `step_and_remember`."""
     common_phase: tuple[int, Rule] | None = None
     """A scalar phase that comes up in many turns, and its work: a hint for speed."""
+    features: Callable[[], Features] | None = None
+    """Loads the game's inputs to a network."""
 
     def decision(self, phase: int) -> Decision:
         return next(decision for decision in self.decisions if decision.phase == phase)

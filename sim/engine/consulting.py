@@ -1,0 +1,123 @@
+"""Letting a strategy ask its network, and keeping the answers for training."""
+
+from typing import Any
+
+from vandsim.sim.compiler.kernels import KernelFunction
+from vandsim.sim.compiler.primitives import (
+    Address,
+    call_kernel,
+    moved,
+    read_address,
+    read_word,
+    shift_down,
+    shift_up,
+)
+from vandsim.sim.compiler.structs import Layout, Struct, struct_at
+from vandsim.sim.engine.job import JOB, Job
+from vandsim.sim.engine.lane import Lane, player_to_move, seat_stream
+from vandsim.sim.engine.mechanics import Layouts, Mechanics
+from vandsim.sim.engine.seating import is_among
+from vandsim.sim.engine.streams import advanced, scrambled
+from vandsim.sim.learning.evaluating import (
+    GUMBEL,
+    RECORD,
+    RECORD_BYTES,
+    choice_record,
+    evaluator,
+    score_of,
+)
+from vandsim.sim.learning.inputs import MOST_CHOICES, Features
+
+RECORDS_AT = 8 * MOST_CHOICES
+SCRATCH_BYTES = RECORDS_AT + RECORD_BYTES * (1 + MOST_CHOICES)
+"""`Job.scratch` holds a list of moves, then the records of the last decision."""
+SOFTMAX = 16
+"""The noise with which a move's chance is in proportion to the exponential of its score."""
+NOISE_MASK = 0xFFF
+EVERY_MOVE = NOISE_MASK
+"""In place of a noise: choose without any, and fill in the records even for a lone move."""
+
+
+class Log(Struct):
+    """Room for the records of a job's games, 63 at most, which is then played for training."""
+
+    learners: int
+    """The set of the players whose decisions are kept. They choose by softmax."""
+    network: Address
+    end: Address
+    """Where the next record goes."""
+    limit: Address
+    overflowed: int
+    """The set of the games whose records did not all fit."""
+
+
+LOG = Layout(Log, seats=0)
+
+
+def consult(view: Any, noise: int) -> int:
+    """The move that the strategy's `NETWORK` scores highest, after adding so much noise."""
+    word = seat_stream(view._game) & ~NOISE_MASK | noise
+    return call_kernel(struct_at(JOB, view._job, 0).network_kernel, view._job, view._lane, word)
+
+
+def last_position(view: Any) -> Address:
+    """The first record of the decision that `consult` last made with `EVERY_MOVE`."""
+    return moved(struct_at(JOB, view._job, 0).scratch, RECORDS_AT)
+
+
+def features_of(mechanics: Mechanics) -> Features:
+    if mechanics.features is None:
+        raise TypeError("The game describes nothing to a network.")
+    return mechanics.features()
+
+
+def network_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
+    """Answers `consult`."""
+    tables, rules_layout, view_of = layouts.tables, layouts.rules, mechanics.view
+    features = features_of(mechanics)
+    list_choices, evaluate = features.list_choices, evaluator(features)
+
+    def answer(address: Address, lane: int, word: int) -> int:
+        job = struct_at(JOB, address, 0)
+        game = struct_at(tables, job.batch, lane)
+        view = view_of(game, struct_at(rules_layout, job.rules, 0), address, lane)
+        count, noise = list_choices(view, job.scratch), word & NOISE_MASK
+        position = moved(job.scratch, RECORDS_AT)
+        if is_learner(job, game):
+            position, noise = logged(job, game, count), max(noise, SOFTMAX)
+        elif count == 1 and noise != EVERY_MOVE:
+            return read_word(job.scratch, 0)
+        evaluate(view, read_address(job.networks, job.asked), position, job.scratch, count, 1)
+        chosen = _best(position, count, 0 if noise == EVERY_MOVE else noise, word)
+        struct_at(RECORD, position, 0).chosen = chosen
+        return read_word(job.scratch, chosen)
+
+    return answer
+
+
+def _best(position: Address, count: int, noise: int, stream: int) -> int:
+    best = best_score = 0
+    for index in range(count):
+        score = SOFTMAX * score_of(choice_record(position, index))
+        if noise:
+            stream = advanced(stream)
+            score += noise * int(GUMBEL[shift_down(scrambled(stream), 54)])
+        if index == 0 or score > best_score:
+            best, best_score = index, score
+    return best
+
+
+def is_learner(job: Job, game: Lane) -> bool:
+    return job.log != 0 and is_among(struct_at(LOG, job.log, 0).learners, player_to_move(game))
+
+
+def logged(job: Job, game: Lane, count: int) -> Address:
+    """Room in the log for a decision with `count` moves, or else in the scratch."""
+    log, size = struct_at(LOG, job.log, 0), RECORD_BYTES * (1 + count)
+    if log.end + size > log.limit:
+        log.overflowed |= shift_up(1, game.number)
+        return moved(job.scratch, RECORDS_AT)
+    position, log.end = log.end, moved(log.end, size)
+    record = struct_at(RECORD, position, 0)
+    record.game, record.player, record.chosen = game.number, player_to_move(game), 0
+    return position

@@ -1,0 +1,1 @@
+"""The self-taught player's network, and its training. Each game describes its own inputs."""

@@ -1,0 +1,108 @@
+"""Running the network on the choices of one decision.
+
+The work is done in records of one size: one for the position, then one for each move. Training
+keeps the records of whole games, since they hold all that it needs to learn from them.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from vandsim.sim.compiler.primitives import Address, moved, read_word, shift_down
+from vandsim.sim.compiler.structs import Layout, Struct, struct_at
+from vandsim.sim.compiler.vectors import Dense, apply_dense, read_short, sum_rows
+from vandsim.sim.learning.inputs import MOST_LISTED, Features, Inputs
+from vandsim.sim.learning.network import (
+    FIRST,
+    ODDS,
+    ODDS_WORTH,
+    ONE,
+    OUTPUT_AT,
+    OUTPUT_LAYER,
+    OUTPUTS,
+    PREFERENCE,
+    ROWS_AT,
+    SECOND,
+    SECOND_AT,
+    SECOND_LAYER,
+)
+
+
+class Record(Struct):
+    """The words that begin a record. `RECORD_TYPE` has the rest."""
+
+    listed: int
+    """How many inputs are on."""
+    move: int
+    choices: int
+    """In a position's record: how many records follow it. Otherwise 0."""
+    chosen: int
+    game: int
+    player: int
+
+
+RECORD = Layout(Record, seats=0)
+HEAD_TYPE = np.dtype([*((name, np.int64) for name in RECORD.fields), ("outputs", np.int16, OUTPUTS)])
+RECORD_TYPE = np.dtype(
+    [*HEAD_TYPE.descr, ("first", np.int16, FIRST), ("second", np.int16, SECOND), ("inputs", np.int16, MOST_LISTED)]
+)
+RECORD_BYTES = RECORD_TYPE.itemsize
+OUTPUTS_AT, FIRST_AT, SECOND_RESULTS_AT, INPUTS_AT = (
+    (RECORD_TYPE.fields or {})[name][1] for name in ("outputs", "first", "second", "inputs")
+)
+
+GUMBEL = np.array([round(-ONE * math.log(-math.log((k + 0.5) / 1024))) for k in range(1024)])
+"""Adding one of these to each score, and taking the best, draws a move by softmax."""
+WHOLE = 4096
+CHANCES = np.array([round(WHOLE / (1 + math.exp(8 - k / 32))) for k in range(513)])
+"""Chances out of `WHOLE`, for log-odds from -8 to 8."""
+
+
+def evaluator(features: Features) -> Callable[[Any, Address, Address, Address, int, int], None]:
+    """A function that fills in the records for some moves.
+
+    It takes a view, the network, the first record, and a list of moves with its length and stride.
+    """
+    first_layer = Dense(features.size, FIRST)
+    describe_position, describe_move = features.describe_position, features.describe_move
+
+    def add_up(network: Address, record: Address, start: Address, inputs: Inputs) -> None:
+        listed = shift_down(inputs.end - record - INPUTS_AT, 1)
+        struct_at(RECORD, record, 0).listed = listed
+        total, rows = moved(record, FIRST_AT), moved(network, ROWS_AT)
+        sum_rows(first_layer, total, start, rows, moved(record, INPUTS_AT), listed)
+
+    def evaluate(
+        view: Any, network: Address, position: Address, moves: Address, count: int, stride: int
+    ) -> None:
+        shared = describe_position(view, Inputs(moved(position, INPUTS_AT), 0))
+        add_up(network, position, network, shared)
+        struct_at(RECORD, position, 0).choices = count
+        for index in range(count):
+            record, move = choice_record(position, index), read_word(moves, stride * index)
+            fields = struct_at(RECORD, record, 0)
+            fields.move, fields.choices = move, 0
+            inputs = describe_move(view, move, Inputs(moved(record, INPUTS_AT), shared.used))
+            add_up(network, record, moved(position, FIRST_AT), inputs)
+            first, second = moved(record, FIRST_AT), moved(record, SECOND_RESULTS_AT)
+            apply_dense(SECOND_LAYER, second, first, moved(network, SECOND_AT))
+            apply_dense(OUTPUT_LAYER, moved(record, OUTPUTS_AT), second, moved(network, OUTPUT_AT))
+
+    return evaluate
+
+
+def choice_record(position: Address, index: int) -> Address:
+    return moved(position, RECORD_BYTES * (index + 1))
+
+
+def score_of(record: Address) -> int:
+    outputs = moved(record, OUTPUTS_AT)
+    return read_short(outputs, PREFERENCE) + ODDS_WORTH * read_short(outputs, ODDS)
+
+
+def chance_of(record: Address) -> int:
+    """The chance of winning after a move, out of `WHOLE`."""
+    odds = read_short(moved(record, OUTPUTS_AT), ODDS)
+    return int(CHANCES[max(min((odds + 8 * ONE + 8) // 16, 512), 0)])

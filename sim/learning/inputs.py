@@ -1,0 +1,67 @@
+"""How a game describes a choice to the network: as a list of the inputs that are on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from vandsim.sim.compiler.primitives import Address, moved
+from vandsim.sim.compiler.structs import Value
+from vandsim.sim.compiler.vectors import write_short
+
+MOST_LISTED = 128
+"""Inputs that may be on in one description."""
+MOST_CHOICES = 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Inputs(Value):
+    """A list that is being written. Each method takes up the next few inputs and returns the rest.
+
+    So the calls are the layout of a network's inputs, and every path must make the same ones.
+    """
+
+    end: Address
+    """Where the number of the next input that is on will be written."""
+    used: int
+    """How many of the network's inputs have been taken up."""
+
+    def flag(self, is_on: bool) -> "Inputs":
+        """One input."""
+        return self.at(0, is_on).skip(1)
+
+    def pick(self, value: int, choices: int) -> "Inputs":
+        """One input out of `choices`. Values beyond the ends count as the ends."""
+        return self.at(max(min(value, choices - 1), 0), True).skip(choices)
+
+    def some(self, number: int, most: int) -> "Inputs":
+        """As `pick` from 1 to `most`, but with no input on for 0, which saves time."""
+        return self.at(min(number, most) - 1, number > 0).skip(most)
+
+    def at(self, offset: int, is_on: bool) -> "Inputs":
+        """Turn on one of the coming inputs, without taking any up."""
+        write_short(self.end, 0, self.used + offset)
+        return Inputs(moved(self.end, 2 * is_on), self.used)
+
+    def skip(self, number: int) -> "Inputs":
+        return Inputs(self.end, self.used + number)
+
+
+class Features(NamedTuple):
+    """A game's side of the network. The functions are given a view, and read nothing else.
+
+    A trained file holds only weights, so none of this may change without a new file format.
+    """
+
+    size: int
+    """How many inputs the network has."""
+    list_choices: Callable[[Any, Address], int]
+    """Writes the moves to choose among as words, `MOST_CHOICES` at most, and returns how many."""
+    describe_position: Callable[[Any, Inputs], Inputs]
+    """What is the same for every move."""
+    describe_move: Callable[[Any, int, Inputs], Inputs]
+    """A move, and the position after it as far as the player can know it."""
+    list_chances: Callable[[Any, Any, Address], int] | None = None
+    """For a table and its rules: what its coming move may turn out to be, if that is blind.
+
+    It writes a move and a weight for each outcome, the real one first, and returns how many.
+    """

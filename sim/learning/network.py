@@ -1,0 +1,175 @@
+"""The network: its layers, its weights as whole numbers, and the file that keeps them.
+
+The inputs that are on each add a row of weights to the first layer. A second layer follows, then
+two outputs: the log-odds of winning, and a preference. A move's score is a blend of the two. All
+arithmetic is on integers, so a seed gives the same games on any processor.
+"""
+
+import functools
+import hashlib
+import io
+import json
+import math
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vandsim.sim.compiler.primitives import Address, address_of_array
+from vandsim.sim.compiler.vectors import Dense
+from vandsim.sim.text.errors import InputError
+
+FORMAT = 1
+MOST_FILE_BYTES = 3_000_000
+
+FIRST, SECOND, OUTPUTS = 96, 32, 8
+"""The widths of the layers. Only two of the outputs are used."""
+ODDS, PREFERENCE = 0, 1
+ODDS_WORTH = 6
+"""A score is the preference plus this many times the log-odds."""
+ONE = 512
+"""What stands for 1.0 in every layer's results."""
+WEIGHT_BITS = 10
+SECOND_LAYER = Dense(FIRST, SECOND, WEIGHT_BITS)
+OUTPUT_LAYER = Dense(SECOND, OUTPUTS, WEIGHT_BITS)
+
+Floats = NDArray[np.float32]
+Weights = dict[str, NDArray[Any]]
+SCALES = {
+    "rows": (ONE, np.int16),
+    "second": (2**WEIGHT_BITS, np.int16),
+    "second_biases": (ONE * 2**WEIGHT_BITS, np.int32),
+    "output": (2**WEIGHT_BITS, np.int16),
+    "output_biases": (ONE * 2**WEIGHT_BITS, np.int32),
+}
+"""For each array of weights: the whole number that stands for 1.0, and its type."""
+
+# The network's memory: a row of zeros, the two dense layers, then the first layer's rows.
+SECOND_AT = 2 * FIRST
+OUTPUT_AT = SECOND_AT + 4 * SECOND + 2 * FIRST * SECOND
+ROWS_AT = OUTPUT_AT + 4 * OUTPUTS + 2 * SECOND * OUTPUTS + 32
+CACHE_LINE = 64
+
+
+def shapes_for(inputs: int) -> dict[str, tuple[int, ...]]:
+    sizes = ((inputs, FIRST), (SECOND, FIRST), (SECOND,), (OUTPUTS, SECOND), (OUTPUTS,))
+    return dict(zip(SCALES, sizes, strict=True))
+
+
+def named(floats: Floats) -> Weights:
+    """The arrays that lie one after another in `floats`, which is how training keeps them."""
+    sizes = {name: math.prod(shape) for name, shape in shapes_for(0).items()}
+    shapes = shapes_for((len(floats) - sum(sizes.values())) // FIRST)
+    parts = np.split(floats, np.cumsum([math.prod(shape) for shape in shapes.values()]))
+    return {name: part.reshape(shapes[name]) for name, part in zip(shapes, parts, strict=False)}
+
+
+def rounded(floats: Floats) -> Weights:
+    """The whole numbers that play."""
+    weights = {}
+    for name, array in named(floats).items():
+        scale, kind = SCALES[name]
+        limit = np.iinfo(kind).max // 2
+        weights[name] = np.rint(array * scale).clip(-limit, limit).astype(kind)
+    return weights
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Weights that can play.
+
+    Attributes:
+        game: The name of the game whose inputs it takes.
+        weights: Whole numbers, by the names in `SCALES`.
+        about: How it was trained, as JSON. It does not affect play.
+    """
+
+    game: str
+    weights: Weights
+    about: Mapping[str, Any] = field(default_factory=dict)
+
+    def as_floats(self) -> Floats:
+        parts = [self.weights[name].reshape(-1) / scale for name, (scale, _) in SCALES.items()]
+        return np.concatenate(parts, dtype=np.float32)
+
+    @functools.cached_property
+    def digest(self) -> str:
+        """Changes whenever a weight does."""
+        return hashlib.sha256(self._memory.tobytes()).hexdigest()[:32]
+
+    @property
+    def address(self) -> Address:
+        return address_of_array(self._memory)
+
+    @functools.cached_property
+    def _memory(self) -> NDArray[np.uint8]:
+        size = ROWS_AT + self.weights["rows"].nbytes
+        room = np.zeros(size + CACHE_LINE, np.uint8)
+        memory = room[-room.ctypes.data % CACHE_LINE :][:size]
+        _lay_out(self.weights, memory)
+        return memory
+
+    def update(self, weights: Weights) -> None:
+        """For training only: change the weights where they lie, between two jobs."""
+        self.weights.update(weights)
+        vars(self).pop("digest", None)
+        _lay_out(self.weights, self._memory)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Network, (self.game, self.weights, self.about)
+
+    def to_bytes(self) -> bytes:
+        """A numpy .npz archive without pickles. The same network gives the same bytes."""
+        facts = json.dumps({"format": FORMAT, "game": self.game, "about": dict(self.about)})
+        content = io.BytesIO()
+        with zipfile.ZipFile(content, "w") as archive:
+            for name, array in {"facts": np.array(facts), **self.weights}.items():
+                entry = io.BytesIO()
+                np.save(entry, array, allow_pickle=False)
+                member = zipfile.ZipInfo(f"{name}.npy")
+                archive.writestr(member, entry.getvalue(), zipfile.ZIP_DEFLATED)
+        return content.getvalue()
+
+    @classmethod
+    def read(cls, path: Path, game: str, inputs: int) -> Self:
+        """The network in a file, which must be for `game` and have that many inputs."""
+        try:
+            with zipfile.ZipFile(path) as archive:
+                if sum(member.file_size for member in archive.infolist()) > MOST_FILE_BYTES:
+                    raise InputError(f"{path} is too large to be a trained player.")
+            with np.load(path, allow_pickle=False) as arrays:
+                facts = json.loads(str(arrays["facts"]))
+                if facts["format"] > FORMAT:
+                    raise InputError(f"{path} is from a newer vandsim. Upgrade vandsim to use it.")
+                if facts["game"] != game:
+                    raise InputError(f"{path} was trained for {facts['game']!r}, not {game}.")
+                weights = {
+                    name: arrays[name].astype(SCALES[name][1], casting="equiv").reshape(shape)
+                    for name, shape in shapes_for(inputs).items()
+                }
+                return cls(game, weights, dict(facts["about"]))
+        except InputError:
+            raise
+        except FileNotFoundError:
+            raise InputError(f"There is no file {path}.") from None
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
+        except Exception:  # zipfile, zlib, numpy and json each have their own kinds
+            raise InputError(f"{path} is damaged, or was not written by `vandsim train`.") from None
+
+
+def _lay_out(weights: Weights, memory: NDArray[np.uint8]) -> None:
+    """Write the weights in the order that `sum_rows` and `apply_dense` read them."""
+
+    def put(at: int, array: NDArray[Any]) -> int:
+        memory[at : at + array.nbytes] = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
+        return at + array.nbytes
+
+    put(ROWS_AT, weights["rows"])
+    for at, name in ((SECOND_AT, "second"), (OUTPUT_AT, "output")):
+        pairs = weights[name].reshape(len(weights[name]), -1, 2).transpose(1, 0, 2)
+        put(put(at, weights[f"{name}_biases"]), pairs)
