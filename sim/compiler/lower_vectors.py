@@ -131,7 +131,9 @@ def _reverse_dense(context: Any, builder: Any, call: Any, arguments: Any) -> Any
     size, one, zeros = 4 * layer.inputs, FLOATS.element, FLOATS(None)
     parts, shorts = range(0, size, VECTOR_BYTES), ir.VectorType(I16, FLOATS.count)
     active = {
-        at: builder.sitofp(_bounded(builder, ">", _load(builder, source, shorts, at // 2), 0), FLOATS)
+        at: builder.sitofp(
+            _bounded(builder, ">", _load(builder, source, shorts, at // 2), 0), FLOATS
+        )
         for at in parts
     }
     totals = {at: cgutils.alloca_once_value(builder, zeros) for at in parts}
@@ -144,7 +146,9 @@ def _reverse_dense(context: Any, builder: Any, call: Any, arguments: Any) -> Any
         error = _load(builder, errors, one, word)
         with builder.if_then(builder.fcmp_ordered("!=", error, one(0))):
             add_to(_at(builder, builder.add(slopes, word), one, size * layer.outputs), error)
-            spread = _picked(builder, builder.insert_element(zeros, error, I64(0)), [0] * FLOATS.count)
+            spread = _picked(
+                builder, builder.insert_element(zeros, error, I64(0)), [0] * FLOATS.count
+            )
             for at in parts:
                 weight = _load(builder, builder.add(weights, row), FLOATS, at)
                 add_to(totals[at], builder.fmul(spread, weight))

@@ -67,7 +67,12 @@ def add_to_rows(layer: Dense, rows: Address, added: Address, listed: Address, co
 
 
 def reverse_dense(
-    layer: Dense, earlier: Address, errors: Address, source: Address, weights: Address, slopes: Address
+    layer: Dense,
+    earlier: Address,
+    errors: Address,
+    source: Address,
+    weights: Address,
+    slopes: Address,
 ) -> None:
     """Back-propagation through `apply_dense`. All is in 32-bit floats, but for its `source`.
 
@@ -79,4 +84,6 @@ def reverse_dense(
     active = np.maximum(_array(source, np.int16, layer.inputs), 0).astype(np.float32)
     _array(slopes, np.float32, size + layer.outputs)[:] += np.append(np.outer(given, active), given)
     rows = _array(weights, np.float32, size).reshape(layer.outputs, -1)
-    _array(earlier, np.float32, layer.inputs)[:] = (given[:, None] * rows).sum(axis=0) * (active > 0)
+    _array(earlier, np.float32, layer.inputs)[:] = (given[:, None] * rows).sum(axis=0) * (
+        active > 0
+    )

@@ -44,9 +44,16 @@ class Record(Struct):
 
 
 RECORD = Layout(Record, seats=0)
-HEAD_TYPE = np.dtype([*((name, np.int64) for name in RECORD.fields), ("outputs", np.int16, OUTPUTS)])
+HEAD_TYPE = np.dtype(
+    [*((name, np.int64) for name in RECORD.fields), ("outputs", np.int16, OUTPUTS)]
+)
 RECORD_TYPE = np.dtype(
-    [*HEAD_TYPE.descr, ("first", np.int16, FIRST), ("second", np.int16, SECOND), ("inputs", np.int16, MOST_LISTED)]
+    [
+        *HEAD_TYPE.descr,
+        ("first", np.int16, FIRST),
+        ("second", np.int16, SECOND),
+        ("inputs", np.int16, MOST_LISTED),
+    ]
 )
 RECORD_BYTES = RECORD_TYPE.itemsize
 OUTPUTS_AT, FIRST_AT, SECOND_RESULTS_AT, INPUTS_AT = (

@@ -10,6 +10,7 @@ from typing import Any
 
 from vandsim.sim.compiler.reachable import names_in
 from vandsim.sim.games.registry import find_game
+from vandsim.sim.learning.network import Network
 from vandsim.sim.players.fingerprints import Digests, digest
 from vandsim.sim.players.parameters import (
     Parameter,
@@ -33,6 +34,8 @@ class Decider:
     function: FunctionType
     arguments: tuple[Parameter, ...]
     is_interpreted: bool
+    network: Network | None = None
+    """What the function consults, if anything."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +79,8 @@ class Player:
         source = self.source_of(decision)
         function = plain(source.namespace()[decision])
         values = tuple(self.parameters.get(*default) for default in declared(function).items())
-        return Decider(positional(function), values, self.debug and not source.is_trusted)
+        network = source.namespace().get("NETWORK") if source.is_trusted else None
+        return Decider(positional(function), values, self.debug and not source.is_trusted, network)
 
     def mentions(self, names: frozenset[str]) -> bool:
         """Whether its code may use any of these names of the view. Plain Python may use all."""
