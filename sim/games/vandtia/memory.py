@@ -1,6 +1,7 @@
 """What the players learn about each other's hands by watching. Nothing here uses a hidden fact."""
 
-from vandsim.sim.games.vandtia.cards import copies, count
+from vandsim.sim.engine.streams import UNSEEN, advanced, below, stream_for
+from vandsim.sim.games.vandtia.cards import RANKS, copies, count, only, size, stack_size, stacked
 from vandsim.sim.games.vandtia.moves import PICK_UP, TURN_CARD, number_laid, rank_laid
 from vandsim.sim.games.vandtia.table import Rules, Table
 from vandsim.sim.games.vandtia.turns import take_turn
@@ -32,3 +33,80 @@ def remember_laid(game: Table, seat: int, rank: int, number: int, drawn: int) ->
     game.known[seat] -= copies(rank, expected)
     spent = number - expected if count(game.lacks[seat], rank) else 0
     game.fresh[seat] = min(max(game.fresh[seat] - spent, 0) + drawn, 15)
+
+
+MOST_ATTEMPTS = 20
+
+
+def unseen_cards(game: Table, rules: Rules) -> int:
+    """The stock, all hidden cards, and the unknown cards in other hands: the pack less the rest."""
+    seen = game.pile + game.burnt
+    for seat in range(game.seats):
+        seen += game.face_up[seat] + (game.hand[seat] if seat == game.seat else game.known[seat])
+    return rules.pack - seen
+
+
+def redeal_unseen(game: Table, rules: Rules) -> None:
+    """Only counts are read from the hidden places, so where the cards really lay cannot matter."""
+    unseen, place = unseen_cards(game, rules), rules.pack_size
+    for rank in RANKS:
+        for _ in range(count(unseen, rank)):
+            place -= 1
+            game.deck[place] = rank
+    stream = stream_for(game.key, UNSEEN)
+    for attempt in range(1, MOST_ATTEMPTS + 1):
+        first_free, stream, fits = _choose_constrained(game, rules, place, stream)
+        if fits or attempt == MOST_ATTEMPTS:
+            break
+    for index in range(first_free, rules.pack_size - 1):
+        stream = advanced(stream)
+        _exchange(game, index, index + below(stream, rules.pack_size - index))
+    for seat in range(game.seats):
+        constrained, free = _unknown(game, seat)
+        if seat != game.seat:
+            game.hand[seat] = game.known[seat] + _cards_at(game, place, constrained)
+            game.hand[seat] += _cards_at(game, first_free, free)
+            place, first_free = place + constrained, first_free + free
+        hidden = 0
+        for _ in range(stack_size(game.hidden[seat])):
+            hidden = stacked(hidden, game.deck[first_free])
+            first_free += 1
+        game.hidden[seat] = hidden
+
+
+def _unknown(game: Table, seat: int) -> tuple[int, int]:
+    """How many unknown cards in a hand must avoid the ranks that it lacks, and how many not."""
+    unknown = 0 if seat == game.seat else size(game.hand[seat]) - size(game.known[seat])
+    free = min(game.fresh[seat], unknown) if game.lacks[seat] else unknown
+    return unknown - free, free
+
+
+def _choose_constrained(
+    game: Table, rules: Rules, place: int, stream: int
+) -> tuple[int, int, bool]:
+    """Bring to `place` cards for the hands that lack some ranks. An earlier hand may take what a
+    later one needs, so this says whether all found theirs."""
+    fits = True
+    for seat in range(game.seats):
+        for _ in range(_unknown(game, seat)[0]):
+            allowed = size(_cards_at(game, place, rules.pack_size - place) & ~game.lacks[seat])
+            fits = fits and allowed > 0
+            while True:
+                stream = advanced(stream)
+                other = place + below(stream, rules.pack_size - place)
+                if not (allowed and only(game.deck[other]) & game.lacks[seat]):
+                    break
+            _exchange(game, place, other)
+            place += 1
+    return place, stream, fits
+
+
+def _exchange(game: Table, place: int, other: int) -> None:
+    game.deck[place], game.deck[other] = game.deck[other], game.deck[place]
+
+
+def _cards_at(game: Table, place: int, number: int) -> int:
+    cards = 0
+    for index in range(place, place + number):
+        cards += copies(game.deck[index], 1)
+    return cards

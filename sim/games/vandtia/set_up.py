@@ -17,8 +17,15 @@ from vandsim.sim.games.vandtia.cards import (
 )
 from vandsim.sim.games.vandtia.memory import forget_all, remember_laid
 from vandsim.sim.games.vandtia.moves import STOP, names_cards, rank_laid, seat_stacked_on
-from vandsim.sim.games.vandtia.strength import weaker_than, weakest
-from vandsim.sim.games.vandtia.table import JUST_DEALT, STACK, SWAP, Rules, Table
+from vandsim.sim.games.vandtia.table import (
+    JUST_DEALT,
+    STACK,
+    SWAP,
+    Rules,
+    Table,
+    weaker_than,
+    weakest,
+)
 from vandsim.sim.games.vandtia.turns import begin_turn, clear_pile, refill
 
 

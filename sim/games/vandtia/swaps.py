@@ -6,8 +6,7 @@ from itertools import combinations
 
 from vandsim.sim.games.vandtia.cards import copies, ranks_of, size
 from vandsim.sim.games.vandtia.checks import ranks_in_pack
-from vandsim.sim.games.vandtia.strength import weaker_than
-from vandsim.sim.games.vandtia.table import encode
+from vandsim.sim.games.vandtia.table import encode, weaker_than
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.errors import InputError
 

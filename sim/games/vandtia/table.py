@@ -5,7 +5,14 @@ from collections.abc import Mapping, Sequence
 from vandsim.sim.compiler.structs import Deck, Layout, PerSeat, Struct
 from vandsim.sim.engine.lane import FIRST_DECISION, FIRST_SCALAR_PHASE, Lane
 from vandsim.sim.engine.seating import everybody, ring
-from vandsim.sim.games.vandtia.cards import ANY_RANK, copies, only
+from vandsim.sim.games.vandtia.cards import (
+    ANY_RANK,
+    at_least,
+    copies,
+    highest_rank,
+    lowest_rank,
+    only,
+)
 from vandsim.sim.games.vandtia.checks import ranks_with
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.cards import JOKER
@@ -125,3 +132,23 @@ def encode(options: RuleSet, error_rates: Mapping[str, Sequence[int]]) -> Rules:
     for place, rank in enumerate(pack):
         rules.unshuffled[place] = rank
     return rules
+
+
+def weakest(cards: int, rules: Rules) -> int:
+    ordinary, transparent = cards & rules.ordinary, cards & rules.transparent
+    return lowest_rank(ordinary or transparent or cards & rules.reset or cards)
+
+
+def strongest(cards: int, rules: Rules) -> int:
+    burn, reset = cards & rules.burn, cards & rules.reset
+    return highest_rank(burn or reset or cards & rules.transparent or cards)
+
+
+def weaker_than(rank: int, rules: Rules) -> int:
+    """The mask of the ranks that are weaker than `rank`."""
+    weaker = 0
+    for kind in (rules.ordinary, rules.transparent, rules.reset, rules.burn):
+        if only(rank) & kind:
+            return weaker | kind & ~at_least(rank)
+        weaker |= kind
+    return ANY_RANK

@@ -4,14 +4,27 @@ from dataclasses import dataclass
 
 from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.engine.view import BaseView
-from vandsim.sim.games.vandtia import strength
 from vandsim.sim.games.vandtia.cards import RANKS, copies, count, size, stack_size
-from vandsim.sim.games.vandtia.going_out import cards_left
+from vandsim.sim.games.vandtia.memory import unseen_cards
 from vandsim.sim.games.vandtia.moves import PICK_UP, STOP, TURN_CARD, lay, stack_on
 from vandsim.sim.games.vandtia.set_up import stackable
-from vandsim.sim.games.vandtia.table import STACK, STUCK, SWAP, TAKE, Rules, Table
-from vandsim.sim.games.vandtia.turns import accepted_on, may_pick_up, may_turn_card, stock_size
-from vandsim.sim.games.vandtia.unseen import unseen_cards
+from vandsim.sim.games.vandtia.table import (
+    STACK,
+    STUCK,
+    SWAP,
+    TAKE,
+    Rules,
+    Table,
+    strongest,
+    weakest,
+)
+from vandsim.sim.games.vandtia.turns import (
+    accepted_on,
+    cards_left,
+    may_pick_up,
+    may_turn_card,
+    stock_size,
+)
 
 MEMORIES = frozenset({"known", "lacks", "fresh", "unseen", "play_out"})
 
@@ -112,11 +125,11 @@ class View(BaseView[Table, Rules]):
 
     def weakest(self, cards: int) -> int:
         """The weakest rank among `cards` under the rules in force; 0 if there are none."""
-        return strength.weakest(cards, self._rules)
+        return weakest(cards, self._rules)
 
     def strongest(self, cards: int) -> int:
         """The strongest rank among `cards` under the rules in force; 0 if there are none."""
-        return strength.strongest(cards, self._rules)
+        return strongest(cards, self._rules)
 
     def is_special(self, rank: int) -> bool:
         """Whether a rank goes on anything: it resets, burns or is transparent."""

@@ -8,9 +8,8 @@ from vandsim.sim.engine.lane import give_key
 from vandsim.sim.engine.mechanics import Layouts, Mechanics
 from vandsim.sim.engine.streams import STUDY, advanced, below, stream_for
 from vandsim.sim.games.vandtia.cards import copies, count, lowest_rank, only, size
-from vandsim.sim.games.vandtia.strength import strongest
-from vandsim.sim.games.vandtia.table import Rules, Table
-from vandsim.sim.games.vandtia.unseen import redeal_unseen, unseen_cards
+from vandsim.sim.games.vandtia.memory import redeal_unseen, unseen_cards
+from vandsim.sim.games.vandtia.table import Rules, Table, strongest
 
 IN_PILE, BURNT, FACE_UP = 0, 1, 2
 """Places in the dealer's data, which is `Facts.unknown`."""

@@ -8,10 +8,9 @@ from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.engine.seating import IN_ORDER, ring
 from vandsim.sim.games.vandtia.cards import copies, only, ranks_of, size, stacked
 from vandsim.sim.games.vandtia.checks import pack_size, ranks_with
-from vandsim.sim.games.vandtia.strength import weaker_than, weakest
-from vandsim.sim.games.vandtia.table import Rules, Table, encode
+from vandsim.sim.games.vandtia.memory import unseen_cards
+from vandsim.sim.games.vandtia.table import Rules, Table, encode, weaker_than, weakest
 from vandsim.sim.games.vandtia.turns import begin_turn, clear_pile, put_on_pile
-from vandsim.sim.games.vandtia.unseen import unseen_cards
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.positions.fields import cards_text
 from vandsim.sim.positions.position import (
