@@ -78,6 +78,19 @@ class Flag(Kind):
 
 
 @dataclass(frozen=True)
+class FlagOr(Flag):
+    """True, false, or one of some words."""
+
+    choices: tuple[str, ...]
+
+    def read(self, given: object) -> Any:
+        return match(bare(str(given)), self.choices) or super().read(given)
+
+    def allowed(self) -> str:
+        return listed(("true", "false", *self.choices), "or")
+
+
+@dataclass(frozen=True)
 class Choice(Kind):
     choices: tuple[str, ...]
 
@@ -155,6 +168,29 @@ class Ranks(Kind):
 
     def to_json(self, value: tuple[int, ...]) -> list[str]:
         return [card_name(rank) for rank in value]
+
+
+@dataclass(frozen=True)
+class RanksOr(Ranks):
+    """A set of ranks, or a word such as "all", which is kept as it is."""
+
+    word: str
+
+    def read(self, given: object) -> Any:
+        is_word = [bare(str(entry)) for entry in _entries(given)] == [self.word]
+        return self.word if is_word else super().read(given)
+
+    def allowed(self) -> str:
+        return f"any ranks, none, or {self.word}"
+
+    def text(self, value: Any) -> str:
+        return self.word if value == self.word else super().text(value)
+
+    def words(self, value: Any) -> str:
+        return _(self.word) if value == self.word else super().words(value)
+
+    def to_json(self, value: Any) -> Any:
+        return self.word if value == self.word else super().to_json(value)
 
 
 def ranks_in_words(ranks: Iterable[int]) -> str:

@@ -18,14 +18,18 @@ from vandsim.sim.games.vandtia.cards import (
     without,
 )
 from vandsim.sim.games.vandtia.moves import (
+    PASS,
     PICK_UP,
     STOP,
     TURN_CARD,
+    exchange_for,
     lay,
     number_laid,
     rank_laid,
     stack_on,
+    take_cards,
 )
+from vandsim.sim.games.vandtia.table import PublicTable
 from vandsim.sim.games.vandtia.view import View
 from vandsim.sim.text.cards import ACE, JACK, JOKER, KING, QUEEN
 
@@ -34,16 +38,19 @@ __all__ = [
     "JACK",
     "JOKER",
     "KING",
+    "PASS",
     "PICK_UP",
     "QUEEN",
     "RANKS",
     "STOP",
     "TURN_CARD",
+    "PublicTable",
     "View",
     "at_least",
     "at_most",
     "copies",
     "count",
+    "exchange_for",
     "highest_rank",
     "lay",
     "lowest_rank",
@@ -56,6 +63,7 @@ __all__ = [
     "ranks_of",
     "size",
     "stack_on",
+    "take_cards",
     "text",
     "without",
 ]

@@ -1,6 +1,15 @@
 """The usual way to play: strongest cards face up, and always lay the weakest card that fits."""
 
-from vandsim.strategies.vandtia import STOP, TURN_CARD, View, copies, count, lay, stack_on
+from vandsim.strategies.vandtia import (
+    STOP,
+    TURN_CARD,
+    View,
+    copies,
+    count,
+    exchange_for,
+    lay,
+    stack_on,
+)
 
 
 def swap(view: View) -> int:
@@ -15,6 +24,12 @@ def stack(view: View) -> int:
     return stack_on(view.seat, view.weakest(cards)) if cards else STOP
 
 
+def exchange(view: View) -> int:
+    given, taken = view.strongest(view.hand), view.weakest(view.face_up - view.stacks)
+    is_better = taken != 0 and view.strongest(copies(given) + copies(taken)) != taken
+    return exchange_for(given, taken) if is_better else STOP
+
+
 def play(view: View) -> int:
     rank = view.weakest(view.playable)
     return lay(rank, 1 if view.is_special(rank) else count(view.playable, rank))
@@ -25,4 +40,12 @@ def stuck(view: View) -> int:
 
 
 def take(view: View) -> int:
-    return view.weakest(view.face_up)
+    return STOP if view.rules.take_is_optional else view.weakest(view.face_up)
+
+
+def follow(view: View) -> int:
+    return STOP if view.is_special(view.top) else lay(view.top, count(view.playable, view.top))
+
+
+def cut_in(view: View) -> int:
+    return lay(view.top, count(view.playable, view.top))

@@ -1,4 +1,4 @@
-"""Neither swaps nor stacks, and lays one card of any rank that fits."""
+"""Declines whatever it may, and lays one card of any rank that fits."""
 
 from vandsim.strategies.vandtia import STOP, View, lay, nth_rank, rank_count
 
@@ -11,12 +11,24 @@ def stack(view: View) -> int:
     return STOP
 
 
+def exchange(view: View) -> int:
+    return STOP
+
+
 def play(view: View) -> int:
     return lay(any_rank(view, view.playable))
 
 
 def take(view: View) -> int:
-    return any_rank(view, view.face_up)
+    return STOP if view.rules.take_is_optional else any_rank(view, view.face_up)
+
+
+def follow(view: View) -> int:
+    return STOP
+
+
+def cut_in(view: View) -> int:
+    return STOP
 
 
 def any_rank(view: View, cards: int) -> int:

@@ -20,7 +20,8 @@ RANKS = tuple(range(2, JOKER + 1))
 NO_RANK = 0
 ONE_OF_EACH = 0x11111111111111
 ANY_RANK = 15 * ONE_OF_EACH
-MOST_IN_HAND = 5
+MOST_IN_HAND = 6
+MOST_OF_A_RANK = 8
 _ALTERNATE_RANKS = 0x0F0F0F0F0F0F0F
 
 
@@ -74,6 +75,12 @@ def ranks_in(cards: int) -> int:
 def rank_count(cards: int) -> int:
     """How many different ranks there are in the set."""
     return count_bits(one_of_each(cards))
+
+
+def is_one_rank(cards: int) -> bool:
+    """Whether all the cards in the set are alike."""
+    ranks = one_of_each(cards)
+    return ranks & ranks - 1 == 0
 
 
 def lowest_rank(cards: int) -> int:
@@ -134,9 +141,8 @@ def under_top(stack: int) -> int:
 
 
 def stack_size(stack: int) -> int:
-    return count_bits(
-        (stack | shift_down(stack, 1) | shift_down(stack, 2) | shift_down(stack, 3)) & 0x1111
-    )
+    is_card = stack | shift_down(stack, 1) | shift_down(stack, 2) | shift_down(stack, 3)
+    return count_bits(is_card & 0x111111)
 
 
 def ranks_of(cards: int) -> list[int]:

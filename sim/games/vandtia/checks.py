@@ -9,8 +9,10 @@ from vandsim.sim.options.rulebook import Idle, RuleSet
 from vandsim.sim.text.cards import DECK_SIZE, JOKER, RANK_NAMES, card_name
 from vandsim.sim.text.errors import InputError
 
+SPECIAL = ("transparent", "reset", "burn")
+"""The powers that make a rank stronger than the ordinary ones, weakest first."""
 POWERS = ("reset", "burn", "transparent", "lower")
-TURN_EFFECTS = ("skip", "reverse", "play_again")
+TURN_EFFECTS = ("skip", "reverse", "play_again", "cover")
 
 
 def cards_dealt(options: Mapping[str, Any], players: int) -> int:
@@ -31,10 +33,36 @@ def ranks_in_pack(rules: RuleSet) -> set[int]:
 
 def ranks_with(rules: RuleSet, name: str) -> set[int]:
     """The ranks in the pack that the option `name` covers, listed or not."""
+    if rules[name] == "all":
+        return ranks_in_pack(rules)
+    if rules[name] == "auto":
+        return ranks_with_any(rules, *SPECIAL)
     ranks = set(rules[name])
     if name == "transparent" and JOKER not in rules["reset"] + rules["burn"]:
         ranks.add(JOKER)
     return ranks & ranks_in_pack(rules)
+
+
+def strength_order(rules: RuleSet) -> list[int]:
+    """The ranks in the pack, weakest first."""
+    special = [rank for power in SPECIAL for rank in sorted(ranks_with(rules, power))]
+    return [*sorted(ranks_in_pack(rules) - set(special)), *special]
+
+
+def opening_order(rules: RuleSet) -> list[int]:
+    """The ranks in the pack, weakest first for the opening."""
+    if rules["opening_order"] == "strength":
+        return strength_order(rules)
+    place_of_two = 2 if rules["opening_order"] == "two_low" else JOKER - 0.5
+    return sorted(ranks_in_pack(rules), key=lambda rank: place_of_two if rank == 2 else rank)
+
+
+def runs_burn(rules: RuleSet) -> bool:
+    return bool(rules["quads_burn"] or ranks_with(rules, "pair_burns"))
+
+
+def can_burn(rules: RuleSet) -> bool:
+    return bool(ranks_with(rules, "burn") or runs_burn(rules) or "burns" in rules.functions)
 
 
 def check(rules: RuleSet) -> None:
@@ -45,6 +73,27 @@ def check(rules: RuleSet) -> None:
         _check_one_power(rules, first, second)
     if ranks_with(rules, "no_finish") == ranks_in_pack(rules):
         raise InputError("no_finish has every rank, so nobody could go out. Remove some.")
+    if rules["no_finish_burn"] and ranks_in_pack(rules) == ranks_with_any(
+        rules, "no_finish", "burn"
+    ):
+        raise InputError(
+            "With no_finish_burn=true, burn and no_finish together have every rank, so nobody "
+            "could go out. Remove some."
+        )
+    if rules["starter_card"] and rules["opening"] in ("lowest_card", "lowest_all"):
+        raise InputError(
+            f"starter_card=true contradicts opening={rules['opening']}: the card that must be led "
+            "might not fit. Add opening=lowest_holder or opening=dealer_left."
+        )
+    if rules["refill_follows"] and rules["refill"] == "turn_end":
+        raise InputError(
+            "refill_follows=true contradicts refill=turn_end: the refill would come too late to "
+            "follow with. Keep one of them."
+        )
+
+
+def ranks_with_any(rules: RuleSet, *names: str) -> set[int]:
+    return set().union(*(ranks_with(rules, name) for name in names))
 
 
 def _check_deal(rules: RuleSet) -> None:
@@ -70,10 +119,14 @@ def _check_one_power(rules: RuleSet, held: str, wanted: str) -> None:
 
 
 def idle(rules: RuleSet) -> Iterator[Idle]:
+    """One entry at most for each option that has no effect at all."""
     for name, ranks, reason in _idle_ranks(rules):
-        if covered := tuple(sorted(ranks & set(rules[name]))):
-            yield Idle(name, reason, Ranks().text(covered))
-    yield from _idle_options(rules)
+        if not isinstance(rules[name], str) and (covered := ranks & set(rules[name])):
+            yield Idle(name, reason, Ranks().text(tuple(sorted(covered))))
+    reasons: dict[str, str] = {}
+    for is_so, names, reason in (*_idle_at_set_up(rules), *_idle_in_play(rules)):
+        reasons = dict.fromkeys(names.split() if is_so else (), reason) | reasons
+    yield from (Idle(name, reason) for name, reason in reasons.items())
 
 
 def _idle_ranks(rules: RuleSet) -> Iterator[tuple[str, set[int], str]]:
@@ -81,34 +134,91 @@ def _idle_ranks(rules: RuleSet) -> Iterator[tuple[str, set[int], str]]:
     if rules["jokers"]:
         yield "transparent", {JOKER}, "jokers are transparent already"
     else:
-        for name in (*POWERS, *TURN_EFFECTS, "no_finish"):
+        for name in (
+            *POWERS,
+            *TURN_EFFECTS,
+            "no_finish",
+            "on_anything",
+            "lay_singly",
+            "pair_burns",
+        ):
             yield name, {JOKER}, "the pack has no jokers (add some with jokers=2)"
-    burning = ranks_with(rules, "burn")
+    burning = set() if "burns" in rules.functions else ranks_with(rules, "burn")
     for name in TURN_EFFECTS:
         yield name, burning, "a play that burns the pile does nothing else"
-    again = ranks_with(rules, "play_again") - burning
-    yield "skip", again, "play_again gives the same player another turn, so nobody is skipped"
+    yield "pair_burns", burning, "one such card burns the pile already"
+    for name in ("play_again", "cover"):
+        again = ranks_with(rules, name) - burning
+        yield "skip", again, f"{name} gives the same player another turn, so nobody is skipped"
+    yield "play_again", ranks_with(rules, "cover") - burning, "cover gives another turn already"
     if rules.players == 2:
         yield "reverse", ranks_in_pack(rules) - burning, "with two players both ways are the same"
 
 
-def _idle_options(rules: RuleSet) -> Iterator[Idle]:
-    burning = ranks_with(rules, "burn")
-    if not rules["lower"]:
-        yield Idle("lower_blocks_burn", "there is no lower rank (add one with lower=7)")
-    elif not burning:
-        yield Idle("lower_blocks_burn", "there is no burn rank")
-    if not burning and not rules["quads_burn"]:
-        yield Idle("burn_plays_again", "with no burn rank and quads_burn=false, nothing burns")
-    if burning == ranks_in_pack(rules):
-        yield Idle("quads_burn", "every card burns the pile")
-        yield Idle("voluntary_pickup", "every card burns the pile")
-    if rules.players == 2:
-        yield Idle("goal", "with two players, the first one out leaves only one")
-    all_fit = ranks_in_pack(rules) == set().union(*(ranks_with(rules, p) for p in POWERS[:3]))
-    if cards_dealt(rules.values, rules.players) == pack_size(rules):
-        yield Idle("chance_card", "the deal uses the whole pack and leaves no stock")
-    elif all_fit and rules["chance_card"] == "when_stuck":
-        yield Idle("chance_card", "every card goes on anything, so nobody is stuck")
-    if all_fit and not rules["voluntary_pickup"]:
-        yield Idle("pickup_takes_face_up", "every card goes on anything, so nobody is stuck")
+Reasons = Iterator[tuple[object, str, str]]
+"""Whether something is so, the options that then have no effect, and why."""
+
+
+def _idle_at_set_up(rules: RuleSet) -> Reasons:
+    yield (
+        not rules["table_cards"],
+        "swap swap_stacking swap_again face_up_singly hand_with_face_up pickup_takes_face_up",
+        "with table_cards=0 there are no face-up cards",
+    )
+    yield rules["swap_stacking"] == "off", "swap_again", "it needs swap_stacking=own or any"
+    yield (
+        rules["opening"] == "dealer_left",
+        "opening_order opening_tie",
+        "with opening=dealer_left the cards do not decide who starts",
+    )
+    is_same = opening_order(rules) == strength_order(rules)
+    yield is_same, "opening_order", "that is the order of strength already"
+    yield (
+        cards_dealt(rules.values, rules.players) == pack_size(rules),
+        "chance_card chance_on_empty starter_card refill refill_follows",
+        "the deal uses the whole pack and leaves no stock",
+    )
+
+
+def _idle_in_play(rules: RuleSet) -> Reasons:
+    pack, burning, code = ranks_in_pack(rules), ranks_with(rules, "burn"), rules.functions
+    anywhere = ranks_with(rules, "on_anything")
+    all_fit = pack == anywhere and "fits" not in code
+    yield not rules["lower"], "lower_blocks_burn", "there is no lower rank (add one with lower=7)"
+    yield not burning, "lower_blocks_burn", "there is no burn rank"
+    yield anywhere == ranks_with_any(rules, *SPECIAL), "on_anything", "those go on anything already"
+    yield (
+        not can_burn(rules),
+        "burn_plays_again no_finish_burn",
+        "with no burn rank and quads_burn=false, nothing burns",
+    )
+    yield not (runs_burn(rules) or "burns" in code), "cut_in", "no run burns with quads_burn=false"
+    yield (
+        burning == pack and not code,
+        "quads_burn voluntary_pickup cut_in",
+        "every card burns the pile",
+    )
+    yield rules.players == 2, "goal", "with two players, the first one out leaves only one"
+    yield (
+        all_fit and rules["chance_card"] == "when_stuck",
+        "chance_card",
+        "every card goes on anything, so nobody is stuck",
+    )
+    yield (
+        all_fit and not rules["voluntary_pickup"],
+        "pickup_takes_face_up",
+        "every card goes on anything, so nobody is stuck",
+    )
+    yield rules["chance_card"] == "off", "chance_on_empty", "it needs chance_card=any_time"
+    yield (
+        rules["chance_card"] == "when_stuck" and "fits" not in code,
+        "chance_on_empty",
+        "nobody is stuck on an empty pile (try chance_card=any_time)",
+    )
+    yield (
+        ranks_with(rules, "lay_singly") == pack,
+        "face_up_singly hand_with_face_up refill_follows effects_per",
+        "with lay_singly=all every play is one card",
+    )
+    acting = ranks_with_any(rules, "skip", *["reverse"] * (rules.players > 2)) - burning
+    yield not acting, "effects_per", "no rank skips or reverses (add one with skip=8)"

@@ -1,43 +1,90 @@
 """Vändtia, as the rest of vandsim sees it."""
 
-from vandsim.sim.engine.lane import PLAY, READY
+from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.engine.mechanics import Decision, Mechanics
 from vandsim.sim.games.registry import Game
-from vandsim.sim.games.vandtia import memory, set_up, table, turns, view
-from vandsim.sim.games.vandtia.cards import ANY_RANK, copies, text
-from vandsim.sim.games.vandtia.moves import (
-    PICK_UP,
-    STOP,
-    TURN_CARD,
-    names_cards,
-    number_laid,
-    rank_laid,
-    seat_stacked_on,
-)
+from vandsim.sim.games.vandtia import between_turns, memory, moves, set_up, turns
+from vandsim.sim.games.vandtia.cards import ANY_RANK, MOST_OF_A_RANK, copies, text
+from vandsim.sim.games.vandtia.moves import PASS, PICK_UP, STOP, TURN_CARD, number_laid, rank_laid
 from vandsim.sim.games.vandtia.options import RULEBOOK
-from vandsim.sim.games.vandtia.table import STACK, STUCK, SWAP, TAKE, WENT_OUT, Rules, Table
-from vandsim.sim.games.vandtia.view import View
+from vandsim.sim.games.vandtia.table import (
+    BEFORE_TURN,
+    CUT_IN,
+    FOLLOW,
+    PASSING,
+    STACK,
+    STUCK,
+    SWAP,
+    SWAP_AGAIN,
+    TAKE,
+    WENT_OUT,
+    Rules,
+    Table,
+    encode,
+)
+from vandsim.sim.games.vandtia.view import MEMORIES, View
 from vandsim.sim.text.cards import RANK_NAMES
 
-NAMED = {PICK_UP: "pick up the pile", TURN_CARD: "turn a card", STOP: "stop stacking"}
-HINT = "which is not a move here"
+NAMED_MOVES = {PICK_UP: "pick up the pile", TURN_CARD: "turn a card", STOP: "stop", PASS: "pass"}
+
+
+def scalar_step(game: Table, rules: Rules) -> None:
+    phase = game.phase
+    if phase == SWAP:
+        set_up.swap(game, rules)
+    elif phase == WENT_OUT:
+        between_turns.go_out(game, rules)
+    elif phase == STUCK:
+        between_turns.resolve_stuck(game, rules)
+    elif rules.pickup_takes_face_up and phase == TAKE:
+        between_turns.take_face_up(game, rules)
+    elif rules.stack_on_own and phase == STACK:
+        set_up.stack(game, rules)
+    elif rules.swap_again and phase == SWAP_AGAIN:
+        set_up.exchange(game, rules)
+    elif rules.refill_follows and phase == FOLLOW:
+        between_turns.follow(game, rules)
+    elif rules.cut_in and phase in (BEFORE_TURN, CUT_IN):
+        between_turns.see_to_cut_in(game, rules)
+    elif rules.has_fits and phase == PASSING:
+        between_turns.pass_turn(game, rules)
+    else:
+        set_up.offer_stacking(game, rules, 0)
 
 
 def describe_move(phase: int, move: int) -> str:
-    rank = rank_laid(move)
-    if phase == SWAP:
-        return f"put {text(move)} face up" if move & ANY_RANK == move else f"{move}, {HINT}"
-    if phase == TAKE:
-        return f"take the face-up {RANK_NAMES[move]}" if move in RANK_NAMES else f"{move}, {HINT}"
-    if move in NAMED:
-        return NAMED[move]
-    if not names_cards(move) or rank not in RANK_NAMES:
-        return f"{move}, {HINT}"
+    """Any number that a strategy returned, in words for its author."""
+    if phase == SWAP and move & ANY_RANK == move:
+        return f"put {text(move)} face up"
+    if move in NAMED_MOVES:
+        return "stop stacking" if (phase, move) == (STACK, STOP) else NAMED_MOVES[move]
+    given, (taken, number) = rank_laid(move), moves.place_taken(move)
+    if move == moves.exchange_for(given, taken, number):
+        return f"exchange {_cards(given, 1)} for the face-up {_cards(taken, number)}"
+    if phase == SWAP or not moves.names_cards(move):
+        return f"{move}, which is not a move here"
+    return _describe_cards_named(phase, given, number_laid(move))
+
+
+def _describe_cards_named(phase: int, rank: int, number: int) -> str:
+    """A move from `lay`, `stack_on` or `take_cards`."""
+    if rank not in RANK_NAMES:
+        call = f"stack_on({number}, {rank})" if phase == STACK else f"lay({rank}, {number})"
+        empty = " (0 is the rank that an empty set gives)" if rank == 0 else ""
+        return f"{call if number else rank}, where a rank must be from 2 to 15{empty}"
     if phase == STACK:
-        return f"stack {RANK_NAMES[rank]} on seat {seat_stacked_on(move)}"
-    if not number_laid(move):
-        return f"the bare rank {move}, where lay({move}) is the move"
-    return f"lay {text(copies(rank, number_laid(move)))}"
+        return f"stack {RANK_NAMES[rank]} on seat {number}"
+    if phase == TAKE:
+        return f"take the face-up {_cards(rank, number + 1)}"
+    if not number:  # the two are the same number
+        return f"lay({rank}, 0) or the bare rank {rank}, which lays no card. lay({rank}) lays one"
+    return f"lay {_cards(rank, number)}"
+
+
+def _cards(rank: int, number: int) -> str:
+    if rank in RANK_NAMES and 0 < number <= MOST_OF_A_RANK:
+        return text(copies(rank, number))
+    return f"{number} of rank {RANK_NAMES.get(rank, rank)}"
 
 
 def describe_view(view: View) -> str:
@@ -45,23 +92,8 @@ def describe_view(view: View) -> str:
     return (
         f"hand {text(view.hand)}; face up {text(view.face_up)}; "
         f"{view.hidden_size(view.seat)} hidden; pile {text(view.pile)}{top}; "
-        f"{view.stock_size} in the stock"
+        f"{view.stock_size} in the stock{'; a cover is due' if view.is_covering else ''}"
     )
-
-
-def scalar_step(game: Table, rules: Rules) -> None:
-    if game.phase == SWAP:
-        set_up.swap(game, rules)
-    elif game.phase == WENT_OUT:
-        turns.go_out(game, rules)
-    elif game.phase == STUCK:
-        game.phase = READY
-    elif game.phase == TAKE:
-        turns.take_face_up(game, rules)
-    elif game.phase == STACK:
-        set_up.stack(game, rules)
-    else:
-        set_up.offer_stacking(game, rules, 0)
 
 
 GAME = Game(
@@ -73,7 +105,7 @@ GAME = Game(
     mechanics=Mechanics(
         table=Table,
         rules=Rules,
-        view=view.View,
+        view=View,
         decisions=(
             Decision("play", PLAY, turns.is_legal_play),
             Decision("swap", SWAP, set_up.is_legal_swap, lambda rules: rules.swap),
@@ -84,14 +116,23 @@ GAME = Game(
                 turns.is_legal_play,
                 lambda rules: rules.chance_when_stuck or rules.voluntary_pickup,
             ),
-            Decision("take", TAKE, turns.is_legal_take, lambda rules: rules.pickup_takes_face_up),
+            Decision(
+                "take", TAKE, between_turns.is_legal_take, lambda rules: rules.pickup_takes_face_up
+            ),
+            Decision(
+                "exchange", SWAP_AGAIN, set_up.is_legal_exchange, lambda rules: rules.swap_again
+            ),
+            Decision(
+                "follow", FOLLOW, between_turns.is_legal_follow, lambda rules: rules.refill_follows
+            ),
+            Decision("cut_in", CUT_IN, between_turns.is_legal_cut_in, lambda rules: rules.cut_in),
         ),
-        encode=table.encode,
+        encode=encode,
         counters={"pick_ups": "pick_ups", "burns": "burns"},
         deal=set_up.deal,
         step=turns.take_turn,
         step_and_remember=memory.take_turn_and_remember,
-        memories=view.MEMORIES,
+        memories=MEMORIES,
         scalar_step=scalar_step,
         redeal_unseen=memory.redeal_unseen,
         describe_move=describe_move,

@@ -1,10 +1,24 @@
-"""What the players learn about each other's hands by watching. Nothing here uses a hidden fact."""
+"""What the players learn by watching, and dealing again the cards that one of them cannot place."""
 
+from vandsim.sim.compiler.structs import next_eight
 from vandsim.sim.engine.streams import UNSEEN, advanced, below, stream_for
-from vandsim.sim.games.vandtia.cards import RANKS, copies, count, only, size, stack_size, stacked
-from vandsim.sim.games.vandtia.moves import PICK_UP, TURN_CARD, number_laid, rank_laid
+from vandsim.sim.games.vandtia.cards import (
+    NO_RANK,
+    RANKS,
+    copies,
+    count,
+    only,
+    size,
+    stack_size,
+    stacked,
+)
+from vandsim.sim.games.vandtia.moves import PICK_UP, TURN_CARD, rank_laid
+from vandsim.sim.games.vandtia.pile import fitting
 from vandsim.sim.games.vandtia.table import Rules, Table
-from vandsim.sim.games.vandtia.turns import take_turn
+from vandsim.sim.games.vandtia.turns import make_move, number_allowed, refill
+
+MOST_ATTEMPTS = 20
+"""At dealing the unseen cards so that every hand lacks what it is known to lack."""
 
 
 def forget_all(game: Table) -> None:
@@ -13,29 +27,40 @@ def forget_all(game: Table) -> None:
 
 
 def take_turn_and_remember(game: Table, rules: Rules) -> None:
-    seat, move, hand, accepts = game.seat, game.move, game.hand[game.seat], game.accepts
-    dealt, pick_ups = game.dealt, game.pick_ups
-    take_turn(game, rules)
-    rank, number = rank_laid(move), number_laid(move) if hand else 0
-    kept = hand - copies(rank, number)
-    seen_taken = game.hand[seat] - kept if game.pick_ups > pick_ups else 0
-    remember_laid(game, seat, rank, number, 0 if move == TURN_CARD else game.dealt - dealt)
-    game.known[seat] += seen_taken
+    seat, move, hand = game.seat, game.move, game.hand[game.seat]
+    dealt, pick_ups, rank = game.dealt, game.pick_ups, rank_laid(move)
+    number = number_allowed(game, rules) if hand else 0
+    if rules.hand_with_face_up:
+        number = min(number, count(hand, rank))
     if (move == PICK_UP and not rules.voluntary_pickup) or (
         move == TURN_CARD and not rules.chance_any_time
-    ):  # the player had nothing that fitted
-        game.lacks[seat] = accepts if game.fresh[seat] else accepts | game.lacks[seat]
-        game.fresh[seat] = 0
+    ):
+        remember_stuck(game, fitting(game, rules))
+    drawn = make_move(game, rules)
+    kept = hand - copies(rank, number) + (drawn if rules.refill_at_turn_end else 0)
+    is_chance = rules.chance_when_stuck != 0 and move == TURN_CARD and hand != 0
+    remember_laid(game, seat, rank, number, game.dealt - dealt - is_chance)
+    game.known[seat] += game.hand[seat] - kept if game.pick_ups > pick_ups else 0
+
+
+def remember_stuck(game: Table, ranks: int) -> None:
+    """The seat to move has shown that it holds none of these ranks."""
+    seat = game.seat
+    game.lacks[seat] = ranks if game.fresh[seat] else ranks | game.lacks[seat]
+    game.fresh[seat] = 0
 
 
 def remember_laid(game: Table, seat: int, rank: int, number: int, drawn: int) -> None:
+    """`number` cards of `rank` were seen to leave the hand, and `drawn` unseen ones came to it."""
     expected = min(count(game.known[seat], rank), number)
     game.known[seat] -= copies(rank, expected)
     spent = number - expected if count(game.lacks[seat], rank) else 0
     game.fresh[seat] = min(max(game.fresh[seat] - spent, 0) + drawn, 15)
 
 
-MOST_ATTEMPTS = 20
+def refill_and_remember(game: Table, rules: Rules) -> None:
+    drawn = refill(game, rules, next_eight(game.deck, game.dealt))
+    remember_laid(game, game.seat, NO_RANK, 0, size(drawn))
 
 
 def unseen_cards(game: Table, rules: Rules) -> int:

@@ -22,8 +22,9 @@ from vandsim.sim.games.vandtia.moves import (
     rank_laid,
     seat_stacked_on,
 )
+from vandsim.sim.games.vandtia.pile import stock_size
 from vandsim.sim.games.vandtia.table import JUST_DEALT, STACK, SWAP, TAKE, Rules, Table
-from vandsim.sim.games.vandtia.turns import has_cards, stock_size
+from vandsim.sim.games.vandtia.turns import has_cards
 from vandsim.sim.text.cards import RANK_NAMES
 from vandsim.sim.text.spelling import counted
 

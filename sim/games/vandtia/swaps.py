@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from vandsim.sim.games.vandtia.cards import copies, ranks_of, size
-from vandsim.sim.games.vandtia.checks import ranks_in_pack
-from vandsim.sim.games.vandtia.table import encode, weaker_than
+from vandsim.sim.games.vandtia.cards import copies, ranks_of
+from vandsim.sim.games.vandtia.checks import strength_order as strength_order
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.errors import InputError
 
@@ -18,14 +17,10 @@ def set_of(ranks: Iterable[int]) -> int:
 
 
 def check_swap(rules: RuleSet) -> None:
+    if not rules["table_cards"]:
+        raise InputError("These rules have table_cards=0, so there is no swap to choose.")
     if not rules["swap"]:
         raise InputError("These rules have swap=false, so there is nothing to choose.")
-
-
-def strength_order(rules: RuleSet) -> list[int]:
-    """The ranks in the pack, weakest first."""
-    encoded = encode(rules, {})
-    return sorted(ranks_in_pack(rules), key=lambda rank: size(weaker_than(rank, encoded) // 15))
 
 
 def by_strength(cards: int, order: Sequence[int]) -> list[int]:

@@ -4,14 +4,36 @@ from dataclasses import dataclass
 
 from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.engine.view import BaseView
+from vandsim.sim.games.vandtia.between_turns import is_legal_take
 from vandsim.sim.games.vandtia.cards import RANKS, copies, count, size, stack_size
 from vandsim.sim.games.vandtia.memory import unseen_cards
-from vandsim.sim.games.vandtia.moves import PICK_UP, STOP, TURN_CARD, lay, stack_on
+from vandsim.sim.games.vandtia.moves import (
+    PASS,
+    PICK_UP,
+    STOP,
+    TURN_CARD,
+    exchange_for,
+    lay,
+    stack_on,
+    take_cards,
+)
+from vandsim.sim.games.vandtia.pile import (
+    accepted_on,
+    burns,
+    fitting,
+    is_covering,
+    ranks_that_fit,
+    stock_size,
+    with_play,
+)
 from vandsim.sim.games.vandtia.set_up import stackable
 from vandsim.sim.games.vandtia.table import (
+    CUT_IN,
+    FOLLOW,
     STACK,
     STUCK,
     SWAP,
+    SWAP_AGAIN,
     TAKE,
     Rules,
     Table,
@@ -19,11 +41,12 @@ from vandsim.sim.games.vandtia.table import (
     weakest,
 )
 from vandsim.sim.games.vandtia.turns import (
-    accepted_on,
     cards_left,
+    fewest_to_lay,
+    may_pass,
     may_pick_up,
     may_turn_card,
-    stock_size,
+    owed,
 )
 
 MEMORIES = frozenset({"known", "lacks", "fresh", "unseen", "play_out"})
@@ -44,7 +67,8 @@ class View(BaseView[Table, Rules]):
     @property
     def playable(self) -> int:
         """The cards that you may lay now, from your hand or else from your face-up cards."""
-        return self._game.playable if self._game.phase == PLAY else 0
+        phase = self._game.phase
+        return self._game.playable if phase in (PLAY, FOLLOW, CUT_IN) else 0
 
     @property
     def may_pick_up(self) -> bool:
@@ -55,6 +79,21 @@ class View(BaseView[Table, Rules]):
     def may_turn_card(self) -> bool:
         """Whether `TURN_CARD` is a legal move."""
         return self._is_turn and may_turn_card(self._game, self._rules)
+
+    @property
+    def may_pass(self) -> bool:
+        """Whether `PASS` is a legal move."""
+        return self._is_turn and may_pass(self._game, self._rules)
+
+    @property
+    def is_covering(self) -> bool:
+        """Whether you must cover the card that you have just laid."""
+        return self._is_turn and is_covering(self._game, self._rules)
+
+    @property
+    def stacks(self) -> int:
+        """In `stack` and `exchange`: your face-up cards that do not lie alone."""
+        return self._game.stacks[self._game.seat] if self._game.phase in (STACK, SWAP_AGAIN) else 0
 
     @property
     def pile(self) -> int:
@@ -74,7 +113,7 @@ class View(BaseView[Table, Rules]):
     @property
     def accepts(self) -> int:
         """The mask of the ranks that may go on the pile."""
-        return self._game.accepts
+        return fitting(self._game, self._rules)
 
     @property
     def burnt(self) -> int:
@@ -132,34 +171,66 @@ class View(BaseView[Table, Rules]):
         return strongest(cards, self._rules)
 
     def is_special(self, rank: int) -> bool:
-        """Whether a rank goes on anything: it resets, burns or is transparent."""
+        """Whether a rank resets, burns or is transparent."""
         return copies(rank, 1) & self._rules.special != 0
+
+    def burns(self, rank: int, number: int) -> bool:
+        """Whether laying `number` cards of `rank` would burn the pile."""
+        return burns(self._game, self._rules, rank, number, self.stock_size)
 
     def accepts_after(self, rank: int) -> int:
         """The mask of the ranks that could follow if you laid `rank` and nothing burnt."""
-        return accepted_on(rank, copies(rank, 1), self._game.accepts, self._rules)
+        game, rules, stock = self._game, self._rules, self.stock_size
+        table = with_play(game, rules, rank, 1, stock - owed(rules, size(self.hand) - 1, stock))
+        return ranks_that_fit(table, accepted_on(rank, copies(rank, 1), game.accepts, rules))
 
     def legal_moves(self) -> list[int]:
         """Every legal answer to the decision at hand."""
         phase = self._game.phase
         if phase == SWAP:
             return swaps(self.hand + self.face_up, self._rules.table_cards)
-        moves = []
+        moves = [STOP][:0]
         for rank in RANKS:
-            for number in range(count(self.playable, rank)):
-                moves.append(lay(rank, number + 1))
-            for seat in range(self.seats if phase == STACK else 0):
-                if count(self.stackable(seat), rank):
-                    moves.append(stack_on(seat, rank))
-            if phase == TAKE and count(self.face_up, rank):
-                moves.append(rank)
-        if phase == STACK:
+            self._add_moves_of(rank, moves)
+        if self._may_stop:
             moves.append(STOP)
         if self.may_turn_card:
             moves.append(TURN_CARD)
         if self.may_pick_up:
             moves.append(PICK_UP)
+        if self.may_pass:
+            moves.append(PASS)
         return moves
+
+    def _add_moves_of(self, rank: int, moves: list[int]) -> None:
+        game, rules, most = self._game, self._rules, count(self.playable, rank)
+        if most:
+            fewest = fewest_to_lay(game, rules, rank) if game.phase == PLAY else 1
+            for number in range(most if game.phase == CUT_IN else fewest, most + 1):
+                moves.append(lay(rank, number))
+        elif game.phase == STACK:
+            for seat in range(self.seats):
+                if count(self.stackable(seat), rank):
+                    moves.append(stack_on(seat, rank))
+        elif game.phase == TAKE:
+            for number in range(1, count(self.face_up, rank) + 1):
+                if is_legal_take(game, rules, take_cards(rank, number)):
+                    moves.append(take_cards(rank, number))
+        elif rules.swap_again and game.phase == SWAP_AGAIN and count(self.hand, rank):
+            self._add_exchanges_of(rank, moves)
+
+    def _add_exchanges_of(self, given: int, moves: list[int]) -> None:
+        for taken in RANKS:
+            if count(self.face_up - self.stacks, taken):
+                moves.append(exchange_for(given, taken, 1))
+            if count(self.stacks, taken):
+                moves.append(exchange_for(given, taken, count(self.stacks, taken)))
+
+    @property
+    def _may_stop(self) -> bool:
+        if self._game.phase == TAKE:
+            return self._rules.take_is_optional != 0
+        return self._game.phase in (STACK, SWAP_AGAIN, FOLLOW, CUT_IN)
 
     @property
     def _is_turn(self) -> bool:

@@ -17,7 +17,9 @@ USUAL = [
     for book in BOOKS
     for name, option in book.options.items()
     for value in option.usual[1:]
+    if name != "starter_card"  # the standard opening contradicts it
 ]
+MOST_PLAYERS = {"palace": 5}
 
 
 def label(value):
@@ -42,7 +44,11 @@ def test_rules_survive_every_way_of_storing_them(book, source):
 @pytest.mark.parametrize(("book", "preset"), PRESETS, ids=label)
 @pytest.mark.parametrize("players", range(2, 11))
 def test_a_preset_suits_every_table_without_warnings(book, preset, players):
-    assert book.resolve(preset, players=players).warnings == ()
+    if players > MOST_PLAYERS.get(preset, 10):
+        with pytest.raises(InputError, match="Too few cards"):
+            book.resolve(preset, players=players)
+    else:
+        assert book.resolve(preset, players=players).warnings == ()
 
 
 @pytest.mark.parametrize(("book", "preset"), PRESETS, ids=label)

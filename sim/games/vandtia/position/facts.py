@@ -9,8 +9,9 @@ from vandsim.sim.engine.seating import IN_ORDER, ring
 from vandsim.sim.games.vandtia.cards import copies, only, ranks_of, size, stacked
 from vandsim.sim.games.vandtia.checks import pack_size, ranks_with
 from vandsim.sim.games.vandtia.memory import unseen_cards
+from vandsim.sim.games.vandtia.pile import burns, clear_pile, put_on_pile, stock_size
 from vandsim.sim.games.vandtia.table import Rules, Table, encode, weaker_than, weakest
-from vandsim.sim.games.vandtia.turns import begin_turn, clear_pile, put_on_pile
+from vandsim.sim.games.vandtia.turns import begin_turn
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.positions.fields import cards_text
 from vandsim.sim.positions.position import (
@@ -99,7 +100,9 @@ def _build_pile(game: Table, rules: Rules, pile: Sequence[Card]) -> None:
                 f"The pile cannot be {cards_text(pile)}: the {name} does not go on "
                 f"{cards_text(pile[:index])}. List it from the bottom up, with the top card last."
             )
-        if put_on_pile(game, rules, card.rank, 1):
+        is_burnt = burns(game, rules, card.rank, 1, stock_size(game, rules))
+        put_on_pile(game, rules, card.rank, 1)
+        if is_burnt:
             cause = f"the {name}" if only(card.rank) & rules.burn else f"four {name}s in a run"
             raise InputError(
                 f"The pile cannot be {cards_text(pile)}: {cause} would have burnt it. "

@@ -1,0 +1,161 @@
+"""Vändtia's house rules for the deal, the swap and the opening, in the order of the rule sheet."""
+
+from collections.abc import Iterator
+
+from vandsim.sim.games.vandtia.checks import fewest_decks, opening_order
+from vandsim.sim.games.vandtia.sheet import Said, Sections
+from vandsim.sim.options.kinds import Number
+from vandsim.sim.options.option import ANY_VALUE, Option, choice, flag
+from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.text.cards import card_label
+from vandsim.sim.text.language import N_, _
+
+
+def has_table_cards(rules: RuleSet) -> bool:
+    return bool(rules["table_cards"])
+
+
+def _weakest_starts(rules: RuleSet) -> bool:
+    return bool(rules["opening"] != "dealer_left")
+
+
+def _weakness(rules: RuleSet, option: Option) -> Iterator[str]:
+    ranks = " ".join(map(card_label, opening_order(rules)))
+    yield option.sentence(rules[option.name], ranks=ranks)
+    if rules["jokers"]:
+        yield _("X is a joker.")
+
+
+_DEAL = (
+    Option(
+        "decks",
+        Number(1, 2, "deck", word="auto"),
+        "auto",
+        "Decks of 52 in the pack; auto is the fewest that cover the deal, jokers not counted.",
+        {
+            ANY_VALUE: N_(
+                "Shuffle {} of 52 cards. Suits do not matter, and ranks run from 2 up to ace."
+            )
+        },
+        usual=("2",),
+        automatic=fewest_decks,
+    ),
+    Option(
+        "jokers",
+        Number(0, 4, "joker"),
+        "0",
+        "Jokers in the pack: rank X, above the ace, transparent unless under reset or burn.",
+        {"0": "", ANY_VALUE: N_("Add {} to the pack.")},
+        usual=("2",),
+    ),
+    Option(
+        "table_cards",
+        Number(0, 6, "card"),
+        "3",
+        "Hidden cards dealt to each player, and as many face up. With none there is no swap.",
+        {
+            "0": N_("No cards are dealt to the table, so there is no swap."),
+            ANY_VALUE: N_("Deal each player {} face down (hidden), and as many face up on them."),
+        },
+        usual=("0", "2", "4"),
+    ),
+    Option(
+        "hand_size",
+        Number(2, 6, "card"),
+        "3",
+        "Cards dealt to each hand, and the size that it is refilled to.",
+        {ANY_VALUE: N_("Deal each player a hand of {}. The rest is the stock, face down.")},
+        usual=("2", "4", "5"),
+    ),
+)
+
+_SWAP = (
+    flag(
+        "swap",
+        True,
+        "Whether players may exchange hand and face-up cards before play.",
+        true=N_("In turn, each player may exchange any hand cards for their own face-up cards."),
+        false=N_("Nobody may exchange hand cards for face-up cards."),
+    ),
+    choice(
+        "swap_stacking",
+        "Whether hand cards may be stacked on face-up cards of their rank before play, and whose.",
+        off="",
+        own=N_(
+            "Then, once round the table, each player may lay a hand card on their own face-up "
+            "card of the same rank, refill, and repeat. At least one card must stay in hand."
+        ),
+        any=N_(
+            "Then, once round the table, each player may lay a hand card on anyone's face-up "
+            "card of the same rank, refill, and repeat. At least one card must stay in hand."
+        ),
+    ),
+    flag(
+        "swap_again",
+        False,
+        "Whether a player may also exchange cards while stacking. Needs swap_stacking.",
+        true=N_(
+            "While stacking, a player may also exchange a hand card for one of their own face-up "
+            "places, and takes all the cards that lie there. A card is stacked on the tallest "
+            "place of its rank. Nobody may stack or exchange more than 30 times."
+        ),
+        false="",
+    ),
+)
+
+_OPENING = (
+    choice(
+        "opening",
+        "Who starts, and whether they must lead their weakest rank: one card or more, or all.",
+        lowest_card=N_("Whoever holds the weakest hand card starts, and must lead that rank."),
+        lowest_holder=N_("Whoever holds the weakest hand card starts, and may lead any rank."),
+        dealer_left=N_("The player at the dealer's left starts, and may lead any rank."),
+        lowest_all=N_(
+            "Whoever holds the weakest hand card starts, and must lead every hand card of that "
+            "rank."
+        ),
+    ),
+    Said(
+        choice(
+            "opening_order",
+            "What is weakest for the opening: by strength, 2 3 … A X, or 3 4 … A 2 X.",
+            strength=N_("From weakest to strongest: {ranks}."),
+            two_low=N_("For the opening, from weakest to strongest: {ranks}."),
+            two_high=N_("For the opening, from weakest to strongest: {ranks}."),
+        ),
+        when=_weakest_starts,
+        by=_weakness,
+    ),
+    Said(
+        choice(
+            "opening_tie",
+            "Who starts if several hold the weakest card: by seat, by next card, or at random.",
+            seat=N_("On a tie, the first of those players from the dealer's left starts."),
+            next_card=N_(
+                "On a tie, compare those hands card by card, weakest first: the weaker hand "
+                "starts, and not one that runs out. Between equal hands, the first from the "
+                "dealer's left starts."
+            ),
+            random=N_("On a tie, one of those cards is picked at random, and its holder starts."),
+        ),
+        when=_weakest_starts,
+    ),
+    flag(
+        "starter_card",
+        False,
+        "Whether the top stock card starts the pile. Refused with a forced lead.",
+        true=N_(
+            "Before the first turn, the top card of the stock starts the pile. It decides what "
+            "fits and begins a run, but has no other power. If its rank burns, it leaves the "
+            "game and the pile starts empty."
+        ),
+        false="",
+    ),
+    N_("Play goes clockwise."),
+)
+
+SECTIONS: Sections = {
+    N_("Deal"): _DEAL,
+    N_("Swap"): [Said(option, when=has_table_cards) for option in _SWAP],
+    N_("Opening"): _OPENING,
+}
