@@ -37,8 +37,8 @@ Where the specification is silent:
   Whether a cut-in would finish is judged by the stock that the mover's refill would leave.
 - `fits` is asked about covers (`usual` is true) and forced leads too. A player whom it leaves
   nothing passes, and the duty lapses. A chance card is on offer beside a pass, as when stuck.
-- `fits` is not asked about a follow or a cut-in. A cut-in is offered by the run alone, and is an
-  ordinary play if `burns` then says no. `burns` sees the stock after any immediate refill.
+- `fits` is not asked about a follow or a cut-in. A cut-in is offered where `burns` says that it
+  would burn. `burns` sees the stock before the refill that follows the play.
 """
 
 from itertools import combinations, takewhile
@@ -126,6 +126,7 @@ class Vandtia:
         self.must_lead = None  # the rank of a forced opening lead
         self.covering = False
         self.laid = []  # the cards of this turn's play
+        self.is_burning = False  # whether that play burns the pile
         self.followers = 0  # how many cards of the latest refill may join it
         self.gone_out = []  # seats, in the order in which they went out
 
@@ -191,10 +192,12 @@ class Vandtia:
             return length >= 2
         return self.options["quads_burn"] and length >= 4
 
-    def play_burns(self, rank):
-        """The play is on the pile already."""
-        usual = self.power(rank) == "burn" or self.run_burns(rank, self.run())
-        return self.own_burns(self.table(), rank, usual) if self.own_burns else usual
+    def would_burn(self, rank, count, stock_size):
+        pile = self.pile
+        self.pile = pile + [rank] * count
+        table, self.pile = self.table()._replace(stock_size=stock_size), pile
+        usual = self.power(rank) == "burn" or self.run_burns(rank, table.run)
+        return self.own_burns(table, rank, usual) if self.own_burns else usual
 
     def may_not_finish(self, rank, burns):
         return rank in self.options["no_finish"] or (burns and self.options["no_finish_burn"])
@@ -439,10 +442,10 @@ class Vandtia:
             return False
         rank = self.pile[-1]
         count = (self.hands[seat] or self.face_up[seat]).count(rank)
-        if not count or not self.run_burns(rank, self.run() + count):
+        stock_size = len(self.stock) - self.cards_short(self.to_move)
+        if not count or not self.would_burn(rank, count, stock_size):
             return False
-        nothing_to_draw = len(self.stock) == self.cards_short(self.to_move)
-        finishes = count == self.cards_left(seat) and nothing_to_draw
+        finishes = count == self.cards_left(seat) and not stock_size
         return not (finishes and self.may_not_finish(rank, burns=True))
 
     def answer_cut_in(self, cuts_in):
@@ -469,7 +472,7 @@ class Vandtia:
 
     def may_follow(self, rank):
         allowed = self.options["refill_follows"] and not self.goes_singly(rank)
-        return allowed and not self.play_burns(rank)
+        return allowed and not self.is_burning
 
     def follow(self, count):
         if count:
@@ -492,14 +495,14 @@ class Vandtia:
 
     def land_on_pile(self, rank, count):
         """Returns the cards that the refill brought."""
+        self.is_burning = self.would_burn(rank, count, len(self.stock))
         self.pile += [rank] * count
         self.laid += [rank] * count
         refill_waits = self.options["refill"] == "turn_end" and self.hands[self.seat]
         return [] if refill_waits else self.refill()
 
     def settle_play(self):
-        rank = self.laid[-1]
-        burns = self.play_burns(rank)
+        rank, burns = self.laid[-1], self.is_burning
         if self.cards_left(self.seat) == 0 and self.may_not_finish(rank, burns):
             self.take_back_finish()
         elif burns:

@@ -4,12 +4,10 @@ A house rule is its declaration in `set_up_options` or `turn_options`, at its pl
 sheet, a field of `table.Rules`, and the rule that reads that field.
 """
 
-import functools
-
 from vandsim.sim.games.vandtia import set_up_options, turn_options
 from vandsim.sim.games.vandtia.checks import check, idle
 from vandsim.sim.games.vandtia.sheet import options_in, sheet_of
-from vandsim.sim.options.rulebook import Preset, Rulebook
+from vandsim.sim.options.rulebook import Preset, Rulebook, RuleSet
 from vandsim.sim.text.language import N_
 
 SECTIONS = {**set_up_options.SECTIONS, **turn_options.SECTIONS}
@@ -33,12 +31,21 @@ PRESETS = {
     ),
 }
 
+
+def sheet(rules: RuleSet) -> dict[str, list[str]]:
+    return sheet_of(SECTIONS, rules)
+
+
 RULEBOOK = Rulebook(
     "vandtia",
     options_in(SECTIONS),
     PRESETS,
     check,
     idle,
-    functools.partial(sheet_of, SECTIONS),
+    sheet,
     title="Vändtia",
+    commonest=(
+        *("chance_card", "voluntary_pickup", "goal", "opening", "opening_tie", "transparent"),
+        *("lower", "play_again", "skip", "swap_stacking", "no_finish"),
+    ),
 )

@@ -58,7 +58,7 @@ def fitting(game: Table, rules: Rules) -> int:
 
 
 def burns(game: Table, rules: Rules, rank: int, number: int, stock: int) -> bool:
-    """Whether these cards would burn the pile. Rule 7: a burn rank does, and so do four in a run."""
+    """Whether these cards would burn the pile. Rule 7: a burn rank does, or four in a run."""
     table, cards = with_play(game, rules, rank, number, stock), copies(rank, number)
     by_quads = rules.quads_burn != 0 and table.run >= 4
     by_pair = cards & rules.pair_burns != 0 and table.run >= 2

@@ -377,7 +377,8 @@ _WINNING = (
         "none",
         "Ranks that a player may not go out on.",
         N_(
-            "Nobody may go out on {}. Such a play has no effect: the player picks it up with the pile."
+            "Nobody may go out on {}. Such a play has no effect: the player picks it up with the "
+            "pile."
         ),
         "2,10",
         "2,10,A",

@@ -252,7 +252,7 @@ def plays_again(rules: Rules, powers: int, is_burnt: bool) -> bool:
 def end_turn(
     game: Table, rules: Rules, powers: int, number: int, is_again: bool, is_out: bool
 ) -> None:
-    """Let a play of `number` cards act. `powers` has some of them, or none if they have no power."""
+    """Let a play of `number` cards act. `powers` has some of them, or none if they do nothing."""
     times = number if rules.effects_per_card else 1
     if powers & rules.reverse and times & 1:
         game.following, game.preceding = game.preceding, game.following

@@ -39,6 +39,10 @@ class Bridge(ABC):
     def encoded(self, move):
         """The oracle's move as the engine's number."""
 
+    def taken_as(self, number):
+        """The move that the rules make of a strategy's answer, where they correct it."""
+        return number
+
     @abstractmethod
     def near_misses(self):
         """Numbers that look like moves here, most of them illegal."""

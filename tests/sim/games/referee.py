@@ -93,10 +93,10 @@ class Referee:
             self.compare_legal_moves(table, rules, sorted(moves))
             self.compare_view(table, rules)
             table.phase = shown_phase
-            self.compare_strategy(moves[table.move], legal)
+            self.compare_strategy(moves[self.bridge.taken_as(table.move)], legal)
             if self.rng.random() < self.whims:
                 table.move = self.rng.choice(list(moves))
-            self.apply(moves[table.move], legal)
+            self.apply(moves[self.bridge.taken_as(table.move)], legal)
 
     def begin(self, table):
         self.seating = [table.players >> 4 * seat & 15 for seat in range(table.seats)]
@@ -127,7 +127,7 @@ class Referee:
         self.lists[LISTED] = self.lists[ALLOWED] = 0
         assert self.examine(address_of(table), address_of(rules), self.lists.ctypes.data) == 0
         assert sorted(self.list_at(LISTED)) == legal
-        assert sorted(set(self.list_at(ALLOWED))) == legal
+        assert sorted(set(map(self.bridge.taken_as, self.list_at(ALLOWED)))) == legal
 
     def list_at(self, start):
         return self.lists[start + 1 :][: self.lists[start]].tolist()

@@ -18,6 +18,12 @@ def test_the_defaults():
         **{"decks": 1, "jokers": 0, "hand_size": 3, "table_cards": 3, "turn_limit": 1000},
         **{"reset": ["2"], "burn": ["10"], "no_finish": [], "goal": "first_out"},
         **{"swap_stacking": "off", "chance_card": "off", "opening": "lowest_card"},
+        **dict.fromkeys(["swap_again", "starter_card", "no_finish_burn", "cut_in"], False),
+        **dict.fromkeys(["face_up_singly", "hand_with_face_up", "refill_follows"], False),
+        **{name: [] for name in ["lay_singly", "cover", "pair_burns"]},
+        **{"opening_order": "strength", "opening_tie": "seat", "on_anything": "auto"},
+        **{"effects_per": "play", "refill": "at_once", "after_pickup": "next"},
+        "chance_on_empty": True,
     }
 
 
@@ -29,6 +35,10 @@ def test_the_presets():
         "swedish": {"chance_card": "when_stuck", "swap_stacking": "own", "no_finish": "2,10"},
         "shithead": shithead,
         "backpacker": shithead | powers,
+        "palace": {
+            **{"goal": "last_left", "lower": "9", "voluntary_pickup": "true"},
+            **{"hand_size": "6", "table_cards": "6", "opening_tie": "random"},
+        },
     }
 
 
@@ -58,6 +68,10 @@ def test_decks_cover_the_deal(changes, players, decks):
         ("burn=9,10 lower=9", 3, "9 is already a burn rank.*burn=10,"),
         ("jokers=2 lower=X", 3, "joker .* cannot be a lower rank"),
         (f"no_finish={ALL_BUT_10},10", 3, "nobody could go out"),
+        (f"no_finish={ALL_BUT_10} no_finish_burn=true", 3, "no_finish_burn.* no_finish .*nobody"),
+        ("starter_card=true", 3, "starter_card=true contradicts opening=lowest_card"),
+        ("starter_card=true opening=lowest_all", 3, "starter_card=true .* opening=lowest_all"),
+        ("refill=turn_end refill_follows=true", 3, "refill_follows=true .* refill=turn_end"),
     ],
 )
 def test_impossible_rules_are_refused(changes, players, message):
@@ -84,6 +98,19 @@ def test_impossible_rules_are_refused(changes, players, message):
         (f"reset={ALL_BUT_10} chance_card=when_stuck", 3, "chance_card=when_stuck", "reset=2"),
         (f"reset={ALL_BUT_10} pickup_takes_face_up=on", 3, "pickup_takes_face_up=true", "reset=2"),
         (f"reset=none burn={ALL_BUT_10},10 quads_burn=no", 3, "quads_burn=false", "burn=10"),
+        ("swap_again=true", 3, "swap_again=true", "swap_stacking=own"),
+        ("table_cards=0 swap_stacking=own", 3, "swap_stacking=own", "table_cards=1"),
+        ("table_cards=0 face_up_singly=true", 3, "face_up_singly=true", "table_cards=1"),
+        ("opening=dealer_left opening_tie=random", 3, "opening_tie=random", "opening=lowest_all"),
+        ("burn=none opening_order=two_high", 3, "opening_order=two_high", "burn=10"),
+        ("on_anything=2,10", 3, "on_anything=2,10", "reset=2,5"),
+        ("cover=2,10", 3, "cover=10", "burn=9"),
+        ("cover=8 skip=8", 3, "skip=8", "cover=2"),
+        ("pair_burns=10", 3, "pair_burns=10", "burn=9"),
+        ("effects_per=card", 3, "effects_per=card", "reverse=9"),
+        ("cut_in=true quads_burn=false", 3, "cut_in=true", "pair_burns=A"),
+        ("chance_on_empty=false", 3, "chance_on_empty=false", "chance_card=any_time"),
+        ("lay_singly=all refill_follows=true", 3, "refill_follows=true", "lay_singly=2"),
     ],
 )
 def test_an_option_without_effect_gets_one_warning(changes, players, idle, cure):
