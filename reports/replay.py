@@ -131,23 +131,23 @@ def _event(deed: Deed) -> dict[str, Any]:
         "action": deed.action,
         "cards": None if deed.cards is None else list(deed.cards),
         "count": deed.unseen or len(deed.cards or ()),
-        "text": _sentences([deed]),
+        "text": sentences([deed]),
     }
 
 
-def _sentences(deeds: list[Deed]) -> str:
+def sentences(deeds: list[Deed]) -> str:
     """What one seat does in a row makes one sentence."""
-    sentences = []
+    told = []
     for seat, own in groupby(deeds, key=lambda deed: deed.seat):
         words = list(shortened(own))
-        sentences.append(" ".join(words) if seat is None else f"Seat {seat} {listed(words)}.")
-    return " ".join(sentences)
+        told.append(" ".join(words) if seat is None else f"Seat {seat} {listed(words)}.")
+    return " ".join(told)
 
 
 def _line_of_turn(turn: int, steps: list[Step]) -> Line:
     deeds = [deed for step in steps for deed in step.deeds]
     aside = steps[-1].holdings[deeds[0].seat or 0]
-    return Line(f"{turn:{TURN_WIDTH}}  {_sentences(deeds)}", aside)
+    return Line(f"{turn:{TURN_WIDTH}}  {sentences(deeds)}", aside)
 
 
 def _lines_between_turns(step: Step) -> Iterator[Line]:
@@ -156,9 +156,9 @@ def _lines_between_turns(step: Step) -> Iterator[Line]:
     for seat, group in groupby(step.deeds, key=lambda deed: deed.seat):
         deeds = list(group)
         if deeds[0].action == "deal":
-            yield from (Line(""), Line(_sentences(deeds), is_heading=True))
+            yield from (Line(""), Line(sentences(deeds), is_heading=True))
             held = [(each, cards) for each, cards in enumerate(step.holdings) if cards]
             yield from (Line(f"{margin}Seat {each}: {cards}") for each, cards in held)
         else:
             aside = "" if seat is None or is_scoring else step.holdings[seat]
-            yield Line(margin + _sentences(deeds), aside)
+            yield Line(margin + sentences(deeds), aside)

@@ -1,9 +1,8 @@
 """One game, stepped a decision at a time."""
 
 import copy
-import itertools
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from numbers import Integral
 from typing import Any, NamedTuple, Self, Unpack
 
@@ -11,15 +10,16 @@ from vandsim.api._inputs import read_rules, read_seed
 from vandsim.api._keywords import RuleKeywords, takes
 from vandsim.api._run import FRESH_SEEDS, current_listener
 from vandsim.api.lineup import StrategyLike, line_up
+from vandsim.sim.engine.job import Control
 from vandsim.sim.engine.match import Match
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.engine.seating import entry
 from vandsim.sim.engine.stepping import Tables
-from vandsim.sim.games.narrator import Deed, narrator_for
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.running.settings import MAX_GAMES
+from vandsim.sim.running.settings import MAX_GAMES, patience
+from vandsim.sim.running.threads import call_with_watchdog
 from vandsim.sim.text.cards import MIN_SEATS
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.errors import InputError, RunError
 from vandsim.sim.text.spelling import shown
 
 
@@ -52,6 +52,9 @@ class GameState:
         StrategyError: A strategy failed, here or in `apply`.
     """
 
+    _observer: Callable[[Any], None] | None = None
+    """For a subclass that tells the game; see `Tables.deal`."""
+
     @takes(RuleKeywords)
     def __init__(
         self,
@@ -78,9 +81,8 @@ class GameState:
         match = Match(read_rules(chosen, seats, shared), seated, self.seed, fixed_seats)
         outside = [player for player in range(seats) if given[player % len(given)] is None]
         self._tables: Tables = Tables(match, 1, outside, current_listener().compiling)
-        self._past: list[Any] = []
-        """The table as it was before each move or scalar phase."""
-        self._tables.deal([number], observer=self._past.append)
+        self._may_hang = not debug and not all(each.source.is_built_in for each in seated)
+        self._advance(self._tables.deal, number)
 
     @property
     def seat(self) -> int | None:
@@ -111,17 +113,15 @@ class GameState:
         Raises:
             InputError: The move is not legal. The game is as it was.
         """
-        if not isinstance(move, Integral) or move not in self.view().legal_moves():
+        if move not in self.view().legal_moves() or not isinstance(move, Integral):
             legal = "; ".join(f"{each} ({words})" for each, words in self.legal_moves().items())
             raise InputError(f"{shown(move)} is not a legal move. Legal: {legal}.")
-        passed: list[Any] = []
-        self._tables.apply([move], observer=passed.append)
-        self._past += passed
+        self._advance(self._tables.apply, move)
 
     def copy(self) -> Self:
         """The same game, hidden cards and all, to be played on without changing this one."""
         twin = copy.copy(self)
-        twin._tables, twin._past = self._tables.copy(), list(self._past)
+        twin._tables = self._tables.copy()
         return twin
 
     def __deepcopy__(self, memo: object) -> Self:
@@ -140,8 +140,16 @@ class GameState:
             [table.score[seat] for seat in range(table.seats)],
         )
 
-    def _deeds(self, watcher: int | None, since: int = 0) -> list[list[Deed]]:
-        """What came of each entry of `_past` from `since` on, as the seat `watcher` saw it."""
-        narrator = narrator_for(self._tables.match.rules.game, self._tables.rules, watcher)
-        tables = self._past + ([] if self.seat is None else [self._tables.table(0)])
-        return [list(narrator.between(*pair)) for pair in itertools.pairwise(tables[since:])]
+    def _advance(self, step: Callable[..., object], word: int) -> None:
+        """Deal or apply. A user's compiled strategy may never answer, so it gets a watchdog."""
+        own = self._tables.control
+
+        def work(control: Control) -> None:
+            control.fine_progress = lambda: own.progress
+            control.explain_stall = lambda: (own.explain_stall or RunError)()
+            step([word], observer=self._observer)
+
+        if self._may_hang:
+            call_with_watchdog(work, patience())
+        else:
+            work(Control())

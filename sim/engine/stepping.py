@@ -8,7 +8,7 @@ import copy
 import functools
 import threading
 from collections.abc import Callable, Iterable
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,7 +26,7 @@ from vandsim.sim.compiler.primitives import (
 from vandsim.sim.compiler.structs import Layout, Struct, address_of, copy_struct, struct_at
 from vandsim.sim.engine.buffers import JobBuffers
 from vandsim.sim.engine.faults import FaultError, Faults
-from vandsim.sim.engine.job import DEALT, DONE, ILLEGAL, JOB, POSITION, Control, Job, StoppedError
+from vandsim.sim.engine.job import DEALT, DONE, ILLEGAL, JOB, POSITION, Control, Job
 from vandsim.sim.engine.kernels import OnCompile, quietly
 from vandsim.sim.engine.lane import DECISIONS_END, EMPTY, IDLE, NO_MOVE, OVER, PLAY, READY
 from vandsim.sim.engine.lane import player_to_move as mover
@@ -37,7 +37,9 @@ from vandsim.sim.engine.outcomes import Column, Outcomes
 from vandsim.sim.engine.play_outs import any_decision
 from vandsim.sim.engine.seating import is_among, rotated
 from vandsim.sim.engine.streams import deal_key
-from vandsim.sim.text.errors import InputError, StrategyError
+from vandsim.sim.text.errors import InputError
+
+E = TypeVar("E", bound=BaseException)
 
 ASK = -2
 """In place of a move: let the player's own strategy decide this once."""
@@ -75,6 +77,7 @@ class Tables:
         on_compile: Is told of any kernel that must be compiled.
 
     Attributes:
+        control: Shows a watchdog the progress of a step.
         rows: A row of words for each table, laid out by `row_layout`, for kernels to read.
         numbers: The number of each table's game.
         outcomes: A row for each table, which holds once its game is over.
@@ -207,7 +210,8 @@ class Tables:
             step.which, step.words = address_of_array(tables), address_of_array(words)
             buffers.job.observer = (shows + noting)[0].address if shows or noting else NO_KERNEL
             faults = Faults(buffers, 0, None)
-            self.control.explain_stall, self.control.fine_progress = faults.stall, faults.progress
+            self.control.explain_stall = lambda: self._numbered(faults.stall(), tables)
+            self.control.fine_progress = faults.progress
             try:
                 status = self._run(buffers.address)
             finally:
@@ -216,18 +220,20 @@ class Tables:
             if status == ILLEGAL and not job.asked:
                 raise self._refusal(int(tables[job.deal]), int(words[job.deal]))
             if status != DONE:
-                error = StoppedError() if self.control.stopped else faults.explain(status, shows)
-                if isinstance(error, FaultError):
-                    number = self.numbers[tables[place_of(job, error.table)]]
-                    told = error.told_of(f"game {number} of seed {self.match.seed}")
-                    raise StrategyError(told) from error.__cause__
-                raise error
+                raise self._numbered(faults.explain(status, shows), tables)
             ended = np.flatnonzero(self.column("phase")[tables] == OVER)
             self.outcomes.rows[tables[ended]] = buffers.rows[ended]
 
     def _show(self, observer: Callable[[Any], None], job: Address, lane: int, _: int) -> int:
         observer(self._copy_of(self.cache.layouts.tables, self._buffers.job.batch, lane))
         return self._note_move(job, lane)
+
+    def _numbered(self, error: E, tables: Column) -> E:
+        """Give a strategy's fault its game's own number, in place of the one in the job."""
+        if isinstance(error, FaultError):
+            number = self.numbers[tables[place_of(self._buffers.job, error.table)]]
+            error.args = (error.told_of(f"game {number} of seed {self.match.seed}"),)
+        return error
 
     def _refusal(self, index: int, move: int) -> InputError:
         table = self.table(index)

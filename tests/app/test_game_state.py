@@ -1,8 +1,11 @@
 """`vandsim.GameState`, the public way to step through one game."""
 
+import threading
+
 import pytest
 
 import vandsim
+from tests.sim.engine.matches import plain_python
 from vandsim.strategies.vandtia import lay
 
 
@@ -57,3 +60,16 @@ def test_an_opponents_fault_names_the_game():
     game = vandsim.GameState("vandtia", [None, play], seed=1, number=5, debug=True)
     with pytest.raises(vandsim.StrategyError, match=r"(?s)illegal move.*game 5 of seed 1"):
         play_on(game)
+
+
+def test_an_opponent_that_never_answers_is_given_up(monkeypatch):
+    monkeypatch.setattr("vandsim.api.game.patience", lambda: 0.2)
+    released = threading.Event()
+
+    def swap(view):
+        released.wait(60)
+        return view.face_up
+
+    with plain_python(), pytest.raises(vandsim.StrategyError, match="never answered"):
+        vandsim.GameState("vandtia", [{"swap": swap}, None], seed=1)
+    released.set()
