@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vandsim.api._inputs import Size, read_folder, read_seed, read_size, warn_of
+from vandsim.api._inputs import Size, read_folder, read_seed, read_size, warn_of, with_code
 from vandsim.api.lineup import line_up, load_players
 from vandsim.api.simulate import DEFAULT_GAMES
 from vandsim.sim.games.registry import Game, find_game
@@ -25,7 +25,8 @@ from vandsim.sim.text.toml import read_toml
 
 MAX_SIMULATIONS = 500
 FILE_KEYS = ("game", "seed", "out", "simulation")
-ENTRY_KEYS = ("rules", "rule", "players", "strategies", "games", "precision", "fixed_seats", "name")
+RULE_KEYS = ("rules", "rule", "rule_code")
+ENTRY_KEYS = (*RULE_KEYS, "players", "strategies", "games", "precision", "fixed_seats", "name")
 Settings = Mapping[str, Any]
 
 
@@ -165,11 +166,15 @@ class _Reader:
                 fixed_seats = bool(Flag().read(settings.get("fixed_seats", False)))
         names = names or [self._game.reference]
         players = max(len(names), MIN_SEATS) if players is None else players
-        label = " ".join([_rules_label(rules), *changes])
+        code = settings.get("rule_code")
+        label = " ".join([_rules_label(rules), *changes, *([str(code)] if code else [])])
         cell = f"rules {shown(label)}, players {shown(players)}, {shown(' '.join(names))}"
         with _at(f"{place}, {cell}" if place else cell):
             seated = line_up(self._game, [self._player(name) for name in names], players)
             rule_set = self._game.rulebook.resolve(self._rules(rules), changes, players=players)
+            rule_set = with_code(
+                rule_set, self._path(str(code)) if code else None, debug=self._debug
+            )
         return Entry(title, label, " v ".join(names), rule_set, seated, fixed_seats, size)
 
     def _rules(self, given: Any) -> RulesLike:

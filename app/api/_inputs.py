@@ -5,13 +5,15 @@ import re
 import sys
 import warnings
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from types import FrameType
 from typing import NamedTuple
 
 from vandsim.api._keywords import Folder, RuleKeywords
-from vandsim.sim.games.registry import Game
+from vandsim.sim.games.registry import Game, find_game
 from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.players.rule_code import RuleCode
 from vandsim.sim.running.settings import MAX_GAMES
 from vandsim.sim.text.errors import InputError, RuleWarning
 from vandsim.sim.text.numbers import read_amount, read_whole_number
@@ -83,11 +85,20 @@ def read_folder(value: Folder) -> Path:
         raise InputError(f"Cannot tell whose home folder {shown(name)} is in.") from None
 
 
-def read_rules(game: Game, players: int, shared: RuleKeywords) -> RuleSet:
+def read_rules(game: Game, players: int, shared: RuleKeywords, *, debug: bool = False) -> RuleSet:
     """The rules in force, after a warning for each option that has no effect."""
     rule_set = game.rulebook.resolve(shared["rules"], shared["rule"], players=players)
+    rule_set = with_code(rule_set, shared["rule_code"], debug=debug or bool(shared.get("debug")))
     warn_of(rule_set.warnings)
     return rule_set
+
+
+def with_code(rules: RuleSet, file: Folder | None, *, debug: bool = False) -> RuleSet:
+    """The rules with the rule code in `file`, if one is given, in place of any that they have."""
+    if file is not None:
+        rules = replace(rules, code=RuleCode.read(find_game(rules.game), file, debug=debug))
+    rules.functions  # noqa: B018 (refuses a saved run's code before anything is written)
+    return rules
 
 
 def warn_of(sentences: Iterable[str]) -> None:

@@ -38,6 +38,10 @@ class RuleKeywords(TypedDict, total=False):
         Keyword("A preset, or a TOML file of options. By default the standard.", "PRESET|FILE"),
     ]
     rule: Annotated[Changes, Keyword("Options on top of that, one each.", "NAME=VALUE", ())]
+    rule_code: Annotated[
+        str | os.PathLike[str] | None,
+        Keyword("A .py file with your own rule for what fits or burns. It is run.", "FILE"),
+    ]
 
 
 class LanguageKeyword(TypedDict, total=False):

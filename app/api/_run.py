@@ -108,7 +108,7 @@ def perform(
         "seed": run.seed,
         "settings": dict(settings),
     }
-    folder = RunFolder(run.folder, identity, run.resume, run.force) if run.folder else None
+    folder = run.folder and RunFolder(run.folder, identity, run.resume, run.force, strategies)
     runner = Runner(run, folder)
     command = ["vandsim", kind.kind, *arguments, *flags({"seed": run.seed})]
     with folder or nullcontext():

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TypeAlias, Unpack
 
-from vandsim.api._inputs import Amount, read_rules, read_size, warn_of
+from vandsim.api._inputs import Amount, read_rules, read_size, warn_of, with_code
 from vandsim.api._keywords import StudyKeywords, takes
 from vandsim.api._run import perform, read_settings
 from vandsim.api.lineup import StrategyLike, line_up
@@ -13,6 +13,7 @@ from vandsim.reports.compare.result import BASE, ComparisonResult
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.naming import preset_of, rule_flags
 from vandsim.sim.options.rulebook import RuleSet, RulesLike
+from vandsim.sim.players.rule_code import is_code_file
 from vandsim.sim.studies import StudyOutput
 from vandsim.sim.studies import compare as study
 from vandsim.sim.text.commands import flags
@@ -22,14 +23,15 @@ from vandsim.sim.text.spelling import match, shown, tidy
 Variants: TypeAlias = RulesLike | Iterable[RulesLike] | Mapping[str, RulesLike]
 
 
-def read_variants(base: RuleSet, variants: Variants) -> list[tuple[str, RuleSet]]:
+def read_variants(base: RuleSet, variants: Variants, debug: bool) -> list[tuple[str, RuleSet]]:
     """Each variant's name and rules, after a warning for each option that has no effect."""
     found = []
     for name, variant in _with_names(base, variants):
         if variant is None or (isinstance(variant, str) and not tidy(variant)):
             raise InputError("A variant is empty. Give a preset, a file or NAME=VALUE pairs.")
         try:
-            rules = base.variant(variant)
+            file = variant if is_code_file(variant) else None
+            rules = with_code(base if file else base.variant(variant), file, debug=debug)
         except InputError as error:
             raise InputError(f"In the variant {shown(name or variant)}: {error}") from None
         name = name or variant_text(base, rules)
@@ -82,13 +84,15 @@ def variant_text(base: RuleSet, rules: RuleSet) -> str:
     """What `--variant` must say to give `rules` anywhere, without any file they were read from."""
     if preset := preset_of(rules):
         return preset
+    if rules.code and rules.code != base.code:
+        return rules.code.path
     # As `rule_flags` gives the base: an automatic option then follows the others.
     typed_base = base.rulebook.resolve(None, base.differences(), players=base.players)
     options = base.rulebook.options
     changed = [name for name in options if rules[name] != base[name]] or list(rules.differences())
     pairs = {name: rules.text(name) for name in changed}
     with suppress(InputError):
-        if typed_base.changed(pairs) == rules:
+        if typed_base.changed(pairs).values == rules.values:
             return _joined(pairs)
     return _joined(pairs | {name: rules.text(name) for name in options if options[name].automatic})
 
@@ -122,7 +126,8 @@ def compare(
         strategies: One for each seat. By default, the game's reference strategy against itself
             with `mistakes=0.2`.
         variants: A list, or a mapping from names of your own. A preset or a file replaces the
-            base rules; "NAME=VALUE" pairs, or a mapping of options, change them.
+            base rules; "NAME=VALUE" pairs, or a mapping of options, change them; a .py file is
+            rule code to play them with.
         each_rule: Also change one option at a time, through its usual values, and rank by effect.
         games: Under each set of rules. By default one million, or fewer if that would take long.
         precision: Instead of `games`: enough for every rate and edge, and every change in one, to
@@ -140,7 +145,7 @@ def compare(
     usual = [chosen.reference, f"{chosen.reference}:mistakes={YARDSTICK_MISTAKES}"]
     seated = line_up(chosen, strategies or usual, players, debug=run.debug)
     base = read_rules(chosen, len(seated), shared)
-    given = read_variants(base, variants)
+    given = read_variants(base, variants, run.debug)
     tried = [*given, *(single_changes(base) if each_rule else ())]
     if not tried:
         raise InputError(
@@ -156,7 +161,14 @@ def compare(
         for name, (_, each) in zip(names, tried, strict=True)
     ]
     task = study.Comparison(tables, seated, run.seed, fixed_seats)
-    options = {"variant": [variant_text(base, each) for _, each in given]} | switches
+    # Pairs would keep the base's rule code, which a rule file drops.
+    typed = [
+        os.path.abspath(name)  # noqa: PTH100
+        if base.code and not each.code and os.path.isfile(name)  # noqa: PTH113
+        else variant_text(base, each)
+        for name, each in given
+    ]
+    options = {"variant": typed} | switches
     arguments = [*rule_flags(base), *flags(options | size._asdict())]
     return perform(
         run,

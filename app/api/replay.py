@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Unpack
 
 import vandsim
@@ -45,14 +46,14 @@ def replay(
 
     Args:
         run: A saved run's folder, or a result. Or else "vandtia" or "vandatta", with the
-            `strategies`, `seed`, `players`, `rules`, `rule` and `fixed_seats` of `simulate`.
+            `strategies`, `seed`, `players`, rules and `fixed_seats` of `simulate`.
         strategies: After a folder or result: those of its strategies that cannot be found by name.
         game: The game's number, from 0.
         seat: Show only what the player in this seat could see. By default, all cards.
         table: Which of the run's tables, by name or number, if it had several.
-        stored_source: Run the copies of strategy files that the run keeps. They are code, and run
-            with your rights.
-        debug: Run your own strategies as plain Python, for print and breakpoints.
+        stored_source: Run the copies of strategy files and rule code that the run keeps. They are
+            code, and run with your rights.
+        debug: Run your own strategies and rule code as plain Python, for print and breakpoints.
 
     Returns:
         The game. If a strategy failed in it, the game up to there, and `fault` says how.
@@ -61,7 +62,7 @@ def replay(
         InputError: Something given cannot be used, or a strategy has changed since the run.
     """
     number, warnings = _whole(game, "The game's number", MAX_GAMES), []
-    setting = {"seed": seed, "players": players, **shared, "lang": None}
+    setting = {"seed": seed, "players": players, **shared, "lang": None, "rule_code": None}
     if chosen := _game_named(run, seed):
         _refuse({"table": table, "stored_source": stored_source}, "goes with a saved run's folder")
         match = _described(
@@ -72,7 +73,7 @@ def replay(
         result = run if isinstance(run, Result) else load(run)
         played = _table(result, table)
         _whole(number, "In this run, the game's number", played.games)
-        match = _recalled(result, played, strategies, stored_source, debug)
+        match = _saved(result, played, strategies, shared["rule_code"], stored_source, debug)
         if (version := result.record.version) != vandsim.__version__:
             warnings.append(f"The run was played by vandsim {shown(version)}, not by this version.")
     watcher = None if seat is None else _whole(seat, "The seat", len(match.players))
@@ -112,7 +113,7 @@ def _described(
     if not strategies:
         strategies, players = [game.reference], MIN_SEATS if players is None else players
     seated = line_up(game, strategies, players, debug=debug)
-    rule_set = read_rules(game, len(seated), shared)
+    rule_set = read_rules(game, len(seated), shared, debug=debug)
     return Match(rule_set, seated, _any_seed(seed), bool(fixed_seats))
 
 
@@ -137,25 +138,31 @@ def _table(result: Result, name: str | int | None) -> PlayedMatch:
     raise InputError(f"This run {fault}. Give --table a name or its number: {choices}.")
 
 
-def _recalled(
+def _saved(
     result: Result,
     played: PlayedMatch,
     strategies: Sequence[StrategyLike],
+    rule_code: Folder | None,
     stored_source: bool,
     debug: bool,
 ) -> Match:
+    rules = played.rules
+    if rule_code is not None and not rules.code:
+        raise InputError("--rule-code cannot be given: the run was played without rule code.")
     offered = load_players(result.game, strategies, debug=debug)
     loader = loader_for(result.game, debug=debug)
     finder = Finder(loader, result.folder, offered, bool(stored_source))
     try:
         distinct = {each["label"]: each for each in played.strategies}
         found = {label: finder.player(each) for label, each in distinct.items()}
+        if rules.code:
+            rules = replace(rules, code=finder.rule_code(rules.code, rule_code))
     except InputError:
         raise
     except (*MALFORMED, SyntaxError) as error:
         raise InputError("The run's record of its strategies is damaged.") from error
     seated = [found[each["label"]] for each in played.strategies]
-    return Match(played.rules, seated, played.seed, played.fixed_seats)
+    return Match(rules, seated, played.seed, played.fixed_seats)
 
 
 def _whole(value: object, what: str, limit: int) -> int:

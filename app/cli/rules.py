@@ -53,6 +53,7 @@ def command(
     game: str,
     rules: str | None,
     rule: tuple[str, ...],
+    rule_code: str | None,
     players: int | None,
     ask: bool,
     list_options: bool,
@@ -75,6 +76,10 @@ def command(
     """
     table = MIN_SEATS if players is None else players
     in_force = find_game(game).rulebook.resolve(rules, rule, players=table)
+    if rule_code is not None:
+        from vandsim.api._inputs import with_code
+
+        in_force = with_code(in_force, rule_code)
     rule_file = write.expanduser() if write else _unused_name(in_force) if ask else None
     sheets = _sheet_files(out.expanduser()) if out else []
     # Nothing is asked or written until it is known that all of it can be.
@@ -85,6 +90,8 @@ def command(
         in_force = _ask(start, rule_file, force=force, err=as_json).changed(players=table)
     at_table = in_force if players else _at_any_table(in_force)
     warnings = tuple(each for each in in_force.warnings if each in at_table.warnings)
+    if rule_file and rule_code:
+        warnings += (f"A rule file cannot name code: go on giving {rule_code} with --rule-code.",)
     for warning in warnings:
         complain("Warning", warning)
     if rule_file and not ask:

@@ -70,8 +70,8 @@ class Match:
     def identity(self) -> dict[str, Any]:
         return {
             "game": self.rules.game,
-            "rules": self.rules.to_json(),
-            "strategies": [player.fingerprint for player in self.players],
+            "rules": self.rules,
+            "strategies": list(self.players),
             "seed": self.seed,
             "fixed_seats": self.fixed_seats,
         }
@@ -139,7 +139,7 @@ class Match:
 
     @property
     def _is_debugged(self) -> bool:
-        return any(player.debug for player in self.players)
+        return any(each.debug for each in (*self.players, self.rules.code) if each)
 
     def _run(
         self,
@@ -174,6 +174,7 @@ def replay_command(match: Match, number: int) -> str:
     ]
     if not all(name.isidentifier() or name.endswith(("'", '"')) for name in names):
         names = ["*the_same_strategies"]
-    keywords = {"rule": match.rules.differences() or False} | options
+    code = match.rules.code.path if match.rules.code else False
+    keywords = {"rule": match.rules.differences() or False, "rule_code": code} | options
     given = ", ".join(f"{key}={value!r}" for key, value in keywords.items() if value is not False)
     return f"print(vandsim.replay({match.rules.game!r}, [{', '.join(names)}], {given}))"

@@ -25,12 +25,14 @@ def rule_flags(rules: RuleSet) -> list[str]:
     """Options that give these rules anywhere, without the rule file that they were read from."""
     pairs = [f"{name}={text}" for name, text in rules.differences().items()]
     preset = preset_of(replace(rules, code=None)) if pairs else None
-    code = rules.code.name if rules.code else None
+    code = rules.code.path if rules.code else None
     return flags({"rules": preset, "rule": None if preset else pairs, "rule_code": code})
 
 
 def rules_name(rules: RuleSet) -> str:
     """To follow "under" in a sentence."""
+    if rules.code:
+        return f"{rules_name(replace(rules, code=None))} with {Path(rules.code.name).name}"
     if not (differences := rules.differences()):
         return "standard rules"
     if preset := preset_of(rules):

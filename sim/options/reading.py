@@ -19,6 +19,8 @@ _GAMES = "vandsim.sim.games"
 _NOT_OPTIONS = {
     "preset": "preset is not an option. Name a preset with --rules, or in a rule file.",
     "players": "players is not an option. Set the table size with --players.",
+    "rule_code": "rule_code is not an option, and a rule file can never name code. Give the "
+    "file with --rule-code.",
 }
 
 
@@ -40,11 +42,12 @@ def read_rules(book: Declarations, rules: object) -> Request:
         return _read_table(book, rules)
     if not isinstance(rules, str | os.PathLike):
         raise InputError(f"Rules are a preset's name, a file or a mapping, not {shown(rules)}.")
-    if isinstance(rules, str):
-        if is_pairs(rules):
-            return read_changes(book, rules)
-        if match(rules, book.presets) or not _is_path(rules):
-            return Request({}, {}, _find_preset(book, rules, "preset or rule file"))
+    if isinstance(rules, str) and is_pairs(rules):
+        return read_changes(book, rules)
+    if os.fspath(rules).lower().endswith(".py"):
+        raise InputError(f"{rules} is code, not a rule file. Give it with --rule-code.")
+    if isinstance(rules, str) and (match(rules, book.presets) or not _is_path(rules)):
+        return Request({}, {}, _find_preset(book, rules, "preset or rule file"))
     table = read_toml(rules, parse_float=str)  # As typed, since 1.000 may mean a thousand.
     if not table:
         return Request({}, {"": [f"{rules} has no effect: it sets no options."]})

@@ -5,9 +5,10 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from numbers import Integral
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
-from vandsim.sim.options import reading
+from vandsim.sim.options import code, reading
+from vandsim.sim.options.code import Code
 from vandsim.sim.options.option import Declarations, Option, Preset
 from vandsim.sim.options.reading import Changes
 from vandsim.sim.text.cards import MAX_SEATS, MIN_SEATS
@@ -31,21 +32,6 @@ class Idle(NamedTuple):
     reason: str
     part: str = ""
     """The idle part of its value, if not all of it."""
-
-
-class Code(Protocol):
-    """A table's own rules, as a Python file. Two are equal when their code is."""
-
-    @property
-    def name(self) -> str:
-        """The file's path, as it was given."""
-
-    @property
-    def functions(self) -> Mapping[str, Callable[..., Any]]:
-        """The rules that it replaces, such as `fits`, by name."""
-
-    def to_json(self) -> dict[str, Any]:
-        """What a saved run keeps of it."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +67,7 @@ class RuleSet:
     def warnings(self) -> tuple[str, ...]:
         """A sentence for each option that may have been misread, or was set to no effect."""
         doubts = tuple(sentence for each in self.doubts.values() for sentence in each)
+        doubts += self.code.warnings if self.code else ()
         return doubts + tuple(
             f"{idle.option}={idle.part or self.text(idle.option)} has no effect: {idle.reason}."
             for idle in self.rulebook.idle(self)
@@ -109,9 +96,10 @@ class RuleSet:
         return self.rulebook.options[name].kind.text(self.values[name])
 
     def to_json(self) -> dict[str, Any]:
-        """Every option in force, in a form that `Rulebook.resolve` reads back."""
+        """Every option in force and any rule code, in a form that `Rulebook.resolve` reads back."""
         options = self.rulebook.options
-        return {name: options[name].kind.to_json(value) for name, value in self.values.items()}
+        data = {name: options[name].kind.to_json(value) for name, value in self.values.items()}
+        return data | ({code.KEY: self.code.to_json()} if self.code else {})
 
     def differences(self) -> dict[str, str]:
         """The options that are not what the standard rules would give at this table."""
@@ -126,13 +114,17 @@ class RuleSet:
 
         By default that is the standard rules.
         """
-        usual = self.rulebook.sheet(base or self.rulebook.resolve(players=self.players))
+        usual = (base or self.rulebook.resolve(players=self.players))._sections()
         return [
             SheetLine(heading, text, text not in usual.get(heading, ()))
-            for heading, sentences in self.rulebook.sheet(self).items()
+            for heading, sentences in self._sections().items()
             for text in sentences
             if text
         ]
+
+    def _sections(self) -> dict[str, list[str]]:
+        own = {code.HEADING: self.code.sentences()} if self.code else {}
+        return self.rulebook.sheet(self) | own
 
     def sentence(self, name: str, **places: object) -> str:
         """What one option says, in plain words; `places` fill its wording's named places."""
@@ -160,6 +152,9 @@ class Rulebook(Declarations):
         if isinstance(rules, RuleSet):
             reading.check_game(self, rules.game)
             return rules.changed(changes, players=players)
+        if isinstance(rules, Mapping) and isinstance(saved := rules.get(code.KEY), Mapping):
+            options = {name: value for name, value in rules.items() if name != code.KEY}
+            return replace(self.resolve(options, changes, players=players), code=Code(saved))
         given, doubts, preset = reading.read_rules(self, rules)
         of_preset = reading.read_changes(self, self.presets[preset].changes).options
         settings = self._defaults() | of_preset | given

@@ -1,4 +1,4 @@
-"""A saved run's strategies: telling whether they have changed, and finding them again."""
+"""A saved run's strategies and rule code: whether they have changed, and finding them again."""
 
 import os
 import warnings
@@ -8,11 +8,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from vandsim.sim.options.code import Code
 from vandsim.sim.players.files import FileSource
 from vandsim.sim.players.fingerprints import changed_keys, describe_keys, file_digests
 from vandsim.sim.players.loading import Loader
 from vandsim.sim.players.player import Player
 from vandsim.sim.players.released import changed_since_release, is_confirmed
+from vandsim.sim.players.rule_code import RuleCode, replaceable_rules
 from vandsim.sim.text.errors import InputError, RuleWarning
 from vandsim.sim.text.spelling import shown
 
@@ -101,12 +103,28 @@ class Finder:
         warn_if_unconfirmed(record, found)
         return found
 
+    def rule_code(self, saved: Code, offered: str | os.PathLike[str] | None) -> RuleCode:
+        """The code that `saved` describes. `offered` is a file that the user has named for it."""
+        game, record, debug = self.loader.game, saved.to_json(), self.loader.debug
+        if offered is None:
+            rules = list(replaceable_rules(game))
+            files = self._files(record, rules, "rule code", "with --rule-code")
+            found = RuleCode(game, saved.name, files, debug=debug)
+        else:
+            found = RuleCode.read(game, offered, debug=debug)
+        if keys := changed_keys(record["digests"], found.to_json()["digests"]):
+            is_edited = keys[0].startswith("file:")
+            fix = f"Name the file as it was, or {STORED_SOURCE}." if is_edited else DATA_FILES
+            change = f"there is a change in {describe_keys(keys, found.name)}"
+            raise changed_error(f"The rule code {shown(saved.name)}", change, fix)
+        return found
+
     def _load(self, record: Record) -> Player:
         name = record["name"]
         if record["builtin"]:
             return self.loader.from_built_in(name)
         if record["sources"] and name.lower().endswith(".py"):
-            files = self.files(record, self.loader.decisions, "strategy", "after the folder")
+            files = self._files(record, self.loader.decisions, "strategy", "after the folder")
             return self.loader.from_file(name, files)
         if not record["sources"] and (folders := list(filter(Path.is_dir, self._places(record)))):
             players = [self.loader.from_folder(str(folder)) for folder in folders]
@@ -122,7 +140,7 @@ class Finder:
             "pass that function, unchanged, to vandsim.replay after the folder."
         )
 
-    def files(self, record: Record, entries: Sequence[str], what: str, how: str) -> FileSource:
+    def _files(self, record: Record, entries: Sequence[str], what: str, how: str) -> FileSource:
         """The record's files, not yet run. They are taken from disk only if their code is the same.
 
         Args:

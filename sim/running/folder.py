@@ -1,12 +1,12 @@
 """The folder of a saved run: who may write to it, and what may be replaced in it."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Sequence
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
+from vandsim.sim.players.player import Player
 from vandsim.sim.running.checkpoint import (
     Checkpoint,
     damaged,
@@ -14,6 +14,7 @@ from vandsim.sim.running.checkpoint import (
     read_checked,
     write_checked,
 )
+from vandsim.sim.running.identity import RunIdentity
 from vandsim.sim.text.errors import InputError, StrategyError
 
 LOCK = ".lock"
@@ -25,7 +26,7 @@ CLUTTER = {LOCK, ".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 class RunFolder:
-    """Entering it checks and locks the folder. `identity` is what must not change on resuming.
+    """Entering it checks and locks the folder. `identity` and `players` make a `RunIdentity`.
 
     An earlier run that is to be replaced stays until the new one has games to save.
     """
@@ -36,11 +37,12 @@ class RunFolder:
         identity: dict[str, Any],
         resume: bool = False,
         force: bool = False,
+        players: Sequence[Player] = (),
     ) -> None:
         from filelock import FileLock
 
         self.path = Path(path).expanduser()
-        self.identity = identity
+        self.identity = RunIdentity(identity, players)
         self.checkpoint = Checkpoint(self.path, self._replace_earlier_run)
         self.resumed = False
         """Whether games of an earlier run are carried on."""
@@ -129,7 +131,8 @@ class RunFolder:
         if not (self.path / IDENTITY).is_file():
             raise damaged(self.path / IDENTITY)
         stored = read_checked(self.path / IDENTITY)
-        if not (changes := describe_changes(stored["identity"], self.identity)):
+        if not (changes := self.identity.changes_since(stored["identity"])):
+            self.identity.adopt(stored["identity"])
             self.checkpoint.load()
             self.resumed = self._taken = True
         elif not stored["failed"]:
@@ -185,7 +188,7 @@ class RunFolder:
     def _write_identity(self, failed: bool = False) -> None:
         """A run that `failed` for a fault of the user's gives way to the corrected one."""
         self.checkpoint.directory.mkdir(exist_ok=True)
-        write_checked(self.path / IDENTITY, {"identity": self.identity, "failed": failed})
+        write_checked(self.path / IDENTITY, {"identity": self.identity.data, "failed": failed})
 
     def _drafts(self) -> list[Path]:
         places = (self.path, self.checkpoint.directory, self.checkpoint.games)
@@ -194,58 +197,3 @@ class RunFolder:
     def _delete_drafts(self) -> None:
         for draft in self._drafts():
             draft.unlink()
-
-
-MAX_NAMED = 4
-MAX_SHOWN_CHARACTERS = 60
-
-
-def describe_changes(old: dict[str, Any], new: dict[str, Any]) -> str:
-    """What differs, such as "seed was 1, now 2", or an empty text."""
-    changes = list(dict.fromkeys(_changes("", old, json.loads(json.dumps(new)))))
-    if len(changes) > MAX_NAMED:
-        changes[MAX_NAMED:] = [f"and {len(changes) - MAX_NAMED} more"]
-    return "; ".join(changes)
-
-
-def _changes(name: str, old: Any, new: Any) -> Iterator[str]:
-    if old == new:
-        return
-    if isinstance(old, dict) and isinstance(new, dict):
-        for key in _telling_keys(old, new):
-            path = f"{name}.{key}" if name and not name.endswith(".sources") else key
-            yield from _changes(path, old.get(key), new.get(key))
-    elif _is_records(old) and _is_records(new) and len(old) == len(new):
-        for number, (before, after) in enumerate(zip(old, new, strict=True)):
-            yield from _changes(f"{name}[{number}]", before, after)
-    elif any(isinstance(value, str) and "\n" in value for value in (old, new)):
-        yield f"{name} has been edited"
-    else:
-        yield f"{name} was {_shown(old)}, now {_shown(new)}"
-
-
-def _telling_keys(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
-    """The keys that differ, less those whose difference only follows from another's."""
-    keys = [key for key in old | new if old.get(key) != new.get(key)]
-    for cause in ("kind", "game", "label"):
-        if cause in keys:
-            return [cause]
-    return [key for key in keys if key != "fingerprint"] or keys
-
-
-def _is_records(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(item, dict | list) for item in value)
-
-
-def _shown(value: Any) -> str:
-    if value is None:
-        return "not set"
-    if isinstance(value, dict) and (title := value.get("label", value.get("name"))):
-        return _shown(title)
-    if isinstance(value, list):
-        text = f"[{', '.join(_shown(item) for item in value)}]"
-    elif isinstance(value, str) and value.isprintable():
-        text = value
-    else:
-        text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= MAX_SHOWN_CHARACTERS else f"{text[:MAX_SHOWN_CHARACTERS]}..."

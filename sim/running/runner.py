@@ -10,10 +10,11 @@ from types import FrameType
 from typing import Any, Self
 
 from vandsim.sim.engine.counts import Counts
-from vandsim.sim.running.checkpoint import CheckpointWriter, fingerprint
+from vandsim.sim.running.checkpoint import CheckpointWriter
 from vandsim.sim.running.cluster import ClusterExecutor
 from vandsim.sim.running.connection import check_scheduler
 from vandsim.sim.running.folder import RunFolder
+from vandsim.sim.running.identity import RunIdentity
 from vandsim.sim.running.settings import RunSettings, check_games, patience
 from vandsim.sim.running.task import Executor, Future, Task, TimedChunk
 from vandsim.sim.running.threads import ThreadExecutor
@@ -63,7 +64,7 @@ class Runner:
         counts = Counts()
         if self.interrupted or not deals:
             return counts
-        key = fingerprint(task.identity())
+        key = (self._folder.identity if self._folder else RunIdentity({})).task_key(task.identity())
         if self._folder:
             steps = self._folder.checkpoint.plan(key, deals, task.games_per_deal)
         else:

@@ -41,7 +41,7 @@ class Task(Protocol):
     def games_per_deal(self) -> int: ...
 
     def identity(self) -> dict[str, Any]:
-        """Everything that decides the counts, as JSON, under names that a user would know."""
+        """Everything that decides the counts, as JSON that may also hold rule sets and players."""
 
     def prepare(self, on_compile: Callable[[str], None]) -> None:
         """Load the machine code, calling `on_compile` with the name of whatever must be built."""

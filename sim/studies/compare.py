@@ -53,7 +53,7 @@ class Comparison:
         self.games_per_deal = self.base.games_per_deal * self.tables
 
     def identity(self) -> dict[str, Any]:
-        variants = [match.rules.to_json() for match in self.matches[1:]]
+        variants = [match.rules for match in self.matches[1:]]
         return self.base.identity() | {"variants": variants, "teams": self.teams}
 
     def prepare(self, on_compile: OnCompile) -> None:

@@ -59,7 +59,7 @@ class Trial:
     def identity(self) -> dict[str, Any]:
         return {
             "tables": [match.identity() for match in self.matches(self.candidates[0])],
-            "candidates": [candidate.fingerprint for candidate in self.candidates],
+            "candidates": list(self.candidates),
         }
 
     def prepare(self, on_compile: OnCompile) -> None:

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests.sim.running.fakes import Dice, assert_saved, run_in, runner_with
-from vandsim.sim.running.folder import RunFolder, describe_changes
+from vandsim.sim.running.folder import RunFolder
+from vandsim.sim.running.identity import describe_changes
 from vandsim.sim.text.errors import InputError, StrategyError
 
 STUDY = (Dice(save_games=True), range(100))
@@ -17,9 +18,8 @@ def contents(folder):
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
-def player(label, source="a\n", **parameters):
-    sources = {"bot.py": source}
-    return {"label": label, "parameters": parameters, "sources": sources, "fingerprint": source}
+def player(label, **parameters):
+    return {"label": label, "parameters": parameters}
 
 
 @pytest.mark.parametrize(
@@ -30,8 +30,7 @@ def player(label, source="a\n", **parameters):
         ({"rules": {"jokers": 0}}, {"rules": {"jokers": 2}}, "rules.jokers was 0, now 2"),
         ({}, {"fixed_seats": True}, "fixed_seats was not set, now true"),
         ({"game": "a", "rules": {"x": 1}}, {"game": "b", "rules": {}}, "game was a, now b"),
-        ({"s": [player("a")]}, {"s": [player("b", "b\n")]}, "s[0].label was a, now b"),
-        ({"s": [player("a")]}, {"s": [player("a", "b\n")]}, "bot.py has been edited"),
+        ({"s": [player("a")]}, {"s": [player("b", k=1)]}, "s[0].label was a, now b"),
         ({"s": [player("a")]}, {"s": [player("a"), player("b")]}, "s was [a], now [a, b]"),
         ({"s": [player("a", k=1)]}, {"s": [player("a", k=2)]}, "s[0].parameters.k was 1, now 2"),
     ],

@@ -1,0 +1,110 @@
+"""A table's own rules: a Python file whose functions stand in for some of a game's rules.
+
+A game offers each such rule as a static method of its `Rules`, whose first argument is annotated
+with the class of what the function may see.
+"""
+
+import functools
+import inspect
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from types import FunctionType
+from typing import Any, Self, get_type_hints
+
+from vandsim.sim.compiler.primitives import whole_number
+from vandsim.sim.games.registry import Game
+from vandsim.sim.options.code import Code
+from vandsim.sim.players.checks import Checker, near_misses
+from vandsim.sim.players.files import FileSource
+from vandsim.sim.players.fingerprints import digest
+from vandsim.sim.players.sources import plain
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import listed, shown
+
+
+def is_code_file(name: object) -> bool:
+    return isinstance(name, str | os.PathLike) and os.fspath(name).strip().lower().endswith(".py")
+
+
+def replaceable_rules(game: Game) -> dict[str, Any]:
+    """The game's own version of each function that rule code may define."""
+    members = vars(game.mechanics.rules).items()
+    return {name: each.__func__ for name, each in members if isinstance(each, staticmethod)}
+
+
+class RuleCode(Code):
+    """Rule code that has been run and checked. It can be pickled, and sent to a worker.
+
+    Args:
+        name: The file's path, as it was given.
+        debug: Play with it as plain Python.
+    """
+
+    def __init__(self, game: Game, name: str, source: FileSource, *, debug: bool = False) -> None:
+        usual, namespace = replaceable_rules(game), source.namespace()
+        self.source, self.debug = source, debug
+        self.warnings = tuple(near_misses(name, namespace, list(usual)))
+        defined = {rule: plain(namespace[rule]) for rule in usual if rule in namespace}
+        if not defined:
+            needed = f"it needs a function called {listed(usual, 'or')}"
+            fault = f"{name} changes no rule of {game.title}: {needed}."
+            raise InputError(" ".join([fault, *self.warnings]))
+        for rule, function in defined.items():
+            _check_signature(function, usual[rule], name)
+            table = next(iter(get_type_hints(usual[rule]).values()))
+            Checker(game, f"vandsim.strategies.{game.name}", table, "table", debug).check(function)
+        digests = source.digests()
+        super().__init__(
+            {
+                "name": name,
+                "path": str(Path(name).expanduser().absolute()),
+                "summaries": {rule: _summary(function) for rule, function in defined.items()},
+                "sources": source.texts(),
+                "digests": digests,
+                "fingerprint": digest(ascii(sorted(digests.items()))),
+            }
+        )
+
+    @classmethod
+    def read(cls, game: Game, file: str | os.PathLike[str], *, debug: bool = False) -> Self:
+        name, rules = os.fspath(file).strip(), list(replaceable_rules(game))
+        if not rules:
+            raise InputError(f"{game.title} has no rule that code can replace.")
+        if not is_code_file(name):
+            raise InputError(
+                f"Rule code is a file whose name ends in .py, not {shown(name)}. "
+                "A preset or a TOML file goes after --rules."
+            )
+        return cls(game, name, FileSource.read(Path(name), rules), debug=debug)
+
+    @property
+    def functions(self) -> Mapping[str, Callable[..., Any]]:
+        namespace = self.source.namespace()
+        return {rule: _answering(plain(namespace[rule])) for rule in self._summaries}
+
+
+@functools.lru_cache(maxsize=256)
+def _answering(function: FunctionType) -> Callable[[Any, int, bool], bool]:
+    """The function, refusing any answer but a truth value or a whole number."""
+
+    def answer(table: Any, card: int, usual: bool) -> bool:
+        return whole_number(function(table, card, usual)) != 0
+
+    return answer
+
+
+def _check_signature(function: object, usual: FunctionType, file: str) -> None:
+    arguments = list(inspect.signature(usual).parameters)
+    wanted = f"def {usual.__name__}({', '.join(arguments)})"
+    if not isinstance(function, FunctionType):
+        raise InputError(f"{usual.__name__} in {file} must be a function: {wanted}.")
+    code = function.__code__
+    given = inspect.signature(function, follow_wrapped=False).parameters
+    if code.co_argcount != len(arguments) or len(given) != len(arguments):
+        where = f"{code.co_filename}, line {code.co_firstlineno}"
+        raise InputError(f"{where}: {usual.__name__} takes the wrong arguments. Write {wanted}.")
+
+
+def _summary(function: FunctionType) -> str:
+    return " ".join((inspect.getdoc(function) or "").partition("\n\n")[0].split())
