@@ -21,7 +21,7 @@ from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.commands import command_line
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.files import check_new_file, write_new_file
-from vandsim.sim.text.language import ENGLISH, _, in_language
+from vandsim.sim.text.language import _
 
 WIDEST = 88
 MARK = "*"
@@ -48,6 +48,7 @@ SHEET_ENDINGS = (".html", ".pdf")
     help="Save a one-page sheet to print, as rules.html and rules.pdf.",
 )
 @click.option("--force", is_flag=True, help="Let --write and --out replace files.")
+@_options.translated
 @_options.as_json
 def command(
     game: str,
@@ -100,8 +101,7 @@ def command(
     if sheets:
         _write_sheets(in_force, sheets, force=force, err=as_json)
     if as_json:
-        with in_language(ENGLISH):
-            print_json(_as_json(in_force, warnings))
+        print_json(_as_json(in_force, warnings))
     elif list_options:
         _show(_option_list(in_force))
     elif not rule_file and not sheets:

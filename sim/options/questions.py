@@ -120,14 +120,14 @@ def _is_idle(rules: RuleSet, name: str) -> bool:
 
 def _menu(option: Option) -> list[Any]:
     """The values to choose from by number; none if the answer is a number, cards, yes or no."""
-    is_typed = isinstance(option.kind, Flag | Number | Ranks)
+    is_typed = type(option.kind) is Flag or isinstance(option.kind, Number | Ranks)
     return [] if is_typed else [option.read(value) for value in option.usual]
 
 
 def _hint(option: Option) -> str:
     kind = option.kind
     words = [_(word) for word in _WORDS if word in re.findall(r"\w+", kind.allowed())]
-    if isinstance(kind, Flag):
+    if type(kind) is Flag:
         return _("Yes or no")
     if isinstance(kind, Number):
         span = _("{low} to {high}").format(low=kind.low, high=format_number(kind.high))

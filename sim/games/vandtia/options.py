@@ -1,7 +1,7 @@
 """Vändtia's rulebook: its house rules and presets.
 
-A house rule is its declaration in `set_up_options` or `turn_options`, at its place on the rule
-sheet, a field of `table.Rules`, and the rule that reads that field.
+A house rule is its declaration in `set_up_options`, `turn_options` or `power_options`, at its place
+on the rule sheet, a field of `table.Rules`, and the rule that reads that field.
 """
 
 from vandsim.sim.games.vandtia import set_up_options, turn_options

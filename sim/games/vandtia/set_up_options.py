@@ -39,6 +39,9 @@ _DEAL = (
         },
         usual=("2",),
         automatic=fewest_decks,
+        title=N_("Decks"),
+        question=N_("How many decks do you play with?"),
+        labels={ANY_VALUE: N_("Playing with {}")},
     ),
     Option(
         "jokers",
@@ -47,6 +50,9 @@ _DEAL = (
         "Jokers in the pack: rank X, above the ace, transparent unless under reset or burn.",
         {"0": "", ANY_VALUE: N_("Add {} to the pack.")},
         usual=("2",),
+        title=N_("Jokers"),
+        question=N_("How many jokers are in the pack?"),
+        labels={"0": N_("No jokers"), ANY_VALUE: N_("Playing with {}")},
     ),
     Option(
         "table_cards",
@@ -58,6 +64,9 @@ _DEAL = (
             ANY_VALUE: N_("Deal each player {} face down (hidden), and as many face up on them."),
         },
         usual=("0", "2", "4"),
+        title=N_("Table cards"),
+        question=N_("How many hidden cards is each player dealt, with as many face up?"),
+        labels={"0": N_("No table cards"), ANY_VALUE: N_("{} face down and as many face up")},
     ),
     Option(
         "hand_size",
@@ -66,6 +75,9 @@ _DEAL = (
         "Cards dealt to each hand, and the size that it is refilled to.",
         {ANY_VALUE: N_("Deal each player a hand of {}. The rest is the stock, face down.")},
         usual=("2", "4", "5"),
+        title=N_("Cards in hand"),
+        question=N_("How many cards is each player dealt in hand?"),
+        labels={ANY_VALUE: N_("A hand of {}")},
     ),
 )
 
@@ -76,6 +88,9 @@ _SWAP = (
         "Whether players may exchange hand and face-up cards before play.",
         true=N_("In turn, each player may exchange any hand cards for their own face-up cards."),
         false=N_("Nobody may exchange hand cards for face-up cards."),
+        title=N_("Swapping before play"),
+        question=N_("May players swap hand cards for their face-up cards before play?"),
+        labels={"false": N_("No swapping")},
     ),
     choice(
         "swap_stacking",
@@ -89,6 +104,13 @@ _SWAP = (
             "Then, once round the table, each player may lay a hand card on anyone's face-up "
             "card of the same rank, refill, and repeat. At least one card must stay in hand."
         ),
+        title=N_("Stacking before play"),
+        question=N_("May hand cards be stacked on face-up cards of their rank before play?"),
+        labels={
+            "off": N_("No stacking before play"),
+            "own": N_("Stacking on your own face-up cards"),
+            "any": N_("Stacking on anyone's face-up cards"),
+        },
     ),
     flag(
         "swap_again",
@@ -100,6 +122,9 @@ _SWAP = (
             "place of its rank. Nobody may stack or exchange more than 30 times."
         ),
         false="",
+        title=N_("Swapping while stacking"),
+        question=N_("May a player go on swapping cards while stacking?"),
+        labels={"false": N_("No swapping while stacking")},
     ),
 )
 
@@ -114,6 +139,14 @@ _OPENING = (
             "Whoever holds the weakest hand card starts, and must lead every hand card of that "
             "rank."
         ),
+        title=N_("Who starts"),
+        question=N_("Who starts, and with what?"),
+        labels={
+            "lowest_card": N_("The lowest card starts, and must be led"),
+            "lowest_holder": N_("The lowest card starts, with any lead"),
+            "dealer_left": N_("The dealer's left starts"),
+            "lowest_all": N_("The lowest card starts, and all of that rank must be led"),
+        },
     ),
     Said(
         choice(
@@ -122,6 +155,13 @@ _OPENING = (
             strength=N_("From weakest to strongest: {ranks}."),
             two_low=N_("For the opening, from weakest to strongest: {ranks}."),
             two_high=N_("For the opening, from weakest to strongest: {ranks}."),
+            title=N_("The lowest card at the start"),
+            question=N_("Which card counts as the lowest when you see who starts?"),
+            labels={
+                "strength": N_("Special cards count as high at the start"),
+                "two_low": N_("A 2 counts as the lowest at the start"),
+                "two_high": N_("Only a 2 or a joker counts above an ace at the start"),
+            },
         ),
         when=_weakest_starts,
         by=_weakness,
@@ -137,6 +177,13 @@ _OPENING = (
                 "dealer's left starts."
             ),
             random=N_("On a tie, one of those cards is picked at random, and its holder starts."),
+            title=N_("A tie for the start"),
+            question=N_("Who starts if several players hold the lowest card?"),
+            labels={
+                "seat": N_("The first from the dealer's left wins a tie"),
+                "next_card": N_("The next lowest card settles a tie"),
+                "random": N_("Suits or lots settle a tie"),
+            },
         ),
         when=_weakest_starts,
     ),
@@ -150,6 +197,9 @@ _OPENING = (
             "game and the pile starts empty."
         ),
         false="",
+        title=N_("Turning up a starting card"),
+        question=N_("Is the top card of the stock turned up to start the pile?"),
+        labels={"false": N_("No starting card")},
     ),
     N_("Play goes clockwise."),
 )

@@ -1,54 +1,14 @@
 """Vändtia's house rules from the first turn on, in the order of the rule sheet."""
 
-from collections.abc import Iterator
-
+from vandsim.sim.games.vandtia import power_options
 from vandsim.sim.games.vandtia.checks import (
-    SPECIAL,
-    TURN_EFFECTS,
-    can_burn,
     ranks_with,
-    ranks_with_any,
-    runs_burn,
 )
 from vandsim.sim.games.vandtia.set_up_options import has_table_cards
 from vandsim.sim.games.vandtia.sheet import Said, Sections
-from vandsim.sim.options.kinds import FlagOr, Number, RanksOr, ranks_in_words
+from vandsim.sim.options.kinds import FlagOr, Number, RanksOr
 from vandsim.sim.options.option import ANY_VALUE, Option, choice, flag, ranks
-from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.text.language import N_, _
-
-_FITS_BY_NUMBER = {
-    "reset": N_("{} is laid as usual, and anything goes on it."),
-    "burn": N_("{} is laid as usual, and burns the pile."),
-    "transparent": N_("{} is laid as usual, but is transparent: the card below it still rules."),
-}
-
-
-def _power(rules: RuleSet, option: Option) -> Iterator[str]:
-    """A rank with a power goes on anything, unless `on_anything` leaves it out."""
-    with_power, anywhere = ranks_with(rules, option.name), ranks_with(rules, "on_anything")
-    yield option.sentence(tuple(sorted(with_power & anywhere)))
-    if others := sorted(with_power - anywhere):
-        yield _capitalised(_(_FITS_BY_NUMBER[option.name]).format(ranks_in_words(others)))
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def _others_on_anything(rules: RuleSet, option: Option) -> Iterator[str]:
-    special = ranks_with_any(rules, *SPECIAL)
-    yield option.sentence(tuple(sorted(ranks_with(rules, option.name) - special)))
-
-
-def _unless_burning(rules: RuleSet, option: Option) -> Iterator[str]:
-    yield option.sentence(tuple(sorted(_acting(rules, option.name))))
-
-
-def _acting(rules: RuleSet, *names: str) -> set[int]:
-    """The ranks of these options, less the burn ranks, which do nothing else."""
-    return ranks_with_any(rules, *names) - ranks_with(rules, "burn")
-
+from vandsim.sim.text.language import N_
 
 _TURN = (
     N_(
@@ -66,12 +26,25 @@ _TURN = (
             ANY_VALUE: N_("{} is laid alone, one card at a time."),
         },
         usual=("all", "2,10"),
+        title=N_("Laying one card at a time"),
+        question=N_("Which cards may only be laid one at a time?"),
+        labels={
+            "none": N_("Laying several of any rank"),
+            "all": N_("One card at a time"),
+            ANY_VALUE: N_("{} is laid alone"),
+        },
     ),
     choice(
         "after_pickup",
         "Who leads after a pick-up: the next player, or the same.",
         next=N_("A player who cannot lay picks up the pile, and the next player leads."),
         same=N_("A player who cannot lay picks up the pile. Whoever picks up leads again."),
+        title=N_("Who leads after a pick-up"),
+        question=N_("Who leads after someone has picked up the pile?"),
+        labels={
+            "next": N_("The next player leads after a pick-up"),
+            "same": N_("Whoever picks up leads"),
+        },
     ),
     flag(
         "voluntary_pickup",
@@ -79,6 +52,9 @@ _TURN = (
         "Whether a player who could lay may pick up the pile instead.",
         true=N_("A player who can lay may pick up the pile instead, unless it is empty."),
         false=N_("A player who can lay may not pick up the pile."),
+        title=N_("Picking up by choice"),
+        question=N_("May a player who could lay pick up the pile instead?"),
+        labels={"false": N_("No picking up by choice")},
     ),
     choice(
         "chance_card",
@@ -93,6 +69,13 @@ _TURN = (
             "stock. If it fits, it is laid with its full effect; if not, it goes to the hand with "
             "the pile."
         ),
+        title=N_("Chancing a card"),
+        question=N_("May a player chance the top card of the stock?"),
+        labels={
+            "off": N_("No chancing"),
+            "when_stuck": N_("Chancing a card when stuck"),
+            "any_time": N_("Chancing a card at any time"),
+        },
     ),
     Said(
         N_("No chance may be taken instead of the opening lead."),
@@ -106,6 +89,9 @@ _TURN = (
         "Whether the chance card may be turned while the pile is empty.",
         true="",
         false=N_("No chance may be taken while the pile is empty."),
+        title=N_("Chancing on an empty pile"),
+        question=N_("May a player chance a card when the pile is empty?"),
+        labels={"false": N_("No chancing on an empty pile")},
     ),
     choice(
         "refill",
@@ -115,6 +101,12 @@ _TURN = (
             "When the turn passes, refill the hand to {hand_size} cards while the stock lasts. A "
             "player who has another turn refills before it only if the hand is empty."
         ),
+        title=N_("When to refill"),
+        question=N_("When does a player refill their hand?"),
+        labels={
+            "at_once": N_("Refilling straight after laying"),
+            "turn_end": N_("Refilling when the turn passes"),
+        },
     ),
     flag(
         "refill_follows",
@@ -125,188 +117,9 @@ _TURN = (
             "once, with a new refill, until the pile burns. It all counts as one play."
         ),
         false="",
-    ),
-)
-
-_SPECIAL_CARDS = (
-    Said(
-        ranks(
-            "reset",
-            "2",
-            "Ranks that go on anything, and that anything goes on.",
-            N_("{} goes on anything, and anything goes on it."),
-            "none",
-            "2,5",
-        ),
-        by=_power,
-    ),
-    Said(N_("No card resets the pile."), when=lambda rules: not ranks_with(rules, "reset")),
-    Said(
-        ranks(
-            "transparent",
-            "none",
-            "Ranks that go on anything while the card below still rules.",
-            N_("{} goes on anything and is transparent: the card below it still rules."),
-            "3",
-            "8",
-        ),
-        by=_power,
-    ),
-    ranks(
-        "lower",
-        "none",
-        "Ranks after which the next card must be equal or lower.",
-        N_(
-            "{} is laid as usual, but calls for an equal or lower card next. Cards that go on "
-            "anything still go on it."
-        ),
-        "7",
-    ),
-    Said(
-        Option(
-            "on_anything",
-            RanksOr("auto"),
-            "auto",
-            "Ranks that fit on any pile; auto is the reset, burn and transparent ranks. Any other "
-            "fits by its number, and keeps its power.",
-            {"none": "", "auto": "", ANY_VALUE: N_("{} goes on anything.")},
-            usual=("2",),
-        ),
-        by=_others_on_anything,
-    ),
-    Said(
-        ranks(
-            "skip",
-            "none",
-            "Ranks that make the next player miss a turn.",
-            N_("{} makes the next player miss a turn."),
-            "8",
-        ),
-        by=_unless_burning,
-    ),
-    Said(
-        ranks(
-            "reverse",
-            "none",
-            "Ranks that turn the direction of play, before any skip.",
-            N_("{} turns the direction of play."),
-            "9",
-        ),
-        by=_unless_burning,
-    ),
-    Said(
-        choice(
-            "effects_per",
-            "Whether a skip or a reverse acts once for a play, or once for each card.",
-            play=N_("A play skips or turns the direction once, however many cards it has."),
-            card=N_(
-                "Each card of a play skips one more player, or turns the direction again. The "
-                "count goes on round the table, and includes the player who laid."
-            ),
-        ),
-        when=lambda rules: _acting(rules, "skip", "reverse"),
-    ),
-    Said(
-        ranks(
-            "play_again",
-            "none",
-            "Ranks that give the same player another turn.",
-            N_("{} gives the same player another turn."),
-            "2",
-        ),
-        by=_unless_burning,
-    ),
-    Said(
-        ranks(
-            "cover",
-            "none",
-            "Ranks that the same player must cover at once, with any card.",
-            N_(
-                "{} must be covered: the same player lays again at once, and any card fits. They "
-                "may neither pick up nor take a chance instead."
-            ),
-            "2",
-        ),
-        by=_unless_burning,
-    ),
-    Said(
-        N_("When a card both turns the direction and skips, the direction turns first."),
-        when=lambda rules: _acting(rules, "skip") & _acting(rules, "reverse"),
-    ),
-    Said(
-        N_("When a player has another turn, nobody is skipped."),
-        when=lambda rules: _acting(rules, "skip") & _acting(rules, "play_again", "cover"),
-    ),
-)
-
-_BURNING = (
-    Said(
-        ranks(
-            "burn",
-            "10",
-            "Ranks that go on anything and burn the pile.",
-            N_("{} goes on anything and burns the pile."),
-            "none",
-        ),
-        by=_power,
-    ),
-    Said(
-        N_("No card burns the pile by its rank."), when=lambda rules: not ranks_with(rules, "burn")
-    ),
-    flag(
-        "lower_blocks_burn",
-        False,
-        "Whether a burn rank is barred from going on a lower rank.",
-        true=N_("The exception: it may not go on a card that calls for a lower one."),
-        false="",
-    ),
-    flag(
-        "quads_burn",
-        True,
-        "Whether four or more cards of one rank in an unbroken run burn the pile.",
-        true=N_(
-            "Four or more of one rank in an unbroken run on top burn the pile, whoever laid them."
-        ),
-        false=N_("Four of one rank do not burn the pile."),
-    ),
-    Said(
-        ranks(
-            "pair_burns",
-            "none",
-            "Ranks of which two or more in an unbroken run burn the pile.",
-            N_("{} burns the pile when it lies on another of its rank."),
-            "A",
-        ),
-        by=_unless_burning,
-    ),
-    Said(
-        N_("A transparent card breaks a run of another rank, but makes a run of its own."),
-        when=lambda rules: runs_burn(rules) and ranks_with(rules, "transparent"),
-    ),
-    flag(
-        "cut_in",
-        False,
-        "Instick: whether a player may lay out of turn to burn the pile by a run.",
-        true=N_(
-            "Before each turn, any other player may cut in by laying all their cards of the top "
-            "rank, if that burns the pile by a run and is no forbidden finish. Play goes on from "
-            "their seat."
-        ),
-        false="",
-    ),
-    Said(
-        flag(
-            "burn_plays_again",
-            True,
-            "Whether the player who burns the pile has another turn.",
-            true=N_("A burnt pile leaves the game, and the player who burnt it has another turn."),
-            false=N_("A burnt pile leaves the game, and the next player leads."),
-        ),
-        when=can_burn,
-    ),
-    Said(
-        N_("A play that burns the pile has no other effect on whose turn it is."),
-        when=lambda rules: runs_burn(rules) and _acting(rules, *TURN_EFFECTS),
+        title=N_("Adding cards just drawn"),
+        question=N_("May a player who draws the rank that they just laid add it at once?"),
+        labels={"false": N_("No adding cards just drawn")},
     ),
 )
 
@@ -324,6 +137,9 @@ _TABLE_CARDS = (
             "With hand and stock empty, play the face-up cards by the same rules, never together "
             "with hand cards. After a pick-up, the hand must be emptied again first."
         ),
+        title=N_("Hand and face-up cards together"),
+        question=N_("May face-up cards be laid with the last hand cards of their rank?"),
+        labels={"false": N_("Hand and face-up cards apart")},
     ),
     flag(
         "face_up_singly",
@@ -331,6 +147,9 @@ _TABLE_CARDS = (
         "Whether face-up cards are laid one at a time.",
         true=N_("A play may have only one face-up card."),
         false="",
+        title=N_("Face-up cards one at a time"),
+        question=N_("Must face-up cards be laid one at a time?"),
+        labels={"false": N_("Several face-up cards at a time")},
     ),
     Option(
         "pickup_takes_face_up",
@@ -352,6 +171,14 @@ _TABLE_CARDS = (
             ),
         },
         usual=("true", "optional", "rank"),
+        title=N_("Picking up a face-up card"),
+        question=N_("Does a player who picks up while on face-up cards take one of those too?"),
+        labels={
+            "false": N_("Face-up cards stay at a pick-up"),
+            "true": N_("A pick-up takes one face-up card"),
+            "optional": N_("A pick-up may take one face-up card"),
+            "rank": N_("A pick-up takes face-up cards of one rank"),
+        },
     ),
     N_(
         "Hidden cards come last, one a turn, blind. One that fits is laid with its full effect; "
@@ -371,6 +198,12 @@ _WINNING = (
             "The first player with no cards wins, and play goes on until only one has cards and "
             "comes last. A player who goes out gets no extra turn."
         ),
+        title=N_("The end of the game"),
+        question=N_("Does the game end with the first player out, or go on until one is left?"),
+        labels={
+            "first_out": N_("First out ends the game"),
+            "last_left": N_("Playing until one is left"),
+        },
     ),
     ranks(
         "no_finish",
@@ -382,6 +215,9 @@ _WINNING = (
         ),
         "2,10",
         "2,10,A",
+        title=N_("Cards that you cannot go out on"),
+        question=N_("Which cards may a player not go out on?"),
+        labels={"none": N_("Going out on any card"), ANY_VALUE: N_("No going out on {}")},
     ),
     flag(
         "no_finish_burn",
@@ -392,6 +228,9 @@ _WINNING = (
             "it up with the pile."
         ),
         false="",
+        title=N_("No going out by burning"),
+        question=N_("Is it forbidden to go out by burning the pile?"),
+        labels={"false": N_("Going out by burning")},
     ),
     Said(
         N_("If the pile was empty, the turn then passes all the same."),
@@ -406,13 +245,15 @@ _WINNING = (
         "1000",
         "Turns after which a game counts as unfinished.",
         {ANY_VALUE: N_("A game that reaches {} is unfinished: nobody wins or comes last.")},
+        title=N_("Turn limit"),
+        question=N_("After how many turns is a game given up?"),
+        labels={ANY_VALUE: N_("Giving up a game after {}")},
     ),
 )
 
 SECTIONS: Sections = {
     N_("A turn"): _TURN,
-    N_("Special cards"): _SPECIAL_CARDS,
-    N_("Burning"): _BURNING,
+    **power_options.SECTIONS,
     N_("Table cards"): [Said(entry, when=has_table_cards) for entry in _TABLE_CARDS],
     N_("Winning"): _WINNING,
 }

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -78,3 +79,58 @@ def test_bad_input_gets_one_line_and_writes_nothing(rules, tmp_path, arguments, 
     status, out, err = rules(arguments)
     assert (status, out, len(err.splitlines()), list(tmp_path.iterdir())) == (2, "", 1, [])
     assert message in err
+
+
+@pytest.fixture
+def typing(monkeypatch):
+    """Types the answers, and then ends the input or presses Ctrl-C."""
+
+    def type_in(*answers, then=EOFError):
+        left = list(answers)
+
+        def answer():
+            if not left:
+                raise then
+            return left.pop(0)
+
+        monkeypatch.setattr("builtins.input", answer)
+
+    return type_in
+
+
+def saved(rules, file):
+    return json.loads(rules(f"vandtia --rules {file} --json")[1])["differences"]
+
+
+@pytest.mark.parametrize(("ending", "status"), [(EOFError, 0), (KeyboardInterrupt, 130)])
+def test_stopping_keeps_the_answers_and_says_how_to_go_on(rules, typing, ending, status):
+    typing("2", then=ending)
+    ended, out, _ = rules("vandtia --ask")
+    assert (ended, saved(rules, "our-vandtia.toml")) == (status, {"chance_card": "when_stuck"})
+    (again,) = re.findall(r"vandsim rules (.*--ask.*)", out)
+    typing("", "ja", *[""] * 20)
+    assert "To go on" not in rules(again)[1]
+    assert set(saved(rules, "our-vandtia.toml")) == {"chance_card", "voluntary_pickup"}
+
+
+def test_asking_never_replaces_a_file_unasked(rules, typing, tmp_path):
+    ours = tmp_path / "our-vandtia.toml"
+    ours.write_text("skip = 8")
+    typing("3")
+    status, out, err = rules("vandtia --ask --write our-vandtia.toml")
+    assert (status, out, "--force" in err) == (2, "", True)
+    assert json.loads(rules("vandtia --ask --force --json")[1])["differences"]
+    assert saved(rules, "our-vandtia-2.toml") == {"chance_card": "any_time"}
+    assert "nothing was saved" in rules("vandtia --ask --write our-vandtia.toml --force")[1]
+    assert ours.read_text() == "skip = 8"
+
+
+def test_a_sheet_is_written_as_a_page_and_a_pdf(rules, tmp_path):
+    assert rules("vandatta --rules swedish --out new/sheet")[0] == 0
+    page, pdf = tmp_path / "new/sheet/rules.html", tmp_path / "new/sheet/rules.pdf"
+    assert "<h1>Vändåtta: Swedish rules</h1>" in page.read_text(encoding="utf-8")
+    assert pdf.read_bytes().startswith(b"%PDF")
+    page.unlink()
+    assert "rules.pdf exists already" in rules("vandatta --out new/sheet")[2]
+    assert rules("vandatta --out ours.html")[0] == 0
+    assert {path.name for path in tmp_path.rglob("*.*")} == {"rules.pdf", "ours.html"}

@@ -96,8 +96,8 @@ def test_values_as_people_type_them(book, name, value, spellings):
 @pytest.mark.parametrize(
     ("book", "change", "message"),
     [
-        (VANDTIA, "hand_size=6", "hand_size: '6' is not allowed. Use 2 to 5."),
-        (VANDTIA, "hand_size=2.5", "Use 2 to 5"),
+        (VANDTIA, "hand_size=7", "hand_size: '7' is not allowed. Use 2 to 6."),
+        (VANDTIA, "hand_size=2.5", "Use 2 to 6"),
         (VANDTIA, "jokers=true", "Use 0 to 4"),
         (VANDTIA, "turn_limit=0", "1 to 1,000,000"),
         (VANDTIA, "swap=maybe", "true or false"),
