@@ -105,8 +105,14 @@ class BaseView(Value, Generic[T, R]):
         wins, leads = np.zeros(count), np.zeros(count)
         for index in range(count):
             wins[index] = request[FIRST_MOVE + count + index] / (SHARE * deals)
-            leads[index] = request[FIRST_MOVE + 2 * count + index] / ((self.seats - 1) * deals)
+            lead = self._lead_sign * request[FIRST_MOVE + 2 * count + index]
+            leads[index] = lead / ((self.seats - 1) * deals)
         return wins, leads
+
+    @property
+    def _lead_sign(self) -> int:
+        """1 where a low score is good, and -1 where a high one is."""
+        return 1
 
     def _at(self, seat: int) -> int:
         return round_the_table(seat, self._game.seats)

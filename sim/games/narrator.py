@@ -6,7 +6,10 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from vandsim.sim.games.registry import part_of
-from vandsim.sim.text.spelling import counted
+from vandsim.sim.text.cards import card_label, read_cards
+from vandsim.sim.text.language import N_, _, ngettext
+
+DRAWS = N_("draws {cards}")
 
 
 class Deed(NamedTuple):
@@ -53,10 +56,20 @@ class Narrator(ABC):
         """Whether the watcher can look into the hand of `seat`."""
         return self.watcher in (None, seat)
 
-    def draw(self, seat: int, cards: Sequence[str], why: str = "") -> Deed:
+    def draw(self, seat: int, cards: Sequence[str], wording: str = DRAWS) -> Deed:
+        """`cards` are named as `card_name` does, and take the place {cards} in `wording`."""
         if self.sees(seat):
-            return Deed(seat, "draw", f"draws {' '.join(cards)}{why}", cards)
-        return Deed(seat, "draw", f"draws {counted(len(cards), 'card')}{why}", None, len(cards))
+            return Deed(seat, "draw", _(wording).format(cards=labels(cards)), cards)
+        return Deed(seat, "draw", _(wording).format(cards=_so_many(len(cards))), None, len(cards))
+
+
+def labels(cards: Sequence[str]) -> str:
+    """Cards that are named as `card_name` does, in the reader's language."""
+    return " ".join(card_label(*card) for card in read_cards(cards))
+
+
+def _so_many(cards: int) -> str:
+    return ngettext("{number} card", "{number} cards", cards).format(number=cards)
 
 
 def shortened(deeds: Iterable[Deed]) -> Iterator[str]:
@@ -66,9 +79,14 @@ def shortened(deeds: Iterable[Deed]) -> Iterator[str]:
         if action != "draw" or not others:
             yield from (deed.words for deed in (first, *others))
         elif first.cards is None:
-            yield f"draws {sum(deed.unseen for deed in (first, *others))} cards"
+            yield _(DRAWS).format(cards=_so_many(sum(deed.unseen for deed in (first, *others))))
         else:
-            yield " then ".join([first.words, *(d.words.removeprefix("draws ") for d in others)])
+            words = first.words
+            for deed in others:
+                words = _("{draws} then {cards}").format(
+                    draws=words, cards=labels(deed.cards or ())
+                )
+            yield words
 
 
 def narrator_for(game: str, rules: Any, watcher: int | None) -> Narrator:

@@ -10,8 +10,10 @@ from vandsim.sim.games.registry import part_of
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.positions.fields import cards_text
 from vandsim.sim.positions.reading import Said
-from vandsim.sim.text.cards import Card, card_name
+from vandsim.sim.text import language
+from vandsim.sim.text.cards import Card, card_label, card_name
 from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.language import _, ngettext
 from vandsim.sim.text.spelling import counted, listed
 
 
@@ -19,6 +21,7 @@ class Move(NamedTuple):
     """All that the player decides before anybody else moves or any card is revealed."""
 
     phrase: Sequence[str | Card]
+    """Cards, and English words that are marked with `N_` for whoever shows them."""
     play: int
     then: int = NO_MOVE
     """The answer to the decision that follows at once, such as which suit to call."""
@@ -59,25 +62,35 @@ def position_from(said: Said, rules: RuleSet) -> Position:
 
 
 def who(seat: int, seats: int) -> str:
+    """A player, within an error's sentence."""
     if seat == 0:
         return "you"
     return "your opponent" if seats == 2 else f"opponent {seat}"
 
 
 def has(seat: int, seats: int) -> str:
-    """To begin a sentence: "You have", "Opponent 2 has"."""
+    """To begin an error's sentence: "You have", "Opponent 2 has"."""
     return f"{who(seat, seats).capitalize()} {'has' if seat else 'have'}"
 
 
-def have(group: Sequence[int], seats: int) -> str:
-    """The same for several players: "You and your opponent each have"."""
+def player_label(seat: int, seats: int) -> str:
+    """As `who`, in the reader's language."""
+    if seat == 0:
+        return _("you")
+    return _("your opponent") if seats == 2 else _("opponent {seat}").format(seat=seat)
+
+
+def _having(group: Sequence[int], seats: int) -> str:
+    """A sentence about these seats, with places for the {players} and {what} they have."""
+    if group == [0]:
+        return _("You have {what}.")
     if len(group) == 1:
-        return has(group[0], seats)
+        return _("{players} has {what}.")
     if len(group) == seats:
-        return "Everybody has"
+        return _("Everybody has {what}.")
     if 0 not in group and len(group) == seats - 1:
-        return "Each opponent has"
-    return f"{listed([who(seat, seats) for seat in group]).capitalize()} each have"
+        return _("Each opponent has {what}.")
+    return _("{players} each have {what}.")
 
 
 def assumed_of(seats: int, phrases: Iterable[tuple[int, str]]) -> list[str]:
@@ -85,15 +98,29 @@ def assumed_of(seats: int, phrases: Iterable[tuple[int, str]]) -> list[str]:
     groups: dict[str, list[int]] = {}
     for seat, phrase in phrases:
         groups.setdefault(phrase, []).append(seat)
-    return [f"{have(group, seats)} {phrase}." for phrase, group in groups.items()]
+    sentences = []
+    for phrase, group in groups.items():
+        players = language.listed(player_label(seat, seats) for seat in group).capitalize()
+        sentences.append(_having(group, seats).format(players=players, what=phrase))
+    return sentences
+
+
+def cards_label(cards: Sequence[Card]) -> str:
+    """As `cards_text`, in the reader's language."""
+    return " ".join(card_label(*card) for card in cards) or _("none")
+
+
+def so_many_cards(number: int) -> str:
+    return ngettext("{number} card", "{number} cards", number).format(number=number)
 
 
 def partly_known(known: Sequence[Card], size: int) -> str:
     """Some cards in words: "5 9", "5 9 and 3 unknown cards", "3 unknown cards"."""
-    if size == len(known):
-        return cards_text(known)
-    unknown = counted(size - len(known), "unknown card")
-    return f"{cards_text(known)} and {unknown}" if known else unknown
+    if not (number := size - len(known)):
+        return cards_label(known)
+    unknown = ngettext("{number} unknown card", "{number} unknown cards", number)
+    parts = [cards_label(known)] if known else []
+    return language.listed([*parts, unknown.format(number=number)])
 
 
 def known_pile(said: Said) -> tuple[Card, ...] | None:

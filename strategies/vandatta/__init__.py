@@ -28,6 +28,7 @@ from vandsim.sim.games.vandatta.cards import (
     without_lowest,
 )
 from vandsim.sim.games.vandatta.moves import DRAW, cards_laid, lay, lay_stack, top_laid
+from vandsim.sim.games.vandatta.table import PublicTable
 from vandsim.sim.games.vandatta.view import View
 from vandsim.sim.text.cards import ACE, CLUBS, DIAMONDS, HEARTS, JACK, KING, QUEEN, SPADES, SUITS
 
@@ -45,6 +46,7 @@ __all__ = [
     "SPADES",
     "SUITS",
     "Cards",
+    "PublicTable",
     "View",
     "card",
     "card_text",

@@ -9,11 +9,9 @@ import numpy as np
 
 from vandsim.strategies.vandatta import (
     ACE,
-    KING,
     Cards,
     View,
     rank_count,
-    regular,
     size,
     within,
 )
@@ -75,27 +73,34 @@ def worst_threat(view: View) -> float:
 
 def closeness(view: View) -> float:
     """1/2 with one regular rank left to lay, 1/3 with two, and so on."""
-    return share(1, rank_count(regular(view.hand)) + 1)
+    return share(1, rank_count(view.regular(view.hand)) + 1)
 
 
 def has_stacks(view: View) -> bool:
     """Whether regular cards may be stacked. The rules treat all their ranks alike."""
-    return view.may_stack(KING)
+    return view.rules.stackable != 0
 
 
 def mean_points(view: View) -> float:
     """What an average card scores, which is the yardstick for any scoring. Never 0."""
     total = 0
     for rank in range(2, ACE + 1):
-        total += view.points(rank)
-    return real(max(total, 1)) / (ACE - 1)
+        total += view.points(rank) if rank >= view.rules.lowest_rank else 0
+    return real(max(total, 1)) / real(ACE + 1 - view.rules.lowest_rank)
+
+
+def has_set_rounds(view: View) -> bool:
+    """Whether the game ends after `rounds`, rather than at some total."""
+    return not view.rules.out_at | view.rules.target
 
 
 def is_decider(view: View) -> bool:
     """Whether this is the last round between two players, when only the margin matters."""
-    return view.seats == 2 and not view.rules.out_at and view.round == view.rules.rounds - 1
+    is_last = has_set_rounds(view) and view.round == view.rules.rounds - 1
+    return view.seats == 2 and is_last and not view.rules.goal_last_left
 
 
 def lead(view: View) -> int:
-    """How many points fewer than the next player you have from the completed rounds."""
-    return view.total(view.next_seat) - view.total(view.seat)
+    """By how many points you lead the next player, from the completed rounds."""
+    fewer = view.total(view.next_seat) - view.total(view.seat)
+    return -fewer if view.rules.scoring_collect else fewer

@@ -14,7 +14,7 @@ from vandsim.strategies.vandatta import (
 
 
 def lay_most(view: View, tops: Cards) -> int:
-    """Of these `view.tops`, lay the rank most held, with the hand's longest suit on top."""
+    """Of these `view.regular_tops`, lay the rank most held, with the hand's longest suit on top."""
     rank = most_held_rank(view.hand, tops)
     return lay_under(view, card(rank, longest_suit_among(view.hand, of_rank(tops, rank))))
 

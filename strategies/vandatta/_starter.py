@@ -6,7 +6,6 @@ To use print() or breakpoint(), add --debug. Every name is in docs/strategy-refe
 """
 
 from vandsim.strategies.vandatta import (
-    EIGHT,
     View,
     lay,
     longest_suit_among,
@@ -22,6 +21,7 @@ from vandsim.strategies.vandatta import (
 #
 #   view.hand, view.pile, view.unseen     sets of cards
 #   view.playable                         the cards with which you may open now
+#   view.wild                             the rank that calls a suit: usually 8
 #   view.top, view.suit                   the top card, and the suit to follow
 #   view.hand_size(view.next_seat)        how many cards the next player has
 #   view.random(), view.random_below(n)   random numbers that follow the seed
@@ -33,7 +33,7 @@ def play(view: View, save_above: int = 2) -> int:
     Arguments after the view are parameters, set like this: my_bot.py:save_above=5
     """
     cards = view.playable
-    others = cards - of_rank(cards, EIGHT)
+    others = cards - of_rank(cards, view.wild)
     if others and size(view.hand) > save_above:  # with a big hand, an 8 is for emergencies
         cards = others
     suit = longest_suit_among(view.hand, cards)
@@ -43,7 +43,7 @@ def play(view: View, save_above: int = 2) -> int:
 # The limits within which `vandsim tune` may move each parameter.
 RANGES = {"save_above": (0, 20)}
 
-# `greedy` makes the decision that you leave out: which suit to call after an 8.
+# `greedy` makes the decisions that you leave out, such as which suit to call after an 8.
 # To call the suit of the 8 itself, for instance:
 #
 # def call(view):

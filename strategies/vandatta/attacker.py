@@ -9,14 +9,13 @@ from vandsim.strategies.vandatta import (
     longest_suit_among,
     of_rank,
     of_suit,
-    regular,
     within,
 )
 from vandsim.strategies.vandatta._laying import lay_most
 
 
 def play(view: View) -> int:
-    tops = in_lacking_suits(view, view.tops)
+    tops = in_lacking_suits(view, view.regular_tops)
     if not tops or of_rank(view.playable, ACE):
         return greedy.play(view)
     return lay_most(view, tops)
@@ -24,12 +23,12 @@ def play(view: View) -> int:
 
 def call(view: View) -> int:
     lacking = in_lacking_suits(view, view.unseen)
-    return longest_suit_among(regular(view.hand), lacking) if lacking else greedy.call(view)
+    return longest_suit_among(view.regular(view.hand), lacking) if lacking else greedy.call(view)
 
 
 def in_lacking_suits(view: View, cards: Cards) -> Cards:
     """Those of `cards` in a suit of which the next player seems to have no regular card."""
-    possible = regular(within(view.unseen, ~view.lacks(view.next_seat)))
+    possible = view.regular(within(view.unseen, ~view.lacks(view.next_seat)))
     for suit in SUITS:
         if of_suit(possible, suit):
             cards -= of_suit(cards, suit)

@@ -7,12 +7,10 @@ player holds. Without two players, stacking and draws by choice, it plays as `ex
 
 from vandsim.strategies.vandatta import (
     DRAW,
-    EIGHT,
     View,
     cards_laid,
     expert,
     of_rank,
-    regular,
     single,
     size,
     suit_of,
@@ -80,7 +78,7 @@ def play(
     hope: float = 1.359,
 ) -> int:
     """It draws instead of making `expert`'s move whenever the reasons add up to more than 0."""
-    if view.seats > 2 or not (has_stacks(view) and view.rules.voluntary_draw):
+    if view.seats > 2 or view.debt or not (has_stacks(view) and view.rules.voluntary_draw):
         return expert.play(view)
     move = expert.play(
         view,
@@ -98,10 +96,10 @@ def play(
     guess, danger = guess_hand(view, view.next_seat), threat(view, view.next_seat)
 
     urge = appetite + late * closeness(view) + full * real(size(hand))
-    urge += eights * real(size(of_rank(hand, EIGHT)))
+    urge += eights * real(size(of_rank(hand, view.wild)))
     urge += ahead if is_decider(view) and lead(view) > 1 else 0.0
     blocking = stall * chance_of_none(guess, view.fitting(view.top, view.suit))
-    if regular(single(top)):
+    if view.regular(single(top)):
         blocking -= give_up * chance_of_none(guess, view.fitting(top, suit_of(top)))
     else:
         urge += special - special_attack * danger

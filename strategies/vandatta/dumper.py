@@ -19,8 +19,8 @@ def play(view: View) -> int:
         points = view.points(rank) * (count(view.hand, rank) if view.may_stack(rank) else 1)
         if of_rank(view.playable, rank) and points >= most:
             dearest, most = rank, points
-    if of_rank(view.tops, dearest):
-        return lay_most(view, of_rank(view.tops, dearest))
+    if of_rank(view.regular_tops, dearest):
+        return lay_most(view, of_rank(view.regular_tops, dearest))
     specials, opener = of_rank(view.hand, dearest), lowest_card(of_rank(view.playable, dearest))
     top = lowest_card(specials - single(opener))
     return lay_stack(specials, top) if view.may_lay(specials, top) else lay(opener)

@@ -11,7 +11,6 @@ from vandsim.strategies.vandatta import (
     CLUBS,
     DIAMONDS,
     DRAW,
-    EIGHT,
     HEARTS,
     SPADES,
     SUITS,
@@ -27,7 +26,6 @@ from vandsim.strategies.vandatta import (
     of_suit,
     rank_count,
     rank_of,
-    regular,
     single,
     size,
 )
@@ -36,6 +34,7 @@ from vandsim.strategies.vandatta._counting import (
     chance_of_none,
     closeness,
     guess_hand,
+    has_set_rounds,
     has_stacks,
     is_decider,
     lead,
@@ -120,7 +119,7 @@ def play(
 ) -> int:
     hand, guess = view.hand, guess_hand(view, view.next_seat)
     near, danger, close = threat(view, view.next_seat), worst_threat(view), closeness(view)
-    must_clear = rank_count(regular(hand)) == 1 and not view.rules.special_goes_out
+    must_clear = rank_count(view.regular(hand)) == 1 and not view.rules.special_goes_out
     stake = stake_in_points(view, dump, protect)
     prices = Prices(
         block * near,
@@ -128,18 +127,19 @@ def play(
         length * close,
         stake * (danger - CALM) / mean_points(view),
         keep_stacks * close,
-        switch if rank_of(view.top) == EIGHT else 0.0,
+        switch if rank_of(view.top) == view.wild else 0.0,
         stranded if must_clear else 0.0,
     )
     best = regular_play(view, guess, prices, CLUBS)  # LLVM would not unroll a loop this long
     best = better(best, regular_play(view, guess, prices, DIAMONDS))
     best = better(best, regular_play(view, guess, prices, HEARTS))
     best = better(best, regular_play(view, guess, prices, SPADES))
-    standing = worth_of_leaving(guess, prices, hand, view.suit, view.fitting(view.top, view.suit))
+    fitting = view.fitting(view.top, view.suit)
+    standing = worth_of_leaving(guess, prices, view.regular(hand), view.suit, fitting)
 
-    aces, eights = of_rank(view.playable, ACE), of_rank(view.playable, EIGHT)
+    aces, eights = of_rank(view.playable, ACE), of_rank(view.playable, view.wild)
     if aces:
-        leading = aces_that_lead(hand)
+        leading = aces_that_lead(view)
         worth = ace + prices.point * real(view.points(ACE))
         worth += ace_attack * danger * (1 + danger) if view.rules.ace_draws else 0.0
         if view.rules.ace_plays_again:
@@ -149,18 +149,24 @@ def play(
             worth += standing
         best = better(best, (worth, aces - leading if aces - leading else aces))
 
-    lays_every_eight = must_clear and view.may_stack(EIGHT)
+    lays_every_eight = must_clear and view.may_stack(view.wild)
     if eights:
-        worth = eight + prices.point * real(view.points(EIGHT)) + eight_attack * near
-        worth += close * (eight_late + (eight_spare if is_several(of_rank(hand, EIGHT)) else 0.0))
+        worth = eight + prices.point * real(view.points(view.wild)) + eight_attack * near
+        worth += close * (
+            eight_late + (eight_spare if is_several(of_rank(hand, view.wild)) else 0.0)
+        )
         worth += eight_finish if must_clear else 0.0
-        above = of_rank(hand, EIGHT) - eights  # a stack must begin with one that may open
+        above = of_rank(hand, view.wild) - eights  # a stack must begin with one that may open
         best = better(best, (worth, above if lays_every_eight and above else eights))
 
     top = lowest_card(best[1])
-    is_stack = has_stacks(view) if regular(best[1]) else lays_every_eight and rank_of(top) == EIGHT
+    is_stack = (
+        has_stacks(view)
+        if view.regular(best[1])
+        else lays_every_eight and rank_of(top) == view.wild
+    )
     laid = of_rank(hand, rank_of(top)) if is_stack else single(top)
-    if view.tops:
+    if view.regular_tops:
         would_rather_draw = not hand - laid and would_lose_by_going_out(view, hope)
     else:
         would_rather_draw = view.seats == 2 and standing + draw + draw_late * close > best[0]
@@ -171,9 +177,9 @@ def call(view: View, block: float = 24.87, length: float = 3.13, call_follow: fl
     guess, close = guess_hand(view, view.next_seat), closeness(view)
     blocking = block * threat(view, view.next_seat)
     prices = Prices(blocking, call_follow * close, length * close, 0.0, 0.0, 0.0, 0.0)
-    best = (NEVER, CLUBS)
+    best, kept = (NEVER, CLUBS), view.regular(view.hand)
     for suit in SUITS:
-        worth = worth_of_leaving(guess, prices, view.hand, suit, view.fitting(view.top, suit))
+        worth = worth_of_leaving(guess, prices, kept, suit, view.fitting(view.top, suit))
         best = better(best, (worth, suit))
     return best[1]
 
@@ -185,22 +191,25 @@ def better(first: tuple[float, T], second: tuple[float, T]) -> tuple[float, T]:
 
 def regular_play(view: View, guess: Guess, prices: Prices, suit: int) -> tuple[float, Cards]:
     """The best card to leave on top in this suit, of the rank of which the fewest are unseen."""
-    tops = of_suit(view.tops, suit)
+    tops = of_suit(view.regular_tops, suit)
     if not tops:
         return NEVER, tops
     rank = most_held_rank(view.hand + view.pile, tops)
     top = single(card(rank, suit))
     fitting = view.fitting(card(rank, suit), suit)
     copies = count(view.hand, rank) if has_stacks(view) else 1
-    worth = worth_of_leaving(guess, prices, view.hand - top, suit, fitting) - prices.stranded
+    worth = (
+        worth_of_leaving(guess, prices, view.regular(view.hand) - top, suit, fitting)
+        - prices.stranded
+    )
     worth += real(copies) * (prices.point * real(view.points(rank)) - prices.stack)
     worth -= prices.switch if suit == view.suit else 0.0
     return worth, top
 
 
 def worth_of_leaving(guess: Guess, prices: Prices, kept: Cards, suit: int, fitting: int) -> float:
-    """What it is worth to keep these cards, and leave the next player this suit to follow."""
-    followers = of_suit(regular(kept), suit)
+    """The worth of keeping these regular cards, and leaving the next player this suit to follow."""
+    followers = of_suit(kept, suit)
     own = prices.follow + prices.length * real(size(followers)) if followers else 0.0
     return own + prices.block * chance_of_none(guess, fitting)
 
@@ -209,15 +218,16 @@ def stake_in_points(view: View, dump: float, protect: float) -> float:
     """Points in hand do not matter when whoever else goes out wins the game anyway."""
     if is_decider(view):
         return protect if lead(view) > 1 else 0.0
-    return dump if view.rules.out_at or view.rules.rounds > 1 else 0.0
+    is_one_round = has_set_rounds(view) and view.rules.rounds == 1
+    return 0.0 if is_one_round or view.rules.goal_last_left else dump
 
 
-def aces_that_lead(hand: Cards) -> Cards:
+def aces_that_lead(view: View) -> Cards:
     """The aces on which the hand can go on with a regular card. The others are laid first."""
     leading = Cards(0, 0)
     for suit in SUITS:
-        if of_suit(regular(hand), suit):
-            leading += of_suit(of_rank(hand, ACE), suit)
+        if of_suit(view.regular(view.hand), suit):
+            leading += of_suit(of_rank(view.hand, ACE), suit)
     return leading
 
 

@@ -5,4 +5,4 @@ from vandsim.strategies.vandatta._laying import lay_most
 
 
 def play(view: View) -> int:
-    return lay_most(view, view.tops) if view.tops else greedy.play(view)
+    return lay_most(view, view.regular_tops) if view.regular_tops else greedy.play(view)

@@ -1,8 +1,8 @@
 """The reference strategies for the plain games. Each is a function of (game, rng) to a move.
 
-In Vändåtta, `ace_follow` and `ace_then_out` can leave a stack of aces as the only legal play. Both
-strategies draw only when they cannot lay, so they then lay the shortest such stack, the first in
-the order of suits, without using `rng`.
+In Vändåtta, `ace_follow` and `ace_then_out` can leave a stack of aces as the only legal play. To
+both strategies no ace is then playable, so they draw or pass. Only if they may do neither do they
+lay the shortest such stack, the first in the order of suits, without using `rng`.
 """
 
 from tests.plain.vandatta import ACE, SUITS
@@ -93,9 +93,9 @@ def playable_cards(game):
 
 
 def without_a_playable_card(game):
-    if stacks_of_aces := moves_of("lay", game):
-        return min(stacks_of_aces, key=lambda move: len(move[1]))
-    return ("draw",) if moves_of("draw", game) else ("pass",)
+    if declining := moves_of("draw", game) + moves_of("pass", game):
+        return declining[0]
+    return min(moves_of("lay", game), key=lambda move: (len(move[1]), move[1][::-1]))
 
 
 def lay_one(card):

@@ -251,8 +251,10 @@ def test_aces_may_not_leave_one_card():
     assert greedy(position("Ah 4d", "5h", ace_then_out=False), None) == DRAW
 
 
-def test_the_strategies_lay_a_stack_of_aces_if_nothing_else_is_legal():
+def test_the_strategies_lay_a_stack_of_aces_only_if_nothing_else_is_legal():
     game = position("Ah As", "5h", ace_then_out=False)
+    assert greedy(game, None) == random_vandatta(game, None) == ("draw",)
+    game = position("Ah As", "5h", ace_then_out=False, voluntary_draw=False)
     assert greedy(game, None) == random_vandatta(game, None) == lay("Ah As")
 
 

@@ -4,6 +4,7 @@ A card is the number `4 * rank + suit`, so 0 is no card. A *mask* has the bit of
 set. `Cards` is two masks: the cards held at least once, and those held twice.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from vandsim.sim.compiler.primitives import (
@@ -22,8 +23,8 @@ NO_CARD = 0
 _ALL_CLUBS = sum(1 << 4 * rank for rank in RANKS)
 ANY_CARD = 15 * _ALL_CLUBS
 EIGHTS, ACES = 15 << 4 * EIGHT, 15 << 4 * ACE
-SPECIALS = EIGHTS | ACES
-REGULARS = ANY_CARD & ~SPECIALS
+REGULARS = ANY_CARD & ~(EIGHTS | ACES)
+"""Under the standard rules. `Rules.regulars` has those in force."""
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -74,6 +75,11 @@ def suit_mask(suit: int) -> int:
     return shift_up(_ALL_CLUBS, suit)
 
 
+def mask_of_ranks(ranks: Iterable[int]) -> int:
+    """For plain Python only."""
+    return sum(map(rank_mask, ranks))
+
+
 def single(card: int) -> Cards:
     """The set of just this card."""
     return Cards(card_mask(card), 0)
@@ -95,7 +101,7 @@ def of_suit(cards: Cards, suit: int) -> Cards:
 
 
 def regular(cards: Cards) -> Cards:
-    """Those of `cards` that are neither aces nor 8s."""
+    """Those of `cards` that are neither aces nor 8s. `view.regular` follows the wild rank."""
     return within(cards, REGULARS)
 
 
@@ -174,6 +180,13 @@ def longest_suit_among(cards: Cards, among: Cards) -> int:
 def suits_held(mask: int, rank: int) -> int:
     """Four bits for the suits of one rank in a mask."""
     return shift_down(mask, 4 * rank) & 15
+
+
+def suits_in(mask: int) -> int:
+    """Four bits for the suits that a mask has, in any rank."""
+    for distance in (32, 16, 8, 4):
+        mask |= shift_down(mask, distance)
+    return mask & 15
 
 
 def mask_of_suits(suits: int, rank: int) -> int:

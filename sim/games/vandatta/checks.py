@@ -3,42 +3,120 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from vandsim.sim.options.kinds import Ranks
 from vandsim.sim.options.rulebook import Idle, RuleSet
-from vandsim.sim.text.cards import DECK_SIZE, SUITS
+from vandsim.sim.text.cards import ACE, JOKER, SUITS, card_name
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.spelling import counted
 
+POWERS = ("skip", "reverse", "draw_two")
 
-def most_dealt(decks: int) -> int:
-    """The deal must leave more cards than there are 8s, or none might start the pile."""
-    return decks * (DECK_SIZE - len(SUITS)) - 1
+
+def most_dealt(options: Mapping[str, Any], decks: int) -> int:
+    """The deal must leave more cards than could be shuffled back, or none might start the pile."""
+    kept_ranks = 2 if options["starter"] == "redraw_special" else 1
+    ranks: int = ACE + 1 - options["lowest_rank"]
+    return decks * len(SUITS) * (ranks - kept_ranks) - 1
 
 
 def fewest_decks(options: Mapping[str, Any], players: int) -> int:
-    return 1 if players * options["hand_size"] <= most_dealt(1) else 2
+    return 1 if players * options["hand_size"] <= most_dealt(options, 1) else 2
 
 
 def check(rules: RuleSet) -> None:
-    dealt, most = rules.players * rules["hand_size"], most_dealt(rules["decks"])
-    if dealt > most:
-        raise InputError(
-            f"Too few cards: the deal for {rules.players} players needs {dealt}, but at most "
-            f"{most} can be dealt from {counted(rules['decks'], 'deck')}, since more cards than "
-            f"there are 8s must be left. Use {'decks=2, ' if dealt <= most_dealt(2) else ''}"
-            f"hand_size={most // rules.players} or fewer players."
-        )
-    if rules["out_at"] and not any(rules["points"].values()):
-        raise InputError(
-            f"Nobody could reach out_at={rules['out_at']}, since every card scores 0. "
-            "Give some ranks points, or use out_at=0."
-        )
+    _check_ranks(rules)
+    _check_deal(rules)
+    _check_scoring(rules)
+
+
+def _said(rules: RuleSet, name: str) -> str:
+    return f"{name}={rules.text(name)}"
+
+
+def _refusal(rules: RuleSet, first: str, second: str, reason: str) -> InputError:
+    return InputError(
+        f"{_said(rules, first)} cannot be played with {_said(rules, second)}: {reason}. "
+        "Change one of them."
+    )
+
+
+def _check_ranks(rules: RuleSet) -> None:
+    if rules["wild"] < rules["lowest_rank"]:
+        raise _refusal(rules, "wild", "lowest_rank", "the wild rank would not be in the pack")
+    for power in POWERS:
+        if rules["wild"] in rules[power]:
+            raise _refusal(rules, power, "wild", "only a regular rank can have that power")
+        if JOKER in rules[power]:
+            raise InputError(f"{_said(rules, power)}: this game has no jokers. Remove X.")
+        if ACE in rules[power]:
+            raise InputError(
+                f"{_said(rules, power)}: only a regular rank can have that power, and the ace is "
+                "special. Remove A."
+            )
+    if both := set(rules["skip"]) & set(rules["draw_two"]):
+        reason = f"the {card_name(min(both))} cannot both skip a player and make them draw"
+        raise _refusal(rules, "skip", "draw_two", reason)
+
+
+def _check_deal(rules: RuleSet) -> None:
+    dealt, most = rules.players * rules["hand_size"], most_dealt(rules.values, rules["decks"])
+    if dealt <= most:
+        return
+    pack = counted(rules["decks"], "deck")
+    pack += f" with {_said(rules, 'lowest_rank')}" if rules["lowest_rank"] > 2 else ""
+    is_special = rules["starter"] == "redraw_special"
+    kept = f"special cards ({_said(rules, 'starter')})" if is_special else "wild cards"
+    more_decks = "decks=2, " if dealt <= most_dealt(rules.values, 2) else ""
+    raise InputError(
+        f"Too few cards: the deal for {rules.players} players with {_said(rules, 'hand_size')} "
+        f"needs {dealt}, but at most {most} can be dealt from {pack}, since more cards than there "
+        f"are {kept} must be left. Use {more_decks}"
+        f"hand_size={most // rules.players} or fewer players."
+    )
+
+
+def _check_scoring(rules: RuleSet) -> None:
+    if rules["out_at"] and rules["target"]:
+        raise _refusal(rules, "target", "out_at", "each decides when the game ends")
+    if rules["scoring"] == "collect" and rules["out_at"]:
+        raise _refusal(rules, "scoring", "out_at", "the leader would drop out")
+    if rules["scoring"] == "collect" and rules["goal"] == "last_left":
+        raise _refusal(rules, "scoring", "goal", "a round would have no points to collect")
+    in_pack = [points for rank, points in rules["points"].items() if rank >= rules["lowest_rank"]]
+    for total in ("out_at", "target"):
+        if rules[total] and rules["goal"] == "first_out" and not any(in_pack):
+            raise InputError(
+                f"Nobody could reach {_said(rules, total)}, since every card scores 0. "
+                f"Give some ranks points, or use {total}=0."
+            )
 
 
 def idle(rules: RuleSet) -> Iterator[Idle]:
-    if rules["out_at"]:
-        yield Idle("rounds", f"out_at={rules['out_at']} decides when the game ends")
-    # Under "forbidden" a draw can free a last ace or 8, so a card other than the drawn one fits.
-    if not rules["voluntary_draw"] and rules["last_special"] != "forbidden":
+    for total in ("out_at", "target"):
+        if rules[total]:
+            yield Idle("rounds", f"{_said(rules, total)} decides when the game ends")
+    if rules["goal"] == "last_left":
+        yield Idle("points", "goal=last_left scores the order of going out")
+    if rules["after_draw"] == "pass":
+        yield Idle("max_draws", "with after_draw=pass, one draw ends the turn")
+    elif not rules["voluntary_draw"] and not _can_a_draw_free_a_card(rules):
         yield Idle(
             "after_draw", "with voluntary_draw=false, only the drawn card can fit after a draw"
         )
+    if not rules["ace_plays_again"]:
+        yield Idle("ace_follow", "with ace_plays_again=false, an ace gives no fresh turn")
+    if not any(rank >= rules["lowest_rank"] for rank in rules["draw_two"]):
+        yield Idle("after_debt", f"with {_said(rules, 'draw_two')}, there is never a debt")
+    if rules.players == 2 and rules["reverse"]:
+        yield Idle("reverse", "with two players both ways are the same", rules.text("reverse"))
+    for power in POWERS:
+        if absent := tuple(rank for rank in rules[power] if rank < rules["lowest_rank"]):
+            reason = f"{_said(rules, 'lowest_rank')} leaves those cards out of the pack"
+            yield Idle(power, reason, "" if absent == rules[power] else Ranks().text(absent))
+
+
+def _can_a_draw_free_a_card(rules: RuleSet) -> bool:
+    """Whether a card that could not be laid may be playable once another has been drawn."""
+    must_follow = rules["ace_plays_again"] and rules["ace_follow"] == "required"
+    limits_aces = must_follow or not rules["ace_then_out"]
+    return bool(rules["last_special"] == "forbidden" or limits_aces or rules.code)

@@ -3,20 +3,38 @@
 from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.engine.mechanics import Decision, Mechanics
 from vandsim.sim.games.registry import Game
-from vandsim.sim.games.vandatta import drawing, laying, narration, rounds, table, unseen, view
+from vandsim.sim.games.vandatta import laying, narration, rounds, table, turns, unseen, view
+from vandsim.sim.games.vandatta.cards import ACES
 from vandsim.sim.games.vandatta.options import RULEBOOK
-from vandsim.sim.games.vandatta.table import CALL, DRAWING, ROUND_OVER, Rules, Table
+from vandsim.sim.games.vandatta.table import (
+    ACE_STACK,
+    CALL,
+    CALL_RANK,
+    DRAWING,
+    LAID,
+    ROUND_OVER,
+    RULE_CODE,
+    Rules,
+    Table,
+)
 
 
 def scalar_step(game: Table, rules: Rules) -> None:
-    if game.phase == DRAWING:
-        drawing.draw_or_pass(game, rules)
+    if rules.has_fits and game.phase == RULE_CODE:
+        turns.offer_play(game, rules)
+    elif game.phase == DRAWING:
+        laying.lay_no_card(game, rules)
     elif game.phase == ROUND_OVER:
         rounds.end_round(game, rules)
+    elif rules.limits_aces and game.phase == ACE_STACK:
+        laying.answer_ace_stack(game, rules)
     else:
         if game.phase == CALL:
             laying.call_suit(game, rules)
-        laying.finish_play(game, rules)
+        elif rules.eight_calls_card and game.phase == CALL_RANK:
+            laying.call_rank(game, rules)
+        if game.phase == LAID:
+            laying.finish_play(game, rules)
 
 
 GAME = Game(
@@ -32,6 +50,18 @@ GAME = Game(
         decisions=(
             Decision("play", PLAY, laying.is_legal_play),
             Decision("call", CALL, laying.is_legal_call),
+            Decision(
+                "call_rank",
+                CALL_RANK,
+                laying.is_legal_rank_call,
+                arises=lambda rules: rules.eight_calls_card,
+            ),
+            Decision(
+                "play_ace_stack",
+                ACE_STACK,
+                laying.is_legal_play,
+                arises=lambda rules: rules.limits_aces and rules.stackable & ACES,
+            ),
         ),
         encode=table.encode,
         counters={"draws": "cards_drawn", "reshuffles": "reshuffles"},
@@ -41,7 +71,7 @@ GAME = Game(
         step_and_remember=laying.make_move_and_remember,
         memories=view.MEMORIES,
         scalar_step=scalar_step,
-        common_phase=(DRAWING, drawing.draw_or_pass),
+        common_phase=(DRAWING, laying.lay_no_card),
         redeal_unseen=unseen.redeal_unseen,
         describe_move=narration.describe_move,
         describe_view=narration.describe_view,

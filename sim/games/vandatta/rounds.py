@@ -3,11 +3,9 @@
 from vandsim.sim.compiler.primitives import count_bits, separate
 from vandsim.sim.compiler.structs import copy_deck
 from vandsim.sim.engine.lane import OVER, after
-from vandsim.sim.engine.seating import everybody, is_among, ring, without
+from vandsim.sim.engine.seating import entry, everybody, is_among, ring
 from vandsim.sim.engine.streams import FIRST_ROUND, stream_for
 from vandsim.sim.games.vandatta.cards import (
-    ANY_CARD,
-    EIGHT,
     Cards,
     lowest_card,
     rank_of,
@@ -16,7 +14,15 @@ from vandsim.sim.games.vandatta.cards import (
     without_lowest,
 )
 from vandsim.sim.games.vandatta.drawing import draw_owed, put_in_stock, take_card
-from vandsim.sim.games.vandatta.table import Rules, Table, hand_of, points_of, set_hand, set_pile
+from vandsim.sim.games.vandatta.table import (
+    Rules,
+    Table,
+    hand_of,
+    pack_size,
+    points_of,
+    set_hand,
+    set_pile,
+)
 from vandsim.sim.games.vandatta.turns import begin_turn, fitting
 from vandsim.sim.text.cards import ACE
 
@@ -32,8 +38,8 @@ def deal_game(game: Table, rules: Rules) -> None:
 def deal_round(game: Table, rules: Rules) -> None:
     """Rule 1."""
     copy_deck(game.stock, rules.unshuffled)
-    game.stock_size = 52 * rules.decks
-    game.recycled = game.recycled_twice = ANY_CARD
+    game.stock_size = pack_size(rules)
+    game.recycled = game.recycled_twice = rules.pack
     game.rng_state = stream_for(game.key, FIRST_ROUND + game.round)
     for seat in range(game.seats):
         hand = Cards(0, 0)
@@ -42,22 +48,31 @@ def deal_round(game: Table, rules: Rules) -> None:
         set_hand(game, rules, seat, hand)
         game.lacks[seat] = game.fresh[seat] = 0
     turn_up_starter(game, rules)
-    game.passes, game.turn_limit = 0, game.turns + rules.turn_limit
+    game.passes = game.debt = game.anticlockwise = 0
+    game.turn_limit = game.turns + rules.turn_limit
     begin_turn(game, rules, game.lead)
 
 
 def turn_up_starter(game: Table, rules: Rules) -> None:
-    """An 8 is shuffled back and another turned. On an ace, everyone but the dealer draws."""
+    """Another card is turned until one may start. On an ace, everyone but the dealer draws."""
     game.top = take_card(game)
-    while rank_of(game.top) == EIGHT:
+    while is_shuffled_back(rules, game.top):
         put_in_stock(game, single(game.top))
         game.top = take_card(game)
     set_pile(game, rules, single(game.top))
-    game.fits = fitting(rules, game.top, suit_of(game.top))
+    game.called, game.called_rank = suit_of(game.top), 0
+    game.fits = fitting(rules, game.top, game.called)
     seat = game.lead
     while rank_of(game.top) == ACE and after(game, seat) != game.lead:
         draw_owed(game, rules, seat, rules.ace_draws)
         seat = after(game, seat)
+
+
+def is_shuffled_back(rules: Rules, starter: int) -> bool:
+    """`starter`: a wild card is, unless it stands, and under `redraw_special` an ace is too."""
+    if rank_of(starter) == ACE:
+        return rules.starter_redraw_special != 0
+    return rank_of(starter) == rules.wild and not rules.starter_stands
 
 
 def points_in(rules: Rules, cards: Cards) -> int:
@@ -68,21 +83,60 @@ def points_in(rules: Rules, cards: Cards) -> int:
     return points
 
 
-def end_round(game: Table, rules: Rules) -> None:
-    """Rules 10 and 11: score the cards left in hand, then pass the deal left or end the game."""
+def gone_out(game: Table) -> int:
+    """How many have left this round under `goal=last_left`."""
+    return game.seats - count_bits(game.dropped | game.still_in)
+
+
+def round_score(game: Table, rules: Rules, seat: int) -> int:
+    """Rule 10: the cards left in hand, unless `goal` or `scoring` says otherwise."""
+    if rules.goal_last_left:
+        return gone_out(game) if is_among(game.still_in, seat) else entry(game.out_before, seat)
+    if rules.scoring_collect:
+        return 0 if game.hand[seat] else points_in_all_hands(game, rules)
+    return points_in(rules, hand_of(game, rules, seat))
+
+
+def points_in_all_hands(game: Table, rules: Rules) -> int:
+    points = 0
     for seat in range(game.seats):
-        game.score[seat] += points_in(rules, hand_of(game, rules, seat))
-        game.standing[seat] = game.score[seat]
+        points += points_in(rules, hand_of(game, rules, seat))
+    return points
+
+
+def score_round(game: Table, rules: Rules) -> None:
+    """Under `scoring=collect` the highest total wins. A total of `out_at` drops a player out."""
+    dropped = game.dropped
+    for seat in range(game.seats):
+        if not (rules.out_at and is_among(game.dropped, seat)):
+            game.score[seat] += round_score(game, rules, seat)
+        game.standing[seat] = -game.score[seat] if rules.scoring_collect else game.score[seat]
         if rules.out_at and game.score[seat] >= rules.out_at:
-            game.still_in = without(game.still_in, seat)
+            dropped |= 1 << seat
+    game.dropped, game.still_in = dropped, everybody(game.seats) & ~dropped
+
+
+def is_decided(game: Table, rules: Rules) -> bool:
+    """Rule 11: a game is so many rounds, unless `out_at` or `target` ends it."""
+    if rules.out_at:
+        return count_bits(game.still_in) <= 1
+    if rules.target:
+        highest = 0
+        for seat in range(game.seats):
+            highest = max(highest, game.score[seat])
+        return highest >= rules.target
+    return game.round >= rules.rounds
+
+
+def end_round(game: Table, rules: Rules) -> None:
+    """Score the round, then pass the deal left or end the game. Each round starts clockwise."""
+    score_round(game, rules)
     game.round += 1
-    is_decided = count_bits(game.still_in) <= 1 if rules.out_at else game.round >= rules.rounds
-    if is_decided or game.stop_after_round:
+    if is_decided(game, rules) or game.stop_after_round:
         game.phase, game.finished = OVER, 1
     elif game.round == MOST_ROUNDS:
         game.phase = OVER
     else:
-        if game.still_in != everybody(game.seats):
-            game.following = ring(game.still_in, game.seats, True)
+        game.following = ring(game.still_in, game.seats, True) if game.dropped else rules.clockwise
         game.lead = after(game, game.lead)
         deal_round(game, rules)

@@ -1,7 +1,7 @@
 """Dealing again the cards that the player to move cannot see."""
 
 from vandsim.sim.engine.streams import UNSEEN, advanced, scrambled, stream_for
-from vandsim.sim.games.vandatta.cards import ANY_CARD, Cards, holds, single, size, within
+from vandsim.sim.games.vandatta.cards import Cards, holds, single, size, within
 from vandsim.sim.games.vandatta.drawing import put_in_stock
 from vandsim.sim.games.vandatta.table import Rules, Table, hand_of, in_pack, pile_of, set_hand
 
@@ -12,7 +12,7 @@ NAMES_IN_A_WORD = 9
 
 def unseen_cards(game: Table, rules: Rules) -> Cards:
     """The stock and the other hands: the pack less the pile and one's own hand."""
-    pack = in_pack(rules, ANY_CARD, ANY_CARD)
+    pack = in_pack(rules, rules.pack, rules.pack)
     return pack - pile_of(game, rules) - hand_of(game, rules, game.seat)
 
 

@@ -7,7 +7,6 @@ from vandsim.sim.engine.view import BaseView
 from vandsim.sim.games.vandatta.cards import (
     EIGHT,
     RANKS,
-    REGULARS,
     Cards,
     card,
     cards_in,
@@ -15,17 +14,34 @@ from vandsim.sim.games.vandatta.cards import (
     rank_mask,
     rank_mates,
     rank_of,
+    regular,
     single,
     size,
     suit_of,
+    within,
 )
-from vandsim.sim.games.vandatta.drawing import may_decline, may_draw
-from vandsim.sim.games.vandatta.laying import may_lay
+from vandsim.sim.games.vandatta.drawing import (
+    draw_ends_turn,
+    may_decline,
+    may_draw,
+    must_follow_ace,
+)
+from vandsim.sim.games.vandatta.laying import is_legal_rank_call, may_lay
 from vandsim.sim.games.vandatta.moves import DRAW, lay_stack
-from vandsim.sim.games.vandatta.table import CALL, Rules, Table, hand_of, pile_of, points_of
-from vandsim.sim.games.vandatta.turns import fitting
+from vandsim.sim.games.vandatta.table import (
+    ACE_STACK,
+    CALL,
+    CALL_RANK,
+    PublicTable,
+    Rules,
+    Table,
+    hand_of,
+    pile_of,
+    points_of,
+)
+from vandsim.sim.games.vandatta.turns import all_by_rule_code, debt_of, fitting_on_call
 from vandsim.sim.games.vandatta.unseen import recycled_cards, unseen_cards
-from vandsim.sim.text.cards import SUITS
+from vandsim.sim.text.cards import ACE, SUITS
 
 MEMORIES = frozenset({"lacks", "fresh", "play_out"})
 
@@ -39,29 +55,62 @@ class View(BaseView[Table, Rules]):
 
     @property
     def playable(self) -> Cards:
-        """One of each card with which you may open now."""
+        """One of each card that you may lay alone now. Each may also open a stack."""
         return Cards(self._game.playable if self._game.phase == PLAY else 0, 0)
 
     @property
-    def tops(self) -> Cards:
+    def regular_tops(self) -> Cards:
         """The regular cards that can end on top if you lay as many of their rank as you may."""
-        hand, openers = self.hand.once & self._rules.stackable, self.playable.once
-        tops = hand & rank_mates(openers) | openers & (~rank_mates(hand) | self.hand.twice)
-        return Cards(tops & REGULARS, 0)
+        return self.regular(self._tops)
+
+    @property
+    def tops(self) -> Cards:
+        """As `regular_tops`, but of all ranks except aces and 8s, whichever rank is wild."""
+        return regular(self._tops)
+
+    @property
+    def _tops(self) -> Cards:
+        hand, openers = self.hand.once & self._stackable, self.playable.once
+        return Cards(
+            hand & rank_mates(openers) | openers & (~rank_mates(hand) | self.hand.twice), 0
+        )
+
+    @property
+    def _stackable(self) -> int:
+        """A strategy that takes the 8 to be wild must not be led to go out on a forbidden stack."""
+        rules = self._rules
+        is_trap = rules.wild != EIGHT and not self.hand.once & ~(rules.no_finish & rules.wilds)
+        return 0 if is_trap else rules.stackable
+
+    @property
+    def _is_playing(self) -> bool:
+        phase = self._game.phase
+        return phase == PLAY or (self._rules.limits_aces != 0 and phase == ACE_STACK)
 
     @property
     def may_decline(self) -> bool:
         """Whether `DRAW` is a legal move."""
-        return self._game.phase == PLAY and may_decline(self._game, self._rules)
+        return self._is_playing and may_decline(self._game, self._rules)
 
     @property
     def may_draw(self) -> bool:
         """Whether declining would bring a card, rather than end your turn."""
-        return may_draw(self._game, self._rules)
+        must_lay = must_follow_ace(self._game, self._rules) and self._game.playable != 0
+        return may_draw(self._game, self._rules) and not must_lay
+
+    @property
+    def draw_ends_turn(self) -> bool:
+        """Whether you could lay nothing after drawing now."""
+        return draw_ends_turn(self._game, self._rules)
+
+    @property
+    def debt(self) -> int:
+        """How many cards you must draw unless you lay the top card's rank."""
+        return debt_of(self._game, self._rules)
 
     @property
     def draws(self) -> int:
-        """How many cards you have drawn this turn."""
+        """How many cards you have drawn this turn, not counting a debt."""
         return self._game.draws
 
     @property
@@ -76,9 +125,25 @@ class View(BaseView[Table, Rules]):
 
     @property
     def suit(self) -> int:
-        """The suit to follow: the top card's, or on an 8 the called one."""
-        is_called = rank_of(self._game.top) == EIGHT and self._game.phase != CALL
+        """The suit to follow: the top card's, or on a wild card the called one."""
+        is_called = rank_of(self._game.top) == self.wild and self._game.phase != CALL
         return self._game.called if is_called else suit_of(self._game.top)
+
+    @property
+    def called_rank(self) -> int:
+        """The rank that was called on the top card; 0 if none."""
+        is_called = rank_of(self._game.top) == self.wild and self._game.phase != CALL
+        return self._game.called_rank if self._rules.eight_calls_card and is_called else 0
+
+    @property
+    def wild(self) -> int:
+        """The rank that calls a suit: 8, unless the rules say otherwise."""
+        return self._rules.wild
+
+    @property
+    def is_clockwise(self) -> bool:
+        """Whether play goes towards the higher seats."""
+        return not self._game.anticlockwise
 
     @property
     def pile(self) -> Cards:
@@ -110,6 +175,10 @@ class View(BaseView[Table, Rules]):
         """Turns so far in this round."""
         return self._game.turns - (self._game.turn_limit - self._rules.turn_limit)
 
+    @property
+    def _lead_sign(self) -> int:
+        return -1 if self._rules.scoring_collect else 1
+
     def hand_size(self, seat: int) -> int:
         """How many cards a seat has."""
         return size(hand_of(self._game, self._rules, self._at(seat)))
@@ -132,26 +201,35 @@ class View(BaseView[Table, Rules]):
 
     def fitting(self, top: int, suit: int) -> int:
         """The mask of the cards that would fit on the card `top`, with `suit` to follow."""
-        return fitting(self._rules, top, suit)
+        game, rules = self._game, self._rules
+        rank = self.called_rank if top == game.top and suit == self.suit else 0
+        usual = fitting_on_call(rules, top, suit, rank)
+        if not rules.has_fits:
+            return usual
+        pile = self.pile if top == game.top else self.pile + single(top)
+        table = PublicTable(top, suit, rank, pile, game.stock_size, self.debt, rules)
+        return all_by_rule_code(table, usual)
+
+    def regular(self, cards: Cards) -> Cards:
+        """Those of `cards` that are neither aces nor wild."""
+        return within(cards, self._rules.regulars)
 
     def may_stack(self, rank: int) -> bool:
         """Whether the rules let several cards of this rank be laid at once."""
-        return self._rules.stackable & rank_mask(rank) != 0
+        return self._stackable & rank_mask(rank) != 0
 
     def may_lay(self, cards: Cards, top: int) -> bool:
         """Whether `lay_stack(cards, top)` is a legal move."""
         is_one_rank = not cards - of_rank(cards, rank_of(top))
-        return (
-            self._game.phase == PLAY
-            and is_one_rank
-            and may_lay(self._game, self._rules, cards, top)
-        )
+        return self._is_playing and is_one_rank and may_lay(self._game, self._rules, cards, top)
 
     def legal_moves(self) -> list[int]:
         """Every legal answer to the decision at hand."""
         moves = [suit for suit in SUITS if self._game.phase == CALL]
         for rank in RANKS:
-            if of_rank(self.playable, rank):
+            if self._game.phase == CALL_RANK and is_legal_rank_call(self._game, self._rules, rank):
+                moves.append(rank)
+            if of_rank(self.playable, rank) or (rank == ACE and self._rules.limits_aces):
                 for cards in subsets(of_rank(self.hand, rank)):
                     for suit in SUITS:
                         if self.may_lay(cards, card(rank, suit)):

@@ -2,101 +2,187 @@
 
 from collections.abc import Iterator
 
-from vandsim.sim.games.vandatta.cards import (
-    EIGHT,
-    cards_in,
-    lowest_card,
-    rank_of,
-    single,
-    suit_of,
-)
+from vandsim.sim.engine.lane import NO_MOVE
+from vandsim.sim.games.vandatta.cards import Cards, cards_in, rank_of, single, suit_of
 from vandsim.sim.games.vandatta.moves import DRAW, cards_laid, top_laid
 from vandsim.sim.games.vandatta.position.dealer import dealer
-from vandsim.sim.games.vandatta.position.facts import Facts, settle
-from vandsim.sim.games.vandatta.table import encode
+from vandsim.sim.games.vandatta.position.facts import Facts, has_set_rounds, settle
+from vandsim.sim.games.vandatta.table import AFTER_ACE, AFTER_DEBT, encode
 from vandsim.sim.games.vandatta.view import View
+from vandsim.sim.options.kinds import ranks_in_words
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.positions.position import Move, Position, assumed_of, partly_known, who
+from vandsim.sim.positions.position import (
+    Move,
+    Position,
+    assumed_of,
+    partly_known,
+    player_label,
+    so_many_cards,
+)
 from vandsim.sim.positions.reading import Said
-from vandsim.sim.text.cards import SUIT_NAMES, SUITS, Card, card_name
-from vandsim.sim.text.spelling import counted
+from vandsim.sim.text.cards import ACE, SUITS, Card, card_label, suit_label
+from vandsim.sim.text.language import N_, _, listed
+
+CALLS = (
+    N_("and call clubs"),
+    N_("and call diamonds"),
+    N_("and call hearts"),
+    N_("and call spades"),
+)
 
 
 def make_position(said: Said, options: RuleSet) -> Position:
     facts = settle(said, options)
-    assumptions = [*_assumed_cards(said, facts), *_assumed_game(said, facts)]
-    return Position(facts, dealer, list(_moves(facts)), list(_summary(facts)), assumptions)
+    assumptions = [
+        *_assumed_cards(said, facts),
+        *_assumed_turn(said, facts),
+        *_assumed_game(said, facts),
+    ]
+    summary = [*_players(facts), *_turn(facts), *_table(facts)]
+    return Position(facts, dealer, list(_moves(facts)), summary, assumptions, _may_win(facts))
+
+
+def _may_win(facts: Facts) -> bool:
+    """Not if the game ends with this round, and somebody who is out cannot be caught."""
+    if not has_set_rounds(facts.options) or facts.round < facts.options["rounds"]:
+        return True
+    best = facts.scores[0] + len(facts.gone_out)
+    return all(best <= facts.scores[seat] + place for place, seat in enumerate(facts.gone_out))
 
 
 def _moves(facts: Facts) -> Iterator[Move]:
+    """The order of several wild cards is no choice, unless rule code looks at the top one."""
     view = View(facts.table(), encode(facts.options, {}))
-    for play in view.legal_moves() or [DRAW]:
-        if play != DRAW:
-            yield from _lays(view, play)
-        else:
-            yield Move(["draw a card" if view.may_draw else "pass"], play)
+    plays, wilds_laid = view.legal_moves(), set()
+    for play in plays or [DRAW]:
+        cards, top = cards_laid(play), top_laid(play)
+        if play == DRAW:
+            is_asked_again = not view.playable and len(plays) > 1  # about a stack of aces
+            yield Move([_declining(view)], play, then=DRAW if is_asked_again else NO_MOVE)
+        elif rank_of(top) != view.wild or view.rules.has_fits:
+            yield from _with_calls(view, _stack(cards, top), play)
+        elif cards not in wilds_laid:
+            wilds_laid.add(cards)
+            yield from _with_calls(view, [N_("lay"), *map(_face, cards_in(cards))], play)
 
 
-def _lays(view: View, play: int) -> Iterator[Move]:
-    """An 8 comes with each call, unless it ends the round. The order of several 8s is no choice,
-    since the called suit counts, not the top one's."""
-    cards, top = cards_laid(play), top_laid(play)
-    under = [_face(each) for each in cards_in(cards - single(top))]
-    if rank_of(top) != EIGHT:
-        stack = [*under, "with", _face(top), "on top"] if under else [_face(top)]
-        yield Move(["lay", *stack], play)
-    elif top == lowest_card(cards):
-        phrase: list[str | Card] = ["lay", _face(top), *under]
-        must_draw = not view.rules.special_goes_out and (view.stock_size or view.rules.reshuffle)
-        if view.hand - cards or must_draw:
-            for suit in SUITS:
-                yield Move([*phrase, f"and call {SUIT_NAMES[suit]}"], play, then=suit)
-        else:
-            yield Move(phrase, play)
+def _declining(view: View) -> str:
+    if view.debt:
+        return N_("draw the debt")
+    return N_("draw a card") if view.may_draw else N_("pass")
+
+
+def _stack(cards: Cards, top: int) -> list[str | Card]:
+    if under := cards_in(cards - single(top)):
+        return [N_("lay"), *map(_face, under), N_("with"), _face(top), N_("on top")]
+    return [N_("lay"), _face(top)]
+
+
+def _with_calls(view: View, phrase: list[str | Card], play: int) -> Iterator[Move]:
+    """A wild card comes with each call, unless it ends the round."""
+    if rank_of(top_laid(play)) != view.wild or _ends_round(view, play):
+        yield Move(phrase, play)
+    elif view.rules.eight_calls_card:
+        for call in cards_in(Cards(view.rules.regulars, 0)):
+            yield Move([*phrase, N_("and call"), _face(call)], play, then=call)
+    else:
+        for suit in SUITS:
+            yield Move([*phrase, CALLS[suit]], play, then=suit)
+
+
+def _ends_round(view: View, play: int) -> bool:
+    rules = view.rules
+    must_draw = not rules.special_goes_out and (view.stock_size or rules.reshuffle)
+    others_go_on = rules.goal_last_left and sum(map(view.is_in, range(view.seats))) > 2
+    return not (view.hand - cards_laid(play) or must_draw or others_go_on)
 
 
 def _face(card: int) -> Card:
     return Card(rank_of(card), suit_of(card))
 
 
-def _summary(facts: Facts) -> Iterator[tuple[str, str]]:
-    seats = len(facts.hands)
+def _players(facts: Facts) -> Iterator[tuple[str, str]]:
     for seat, (hand, size) in enumerate(zip(facts.hands, facts.hand_sizes, strict=True)):
-        cards = f"in hand: {partly_known(hand, size)}" if size else "out"
-        yield who(seat, seats).capitalize(), f"{cards}; points so far: {facts.scores[seat]}"
-    if facts.draws:
-        last = f", ending with {card_name(*facts.drawn)}" if facts.drawn else ""
-        yield "Drawn this turn", counted(facts.draws, "card") + last
-    called = "" if facts.called is None else f", with {SUIT_NAMES[facts.called]} called"
-    yield "Top card", card_name(*facts.pile[-1]) + called
-    yield "Under it", partly_known(facts.pile[:-1], facts.pile_size - 1)
-    yield "Stock", counted(facts.stock, "card")
-    rounds = "" if facts.options["out_at"] else f" of {facts.options['rounds']}"
-    yield "Round", f"{facts.round}{rounds}, led by {who(facts.lead, seats)}"
+        if size:
+            words = _("in hand: {cards}; points so far: {points}")
+        elif seat in facts.gone_out:
+            words = _("out of this round as number {place}; points so far: {points}")
+        else:
+            words = _("out; points so far: {points}")
+        place = facts.gone_out.index(seat) + 1 if seat in facts.gone_out else 0
+        words = words.format(cards=partly_known(hand, size), place=place, points=facts.scores[seat])
+        yield player_label(seat, len(facts.hands)).capitalize(), words
+
+
+def _turn(facts: Facts) -> Iterator[tuple[str, str]]:
+    turn, cards = facts.turn, so_many_cards(facts.turn.draws)
+    if turn.drawn:
+        cards = _("{cards}, ending with {last}").format(cards=cards, last=card_label(*turn.drawn))
+    if turn.draws:
+        yield _("Drawn this turn"), cards
+    if turn.debt:
+        yield _("You owe"), so_many_cards(turn.debt)
+    if turn.kind == AFTER_ACE:
+        yield _("This turn"), _("the fresh turn after your ace")
+    if turn.kind == AFTER_DEBT:
+        yield _("This turn"), _("you have drawn the debt")
+    if facts.options["reverse"]:
+        yield _("Direction"), _("clockwise") if facts.is_clockwise else _("anticlockwise")
+
+
+def _table(facts: Facts) -> Iterator[tuple[str, str]]:
+    turn, top = facts.turn, card_label(*facts.pile[-1])
+    if turn.called is not None:
+        rank = [ranks_in_words([turn.called_rank])] if turn.called_rank else []
+        called = listed([suit_label(turn.called), *rank], "or")
+        top = _("{top}, with {called} called").format(top=top, called=called)
+    yield _("Top card"), top
+    yield _("Under it"), partly_known(facts.pile[:-1], facts.pile_size - 1)
+    yield _("Stock"), so_many_cards(facts.stock)
+    is_set = has_set_rounds(facts.options)
+    words = _("{round} of {rounds}, led by {player}") if is_set else _("{round}, led by {player}")
+    lead = player_label(facts.lead, len(facts.hands))
+    yield _("Round"), words.format(round=facts.round, rounds=facts.options["rounds"], player=lead)
 
 
 def _assumed_cards(said: Said, facts: Facts) -> Iterator[str]:
     unsaid = (
-        (seat, f"{counted(size, 'card')} (see --opponent-hand-size)")
+        (seat, _("{cards} (see --opponent-hand-size)").format(cards=so_many_cards(size)))
         for seat, size in enumerate(facts.hand_sizes)
         if seat and size and said.of("hand_size", seat) is None
     )
     yield from assumed_of(said.players, unsaid)
     if said["stock"] is None and said["pile_size"] is None:
-        yield (
-            f"The pile has only what you named, and the stock the other "
-            f"{counted(facts.stock, 'card')} (see --stock)."
+        words = _(
+            "The pile has only what you named, and the stock the other {cards} (see --stock)."
         )
+        yield words.format(cards=so_many_cards(facts.stock))
     elif facts.pile_size > len(facts.pile):
-        yield "The rest of the pile is dealt at random."
+        yield _("The rest of the pile is dealt at random.")
+
+
+def _assumed_turn(said: Said, facts: Facts) -> Iterator[str]:
+    options, turn, top = facts.options, facts.turn, facts.pile[-1].rank
+    if said["debt"] is None and turn.debt:
+        yield _("You owe 2 cards (see --debt, which is 0 if somebody has drawn them).")
+    is_strict = options["ace_plays_again"] and options["ace_follow"] != "free"
+    if is_strict and top == ACE and not said["after_ace"] and not turn.draws:
+        yield _("You did not lay the ace just now (see --after-ace).")
+    if options["eight_calls"] == "card" and top == options["wild"] and not turn.called_rank:
+        yield _("The top card started the pile, so no rank is called (see --called-rank).")
+    if options["reverse"] and said["direction"] is None and said.players > 2:
+        yield _("Play goes clockwise (see --direction).")
+    if len(facts.gone_out) > len(said["gone_out"] or ()) + 1:
+        yield _("The players who are out went out in the order of their seats (see --gone-out).")
 
 
 def _assumed_game(said: Said, facts: Facts) -> Iterator[str]:
-    options = facts.options
-    if said["round"] is None and not options["out_at"] and options["rounds"] > 1:
-        yield f"This is round {facts.round} of {options['rounds']} (see --round)."
-    may_have_points = said["round"] != 1 and (options["out_at"] or options["rounds"] > 1)
+    is_set, rounds = has_set_rounds(facts.options), facts.options["rounds"]
+    if said["round"] is None and is_set and rounds > 1:
+        words = _("This is round {round} of {rounds} (see --round).")
+        yield words.format(round=facts.round, rounds=rounds)
+    may_have_points = said["round"] != 1 and (not is_set or rounds > 1)
     if may_have_points and None in (said["scores"] or [None]):
-        yield "A score that was not given is 0 (see --scores)."
-    if said["led_by"] is None and (options["out_at"] or facts.round < options["rounds"]):
-        yield "You led this round, so the player on your left leads the next (see --led-by)."
+        yield _("A score that was not given is 0 (see --scores).")
+    if said["led_by"] is None and (not is_set or facts.round < rounds):
+        yield _("You led this round, so the player on your left leads the next (see --led-by).")

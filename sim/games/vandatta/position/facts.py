@@ -1,24 +1,20 @@
 """Settling a Vändåtta position: defaults for what was left out, and refusal of the impossible."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vandsim.sim.compiler.structs import Layout
 from vandsim.sim.engine.lane import PLAY
-from vandsim.sim.engine.seating import IN_ORDER, ring
-from vandsim.sim.games.vandatta.cards import (
-    ANY_CARD,
-    EIGHT,
-    NO_CARD,
-    Cards,
-    card,
-    single,
-    suit_of,
-    text,
-    within,
+from vandsim.sim.engine.seating import IN_ORDER, ring, with_entry
+from vandsim.sim.games.vandatta.cards import ACES, NO_CARD, suit_of, text, within
+from vandsim.sim.games.vandatta.position.turn import Turn, as_set, numbered, settle_turn
+from vandsim.sim.games.vandatta.table import Rules, Table, encode, pack_size, set_hand, set_pile
+from vandsim.sim.games.vandatta.turns import (
+    all_by_rule_code,
+    fitting_on_call,
+    offer_play,
+    public_table,
 )
-from vandsim.sim.games.vandatta.table import Table, encode, set_hand, set_pile
-from vandsim.sim.games.vandatta.turns import begin_turn, fitting, openers
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.positions.fields import cards_text
 from vandsim.sim.positions.position import (
@@ -29,17 +25,9 @@ from vandsim.sim.positions.position import (
     known_pile,
 )
 from vandsim.sim.positions.reading import Said
-from vandsim.sim.text.cards import DECK_SIZE, Card, card_name, check_supply
+from vandsim.sim.text.cards import Card, check_supply
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.spelling import counted
-
-
-def numbered(given: Card) -> int:
-    return card(given.rank, given.suit or 0)
-
-
-def as_set(cards: Sequence[Card]) -> Cards:
-    return sum((single(numbered(each)) for each in cards), Cards(0, 0))
 
 
 @dataclass(frozen=True)
@@ -48,14 +36,15 @@ class Facts:
     hands: tuple[tuple[Card, ...], ...]
     """What is known of each."""
     hand_sizes: tuple[int, ...]
-    """0 for a player who has dropped out."""
+    """0 for a player who is out of this round, or has dropped out."""
+    gone_out: tuple[int, ...]
+    """The seats that are out of this round, in the order in which they went."""
     pile: tuple[Card, ...]
     """What is known of it, with the top card last."""
     pile_size: int
     stock: int
-    called: int | None
-    draws: int
-    drawn: Card | None
+    turn: Turn
+    is_clockwise: bool
     scores: tuple[int, ...]
     round: int
     """From 1."""
@@ -69,21 +58,36 @@ class Facts:
     def table(self) -> Table:
         rules, seats = encode(self.options, {}), len(self.hands)
         game = Layout(Table, seats).new(players=IN_ORDER, round=self.round - 1, lead=self.lead)
-        game.still_in = sum(1 << seat for seat, size in enumerate(self.hand_sizes) if size)
-        game.following = ring(game.still_in, seats, True)
+        self._seat_players(game, rules)
+        set_pile(game, rules, as_set(self.pile))
+        game.top, turn = numbered(self.pile[-1]), self.turn
+        game.called = suit_of(game.top) if turn.called is None else turn.called
+        game.called_rank, game.debt, game.turn_kind = turn.called_rank, turn.debt, turn.kind
+        game.fits = fitting_on_call(rules, game.top, game.called, game.called_rank)
+        game.stock_size, game.turn_limit = self.stock, rules.turn_limit
+        game.recycled = game.recycled_twice = rules.pack
+        game.draws, game.drawn = turn.draws, numbered(turn.drawn) if turn.drawn else NO_CARD
+        offer_play(game, rules)
+        game.phase = PLAY
+        return game
+
+    def _seat_players(self, game: Table, rules: Rules) -> None:
         for seat, hand in enumerate(self.hands):
             set_hand(game, rules, seat, as_set(hand))
             game.score[seat] = game.standing[seat] = self.scores[seat]
-        set_pile(game, rules, as_set(self.pile))
-        game.top = numbered(self.pile[-1])
-        game.called = suit_of(game.top) if self.called is None else self.called
-        game.fits = fitting(rules, game.top, game.called)
-        game.stock_size, game.turn_limit = self.stock, rules.turn_limit
-        game.recycled = game.recycled_twice = ANY_CARD
-        begin_turn(game, rules, 0)
-        game.draws, game.drawn = self.draws, numbered(self.drawn) if self.drawn else NO_CARD
-        game.playable, game.phase = openers(game, rules), PLAY
-        return game
+            if self.hand_sizes[seat]:
+                game.still_in |= 1 << seat
+            elif seat in self.gone_out:
+                game.out_before = with_entry(game.out_before, seat, self.gone_out.index(seat))
+            else:
+                game.dropped |= 1 << seat
+        game.anticlockwise = int(not self.is_clockwise)
+        game.following = ring(game.still_in, game.seats, self.is_clockwise)
+
+
+def has_set_rounds(options: RuleSet) -> bool:
+    """Whether the game ends after `rounds`, rather than at some total."""
+    return not (options["out_at"] or options["target"])
 
 
 def settle(said: Said, options: RuleSet) -> Facts:
@@ -91,70 +95,59 @@ def settle(said: Said, options: RuleSet) -> Facts:
         raise InputError('Say what you hold, as in --hand "8h Ks 4s".')
     if not (pile := known_pile(said)):
         raise InputError("Name the top card of the pile, as in --top 4h.")
-    named = [*said.cards("hand", "known", "gone"), *pile]
-    check_supply(named, options["decks"], jokers=0, suits_matter=True)
+    _check_cards([*said.cards("hand", "known", "gone"), *pile], options)
     pile = (*(said["gone"] or ()), *pile)
     scores = tuple(said.of("scores", seat) or 0 for seat in range(said.players))
-    draws, drawn = _drawing(said, options)
-    sizes = _hand_sizes(said, options, scores, default=len(said["hand"]) - draws)
+    turn = settle_turn(said, options, pile[-1])
+    sizes = _hand_sizes(said, options, scores, default=len(said["hand"]) - turn.draws)
+    gone_out = _gone_out(said, options, scores, sizes)
     pile_size, stock = _pile_and_stock(said, options, pile, sum(sizes))
     facts = Facts(
         options,
         hands=(said["hand"], *(said.of("known", seat) or () for seat in range(1, said.players))),
         hand_sizes=sizes,
+        gone_out=gone_out,
         pile=pile,
         pile_size=pile_size,
         stock=stock,
-        called=_called(said, pile[-1]),
-        draws=draws,
-        drawn=drawn,
+        turn=turn,
+        is_clockwise=_is_clockwise(said, options),
         scores=scores,
         round=_round(said, options, scores),
-        lead=_lead(said, sizes),
+        lead=_lead(said, sizes, gone_out),
     )
     _check_draw_was_allowed(facts)
-    return facts
+    return _without_lapsed_debt(said, facts)
 
 
-def _called(said: Said, top: Card) -> int | None:
-    called: int | None = said["called"]
-    if top.rank == EIGHT and called is None:
-        raise InputError(
-            f"The {card_name(*top)} is on top, so say which suit was called, as in --called spades."
-        )
-    if top.rank != EIGHT and called is not None:
-        raise InputError(
-            f"A suit is called only on an 8, but the top card is the {card_name(*top)}. "
-            "Leave out --called."
-        )
-    return called
+def _check_cards(cards: Sequence[Card], options: RuleSet) -> None:
+    check_supply(cards, options["decks"], jokers=0, suits_matter=True)
+    if absent := [each for each in cards if each.rank < options["lowest_rank"]]:
+        lowest = options.text("lowest_rank")
+        raise InputError(f"The pack has no {cards_text(absent)}, since lowest_rank={lowest}.")
 
 
-def _drawing(said: Said, options: RuleSet) -> tuple[int, Card | None]:
-    hand, drawn, most = said["hand"], said["drawn"] or (), options["max_draws"]
-    draws = len(drawn) if said["draws"] is None else said["draws"]
-    if len(drawn) > draws:
-        raise InputError(f"--draws is {draws}, but --drawn names {cards_text(drawn)}.")
-    if missing := as_set(drawn) - as_set(hand):
-        raise InputError(f"You drew {text(missing)}, so list it in --hand too.")
-    if most != "unlimited" and draws > most:
-        raise InputError(f"You cannot have drawn {draws} cards: a turn allows {most}.")
-    if draws >= len(hand):
-        raise InputError(
-            f"You cannot have drawn {draws} of your {counted(len(hand), 'card')} this turn: "
-            "you held at least one before."
-        )
-    if draws and not drawn and options["after_draw"] == "drawn_card":
-        raise InputError("Only the card just drawn may open a play, so name it with --drawn.")
-    return draws, drawn[-1] if drawn else None
+def _is_clockwise(said: Said, options: RuleSet) -> bool:
+    if said["direction"] == "anticlockwise" and not options["reverse"]:
+        raise InputError("Play is always clockwise with reverse=none. Leave out --direction.")
+    return bool(said["direction"] != "anticlockwise")
+
+
+def _without_lapsed_debt(said: Said, facts: Facts) -> Facts:
+    if facts.stock or (facts.options["empty_stock"] == "reshuffle" and facts.pile_size > 1):
+        return facts
+    if said["debt"]:
+        raise InputError("With nothing to draw, a debt lapses. Leave out --debt.")
+    return replace(facts, turn=replace(facts.turn, debt=0))
 
 
 def _check_draw_was_allowed(facts: Facts) -> None:
-    """A card that could not have been laid as one's last is no proof of a draw by choice."""
-    if facts.drawn and not facts.options["voluntary_draw"]:
-        before = as_set(facts.hands[0]) - as_set([facts.drawn])
-        rules = encode(facts.options, {})
-        if fitted := within(before, facts.table().fits & ~rules.no_finish):
+    """A card that the rest of the hand may have forbidden is no proof of a draw by choice."""
+    if facts.turn.drawn and not facts.options["voluntary_draw"]:
+        before = as_set(facts.hands[0]) - as_set([facts.turn.drawn])
+        game, rules = facts.table(), encode(facts.options, {})
+        fits = all_by_rule_code(public_table(game, rules), game.fits)
+        if fitted := within(before, fits & ~rules.no_finish & ~(ACES * rules.limits_aces)):
             raise InputError(
                 f"You cannot have drawn: you held {text(fitted)}, and under these rules "
                 "whoever can lay must."
@@ -166,24 +159,45 @@ def _hand_sizes(
 ) -> tuple[int, ...]:
     out_at, sizes = options["out_at"], [len(said["hand"])]
     for seat, score in enumerate(scores):
-        subject, is_out = has(seat, said.players), 0 < out_at <= score
+        subject, has_dropped = has(seat, said.players), 0 < out_at <= score
+        has_gone = seat in (said["gone_out"] or ())
         if seat:
-            sizes.append(hand_size_of(said, seat, 0 if is_out else default))
-        if is_out and sizes[seat]:
+            sizes.append(hand_size_of(said, seat, 0 if has_dropped or has_gone else default))
+        if 0 < options["target"] <= score:
+            raise InputError(f"{subject} {score} points, so the game ended at {options['target']}.")
+        if has_dropped and (sizes[seat] or has_gone):
             raise InputError(
                 f"{subject} cards and {score} points, but a player drops out at {out_at}."
             )
-        if not is_out and not sizes[seat]:
+        if has_gone and sizes[seat]:
+            raise InputError(f"{subject} cards, but is named in --gone-out.")
+        if not has_dropped and not sizes[seat] and options["goal"] == "first_out":
             raise InputError(f"{subject} no cards, so the round is over.")
-    if not any(sizes[1:]):
+    if all(0 < out_at <= score for score in scores[1:]):
         raise InputError(f"Everybody else has reached {out_at} points, so the game is over.")
+    if not any(sizes[1:]):
+        raise InputError("Nobody else has any cards, so the round is over.")
     return tuple(sizes)
+
+
+def _gone_out(
+    said: Said, options: RuleSet, scores: Sequence[int], sizes: Sequence[int]
+) -> tuple[int, ...]:
+    """Those who are not named went out after those who are, in the order of their seats."""
+    named = said["gone_out"] or ()
+    if strangers := [seat for seat in named if seat >= said.players]:
+        raise InputError(
+            f"--gone-out names opponent {strangers[0]}, but a table of {said.players} has "
+            f"{said.players - 1}. Give the table size with --players."
+        )
+    in_game = [seat for seat, score in enumerate(scores) if not 0 < options["out_at"] <= score]
+    return (*named, *(seat for seat in in_game if not sizes[seat] and seat not in named))
 
 
 def _pile_and_stock(
     said: Said, options: RuleSet, pile: Sequence[Card], held: int
 ) -> tuple[int, int]:
-    pack, pile_size, stock = DECK_SIZE * options["decks"], said["pile_size"], said["stock"]
+    pack, pile_size, stock = pack_size(encode(options, {})), said["pile_size"], said["stock"]
     if pile_size is None:
         pile_size = len(pile) if stock is None else max(pack - held - stock, len(pile))
     check_fits_in(pile, pile_size, "The pile")
@@ -201,7 +215,7 @@ def _round(said: Said, options: RuleSet, scores: Sequence[int]) -> int:
     number: int = said["round"] or 1 + any(scores)
     if number == 1 and any(scores):
         raise InputError("Nobody has any points in round 1. Check --round and --scores.")
-    if not options["out_at"] and number > options["rounds"]:
+    if has_set_rounds(options) and number > options["rounds"]:
         cause = f"There is no round {number}" if said["round"] else "Nobody can have points yet"
         raise InputError(
             f"{cause}: a game is {counted(options['rounds'], 'round')} under these rules. "
@@ -210,9 +224,9 @@ def _round(said: Said, options: RuleSet, scores: Sequence[int]) -> int:
     return number
 
 
-def _lead(said: Said, sizes: Sequence[int]) -> int:
+def _lead(said: Said, sizes: Sequence[int], gone_out: Sequence[int]) -> int:
     lead: int = said["led_by"] or 0
-    if lead >= len(sizes) or not sizes[lead]:
+    if lead >= len(sizes) or not (sizes[lead] or lead in gone_out):
         raise InputError(
             f"There is no opponent {lead} in this round to have led it. "
             "In --led-by, 0 is you and 1 is the player on your left."

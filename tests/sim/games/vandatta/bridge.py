@@ -7,13 +7,19 @@ from typing import ClassVar
 from hypothesis import strategies as st
 
 from tests.plain.table import without
-from tests.plain.vandatta import ACE, EIGHT, RANKS, SUITS, Vandatta
+from tests.plain.vandatta import ACE, RANKS, SUITS, Vandatta
 from tests.sim.games.bridge import NONSENSE, Bridge
 from vandsim.sim.engine.streams import FIRST_ROUND, advanced, below, stream_for
-from vandsim.strategies.vandatta import DRAW, Cards, lay, lay_stack
+from vandsim.sim.text.cards import RANK_NAMES
+from vandsim.strategies.vandatta import DRAW, Cards, PublicTable, lay, lay_stack
 
+CALLS = ("call", "call_rank")
 DECK = list(product(RANKS, SUITS))
 BIT = {(rank, suit): 1 << 4 * rank + suit for rank, suit in DECK}
+
+
+def pack_of(options):
+    return [card for card in DECK if card[0] >= options["lowest_rank"]] * options["decks"]
 
 
 def number(card):
@@ -47,7 +53,7 @@ ALMOST_MOVES = [
     *(lay(no_card) for no_card in (0, 7, 60, 63)),
     lay_stack(as_set([(5, 0), (6, 0)]), number((5, 0))),
     DRAW,
-    *range(8),
+    *range(16),
     *NONSENSE,
 ]
 
@@ -59,8 +65,8 @@ class EngineLuck:
         self.key, self.forgetful_seats = key, forgetful_seats
         self.rounds = 0
 
-    def shuffle_for_round(self, decks):
-        self.order, self.stream = DECK * decks, stream_for(self.key, FIRST_ROUND + self.rounds)
+    def shuffle_for_round(self, pack):
+        self.order, self.stream = pack, stream_for(self.key, FIRST_ROUND + self.rounds)
         self.rounds += 1
 
     def draw(self, stock):
@@ -78,22 +84,27 @@ class EngineLuck:
 
 class LuckyVandatta(Vandatta):
     def deal(self):
-        self.chance.shuffle_for_round(self.options["decks"])
+        self.chance.shuffle_for_round(pack_of(self.options))
         super().deal()
 
 
 def any_options():
     flags = "voluntary_draw ace_plays_again ace_on_ace eight_on_ace eight_on_eight ace_on_eight"
+    flags += " ace_then_out"
     ranks = st.sampled_from([*map(str, range(2, 11)), *"JQKA", "other"])
     points = st.dictionaries(ranks, st.integers(0, 30) | st.just(1000), min_size=1)
     choices = {
         "decks": ["auto", 2],
         "max_draws": [1, 2, 3, 7, "unlimited"],
-        "after_draw": ["drawn_card", "any_card"],
+        "lowest_rank": [2, 2, 4, 7],
+        "starter": ["redraw_eight", "redraw_special", "stands"],
+        "eight_calls": ["suit", "card"],
+        "ace_follow": ["free", "required", "draw_one"],
+        "after_debt": ["pass", "play"],
+        "after_draw": ["drawn_card", "any_card", "pass"],
         "stacking": ["all", "regular", "off"],
         "last_special": ["draw_one", "forbidden", "allowed"],
         "empty_stock": ["reshuffle", "pass"],
-        "out_at": [0, 5, 25],
         "turn_limit": [150, 100, 120, 30, 1],
     }
     numbers = {
@@ -102,12 +113,44 @@ def any_options():
         "missed_call_penalty": (0, 10),
         "rounds": (1, 3),
     }
-    return st.fixed_dictionaries(
+    independent = st.fixed_dictionaries(
         {name: st.booleans() for name in flags.split()}
         | {name: st.sampled_from(values) for name, values in choices.items()}
         | {name: st.integers(*limits) for name, limits in numbers.items()}
         | {"points": points.map(lambda given: ",".join(f"{k}:{v}" for k, v in given.items()))}
     )
+    return st.builds(with_powers_and_ending, independent, st.randoms(use_true_random=True))
+
+
+def with_powers_and_ending(options, rng):
+    """The options that could contradict others are chosen so that they do not."""
+    wild = rng.choice([8, *range(options["lowest_rank"], ACE)])
+    regular = [rank for rank in range(options["lowest_rank"], ACE) if rank != wild]
+    skip, reverse, draw_two = (set(rng.sample(regular, rng.randrange(3))) for _ in range(3))
+    powers = {"skip": skip - draw_two, "reverse": reverse, "draw_two": draw_two}
+    goal, scoring = rng.choice(
+        [("first_out", "penalty"), ("first_out", "collect"), ("last_left", "penalty")]
+    )
+    total = rng.choice([0, 2, 3] if goal == "last_left" else [0, 5, 25])
+    is_target = scoring == "collect" or rng.random() < 0.5
+    return options | {
+        **{name: [RANK_NAMES[rank] for rank in ranks] or "none" for name, ranks in powers.items()},
+        **{"wild": RANK_NAMES[wild], "goal": goal, "scoring": scoring},
+        **{"target": total * is_target, "out_at": total * (not is_target)},
+    }
+
+
+def plain_fits(fits):
+    """Rule code for the engine, as the oracle calls it."""
+
+    def translated(table, card, usual):
+        rank = table.called_rank or 0
+        seen = PublicTable(
+            number(table.top), table.suit, rank, as_set(table.pile), None, None, None
+        )
+        return fits(seen, number(card), usual)
+
+    return translated
 
 
 class VandattaBridge(Bridge):
@@ -121,7 +164,10 @@ class VandattaBridge(Bridge):
 
     def __init__(self, table, options, forgetful_seats):
         luck = EngineLuck(table.key, forgetful_seats)
-        self.oracle = LuckyVandatta(options.players, options.values, luck)
+        fits = options.functions.get("fits")
+        self.oracle = LuckyVandatta(
+            options.players, options.values, luck, fits and plain_fits(fits)
+        )
 
     def is_forced(self, legal):
         return legal in ({("draw",)}, {("pass",)})
@@ -129,7 +175,7 @@ class VandattaBridge(Bridge):
     def encoded(self, move):
         if move[0] == "lay":
             return lay_stack(as_set(move[1]), number(move[2]))
-        return move[1] if move[0] == "call" else DRAW
+        return move[1] if move[0] in CALLS else DRAW
 
     def near_misses(self):
         return ALMOST_MOVES
@@ -137,7 +183,7 @@ class VandattaBridge(Bridge):
     def kinds_of(self, move, legal):
         game = self.oracle
         if move[0] != "lay":
-            return {move[0] if move[0] == "call" or len(legal) == 1 else f"{move[0]} by choice"}
+            return {move[0] if move[0] in CALLS or len(legal) == 1 else f"{move[0]} by choice"}
         _, cards, (rank, _) = move
         is_stack, held = len(cards) > 1, sum(card[0] == rank for card in game.hands[game.seat])
         kinds = {
@@ -146,7 +192,7 @@ class VandattaBridge(Bridge):
             "stack some": is_stack and len(cards) < held,
             "stack twins": len(set(cards)) < len(cards),
             "stack aces": is_stack and rank == ACE,
-            "stack 8s": is_stack and rank == EIGHT,
+            "stack 8s": is_stack and rank == game.wild,
             "lay the drawn card": game.drawn and game.drawn[-1] in cards,
             "lay another after a draw": game.drawn and game.drawn[-1] not in cards,
         }
@@ -168,19 +214,22 @@ class VandattaBridge(Bridge):
 
     def shown(self, view):
         game, seats = self.oracle, range(view.seats)
-        drawn = number(game.drawn[-1]) if game.drawn else 0
+        draws = [] if game.drew_debt else game.drawn
+        drawn = number(draws[-1]) if draws else 0
         suit = game.pile[-1][1] if game.called is None else game.called
         return {
             "next": view.next_seat,
+            "powers": (view.wild, view.called_rank, view.debt, view.is_clockwise),
             "own": (view.hand, view.draws, view.drawn),
             "table": (view.pile, view.top, view.suit, view.stock_size, view.round),
             "seats": [(view.is_in(s), view.hand_size(s), view.total(s)) for s in seats],
             "points": {rank: view.points(rank) for rank in RANKS},
         }, {
-            "next": game.others(game.seat)[0],
-            "own": (as_set(game.hands[game.seat]), len(game.drawn), drawn),
+            "next": game.next_in_round(game.seat),
+            "powers": (game.wild, game.called_rank or 0, game.debt, game.direction == 1),
+            "own": (as_set(game.hands[game.seat]), len(draws), drawn),
             "table": (as_set(game.pile), number(game.pile[-1]), suit, len(game.stock), game.round),
-            "seats": [(s in game.still_in, len(game.hands[s]), game.totals[s]) for s in seats],
+            "seats": [(s in game.in_round(), len(game.hands[s]), game.totals[s]) for s in seats],
             "points": game.options["points"],
         }
 
@@ -194,7 +243,7 @@ class VandattaBridge(Bridge):
 
     @staticmethod
     def pack(options):
-        return sorted(DECK * options["decks"])
+        return sorted(pack_of(options))
 
     @staticmethod
     def reshuffle_unseen(table, rules, rng):

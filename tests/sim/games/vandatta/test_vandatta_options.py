@@ -18,6 +18,10 @@ def test_the_defaults():
         **{"after_draw": "drawn_card", "stacking": "all", "last_special": "draw_one"},
         **{"empty_stock": "reshuffle", "rounds": 3, "out_at": 0, "turn_limit": 1000},
         "points": dict.fromkeys(RANKS, 1) | {8: 10, 14: 5},
+        **{"wild": 8, "lowest_rank": 2, "starter": "redraw_eight", "eight_calls": "suit"},
+        **{"ace_follow": "free", "ace_then_out": True, "after_debt": "pass"},
+        **dict.fromkeys(["skip", "reverse", "draw_two"], ()),
+        **{"goal": "first_out", "scoring": "penalty", "target": 0},
     }
 
 
