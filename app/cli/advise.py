@@ -16,7 +16,8 @@ from vandsim.sim.text.spelling import listed, shown
 EXAMPLES = """\b
 Examples:
   vandsim advise vandtia --hand "4 9 10" --pile "3 5 8" --face-up "K A 2"
-  vandsim advise vandtia --hand "9 9 A" --top 7 --stock 0 --opponent-hand-size "2 5"
+  vandsim advise vandtia --you "9 9 A / K 2" --top 7 --opponent "+2 / Q A" --opponent "5 +4 / - / 2"
+  vandsim advise vandtia --you "2 5 6 10 / - / 0" --top 5 --opponent "4 9 / - / 0"
   vandsim advise vandatta --hand "8h Ks 4s" --top 4h --opponent-hand-size 2 --scores "12 9"
   vandsim advise vandatta position.toml --rules swedish --out results/position
 """
@@ -50,6 +51,13 @@ def _option(by_game: dict[str, Field]) -> Callable[[Any], Any]:
 @click.command(epilog=EXAMPLES)
 @_options.game
 @click.argument("files", nargs=-1, metavar="[FILE]", type=click.Path(readable=False))
+@click.option("--you", metavar="CARDS", help='Your cards, briefly: "hand / face up / hidden".')
+@click.option(
+    "--opponent",
+    metavar="CARDS",
+    multiple=True,
+    help='The same of an opponent, with +N for unknown cards: "5 +2 / Q A / 3". Repeatable.',
+)
 @_options.together(*_position_options())
 @_options.table
 @click.option("--games", metavar="N", help="Play N games with every move, dropping none early.")

@@ -56,10 +56,10 @@ class Field:
         """The value, or a tuple with one for each player. None stands for what is left out."""
         if self.whose is Whose.ONE:
             return self._read_one(given)
-        entries = _entries(given)
+        each = entries(given)
         if self.form.is_number:
-            entries = [word for entry in entries for word in _numbers_in(entry)]
-        return tuple(map(self._read_one, entries)) or None
+            each = [word for entry in each for word in _numbers_in(entry)]
+        return tuple(map(self._read_one, each)) or None
 
     def typed(self, value: Any) -> str | bool | list[str]:
         """What to give the flag, once or repeatedly, for `read` to return `value`."""
@@ -90,7 +90,7 @@ def cards_text(cards: Iterable[Card]) -> str:
     return " ".join(card_name(*card) for card in cards) or "none"
 
 
-def _entries(given: Any) -> list[Any]:
+def entries(given: Any) -> list[Any]:
     is_several = isinstance(given, Iterable) and not isinstance(given, str | Card | Mapping)
     return list(given) if is_several else [given]
 

@@ -3,10 +3,12 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import Any
 
 from vandsim.sim.games.registry import Game, find_game, game_names
-from vandsim.sim.positions.fields import Field, Whose, fields_by_game, fields_of, number
+from vandsim.sim.positions.brief import OPPONENT, YOU, in_full
+from vandsim.sim.positions.fields import Field, Whose, entries, fields_by_game, fields_of, number
 from vandsim.sim.text.cards import MAX_SEATS, MIN_SEATS, Card
 from vandsim.sim.text.errors import InputError, suggestion
 from vandsim.sim.text.spelling import bare, counted, match, shown
@@ -83,11 +85,15 @@ def read_position(game: Game, source: PositionLike, flags: Mapping[str, Any]) ->
     """`flags` may include `players`. Each replaces what `source` says under the same name."""
     fields = fields_of(game.name)
     known = fields | {PLAYERS.name: PLAYERS}
-    values = _read_source(game, known, source)
+    values, typed = _read_source(game, known, source), dict[str, Any]()
     for key, given in flags.items():
-        if given is not None:
+        if given is not None and (whose := match(key, [YOU, OPPONENT])):
+            for name, part in _in_full(known, whose, given, f"--{whose}").items():
+                _add(typed, known[name], _read(known[name], part, f"--{whose}"))
+        elif given is not None:
             field = _find_field(game, known, key)
-            values[field.name] = _read(field, given, field.flag)
+            _add(typed, field, _read(field, given, field.flag))
+    values |= typed
     values = {name: value for name, value in values.items() if value is not None}
     players = values.pop(PLAYERS.name, None)
     return Said(fields, values, players)
@@ -112,10 +118,26 @@ def _read_table(
     values: dict[str, Any] = {}
     for key, given in _entries(game, fields, table):
         field = _find_field(game, fields, key)
-        value = _read(field, given, field.name)
-        if values.setdefault(field.name, value) != value:
-            raise InputError(f"{field.name} is given twice. Give it once.")
+        _add(values, field, _read(field, given, field.name))
     return values
+
+
+def _add(values: dict[str, Any], field: Field, value: Any) -> None:
+    """A thing may be said twice only if it is the same, or of different opponents."""
+    old = values.setdefault(field.name, value)
+    is_each = field.whose is Whose.EACH_OPPONENT
+    pairs = list(zip_longest(old or (), value or ())) if is_each else [(old, value)]
+    if any(None not in pair and pair[0] != pair[1] for pair in pairs):
+        raise InputError(f"{field.name} is given twice. Give it once.")
+    merged = tuple(second if first is None else first for first, second in pairs)
+    values[field.name] = (merged or None) if is_each else merged[0]
+
+
+def _in_full(fields: Mapping[str, Field], whose: str, given: Any, called: str) -> dict[str, Any]:
+    try:
+        return in_full(fields, whose, given)
+    except InputError as error:
+        raise InputError(f"{called}: {error}") from None
 
 
 def _entries(
@@ -128,6 +150,10 @@ def _entries(
             _check_game(game, str(value))
         elif match(key, RULE_KEYS):
             raise InputError(f"{key} is not part of a position. Give the rules with --rules.")
+        elif match(key, [YOU]):
+            yield from _in_full(fields, YOU, value, key).items()
+        elif match(key, OPPONENT_HEADINGS) and {*map(type, entries(value))} == {str}:
+            yield from _in_full(fields, OPPONENT, value, key).items()
         elif match(key, OPPONENT_HEADINGS):
             yield from _opponents(game, fields, value)
         elif isinstance(value, Mapping) and match(key, ["position", *game_names()]):

@@ -191,3 +191,43 @@ def test_impossible_vandatta_positions(changes, words):
     with pytest.raises(InputError) as refusal:
         settled("vandatta", **{"hand": "8h Ks 4s", "top": "4h"} | changes)
     assert words in str(refusal.value)
+
+
+def test_a_player_may_be_described_in_one_text(tmp_path):
+    others = ["5 +1 / Q Q A", "0/-/2", "?", "4 9"]
+    said = read("vandtia", you="4 9 10/K A 2/3", opponent=others, opponent_hidden="3")
+    assert said.players == 5
+    assert said.typed() == {
+        "hand": "4 9 10",
+        "face_up": "K A 2",
+        "hidden": "3",
+        "opponent_hand_size": "2 0 ? 2",
+        "opponent_known": ["5", "?", "?", "4 9"],
+        "opponent_face_up": ["Q Q A", "none", "?", "?"],
+        "opponent_hidden": "3 2 ? ?",
+    }
+    path = tmp_path / "position.toml"
+    path.write_text(f'you = "4 9 10 / K A 2 / 3"\nopponent = {others}\nopponent_hidden = 3')
+    assert read("vandtia", path) == said
+    assert read("vandatta", opponent=["5", "Ks +2"]).typed() == {
+        "opponent_hand_size": "5 3",
+        "opponent_known": ["?", "K♠"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("game", "flags", "words"),
+    [
+        ("vandtia", {"opponent": "2 / Q A"}, r'Write \+2 for 2 unknown cards, or "2 \+0"'),
+        ("vandtia", {"opponent": "4+9"}, "number of unknown cards last"),
+        ("vandtia", {"opponent": "4 ? ?"}, "number of unknown cards last"),
+        ("vandtia", {"opponent": "+2 / 11"}, "--opponent: '11' is not a card"),
+        ("vandtia", {"you": "4 / 5 / 3 / 2"}, '"hand / face up / hidden"'),
+        ("vandatta", {"you": "4h / 5h"}, 'Write them as "hand"'),
+        ("vandtia", {"you": "4 9", "hand": "4"}, "hand is given twice"),
+        ("vandtia", {"opponent": "+2", "opponent_hand_size": 3}, "given twice"),
+    ],
+)
+def test_a_brief_text_that_could_be_misread_is_refused(game, flags, words):
+    with pytest.raises(InputError, match=words):
+        read(game, **flags)
