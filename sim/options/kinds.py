@@ -193,6 +193,31 @@ class RanksOr(Ranks):
         return self.word if value == self.word else super().to_json(value)
 
 
+@dataclass(frozen=True)
+class Rank(Kind):
+    """One rank, from 2 up to `highest`."""
+
+    highest: int
+
+    def read(self, given: object) -> int:
+        ranks = Ranks().read(given)
+        if len(ranks) != 1 or ranks[0] > self.highest:
+            raise self._refusal(given)
+        return ranks[0]
+
+    def allowed(self) -> str:
+        return f"one rank from 2 to {card_name(self.highest)}"
+
+    def text(self, value: int) -> str:
+        return card_name(value)
+
+    def words(self, value: int) -> str:
+        return ranks_in_words([value])
+
+    def to_json(self, value: int) -> str:
+        return card_name(value)
+
+
 def ranks_in_words(ranks: Iterable[int]) -> str:
     """Any card of these ranks: "an 8, 10 or ace"."""
     first, *others = [_(_ANY_CARD_OF[rank]) for rank in ranks] or [""]

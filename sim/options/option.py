@@ -1,5 +1,6 @@
 """One house rule, declared once: reading, help, the docs and the rule sheet all come from here."""
 
+import functools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypedDict, Unpack
@@ -43,8 +44,12 @@ class Option:
         except InputError as error:
             raise InputError(f"{self.name}: {error}") from None
 
+    @functools.cached_property
+    def default_value(self) -> Any:
+        return self.read(self.default)
+
     def default_in_force(self, settings: Mapping[str, Any], players: int) -> Any:
-        return self.automatic(settings, players) if self.automatic else self.read(self.default)
+        return self.automatic(settings, players) if self.automatic else self.default_value
 
     def sentence(self, value: Any, **places: object) -> str:
         """The rule in plain words; empty if there is nothing to say about this value.

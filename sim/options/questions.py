@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from vandsim.sim.options.kinds import Flag, Number, Ranks
+from vandsim.sim.options.kinds import Flag, Number, Rank, Ranks
 from vandsim.sim.options.option import Option
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.cards import card_label
@@ -73,7 +73,7 @@ class Interview:
         try:
             change = answer if is_fix else {option.name: _read(option, answer, current)}
         except InputError:
-            self._say(_("{answer} is not an answer to this. Try again.").format(answer=answer))
+            self._say(_why_not(option, answer))
             return False
         try:
             self._rules = self._rules.changed(change)
@@ -105,6 +105,14 @@ class Interview:
             self._say(_("{answer} is not an answer to this. Try again.").format(answer=answer))
 
 
+def _why_not(option: Option, answer: str) -> str:
+    if _menu(option):
+        return _("Type the number of the line that says how you play. Try again.")
+    if isinstance(option.kind, Ranks) and "-" in answer:
+        return _("Put spaces between cards, and two dots in a range: 7..10. Try again.")
+    return _("{answer} is not an answer to this. Try again.").format(answer=answer)
+
+
 def _is_idle(rules: RuleSet, name: str) -> bool:
     """Whether the other rules leave no usual value of this option any effect."""
     option = rules.rulebook.options[name]
@@ -120,7 +128,7 @@ def _is_idle(rules: RuleSet, name: str) -> bool:
 
 def _menu(option: Option) -> list[Any]:
     """The values to choose from by number; none if the answer is a number, cards, yes or no."""
-    is_typed = type(option.kind) is Flag or isinstance(option.kind, Number | Ranks)
+    is_typed = type(option.kind) is Flag or isinstance(option.kind, Number | Rank | Ranks)
     return [] if is_typed else [option.read(value) for value in option.usual]
 
 
@@ -132,9 +140,11 @@ def _hint(option: Option) -> str:
     if isinstance(kind, Number):
         span = _("{low} to {high}").format(low=kind.low, high=format_number(kind.high))
         return listed([span, *words], "or")
+    if isinstance(kind, Rank):
+        return _("A card from 2 to {highest}").format(highest=card_label(kind.highest))
     if isinstance(kind, Ranks):
         example = " ".join(map(card_label, (2, 10, 14)))
-        return listed([_("Cards such as {example}").format(example=example), *words], "or")
+        return listed([_("Cards (such as {example})").format(example=example), *words], "or")
     if any(isinstance(value, dict) for value in _menu(option)):
         return _("A number from the list, or points such as {example}").format(example="8:25 K:10")
     return _("A number from the list")
@@ -146,6 +156,8 @@ def _as_answer(option: Option, value: Any) -> str:
         return str(menu.index(value) + 1)
     if isinstance(value, bool):
         return _("yes") if value else _("no")
+    if isinstance(option.kind, Rank):
+        return card_label(value)
     if isinstance(value, tuple) and value:
         return " ".join(map(card_label, value))
     text = option.kind.text(value)
@@ -165,7 +177,10 @@ def _read(option: Option, answer: str, current: Any) -> str:
     elif menu and answer.isdecimal():
         raise InputError(f"{answer} is not in the list.")
     else:
-        value = option.read(_in_english(answer.rstrip(".!")))
+        answer = _in_english(answer.rstrip(".!"))
+        value = option.read(answer)
+        if doubts := option.kind.doubts(answer):
+            raise InputError(doubts[0])
     return option.kind.text(value)
 
 

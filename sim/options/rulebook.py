@@ -188,7 +188,7 @@ class Rulebook(Declarations):
         }
 
     def _defaults(self) -> dict[str, Any]:
-        return {name: option.read(option.default) for name, option in self.options.items()}
+        return {name: option.default_value for name, option in self.options.items()}
 
 
 def _table_size(players: object) -> int:

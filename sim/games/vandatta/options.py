@@ -6,15 +6,14 @@ the wild rank, such as "an 8".
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from vandsim.sim.games.vandatta import turn_options
 from vandsim.sim.games.vandatta.checks import check, fewest_decks, idle
-from vandsim.sim.options.kinds import Kind, Number, Points, Ranks, ranks_in_words
+from vandsim.sim.options.kinds import Number, Points, Rank, ranks_in_words
 from vandsim.sim.options.option import ANY_VALUE, Option, choice
 from vandsim.sim.options.rulebook import Preset, Rulebook, RuleSet
-from vandsim.sim.text.cards import ACE, KING, card_name
+from vandsim.sim.text.cards import ACE, KING
 from vandsim.sim.text.language import N_, _, ngettext
 
 Entry = Option | str | Callable[[RuleSet], str]
@@ -23,31 +22,6 @@ Entry = Option | str | Callable[[RuleSet], str]
 _POINTS = Points(most=1_000, other=1, word="auto")
 _SWEDISH_POINTS = "8:25,A:15,10:10,J:10,Q:10,K:10,other:5"
 _PIP_POINTS = "8:50,A:1,2:2,3:3,4:4,5:5,6:6,7:7,9:9,other:10"
-
-
-@dataclass(frozen=True)
-class Rank(Kind):
-    """One rank, from 2 up to `highest`."""
-
-    highest: int
-
-    def read(self, given: object) -> int:
-        ranks = Ranks().read(given)
-        if len(ranks) != 1 or ranks[0] > self.highest:
-            raise self._refusal(given)
-        return ranks[0]
-
-    def allowed(self) -> str:
-        return f"one rank from 2 to {card_name(self.highest)}"
-
-    def text(self, value: int) -> str:
-        return card_name(value)
-
-    def words(self, value: int) -> str:
-        return ranks_in_words([value])
-
-    def to_json(self, value: int) -> str:
-        return card_name(value)
 
 
 def _round_per_player(options: Mapping[str, Any], players: int) -> int:
