@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import platform
 import subprocess
 import sys
 import venv
@@ -14,6 +15,12 @@ FOLDER = ROOT / ".venv"
 PROGRAMS = FOLDER / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(PROGRAMS / "python")
 SOURCES = ("app", "reports", "sim", "strategies")
+INTEL_MAC = (
+    "vandsim cannot be installed with this Python, which is built for Intel Macs: the numba that "
+    "it needs has no wheels for those, and building numba from source would fail. On Apple "
+    "silicon, use an arm64 Python, outside Rosetta. On an Intel Mac, run vandsim in a Linux "
+    "virtual machine or container."
+)
 
 
 def set_up(extras: str = "") -> None:
@@ -22,6 +29,8 @@ def set_up(extras: str = "") -> None:
         sys.exit(f"vandsim needs Python 3.11 or later; this is {sys.version.split()[0]}.")
     if _stamp(extras).exists():
         return
+    if sys.platform == "darwin" and platform.machine() == "x86_64":
+        sys.exit(INTEL_MAC)
     print(f"Installing vandsim in {FOLDER}, which takes a minute or two ...", file=sys.stderr)
     install = [*_pip(), "install", "--quiet", "--disable-pip-version-check", "--editable"]
     if subprocess.call([*install, f".{extras}"], cwd=ROOT, stdout=sys.stderr):

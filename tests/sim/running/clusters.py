@@ -62,10 +62,13 @@ class LoopbackCluster:
         while len(self.workers) > workers:
             self.workers.pop().kill()
         while len(self.workers) < workers:
-            options = [*WORKER_OPTIONS.split(), "--nthreads", "1"]
-            options += ["--local-directory", str(self.directory)]
-            self.workers.append(self._start("-m", "dask", "worker", self.address, *options))
+            self.start_worker()
         wait_until(lambda: len(self.client.nthreads()) == workers)
+
+    def start_worker(self, *options):
+        options = [*WORKER_OPTIONS.split(), "--nthreads", "1", *options]
+        options += ["--local-directory", str(self.directory)]
+        self.workers.append(self._start("-m", "dask", "worker", self.address, *options))
 
     def _start(self, *arguments):
         with (self.directory / "cluster.log").open("a") as log:

@@ -100,6 +100,14 @@ class After(ProgressListener):
             action()
 
 
+class Notes(ProgressListener):
+    def __init__(self):
+        self.text = ""
+
+    def note(self, text):
+        self.text += text
+
+
 def runner_with(folder=None, progress=None, **settings):
     return Runner(RunSettings(progress=progress or ProgressListener(), **settings), folder)
 

@@ -1,14 +1,18 @@
 """Sweeps on a Dask cluster."""
 
 import importlib.metadata
+import signal
 import socket
 import sys
+import threading
+from contextlib import contextmanager
 
 import pytest
 
 from tests.sim.running.clusters import LoopbackCluster, wait_until
-from tests.sim.running.fakes import After, Dice, assert_saved, run_in, runner_with, truth
+from tests.sim.running.fakes import After, Dice, Notes, assert_saved, run_in, runner_with, truth
 from vandsim.sim.running import cluster as cluster_module
+from vandsim.sim.running import connection
 from vandsim.sim.running.cluster import ClusterExecutor
 from vandsim.sim.running.folder import RunFolder
 from vandsim.sim.running.settings import ProgressListener
@@ -109,6 +113,70 @@ def test_a_killed_worker_loses_nothing_and_counts_nothing_twice(cluster, tmp_pat
         counts = runner.sweep(task, deals)
     assert len(cluster.client.nthreads()) == 1
     assert_saved(tmp_path, counts, task, deals)
+
+
+@contextmanager
+def frozen(process):
+    if not hasattr(signal, "SIGSTOP"):
+        pytest.skip("This system cannot freeze a process.")
+    try:
+        yield lambda: process.send_signal(signal.SIGSTOP)
+    finally:
+        process.send_signal(signal.SIGCONT)
+
+
+def test_a_worker_that_dies_while_it_compiles_hands_over_to_a_later_one(shared_cluster):
+    def replace_the_worker():
+        wait_until(lambda: any(shared_cluster.client.processing().values()))
+        shared_cluster.staff(0)
+        shared_cluster.staff(1)
+
+    shared_cluster.staff(1)
+    wait_until(lambda: tasks_held(shared_cluster) == 0)
+    first, helper = shared_cluster.workers[0], threading.Thread(target=replace_the_worker)
+    helper.start()
+    counts = sweep(shared_cluster.address, Dice(seed=5, compile_seconds=2), range(100))
+    helper.join()
+    assert first.poll() is not None
+    assert counts == truth(Dice(seed=5), range(100)).counts
+
+
+@pytest.mark.parametrize("after_games", [None, 2000])
+def test_a_frozen_worker_is_named_and_done_without(cluster, monkeypatch, after_games):
+    class Listener(After, Notes):
+        text = ""
+
+    monkeypatch.setenv("VANDSIM_PATIENCE", "2")
+    task, deals = Dice(deal_seconds=1e-4), range(30_000)
+    with frozen(cluster.workers[0]) as freeze:
+        listener = Listener(after_games, after_games and freeze)
+        if after_games is None:
+            freeze()
+        assert sweep(cluster.client, task, deals, listener) == truth(task, deals).counts
+    assert "The worker at tcp://127.0.0.1:" in listener.text
+
+
+def test_a_frozen_scheduler_ends_the_run(cluster, monkeypatch):
+    monkeypatch.setenv("VANDSIM_PATIENCE", "0.3")
+    with frozen(cluster.scheduler) as freeze, pytest.raises(RunError, match="stopped answering"):
+        sweep(cluster.client, Dice(deal_seconds=1e-3), range(10**6), After(1, freeze))
+
+
+def test_a_scheduler_on_another_python_is_refused(cluster, monkeypatch):
+    monkeypatch.setattr(connection, "PYTHON", "3.0")
+    with pytest.raises(RunError, match=r"The scheduler runs Python 3\.\d+, but this is Python 3.0"):
+        sweep(cluster.client, Dice(), range(10))
+
+
+def test_a_worker_on_another_python_is_refused_before_it_is_sent_code(cluster, monkeypatch):
+    monkeypatch.setattr(connection, "PYTHON", "3.0")
+    monkeypatch.setattr(connection.Connection, "check_scheduler_version", lambda _: None)
+    for sender in ("submit", "run"):
+        monkeypatch.setattr(cluster.client, sender, lambda *_, **__: sent.append(True))
+    sent = []
+    with pytest.raises(RunError, match=r"The worker at tcp://127.0.0.1:\d+ runs Python 3\."):
+        sweep(cluster.client, Dice(), range(10))
+    assert not sent
 
 
 def test_no_workers_is_an_error_after_a_wait(shared_cluster, monkeypatch):
