@@ -46,13 +46,20 @@ def folder_holding(record: Record, folder: Path, *, force: bool) -> Iterator[Non
         yield
 
 
+def report_paths(folder: Path) -> list[Path]:
+    """The files that were made from the record in `folder`."""
+    try:
+        names = (folder / LISTING).read_text("utf-8", "replace").splitlines()
+    except OSError:
+        return []
+    paths = [folder / name for name in names if re.fullmatch(LISTED_NAME, name)]
+    inside = (path for path in paths if path.parent.resolve().is_relative_to(folder.resolve()))
+    return [path for path in inside if path != folder / FILE_NAME]
+
+
 def _remove_report(folder: Path) -> None:
-    with suppress(FileNotFoundError):
-        for name in (folder / LISTING).read_text("utf-8", "replace").splitlines():
-            inside = (folder / name).parent.resolve().is_relative_to(folder.resolve())
-            if re.fullmatch(LISTED_NAME, name) and name != FILE_NAME and inside:
-                (folder / name).unlink(missing_ok=True)
-        (folder / LISTING).unlink()
+    for path in (*report_paths(folder), folder / LISTING):
+        path.unlink(missing_ok=True)
 
 
 @contextmanager

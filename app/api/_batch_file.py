@@ -22,6 +22,7 @@ from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.errors import InputError, suggestion
 from vandsim.sim.text.spelling import bare, match, shown, tidy
 from vandsim.sim.text.toml import read_toml
+from vandsim.strategies import built_in
 
 MAX_SIMULATIONS = 500
 FILE_KEYS = ("game", "seed", "out", "simulation")
@@ -197,7 +198,9 @@ class _Reader:
         return self._loaded[label]
 
     def _strategy(self, name: str) -> str:
-        return self._path(name) if name.lower().endswith((".py", ".toml")) else name
+        path, is_built_in = self._path(name), match(name, built_in(self._game.name))
+        is_folder = os.path.isdir(path) and not is_built_in  # noqa: PTH112
+        return path if is_folder or name.lower().endswith((".py", ".toml")) else name
 
     def _path(self, name: str) -> str:
         """A file may have been written on Windows, and be run elsewhere."""

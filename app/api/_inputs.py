@@ -4,7 +4,7 @@ import os
 import re
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from types import FrameType
@@ -13,6 +13,8 @@ from typing import NamedTuple
 from vandsim.api._keywords import Folder, RuleKeywords
 from vandsim.sim.games.registry import Game, find_game
 from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.players.parameters import split_label
+from vandsim.sim.players.player import Player
 from vandsim.sim.players.rule_code import RuleCode
 from vandsim.sim.running.settings import MAX_GAMES
 from vandsim.sim.text.errors import InputError, RuleWarning
@@ -99,6 +101,31 @@ def with_code(rules: RuleSet, file: Folder | None, *, debug: bool = False) -> Ru
         rules = replace(rules, code=RuleCode.read(find_game(rules.game), file, debug=debug))
     rules.functions  # noqa: B018 (refuses a saved run's code before anything is written)
     return rules
+
+
+def check_inputs_survive(out: Path, inputs: Iterable[object], replaced: Iterable[Path]) -> None:
+    """Refuse to save in `out` if that would replace something that the run is read from.
+
+    Args:
+        inputs: Players and paths. Anything else, such as a mapping of options, is passed over.
+        replaced: What saving would delete or write over.
+    """
+    doomed = {os.path.realpath(path) for path in replaced}
+    for name in _paths(inputs):
+        if os.path.realpath(os.path.expanduser(name)) in doomed:  # noqa: PTH111
+            raise InputError(
+                f"This run reads {name}, which --out {out} would replace. Choose another --out."
+            )
+
+
+def _paths(inputs: Iterable[object]) -> Iterator[str]:
+    for each in inputs:
+        if isinstance(each, Player):
+            name = split_label(each.label)[0]  # of a tuned file, if it came through one
+            yield from _paths([name.lower().endswith(".toml") and name, each.path])
+            yield from _paths(each.borrowed.values())
+        elif isinstance(each, str | os.PathLike):
+            yield os.fspath(each)
 
 
 def warn_of(sentences: Iterable[str]) -> None:

@@ -162,8 +162,8 @@ def _kinds(annotation: Any) -> Iterator[Any]:
 
 
 def _plain(value: Any) -> Any:
-    """numpy's and pandas's numbers, arrays and series as Python's own."""
-    return value.tolist() if hasattr(type(value), "tolist") else value
+    """numpy's and pandas's numbers, arrays and tables as Python's own."""
+    return value.__array__().tolist() if hasattr(type(value), "__array__") else value
 
 
 def _yes_or_no(value: object, name: str) -> bool:

@@ -4,15 +4,15 @@ import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import Any, TypeVar, Unpack
 
 import vandsim
-from vandsim.api._inputs import read_folder, read_seed
-from vandsim.api._keywords import Folder, RunKeywords, takes
+from vandsim.api._inputs import check_inputs_survive, read_folder, read_seed
+from vandsim.api._keywords import Folder, LanguageKeyword, RunKeywords, takes
 from vandsim.reports.loading import read_result
 from vandsim.reports.record import FILE_NAME, Record
 from vandsim.reports.result import Result
-from vandsim.reports.saving import REPORT, write_record, write_report
+from vandsim.reports.saving import REPORT, report_paths, write_record, write_report
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.folder import RunFolder
@@ -21,7 +21,7 @@ from vandsim.sim.running.settings import ProgressListener, RunSettings
 from vandsim.sim.studies import StudyOutput
 from vandsim.sim.text.commands import command_line, flags
 from vandsim.sim.text.errors import RunError, StrategyError
-from vandsim.sim.text.language import in_language, read_language
+from vandsim.sim.text.language import read_language, users_language
 
 Kind = TypeVar("Kind", bound=Result)
 
@@ -75,9 +75,13 @@ def read_settings(shared: RunKeywords) -> RunSettings:
         resume=shared["resume"],
         force=shared["force"],
         debug=shared["debug"],
-        language=None if shared["lang"] is None else read_language(shared["lang"]),
+        language=_language(shared),
         progress=current_listener(),
     )
+
+
+def _language(shared: LanguageKeyword) -> str:
+    return users_language() if shared["lang"] is None else read_language(shared["lang"])
 
 
 def perform(
@@ -89,6 +93,7 @@ def perform(
     strategies: Sequence[Player],
     settings: Mapping[str, Any],
     arguments: Sequence[str],
+    libraries: Mapping[str, str] | None = None,
 ) -> Kind:
     """Play a study, record it, and save it if `run` names a folder.
 
@@ -98,6 +103,7 @@ def perform(
         settings: What must not change on resuming, besides the rules, strategies and seed. So it
             leaves out the number of games.
         arguments: They follow the command's name to give this result again. The seed is added.
+        libraries: The version of each library that decides which games are played.
     """
     identity: dict[str, Any] = {
         "kind": kind.kind,
@@ -108,10 +114,15 @@ def perform(
         "seed": run.seed,
         "settings": dict(settings),
     }
-    folder = run.folder and RunFolder(run.folder, identity, run.resume, run.force, strategies)
+    folder = None
+    if run.folder:
+        check_inputs_survive(run.folder, strategies, [run.folder, *report_paths(run.folder)])
+        folder = RunFolder(run.folder, identity, run.resume, run.force, strategies, libraries)
     runner = Runner(run, folder)
     command = ["vandsim", kind.kind, *arguments, *flags({"seed": run.seed})]
     with folder or nullcontext():
+        for change in folder.library_changes if folder else ():
+            run.progress.note(change)
         try:
             with runner:
                 output = play(runner)
@@ -130,8 +141,8 @@ def perform(
         )
         # Through JSON, so that a fresh result is in every way like a reopened one.
         result = kind(Record.from_json(record.to_json()), run.folder)
-        with in_language(run.language):
-            _save(result)
+        result.lang = run.language
+        _save(result)
     if result.partial:
         raise Interrupted(result)
     return result
@@ -152,12 +163,14 @@ def _save(result: Result) -> None:
         raise Interrupted(result) from None
 
 
-@takes()
-def load(folder: Folder) -> Result:
+@takes(LanguageKeyword)
+def load(folder: Folder, **shared: Unpack[LanguageKeyword]) -> Result:
     """The result that was saved in `folder`. No game is played, and no strategy's code is run.
 
     Raises:
         InputError: The folder holds no run, a damaged one, or one from a newer vandsim.
     """
-    path = read_folder(folder)
-    return read_result(path.parent if path.name in (FILE_NAME, REPORT) else path)
+    path, language = read_folder(folder), _language(shared)
+    result = read_result(path.parent if path.name in (FILE_NAME, REPORT) else path)
+    result.lang = language
+    return result

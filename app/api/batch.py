@@ -38,7 +38,7 @@ def run(
         RunError: The run failed; a `StrategyError` if a strategy was at fault.
         Interrupted: Ctrl-C was pressed. Its `result` holds the games that were finished.
     """
-    if not isinstance(file, str | os.PathLike) or not os.fspath(file).strip():
+    if not os.fspath(file).strip():
         raise InputError(f"{shown(file)} is not the name of a batch file.")
     size = read_size(games, precision)
     batch = read_batch(Path(file), debug=shared["debug"])
@@ -58,6 +58,8 @@ def run(
             {str(index): each for index, each in enumerate(run_batch(runner, steps))}
         )
 
+    # Every batch has a folder, so a command that is to run again must resume there.
+    again = {"out": settings.folder and settings.folder.absolute(), "resume": True}
     return perform(
         settings,
         BatchResult,
@@ -65,7 +67,7 @@ def run(
         rules=entries[0].rules,
         strategies=list({p.label: p for each in entries for p in each.players}.values()),
         settings={"simulations": list(map(_described, names, entries))},
-        arguments=[os.fspath(file), *flags(size._asdict())],
+        arguments=[str(Path(file).expanduser().absolute()), *flags(size._asdict() | again)],
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from numbers import Number
 from typing import Unpack
 
 from vandsim.api._advice import seat, table_flags
@@ -87,7 +88,7 @@ def read_swap_rules(players: int, shared: RuleKeywords) -> RuleSet:
 
 
 def _read_opponents(opponents: Sequence[CardsLike | None]) -> list[list[Card]]:
-    given = [opponents] if isinstance(opponents, str) else opponents
+    given = [opponents] if isinstance(opponents, str | Number | Card) else opponents
     return [
         [] if each is None or str(each).strip() == UNKNOWN else read_cards(each) for each in given
     ]

@@ -1,16 +1,17 @@
 """Fitting a strategy's parameters to some rules and opponents."""
 
+import importlib.metadata
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
 from vandsim.api._forecast import Forecast, is_slow
-from vandsim.api._inputs import Amount, read_folder, read_games, read_rules
+from vandsim.api._inputs import Amount, check_inputs_survive, read_folder, read_games, read_rules
 from vandsim.api._keywords import Folder, StudyKeywords, takes
 from vandsim.api._run import UnsavedError, perform, read_settings
 from vandsim.api.lineup import StrategyLike, line_up, load_players
-from vandsim.reports.tune import TuningResult, tuned_file
+from vandsim.reports.tune import TUNED_FILE, TuningResult, tuned_file
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.players.player import Player
@@ -77,8 +78,12 @@ def tune(
             f"A .toml file cannot name {player.label}: it can hold only built-in strategies and "
             ".py files."
         )
-    if file:
+    if file:  # It may be the strategy's own file, to carry on from where that was tuned to.
+        check_inputs_survive(file, [shared["rules"], *opponents], [file])
         check_writable(file, force=run.force)
+    elif run.folder:
+        inputs = [shared["rules"], player, *opponents]
+        check_inputs_survive(run.folder, inputs, [run.folder / TUNED_FILE])
 
     def play(runner: Runner) -> StudyOutput | None:
         forecast = Forecast(runner, budget, sizes.games_per_deal, slow=slow)
@@ -108,6 +113,7 @@ def tune(
         strategies=[player, *opponents],
         settings={"parameters": [parameter.name for parameter in tuned]},
         arguments=[chosen.name, player.label, *flags(options), *rule_flags(rule_set)],
+        libraries={"cma": importlib.metadata.version("cma")},
     )
     if file:
         write_tuned(result, file, force=run.force)
@@ -127,6 +133,7 @@ def _output(found: tuning.SearchResult, player: Player, folder: Path | None) -> 
         "strategy_from_folder": seen_from(folder, label) if folder and label else None,
         "tuned": player.with_parameters(found.parameters).to_json(),
         "parameters": found.parameters,
+        "cma_version": importlib.metadata.version("cma"),
         "centres": found.centres,
         "idle": [name for name in player.chances if not player.parameters[name]],
     }

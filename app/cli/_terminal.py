@@ -1,4 +1,4 @@
-"""Writing to whatever is at the other end: a terminal of any width and encoding, or a pipe."""
+"""Writing results, progress and errors to a terminal of any width, or to a pipe."""
 
 import io
 import json
@@ -17,6 +17,9 @@ from vandsim.sim.text.language import in_language
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from vandsim.reports.result import Result
+
+T = TypeVar("T")
 PIPE_WIDTH = 100
 
 
@@ -48,12 +51,6 @@ def prepare_streams() -> None:
             stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="replace")
 
 
-if TYPE_CHECKING:
-    from vandsim.reports.result import Result
-
-T = TypeVar("T")
-
-
 def run_and_show(study: Callable[..., "Result"], *, as_json: bool, **options: Any) -> None:
     """Call `study(**options)` with progress on show, and print its result, even a partial one."""
     from vandsim.api._run import Interrupted, UnsavedError
@@ -62,18 +59,18 @@ def run_and_show(study: Callable[..., "Result"], *, as_json: bool, **options: An
         result = call_with_progress(study, options, as_json=as_json)
     except (Interrupted, UnsavedError) as stop:
         if stop.result:
-            show(stop.result, options.get("lang"), as_json=as_json)
-        if isinstance(stop, Interrupted) and options.get("out"):
-            click.echo("To carry on, repeat the command with --resume.", err=True)
+            show(stop.result, as_json=as_json)
+            if isinstance(stop, Interrupted) and stop.result.folder:
+                click.echo("To carry on, repeat the command with --resume.", err=True)
         raise
-    show(result, options.get("lang"), as_json=as_json)
+    show(result, as_json=as_json)
     if result.folder:
         from vandsim.reports.saving import REPORT
 
         click.echo(f"Report: {result.folder / REPORT}", err=as_json)
 
 
-def show(result: "Result", lang: str | None, *, as_json: bool) -> None:
+def show(result: "Result", *, as_json: bool) -> None:
     if as_json:
         print_json(result.to_json())
         for warning in result.warnings:
@@ -81,7 +78,7 @@ def show(result: "Result", lang: str | None, *, as_json: bool) -> None:
     else:
         from vandsim.reports.terminal import print_report
 
-        with in_language(lang):
+        with in_language(result.lang):
             print_report(console(), result.report())
 
 

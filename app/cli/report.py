@@ -5,7 +5,6 @@ import click
 import vandsim
 from vandsim.cli import _options
 from vandsim.cli._terminal import show
-from vandsim.sim.text.language import in_language
 
 EXAMPLES = """\b
 Examples:
@@ -29,8 +28,7 @@ def command(folder: str, out: str | None, force: bool, lang: str | None, as_json
     """
     from vandsim.api._inputs import read_folder
 
-    result = vandsim.load(folder)
+    result = vandsim.load(folder, lang=lang)
     target = read_folder(out) if out is not None else result.folder or folder
-    show(result, lang, as_json=as_json)
-    with in_language(lang):
-        click.echo(f"Report: {result.save(target, force=force)}", err=as_json)
+    show(result, as_json=as_json)
+    click.echo(f"Report: {result.save(target, force=force)}", err=as_json)

@@ -1,6 +1,5 @@
 """vandsim tune"""
 
-from functools import partial
 from typing import Any
 
 import click
@@ -48,10 +47,6 @@ def command(**options: Any) -> None:
     """
     from vandsim.api.tune import names_a_file
 
-    out, as_json = options["out"], options["as_json"]
-    if names_a_file(out):
-        # Kept from `run_and_show`, which would take it for a folder and offer to resume.
-        run_and_show(partial(vandsim.tune, out=options.pop("out")), **options)
-        click.echo(f"Tuned strategy: {out}", err=as_json)
-    else:
-        run_and_show(vandsim.tune, **options)
+    run_and_show(vandsim.tune, **options)
+    if names_a_file(options["out"]):
+        click.echo(f"Tuned strategy: {options['out']}", err=options["as_json"])

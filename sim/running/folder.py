@@ -1,6 +1,6 @@
 """The folder of a saved run: who may write to it, and what may be replaced in it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -28,7 +28,8 @@ CLUTTER = {LOCK, ".DS_Store", "Thumbs.db", "desktop.ini"}
 class RunFolder:
     """Entering it checks and locks the folder. `identity` and `players` make a `RunIdentity`.
 
-    An earlier run that is to be replaced stays until the new one has games to save.
+    An earlier run that is to be replaced stays until the new one has games to save. `libraries`
+    has the version of each that decides which games are played: a change is told, not refused.
     """
 
     def __init__(
@@ -38,6 +39,7 @@ class RunFolder:
         resume: bool = False,
         force: bool = False,
         players: Sequence[Player] = (),
+        libraries: Mapping[str, str] | None = None,
     ) -> None:
         from filelock import FileLock
 
@@ -47,6 +49,9 @@ class RunFolder:
         self.resumed = False
         """Whether games of an earlier run are carried on."""
         self.interrupted = False
+        self.library_changes: list[str] = []
+        """Sentences for the user, if the run began with other versions."""
+        self._libraries = dict(libraries or {})
         self._resume, self._force = resume, force
         self._lock = FileLock(self.path / LOCK, timeout=0, thread_local=False)
         self._made: list[Path] = []
@@ -135,6 +140,12 @@ class RunFolder:
             self.identity.adopt(stored["identity"])
             self.checkpoint.load()
             self.resumed = self._taken = True
+            self.library_changes = [
+                f"This run began with {name} {old}, and this is {name} {self._libraries[name]}. "
+                "It may take another path, and then plays its games again from there."
+                for name, old in stored.get("libraries", {}).items()
+                if self._libraries.get(name, old) != old
+            ]
         elif not stored["failed"]:
             raise InputError(
                 f"Cannot resume the run in {self.path}: {changes}. "
@@ -188,7 +199,8 @@ class RunFolder:
     def _write_identity(self, failed: bool = False) -> None:
         """A run that `failed` for a fault of the user's gives way to the corrected one."""
         self.checkpoint.directory.mkdir(exist_ok=True)
-        write_checked(self.path / IDENTITY, {"identity": self.identity.data, "failed": failed})
+        content = {"identity": self.identity.data, "failed": failed, "libraries": self._libraries}
+        write_checked(self.path / IDENTITY, content)
 
     def _drafts(self) -> list[Path]:
         places = (self.path, self.checkpoint.directory, self.checkpoint.games)

@@ -6,6 +6,7 @@ checkpoint as the run that began it did.
 """
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -20,6 +21,8 @@ from vandsim.sim.running.checkpoint import fingerprint
 
 MAX_NAMED = 4
 MAX_SHOWN_CHARACTERS = 60
+FOLDERS = r"(^|=)(?:[A-Za-z]:)?[^:=]*[\\/](?=[^:=,\\/])"
+"""Those of each path in a strategy's label, which change with the working folder."""
 
 
 class RunIdentity:
@@ -94,8 +97,10 @@ def _rule_sets(identity: dict[str, Any]) -> list[tuple[dict[str, Any], RuleSet]]
 def _comparable(identity: dict[str, Any]) -> dict[str, Any]:
     """A copy with today's options, and with only the names of strategies and rule code."""
     copy = json.loads(json.dumps(identity))
-    copy["strategies"] = [{"label": each["label"]} for each in copy["strategies"]]
+    copy["strategies"] = [each["label"] for each in copy["strategies"]]
     for holder, rules in _rule_sets(copy):
+        labels = holder.get("strategies", ())
+        holder["strategies"] = [{"label": re.sub(FOLDERS, r"\1", label)} for label in labels]
         holder["rules"] = rules.to_json() | {code.KEY: rules.code and "given"}
     return dict(copy)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.language import ENGLISH
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -46,7 +47,7 @@ class RunSettings:
         resume: Carry on the run in `folder`.
         force: Use `folder` even if it holds something else.
         debug: Run users' strategies as plain Python, on one thread.
-        language: That of the report, or None for the locale's.
+        language: That in which the result is shown.
         progress: Is told how the run goes.
     """
 
@@ -57,7 +58,7 @@ class RunSettings:
     resume: bool = False
     force: bool = False
     debug: bool = False
-    language: str | None = None
+    language: str = ENGLISH
     progress: ProgressListener = field(default_factory=ProgressListener)
 
     def __post_init__(self) -> None:

@@ -3,6 +3,7 @@
 import shlex
 import shutil
 import signal
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -143,3 +144,13 @@ def test_a_run_saved_by_the_first_release_still_makes_a_report(tmp_path, open_pa
     assert result.parameters["mistakes"] < 0.5
     assert result.headline in open_page(result.save(tmp_path / "run")).inner_text("body")
     assert_legible(result.plot_progress())
+
+
+def test_resuming_under_another_cma_is_said(cli, monkeypatch, no_charts):
+    first = cli(*SMALL, "--out", "run", "--json").json
+    assert vandsim.load("run").record.findings["cma_version"] == (old := version("cma"))
+    assert "cma" not in cli(*SMALL, "--out", "run", "--resume").err
+    monkeypatch.setattr("importlib.metadata.version", lambda n: "99" if n == "cma" else version(n))
+    resumed = cli(*SMALL, "--out", "run", "--resume", "--json")
+    assert f"began with cma {old}, and this is cma 99." in resumed.err
+    assert untimed(resumed.json) == untimed(first)
