@@ -32,7 +32,7 @@ def play(view: View, most_copies: int = 8) -> int:
 # The limits within which `vandsim tune` may move each parameter.
 RANGES = {"most_copies": (1, 8)}
 
-# `lowest` makes the decisions that you leave out: swap, and with house rules stack, stuck and take.
+# `lowest` makes the decisions that you leave out: swap, and those that house rules bring.
 # To keep the face-up cards that you were dealt, for instance:
 #
 # def swap(view):

@@ -1,8 +1,8 @@
-"""Which cards `expert` puts face up."""
+"""Which cards to put face up."""
 
 from typing import NamedTuple
 
-from vandsim.strategies.vandtia import RANKS, View, copies, count
+from vandsim.strategies.vandtia import RANKS, STOP, View, copies, count, exchange_for
 
 
 class FaceUpPoints(NamedTuple):
@@ -48,3 +48,10 @@ def worth_of(view: View, rank: int, points: FaceUpPoints) -> float:
     if copies(rank) & view.rules.burn:
         return points.burn
     return points.reset if view.is_special(rank) else rank - 3.0
+
+
+def better_face_up(view: View, hand: int, alone: int) -> int:
+    """Exchange the strongest of `hand` for the weakest of `alone` if it is stronger, or stop."""
+    given, taken = view.strongest(hand), view.weakest(alone)
+    is_better = given != 0 and taken != 0 and view.strongest(copies(given) + copies(taken)) != taken
+    return exchange_for(given, taken) if is_better else STOP

@@ -82,7 +82,9 @@ def junk_in_pile(view: View) -> int:
 
 def making_quads(view: View, cards: int) -> int:
     """The mask of the ranks that would burn the pile if all their `cards` were laid on it."""
-    return four_or_more(cards + copies(view.top, view.run)) if view.rules.quads_burn else 0
+    rules, runs = view.rules, cards + copies(view.top, view.run)
+    pairs = ranks_in(cards) & four_or_more(runs + 2 * ONE_OF_EACH) & rules.pair_burns
+    return pairs | (four_or_more(runs) if rules.quads_burn else 0)
 
 
 def portions(view: View, single_from: int) -> int:
@@ -134,7 +136,9 @@ def rival_points(view: View, laid: int, threats: Threats) -> Points:
 def left_to_the_next(view: View) -> int:
     """The mask of the ordinary ranks that the next player would have to follow."""
     rules = view.rules
-    elsewhere = rules.play_again | rules.skip | (0 if is_duel(view) else rules.reverse)
+    elsewhere = (
+        rules.play_again | rules.cover | rules.skip | (0 if is_duel(view) else rules.reverse)
+    )
     return rules.ordinary & ~(making_quads(view, view.playable) | elsewhere)
 
 
@@ -149,9 +153,10 @@ def chances_of_missing(view: View, theirs: int) -> int:
 
 
 def leading_to_the_finish(view: View) -> int:
-    """With one other rank left, a mask of what to lay first: a burn, or what may not come last."""
+    """With one other rank left, a mask of what to lay first: what plays again or may not be last."""
     rules = view.rules
-    first = rules.no_finish | (rules.burn if rules.burn_plays_again else 0)
+    burning = rules.burn if rules.burn_plays_again or rules.no_finish_burn else 0
+    first = rules.no_finish | rules.cover | burning
     is_near = not has_several_ranks(in_use(view) & ~first) and not view.hidden_size(view.seat)
     return first if is_near else 0
 

@@ -4,6 +4,7 @@ While the stock lasts ("early") it builds a good hand. After that ("late") it sp
 making the next player pick up. That pays far less in a crowd, where a third player gets the lead.
 """
 
+from vandsim.sim.games.vandtia.cards import one_of_each
 from vandsim.strategies.vandtia import (
     KING,
     PICK_UP,
@@ -19,9 +20,10 @@ from vandsim.strategies.vandtia import (
     ranks_in,
     size,
     stack_on,
+    take_cards,
 )
 from vandsim.strategies.vandtia._points import best_rank, eighths, to_each
-from vandsim.strategies.vandtia._swapping import FaceUpPoints, best_face_up
+from vandsim.strategies.vandtia._swapping import FaceUpPoints, best_face_up, better_face_up
 from vandsim.strategies.vandtia._weighing import (
     Costs,
     Threats,
@@ -154,7 +156,7 @@ def play(
 
     laid = portions(view, costs.single_from)
     points = own_points(view, costs) + rival_points(view, laid, threats)
-    points += to_each(rules.play_again | (rules.skip if is_duel(view) else 0), again)
+    points += to_each(rules.play_again | rules.cover | (rules.skip if is_duel(view) else 0), again)
     is_hurried = is_impatient(view, patience, haste)
     if is_hurried:
         laid = usual_choice(view) or laid
@@ -223,7 +225,18 @@ def stack(view: View, stack_own: int = 10, stack_others: int = 12) -> int:
     return STOP
 
 
+def exchange(view: View) -> int:
+    """A better card goes face up, but pairs stay there and reset cards stay in hand."""
+    single = view.face_up & ~ranks_in(view.face_up - one_of_each(view.face_up))
+    return better_face_up(view, view.hand & ~view.rules.reset, single & view.rules.ordinary)
+
+
 def take(view: View) -> int:
     """A rank that is in hand already costs no further turn to shed."""
     ordinary = view.face_up & view.rules.ordinary & ~at_least(KING)
-    return view.weakest(ordinary & ranks_in(view.hand) or view.face_up)
+    matching = ordinary & ranks_in(view.hand)
+    if view.rules.take_is_optional and not matching:
+        return STOP
+    rank = view.weakest(matching or view.face_up)
+    is_whole = view.rules.take_several and count(ordinary, rank) > 0
+    return take_cards(rank, count(ordinary, rank) if is_whole else 1)

@@ -1,6 +1,7 @@
 """Hoards its special cards in hand, and lays high cards one at a time while the stock lasts."""
 
 from vandsim.strategies.vandtia import JACK, PICK_UP, TURN_CARD, View, copies, count, lay, size
+from vandsim.strategies.vandtia._swapping import better_face_up
 
 RANGES = {"high": (3, 15), "small_pile": (0, 10)}
 
@@ -12,6 +13,10 @@ def swap(view: View) -> int:
         card = copies(view.strongest(left & view.rules.ordinary or left))
         left, face_up = left - card, face_up + card
     return face_up
+
+
+def exchange(view: View) -> int:
+    return better_face_up(view, view.hand & view.rules.ordinary, view.face_up - view.stacks)
 
 
 def play(view: View, high: int = JACK, small_pile: int = 2) -> int:

@@ -6,10 +6,10 @@ from vandsim.strategies.vandtia import (
     View,
     copies,
     count,
-    exchange_for,
     lay,
     stack_on,
 )
+from vandsim.strategies.vandtia._swapping import better_face_up
 
 
 def swap(view: View) -> int:
@@ -25,9 +25,7 @@ def stack(view: View) -> int:
 
 
 def exchange(view: View) -> int:
-    given, taken = view.strongest(view.hand), view.weakest(view.face_up - view.stacks)
-    is_better = taken != 0 and view.strongest(copies(given) + copies(taken)) != taken
-    return exchange_for(given, taken) if is_better else STOP
+    return better_face_up(view, view.hand, view.face_up - view.stacks)
 
 
 def play(view: View) -> int:

@@ -55,6 +55,10 @@ def stack(view: View) -> int:
     return expert.stack(view)
 
 
+def exchange(view: View) -> int:
+    return expert.exchange(view)
+
+
 def stuck(view: View) -> int:
     return expert.stuck(view)
 

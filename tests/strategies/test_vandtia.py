@@ -8,8 +8,8 @@ from tests.sim.engine.matches import rules_of
 from vandsim.sim.compiler.structs import Layout
 from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.games.vandtia.cards import ANY_RANK, stacked
+from vandsim.sim.games.vandtia.pile import accepted_on
 from vandsim.sim.games.vandtia.table import Table, encode
-from vandsim.sim.games.vandtia.turns import accepted_on
 from vandsim.sim.text.cards import read_cards
 from vandsim.strategies.vandtia import (
     ACE,

@@ -7,35 +7,49 @@ from vandsim.sim.engine.lane import READY, after
 from vandsim.sim.games.narrator import Deed, Narrator
 from vandsim.sim.games.vandtia.cards import (
     copies,
+    count,
     ranks_of,
     size,
     stack_size,
-    text,
     top_of,
     under_top,
 )
 from vandsim.sim.games.vandtia.moves import (
-    PICK_UP,
     STOP,
     TURN_CARD,
-    number_laid,
+    number_taken,
+    place_taken,
     rank_laid,
     seat_stacked_on,
 )
-from vandsim.sim.games.vandtia.pile import stock_size
-from vandsim.sim.games.vandtia.table import JUST_DEALT, STACK, SWAP, TAKE, Rules, Table
-from vandsim.sim.games.vandtia.turns import has_cards
-from vandsim.sim.text.cards import RANK_NAMES
-from vandsim.sim.text.spelling import counted
+from vandsim.sim.games.vandtia.pile import fitting, is_covering, stock_size
+from vandsim.sim.games.vandtia.table import (
+    CUT_IN,
+    FOLLOW,
+    JUST_DEALT,
+    PASSING,
+    STACK,
+    SWAP,
+    SWAP_AGAIN,
+    TAKE,
+    Rules,
+    Table,
+)
+from vandsim.sim.games.vandtia.turns import has_cards, number_allowed, plays_again
+from vandsim.sim.text.cards import RANK_NAMES, card_label
+from vandsim.sim.text.language import _, ngettext
 
-SETTING_UP = (JUST_DEALT, SWAP, STACK)
+SETTING_UP = (JUST_DEALT, SWAP, STACK, SWAP_AGAIN)
 
 
 class Narration(Narrator):
+    """A player who declines is not told of, since that would show what they could have done."""
+
     rules: Rules
 
     def opening(self, table: Table) -> Iterator[Deed]:
-        yield Deed(None, "deal", f"The deal leaves {stock_size(table, self.rules)} in the stock.")
+        words = _("The deal leaves {number} in the stock.")
+        yield Deed(None, "deal", words.format(number=stock_size(table, self.rules)))
 
     def turn(self, before: Table) -> int | None:
         if before.phase in SETTING_UP:
@@ -43,68 +57,109 @@ class Narration(Narrator):
         return before.turns if before.phase == TAKE else before.turns + 1
 
     def between(self, before: Table, now: Table) -> Iterator[Deed]:
-        seat = before.seat
-        if before.phase == READY:
+        seat, phase, is_declined = before.seat, before.phase, before.move == STOP
+        if phase in SETTING_UP:
+            yield from () if is_declined else self._set_up(before, now)
+            yield from () if now.phase in SETTING_UP else self._start(now)
+        elif phase == READY:
             yield from self._turn(before, now)
-        elif before.phase == SWAP:
-            verb = "keeps" if before.move == before.face_up[seat] else "puts"
-            yield Deed(seat, "swap", f"{verb} {text(before.move)} face up", names(before.move))
-        elif before.phase == STACK and before.move != STOP:  # to stop is to show that one could
-            card, target = copies(rank_laid(before.move)), seat_stacked_on(before.move)
-            whose = "their own" if target == seat else f"seat {target}'s"
-            yield Deed(seat, "stack", f"stacks {text(card)} on {whose} face-up card", names(card))
+        elif phase == TAKE and not is_declined:
+            cards = copies(rank_laid(before.move), number_taken(before.move))
+            yield _deed(seat, "take", _("takes the face-up {cards}"), cards)
+        elif phase == FOLLOW and is_declined:
+            yield from self._powers(before, now, before.top, before.so_far)
+        elif phase == CUT_IN and not is_declined:
+            yield Deed(seat, "cut_in", _("cuts in"))
+            yield from self._refill(before.due_seat, _dealt(now, before.dealt))
+        elif phase == PASSING:
+            yield Deed(seat, "pass", _("passes"))
+            yield from self._refill(seat, _dealt(now, before.dealt))
+
+    def _set_up(self, before: Table, now: Table) -> Iterator[Deed]:
+        seat, move, card = before.seat, before.move, copies(rank_laid(before.move))
+        if before.phase == SWAP:
+            is_kept = move == before.face_up[seat]
+            words = _("keeps {cards} face up") if is_kept else _("puts {cards} face up")
+            yield _deed(seat, "swap", words, move)
+        elif before.phase == STACK:
+            words = _("stacks {cards} on seat {seat}'s face-up card")
+            if seat_stacked_on(move) == seat:
+                words = _("stacks {cards} on their own face-up card")
+            yield _deed(seat, "stack", words, card, seat=seat_stacked_on(move))
             yield from self._refill(seat, now.hand[seat] + card - before.hand[seat])
-        elif before.phase == TAKE:
-            card = copies(before.move)
-            yield Deed(seat, "take", f"takes the face-up {text(card)}", names(card))
-        if before.phase in SETTING_UP and now.phase not in SETTING_UP:
-            yield Deed(None, "start", f"Seat {now.starter} starts.")
+        elif before.phase == SWAP_AGAIN:
+            yield _deed(seat, "exchange", _("puts {cards} face up"), card)
+            yield _deed(seat, "take", _("takes the face-up {cards}"), copies(*place_taken(move)))
+
+    def _start(self, now: Table) -> Iterator[Deed]:
+        if now.pile:
+            yield _deed(None, "starter_card", _("The {cards} starts the pile."), now.pile)
+        elif now.burnt:
+            words = _("The {cards} that would start the pile leaves the game.")
+            yield _deed(None, "starter_card", words, now.burnt)
+        yield Deed(None, "start", _("Seat {seat} starts.").format(seat=now.starter))
 
     def _turn(self, before: Table, now: Table) -> Iterator[Deed]:
-        seat, move, hand = before.seat, before.move, before.hand[before.seat]
-        cards = copies(rank_laid(move), number_laid(move)) if move != PICK_UP else 0
-        is_picked_up = now.pick_ups > before.pick_ups
-        if move == TURN_CARD:
-            cards = _in_sight(now, seat) - _in_sight(before, seat)
-            action, what = ("chance", "the chance card") if hand else ("hidden", "a hidden card")
-            yield Deed(seat, action, f"turns {what} ({text(cards)})", names(cards))
-        elif cards:
-            source = "" if hand else " from the face-up cards"
-            yield Deed(seat, "lay", f"lays {text(cards)}{source}", names(cards))
+        seat, rank, number = before.seat, rank_laid(before.move), number_allowed(before, self.rules)
+        is_turned = before.move == TURN_CARD
+        is_chance = is_turned and before.hand[seat] != 0
+        if is_chance:
+            rank, number = before.deck[before.dealt], 1
+            yield _deed(seat, "chance", _("turns the chance card ({cards})"), copies(rank))
+        elif is_turned:
+            rank, number = top_of(before.hidden[seat]), 1
+            yield _deed(seat, "hidden", _("turns a hidden card ({cards})"), copies(rank))
+        else:
+            yield from self._laying(before, rank, number)
+        pile, is_picked_up = before.pile + copies(rank, number), now.pick_ups > before.pick_ups
         if is_picked_up:
-            pile = before.pile + cards
-            if cards & before.accepts:
-                yield Deed(seat, "no_finish", "may not go out on it")
-            yield Deed(seat, "pick_up", f"picks up {counted(size(pile), 'card')}", names(pile))
-            return
-        if hand and move != TURN_CARD:
-            yield from self._refill(seat, now.hand[seat] + cards - hand)
-        yield from self._effects(before, now, cards)
+            if count(fitting(before, self.rules), rank) if is_turned else number:
+                yield Deed(seat, "no_finish", _("may not go out on it"))
+            words = ngettext("picks up {number} card", "picks up {number} cards", size(pile))
+            yield _deed(seat, "pick_up", words, pile, number=size(pile))
+        yield from self._refill(seat, _dealt(now, before.dealt + is_chance))
+        if now.burns > before.burns:
+            yield _deed(seat, "burn", _("burns the pile"), pile)
+        elif not is_picked_up and now.phase != FOLLOW:
+            yield from self._powers(before, now, rank, before.so_far + number)
+        if not has_cards(now, seat):
+            yield Deed(seat, "out", _("goes out"))
+
+    def _laying(self, before: Table, rank: int, number: int) -> Iterator[Deed]:
+        seat = before.seat
+        from_hand = min(number, count(before.hand[seat], rank))
+        if from_hand:
+            words = (
+                _("covers with {cards}") if is_covering(before, self.rules) else _("lays {cards}")
+            )
+            words = _("follows with {cards}") if before.so_far else words
+            yield _deed(seat, "lay", words, copies(rank, from_hand))
+        if number > from_hand:
+            words = _("lays {cards} from the face-up cards")
+            yield _deed(seat, "lay", words, copies(rank, number - from_hand))
 
     def _refill(self, seat: int, cards: int) -> Iterator[Deed]:
         if cards:
             yield self.draw(seat, names(cards))
 
-    def _effects(self, before: Table, now: Table, cards: int) -> Iterator[Deed]:
-        seat, is_burnt = before.seat, now.burns > before.burns
-        is_out = not has_cards(now, seat)
-        if is_burnt:
-            yield Deed(seat, "burn", "burns the pile", names(before.pile + cards))
-        elif now.following != before.following:
-            yield Deed(seat, "reverse", "turns the direction")
-        if (
-            not is_burnt
-            and cards & self.rules.skip
-            and (is_out or not cards & self.rules.play_again)
-        ):
-            yield Deed(seat, "skip", f"skips seat {after(now, seat)}")
-        if is_out:
-            yield Deed(seat, "out", "goes out")
+    def _powers(self, before: Table, now: Table, rank: int, number: int) -> Iterator[Deed]:
+        """What a play that did not burn does to the order of play."""
+        rules, seat, is_out = self.rules, before.seat, not has_cards(now, before.seat)
+        if now.following != before.following:
+            yield Deed(seat, "reverse", _("turns the direction"))
+        if copies(rank) & rules.skip and (is_out or not plays_again(rules, copies(rank), False)):
+            skipped, left = seat, number if rules.effects_per_card else 1
+            while left:
+                skipped = after(now, skipped)
+                if skipped != seat or not is_out:
+                    yield Deed(seat, "skip", _("skips seat {seat}").format(seat=skipped))
+                    left -= 1
 
     def position(self, table: Table) -> dict[str, Any]:
         return {
             "pile": names(table.pile),
             "top": RANK_NAMES[table.top] if table.pile else None,
+            "cover_due": is_covering(table, self.rules) and table.phase != FOLLOW,
             "stock_size": stock_size(table, self.rules),
             "seats": [
                 {
@@ -120,28 +175,38 @@ class Narration(Narrator):
 
     def holding(self, table: Table, seat: int) -> str:
         hand, face_up, hidden = table.hand[seat], table.face_up[seat], table.hidden[seat]
+        in_hand = _("hand {cards}") if self.sees(seat) else _("{number} in hand")
+        face_down = _("hidden {cards}") if self.watcher is None else _("{number} hidden")
         parts = (
-            hand and (f"hand {text(hand)}" if self.sees(seat) else f"{size(hand)} in hand"),
-            face_up and f"face up {text(face_up)}",
-            hidden and self._hidden(hidden),
+            hand and in_hand.format(cards=_labels(ranks_of(hand)), number=size(hand)),
+            face_up and _("face up {cards}").format(cards=_labels(ranks_of(face_up))),
+            hidden
+            and face_down.format(cards=_labels(_unstacked(hidden)), number=stack_size(hidden)),
         )
         return "; ".join(part for part in parts if isinstance(part, str))
-
-    def _hidden(self, stack: int) -> str:
-        if self.watcher is None:
-            return f"hidden {' '.join(_stack_names(stack))}"
-        return f"{stack_size(stack)} hidden"
 
 
 def names(cards: int) -> list[str]:
     return [RANK_NAMES[rank] for rank in ranks_of(cards)]
 
 
-def _stack_names(stack: int) -> list[str]:
+def _labels(ranks: list[int]) -> str:
+    return " ".join(map(card_label, ranks))
+
+
+def _deed(doer: int | None, action: str, words: str, cards: int, **places: int) -> Deed:
+    return Deed(doer, action, words.format(cards=_labels(ranks_of(cards)), **places), names(cards))
+
+
+def _unstacked(stack: int) -> list[int]:
     """The next to be turned comes first."""
-    return [RANK_NAMES[top_of(stack)], *_stack_names(under_top(stack))] if stack else []
+    return [top_of(stack), *_unstacked(under_top(stack))] if stack else []
 
 
-def _in_sight(table: Table, seat: int) -> int:
-    """The places where a card that is turned can end up."""
-    return table.hand[seat] + table.pile + table.burnt
+def _stack_names(stack: int) -> list[str]:
+    return [RANK_NAMES[rank] for rank in _unstacked(stack)]
+
+
+def _dealt(table: Table, first: int) -> int:
+    """The cards that have left the deck, from the place `first` on."""
+    return sum(copies(table.deck[place]) for place in range(first, table.dealt))

@@ -1,15 +1,24 @@
 """A Vändtia position for `advise`: its moves, and what it is and assumes in card-table words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from vandsim.sim.games.vandtia.checks import ranks_with
-from vandsim.sim.games.vandtia.moves import PICK_UP, TURN_CARD, number_laid, rank_laid
+from vandsim.sim.games.vandtia.moves import (
+    PASS,
+    PICK_UP,
+    STOP,
+    TURN_CARD,
+    number_laid,
+    number_taken,
+    rank_laid,
+)
 from vandsim.sim.games.vandtia.position.dealer import dealer
-from vandsim.sim.games.vandtia.position.facts import Facts, Holding, settle
-from vandsim.sim.games.vandtia.table import encode
+from vandsim.sim.games.vandtia.position.facts import Facts, Holding
+from vandsim.sim.games.vandtia.position.settling import settle
+from vandsim.sim.games.vandtia.table import TAKE, encode
+from vandsim.sim.games.vandtia.turns import takes_face_up
 from vandsim.sim.games.vandtia.view import View
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.positions.fields import cards_text
 from vandsim.sim.positions.position import (
     Move,
     Position,
@@ -19,8 +28,8 @@ from vandsim.sim.positions.position import (
     who,
 )
 from vandsim.sim.positions.reading import Said
-from vandsim.sim.text.cards import Card
-from vandsim.sim.text.spelling import counted
+from vandsim.sim.text.cards import Card, card_label
+from vandsim.sim.text.language import N_, _, ngettext
 
 
 def make_position(said: Said, options: RuleSet) -> Position:
@@ -36,37 +45,80 @@ def make_position(said: Said, options: RuleSet) -> Position:
 
 
 def _moves(facts: Facts) -> Iterator[Move]:
-    mine = facts.holdings[0]
-    for play in View(facts.table(), encode(facts.options, {})).legal_moves():
-        if play == TURN_CARD:
-            yield Move(["take a chance card" if mine.hand else "turn a hidden card"], play)
-        elif play != PICK_UP:
-            yield Move(["lay", *[Card(rank_laid(play))] * number_laid(play)], play)
-        elif facts.options["pickup_takes_face_up"] and mine.face_up and not mine.hand:
-            for card in sorted(set(mine.face_up)):
-                yield Move(["pick up the pile with your", card], play, then=card.rank)
+    table = facts.table()
+    view = View(table, encode(facts.options, {}))
+    laying, declining = N_("lay"), ""
+    if facts.due_seat:
+        laying, declining = N_("cut in with"), N_("let the turn go ahead")
+    elif facts.follow_with:
+        laying, declining = N_("follow with"), N_("add nothing")
+    turning = N_("take a chance card") if view.hand else N_("turn a hidden card")
+    named = {TURN_CARD: turning, STOP: declining, PASS: N_("pass")}
+    for play in view.legal_moves():
+        if play in named:
+            yield Move([named[play]], play)
+        elif play == PICK_UP:
+            yield from _pick_ups(facts)
         else:
-            yield Move(["pick up the pile"], play)
+            yield Move([laying, *[Card(rank_laid(play))] * number_laid(play)], play)
+
+
+def _pick_ups(facts: Facts) -> Iterator[Move]:
+    """One move for each choice of the face-up cards that go with the pile."""
+    table, rules = facts.table(), encode(facts.options, {})
+    table.move, table.phase = PICK_UP, TAKE
+    if not takes_face_up(table, rules):
+        yield Move([N_("pick up the pile")], PICK_UP)
+        return
+    for take in View(table, rules).legal_moves():
+        phrase = [N_("pick up the pile with your"), *[Card(rank_laid(take))] * number_taken(take)]
+        yield Move([N_("pick up the pile")] if take == STOP else phrase, PICK_UP, then=take)
 
 
 def _summary(facts: Facts) -> Iterator[tuple[str, str]]:
+    seats = len(facts.holdings)
     for seat, each in enumerate(facts.holdings):
-        yield who(seat, len(facts.holdings)).capitalize(), _holding_text(each)
-    under = facts.pile_size - len(facts.pile)
-    beneath = f"{counted(under, 'unknown card')}, then " if under else ""
-    yield "Pile", f"{beneath}{cards_text(facts.pile)} (top last)" if facts.pile else "empty"
-    yield "Stock", counted(facts.stock, "card")
-    yield "Burnt", partly_known(facts.burnt, facts.burnt_size)
+        yield who(seat, seats).capitalize(), _holding_text(each, facts.options)
+    yield _("Pile"), _pile_text(facts)
+    yield _("Stock"), _number_of_cards(facts.stock)
+    yield _("Burnt"), partly_known(facts.burnt, facts.burnt_size)
     if _direction_matters(facts):
-        yield "Direction", "clockwise" if facts.clockwise else "anticlockwise"
+        yield _("Direction"), _("clockwise") if facts.clockwise else _("anticlockwise")
+    if facts.due_seat:
+        yield _("To move"), who(facts.due_seat, seats)
+    if facts.is_cover_due:
+        yield _("Cover"), _("the top card must be covered")
 
 
-def _holding_text(each: Holding) -> str:
+def _number_of_cards(number: int) -> str:
+    return ngettext("{number} card", "{number} cards", number).format(number=number)
+
+
+def _pile_text(facts: Facts) -> str:
+    under = facts.pile_size - len(facts.pile)
+    words = _("{cards} (top last)") if facts.pile else _("empty")
+    if under:
+        words = ngettext(
+            "{number} unknown card, then {cards} (top last)",
+            "{number} unknown cards, then {cards} (top last)",
+            under,
+        )
+    return words.format(number=under, cards=_labels(facts.pile))
+
+
+def _labels(cards: Sequence[Card]) -> str:
+    return " ".join(card_label(card.rank) for card in cards)
+
+
+def _holding_text(each: Holding, options: RuleSet) -> str:
     if not each.size:
-        return "out"
-    hand = partly_known(each.hand, each.hand_size)
-    face_up = partly_known(each.face_up, each.face_up_size)
-    return f"in hand: {hand}; face up: {face_up}; hidden: {each.hidden}"
+        return _("out")
+    words = _("in hand: {hand}; face up: {face_up}; hidden: {hidden}")
+    return (words if options["table_cards"] else _("in hand: {hand}")).format(
+        hand=partly_known(each.hand, each.hand_size),
+        face_up=partly_known(each.face_up, each.face_up_size),
+        hidden=each.hidden,
+    )
 
 
 def _direction_matters(facts: Facts) -> bool:
@@ -74,36 +126,64 @@ def _direction_matters(facts: Facts) -> bool:
 
 
 def _assumed_cards(said: Said, facts: Facts) -> Iterator[tuple[int, str]]:
-    options = facts.options
-    offered = options["hand_size"] + options["table_cards"]
-    how = f"the strongest of {offered} random cards" if options["swap"] else "dealt at random"
+    """What each seat is taken to have."""
     for seat, each in enumerate(facts.holdings):
         if said.of("hand_size" if seat else "hand", seat) is None:
-            yield seat, f"{counted(each.hand_size, 'card')} in hand"
+            words = ngettext("{number} card in hand", "{number} cards in hand", each.hand_size)
+            yield seat, words.format(number=each.hand_size)
+        if not facts.options["table_cards"]:
+            continue
         if said.of("face_up", seat) is None and each.face_up_size:
-            yield seat, f"{each.face_up_size} face-up cards, {how}"
-        elif said.of("face_up", seat) is None and each.hidden == options["table_cards"]:
-            yield seat, "no face-up cards"
+            yield seat, _assumed_face_up(each.face_up_size, facts.options)
+        elif said.of("face_up", seat) is None and each.hidden == facts.options["table_cards"]:
+            yield seat, _("no face-up cards")
         if said.of("hidden", seat) is None and not each.face_up_size:
-            yield seat, counted(each.hidden, "hidden card")
+            words = ngettext("{number} hidden card", "{number} hidden cards", each.hidden)
+            yield seat, words.format(number=each.hidden)
+
+
+def _assumed_face_up(number: int, options: RuleSet) -> str:
+    words = ngettext(
+        "{number} face-up card, dealt at random", "{number} face-up cards, dealt at random", number
+    )
+    if options["swap"]:
+        words = ngettext(
+            "{number} face-up card, the strongest of {offered} random cards",
+            "{number} face-up cards, the strongest of {offered} random cards",
+            number,
+        )
+    return words.format(number=number, offered=options["hand_size"] + number)
 
 
 def _assumed_table(said: Said, facts: Facts) -> Iterator[str]:
-    in_pile, burnt, *_ = facts.unknown()
+    in_pile, burnt = facts.unknown()[:2]
     if known_pile(said) is None and not facts.is_first_turn:
-        yield "The pile is empty."
+        yield _("The pile is empty.")
     elif said["pile"] is None and said["pile_size"] is None and facts.pile:
-        yield f"Nothing lies under the {cards_text(facts.pile)} (see --pile-size)."
+        yield _("Nothing lies under the {cards} (see --pile-size).").format(
+            cards=_labels(facts.pile)
+        )
     if in_pile:
-        yield "The rest of the pile is dealt at random, from the ranks that do not burn it."
+        yield _("The rest of the pile is dealt at random, from the ranks that do not burn it.")
     if said["stock"] is None and facts.stock:
-        yield f"The stock has all the other {counted(facts.stock, 'card')}, and no more are burnt."
+        words = _("The stock has all the other {cards}, and no more are burnt.")
+        yield words.format(cards=_number_of_cards(facts.stock))
     elif said["stock"] is None:
-        yield "The stock is empty."
+        yield _("The stock is empty.")
     if burnt:
-        yield f"What is not accounted for, {counted(burnt, 'card')}, is burnt (see --gone)."
+        words = _("What is not accounted for, {cards}, is burnt (see --gone).")
+        yield words.format(cards=_number_of_cards(burnt))
+    yield from _assumed_turn(said, facts)
+
+
+def _assumed_turn(said: Said, facts: Facts) -> Iterator[str]:
+    options = facts.options
     if said["direction"] is None and _direction_matters(facts):
-        yield "Play goes clockwise."
+        yield _("Play goes clockwise.")
     could_be_first = not (facts.pile or facts.burnt_size or facts.is_first_turn)
-    if could_be_first and facts.options["opening"] == "lowest_card":
-        yield "This is not the opening lead, which must be your weakest rank (see --first-turn)."
+    if could_be_first and options["opening"] in ("lowest_card", "lowest_all"):
+        yield _("This is not the opening lead, which must be your weakest rank (see --first-turn).")
+    if facts.is_cover_due and said["cover_due"] is None:
+        yield _("The top card is still to be covered (see --cover-due).")
+    if facts.follow_with and said["laid"] is None and options["effects_per"] == "card":
+        yield _("Your play has one card so far (see --laid).")

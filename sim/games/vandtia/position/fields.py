@@ -1,14 +1,18 @@
 """What can be said about a position in Vändtia."""
 
+from vandsim.sim.options.kinds import Flag
 from vandsim.sim.positions.fields import (
     COUNT,
     RANKS,
     YES_OR_NO,
     Field,
+    Form,
     Whose,
     common_fields,
+    number,
     one_of,
 )
+from vandsim.sim.text.cards import MAX_SEATS
 
 FIELDS = (
     *common_fields(RANKS),
@@ -18,4 +22,16 @@ FIELDS = (
     Field("opponent_hidden", COUNT, "How many hidden cards an opponent has.", Whose.EACH_OPPONENT),
     Field("direction", one_of("clockwise", "anticlockwise"), "Which way the turn passes."),
     Field("first_turn", YES_OR_NO, "You are to make the game's opening lead."),
+    Field(
+        "cover_due",
+        Form("yes|no", Flag().read, Flag().text),
+        "Whether the top card is still to be covered.",
+    ),
+    Field("follow_with", RANKS, "Cards that your refill just brought, and that you may add."),
+    Field("laid", number(1, 7), "With --follow-with: how many cards your play has so far."),
+    Field(
+        "cut_in_before",
+        number(1, MAX_SEATS - 1),
+        "You may cut in before this opponent's turn: 1 is on your left.",
+    ),
 )

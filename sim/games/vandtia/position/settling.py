@@ -1,0 +1,218 @@
+"""Settling a Vändtia position: defaults for what was left out, and refusal of the impossible."""
+
+from collections.abc import Iterator, Sequence
+
+from vandsim.sim.games.vandtia.cards import size
+from vandsim.sim.games.vandtia.checks import can_burn, pack_size, ranks_with
+from vandsim.sim.games.vandtia.memory import unseen_cards
+from vandsim.sim.games.vandtia.position.facts import Facts, Holding
+from vandsim.sim.games.vandtia.table import CUT_IN, encode
+from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.positions.fields import cards_text
+from vandsim.sim.positions.position import (
+    check_fits_in,
+    counts_refusal,
+    hand_size_of,
+    has,
+    known_pile,
+)
+from vandsim.sim.positions.reading import Said
+from vandsim.sim.text.cards import Card, check_supply
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import counted
+
+
+def settle(said: Said, options: RuleSet) -> Facts:
+    pile, burnt = known_pile(said) or (), said["gone"] or ()
+    named = [*said.cards("hand", "face_up", "known", "gone"), *pile]
+    check_supply(named, options["decks"], options["jokers"], suits_matter=False)
+    holdings = tuple(_holding(said, options, seat) for seat in range(said.players))
+    _check_somebody_is_left(holdings, options)
+    pile_size = len(pile) if said["pile_size"] is None else said["pile_size"]
+    check_fits_in(pile, pile_size, "The pile")
+    due_seat = said["cut_in_before"] or 0
+    unrefilled = due_seat if options["refill"] == "turn_end" else None
+    if said["stock"] and (shortage := next(_shortages(holdings, options, unrefilled), None)):
+        raise InputError(f"{shortage}, and it still has {counted(said['stock'], 'card')}.")
+
+    held = sum(each.size for each in holdings)
+    left = pack_size(options) - held - pile_size - len(burnt)
+    stock = said["stock"]
+    if stock is None:
+        stock = 0 if any(_shortages(holdings, options)) else max(left, 0)
+    parts = {"with the players": held, "in the pile": pile_size, "gone": len(burnt)}
+    parts["in the stock"] = stock
+    if stock > left:
+        fix = "A player of whom nothing is said has as many cards as were dealt."
+        raise counts_refusal(parts, pack_size(options), fix)
+    if (burnt or stock < left) and not can_burn(options):
+        raise counts_refusal(
+            parts | {"gone": 0}, pack_size(options), "Under these rules no card leaves the game."
+        )
+    facts = Facts(
+        options,
+        holdings,
+        pile,
+        pile_size,
+        burnt,
+        burnt_size=len(burnt) + left - stock,
+        stock=stock,
+        clockwise=said["direction"] != "anticlockwise",
+        is_first_turn=bool(said["first_turn"]),
+        is_cover_due=_is_cover_due(said, options, pile),
+        follow_with=said["follow_with"] or (),
+        laid=said["laid"] or 1,
+        due_seat=due_seat,
+    )
+    _check_turn(facts)
+    if facts.follow_with or said["laid"]:
+        _check_follow(facts)
+    if due_seat:
+        _check_cut_in(facts)
+    _check_pile(facts)
+    return facts
+
+
+def _is_cover_due(said: Said, options: RuleSet, pile: Sequence[Card]) -> bool:
+    """A cover rank on top is waiting for its cover, unless the user says otherwise."""
+    may_be = bool(pile) and pile[-1].rank in ranks_with(options, "cover")
+    may_be = may_be and not (said["first_turn"] or said["follow_with"])
+    if said["cover_due"] and not may_be:
+        raise InputError(
+            "A cover is due only after a play of a cover rank, and these rules have "
+            f"cover={options.text('cover')}. Name that card with --top, or leave out --cover-due."
+        )
+    return may_be and said["cover_due"] is not False
+
+
+def _holding(said: Said, options: RuleSet, seat: int) -> Holding:
+    dealt, subject = options["table_cards"], has(seat, said.players)
+    face_up, hidden = said.of("face_up", seat), said.of("hidden", seat)
+    if seat:
+        hand = said.of("known", seat) or ()
+        hand_size = hand_size_of(said, seat, options["hand_size"])
+    else:
+        hand = said["hand"] or ()
+        hand_size = len(hand)
+        if not hand and face_up is None and hidden is None:
+            raise InputError(
+                'Say what you hold, as in --hand "4 9 10". With an empty hand, give --face-up, '
+                "or --hidden if those are played too."
+            )
+        face_up = face_up if hand else face_up or ()
+    hidden = dealt if hidden is None else hidden
+    if hidden > dealt:
+        raise InputError(f"{subject} {hidden} hidden cards, but only {dealt} are dealt.")
+    if face_up and hidden < dealt:
+        raise InputError(
+            f"{subject} face-up cards but only {hidden} of {dealt} hidden cards. "
+            "No hidden card is turned until all the face-up cards are played."
+        )
+    places = len(face_up or () if options["swap_stacking"] == "off" else set(face_up or ()))
+    if places > dealt:
+        raise InputError(
+            f"{subject} {cards_text(face_up)} face up, but there are only {dealt} places for them."
+        )
+    face_up_size = dealt * (hidden == dealt) if face_up is None else len(face_up)
+    return Holding(hand, hand_size, face_up or (), face_up_size, hidden)
+
+
+def _check_somebody_is_left(holdings: Sequence[Holding], options: RuleSet) -> None:
+    out = [seat for seat, each in enumerate(holdings) if not each.size]
+    if 0 in out:
+        raise InputError("You have no cards, so you are out and have no move to make.")
+    if out and (options["goal"] == "first_out" or len(out) == len(holdings) - 1):
+        raise InputError(f"{has(out[0], len(holdings))} no cards, so the game is over.")
+
+
+def _shortages(
+    holdings: Sequence[Holding], options: RuleSet, unrefilled: int | None = None
+) -> Iterator[str]:
+    """Signs that the stock has run out. The seat `unrefilled` may be due another turn."""
+    for seat, each in enumerate(holdings):
+        subject = has(seat, len(holdings))
+        if each.hand_size < (1 if seat == unrefilled else options["hand_size"]):
+            yield (
+                f"{subject} {counted(each.hand_size, 'card')} in hand, but a hand is refilled to "
+                f"{options['hand_size']} while the stock lasts"
+            )
+        if each.face_up_size < options["table_cards"]:
+            yield (
+                f"{subject} {counted(each.face_up_size, 'card')} face up, but no table card is "
+                "played while the stock lasts"
+            )
+
+
+def _check_pile(facts: Facts) -> None:
+    """`_build_pile` checks the cards that are known. This is about those under them."""
+    game, rules = facts.table(), encode(facts.options, {})
+    unknown = facts.pile_size - len(facts.pile)
+    if game.phase == CUT_IN and not game.playable:
+        raise InputError(
+            "You cannot cut in here: that takes enough cards of the top rank to burn the pile by "
+            "a run, and must not be a forbidden finish. Name the whole run with --top."
+        )
+    if unknown and not game.pile & ~rules.transparent:
+        raise InputError(
+            "Name the top of the pile with --top, down to a card that is not transparent."
+            if facts.pile
+            else "Name the top card of the pile with --top."
+        )
+    if unknown > size(unseen_cards(game, rules) & ~rules.burn):
+        raise InputError(
+            f"The pile cannot have {facts.pile_size} cards: too few are left that would not have "
+            "burnt it."
+        )
+
+
+def _check_turn(facts: Facts) -> None:
+    options, played = facts.options, facts.pile_size + facts.burnt_size
+    is_oversize = any(each.hand_size > options["hand_size"] for each in facts.holdings)
+    has_picked_up = is_oversize and not options["swap_again"]
+    if facts.is_first_turn and (played > options["starter_card"] or has_picked_up):
+        cards = "the pile is empty, no card is gone"
+        if options["starter_card"]:
+            cards = "only the starter card is in the pile or gone,"
+        raise InputError(
+            f"On the first turn {cards} and nobody has picked up. Leave out --first-turn."
+        )
+    if facts.is_first_turn + bool(facts.follow_with) + bool(facts.due_seat) > 1:
+        raise InputError(
+            "--first-turn, --follow-with and --cut-in-before are different decisions. Give one."
+        )
+    if not facts.clockwise and not ranks_with(facts.options, "reverse"):
+        raise InputError(
+            "Play cannot go anticlockwise, since no rank reverses it under these rules. "
+            "Leave out --direction, and list the opponents in the order in which they play."
+        )
+
+
+def _check_follow(facts: Facts) -> None:
+    cards, options = facts.follow_with, facts.options
+    if not cards:
+        raise InputError("--laid goes with --follow-with. Add that, or leave it out.")
+    if not options["refill_follows"]:
+        raise InputError("--follow-with needs the rule refill_follows=true.")
+    if cards[0].rank in ranks_with(options, "lay_singly"):
+        raise InputError(f"The {cards_text(cards[:1])} is under lay_singly, so none may follow it.")
+    if {*cards, *facts.pile[-facts.laid :]} != {cards[0]} or len(facts.pile) < facts.laid:
+        raise InputError(
+            f"--follow-with {cards_text(cards)} must be of the rank that you laid. Name the "
+            f"{counted(facts.laid, 'card')} of that play with --top."
+        )
+    if facts.holdings[0].hand.count(cards[0]) < len(cards):
+        raise InputError(f"--follow-with has {cards_text(cards)}. Name them in --hand too.")
+
+
+def _check_cut_in(facts: Facts) -> None:
+    seat, seats = facts.due_seat, len(facts.holdings)
+    if not facts.options["cut_in"]:
+        raise InputError("--cut-in-before needs the rule cut_in=true.")
+    if seat >= seats:
+        raise InputError(
+            f"--cut-in-before is {seat}, but you have {counted(seats - 1, 'opponent')}."
+        )
+    if not facts.holdings[seat].size:
+        raise InputError(f"{has(seat, seats)} no cards, so no turn of theirs is due.")
+    if not facts.pile:
+        raise InputError("Nobody cuts in on an empty pile. Name its top run with --top.")
