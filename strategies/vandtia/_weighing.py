@@ -153,7 +153,7 @@ def chances_of_missing(view: View, theirs: int) -> int:
 
 
 def leading_to_the_finish(view: View) -> int:
-    """With one other rank left, a mask of what to lay first: what plays again or may not be last."""
+    """With one other rank left, a mask of what to lay first: it plays again or may not be last."""
     rules = view.rules
     burning = rules.burn if rules.burn_plays_again or rules.no_finish_burn else 0
     first = rules.no_finish | rules.cover | burning

@@ -39,15 +39,18 @@ def accepted_on(rank: int, cards: int, accepted_before: int, rules: Rules) -> in
 def fits(table: PublicTable, accepts: int, rank: int) -> bool:
     """Whether `rank` goes on a pile that `accepts` some ranks. Any card will do for a cover."""
     usual = table.is_covering or only(rank) & accepts != 0
-    return bool(table.rules.fits(table, rank, usual)) if table.rules.has_fits else usual
+    if table.rules.has_fits and rank != NO_RANK:
+        return bool(table.rules.fits(table, rank, usual))
+    return usual
 
 
 def ranks_that_fit(table: PublicTable, accepts: int) -> int:
     """The mask of the ranks for which `fits` is true."""
-    mask = usual = ANY_RANK if table.is_covering else accepts
+    mask = ANY_RANK if table.is_covering else accepts
     if table.rules.has_fits:
         for rank in range(2, JOKER + 1):
-            if fits(table, accepts, rank) != (only(rank) & usual != 0):
+            usual = only(rank) & mask != 0
+            if bool(table.rules.fits(table, rank, usual)) != usual:
                 mask ^= only(rank)
     return mask
 

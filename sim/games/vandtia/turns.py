@@ -175,11 +175,11 @@ def make_move(game: Table, rules: Rules) -> int:
     blind_rank = top_of(upcoming if is_chance else game.hidden[seat])
     rank = blind_rank if is_turned else rank_laid(game.move)
     number = 1 if is_turned else number_allowed(game, rules)
-    is_fit = fits(public_table(game, rules), game.accepts, rank) if is_turned else number > 0
+    is_fit = fits(public_table(game, rules), game.accepts, rank) or is_added(game, rules)
     give_up_cards(game, rules, rank, number, is_chance)
 
     cards, stock = copies(rank, number), stock_size(game, rules)
-    is_burning = is_fit and burns(game, rules, rank, number, stock)
+    is_burning = burns(game, rules, rank, number, stock) if is_fit or not rules.has_burns else False
     is_last = not has_cards(game, seat) and stock == 0
     is_laid = is_fit and not (is_last and is_forbidden_finish(rules, cards, is_burning))
     is_burnt, is_out = is_laid and is_burning, is_laid and is_last
@@ -187,10 +187,9 @@ def make_move(game: Table, rules: Rules) -> int:
     settle_pile(game, is_burnt, not is_laid)
 
     powers = cards if is_laid and not is_burnt else 0
-    if is_laid:
-        is_again = plays_again(rules, powers, is_burnt) and not is_out
-    else:  # a forbidden finish on an empty pile always passes the turn
-        is_again = rules.leads_after_pickup != 0 and (pile != 0 or not is_fit)
+    is_again = plays_again(rules, powers, is_burnt) and not is_out
+    if rules.leads_after_pickup and not is_laid:
+        is_again = pile != 0 or not is_fit  # a forbidden finish on an empty pile passes the turn
     drawn = 0
     if not (rules.refill_at_turn_end and is_again and game.hand[seat]):
         is_one_on = rules.refill_at_turn_end != 0 and is_chance
@@ -204,6 +203,12 @@ def make_move(game: Table, rules: Rules) -> int:
     if must_take:
         game.phase = TAKE
     return drawn
+
+
+def is_added(game: Table, rules: Rules) -> bool:
+    """Whether `move` follows or cuts in. Such cards go on their own rank, whatever else would."""
+    is_possible = rules.refill_follows != 0 or rules.cut_in != 0
+    return is_possible and game.playable == 0 and number_laid(game.move) > 0
 
 
 def takes_face_up(game: Table, rules: Rules) -> bool:
