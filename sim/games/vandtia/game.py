@@ -5,7 +5,7 @@ from vandsim.sim.engine.mechanics import Decision, Mechanics
 from vandsim.sim.games.registry import Game
 from vandsim.sim.games.vandtia import between_turns, memory, moves, set_up, turns
 from vandsim.sim.games.vandtia.cards import ANY_RANK, MOST_OF_A_RANK, copies, text
-from vandsim.sim.games.vandtia.moves import PASS, PICK_UP, STOP, TURN_CARD, number_laid, rank_laid
+from vandsim.sim.games.vandtia.moves import PASS, PICK_UP, STOP, TURN_CARD, rank_laid
 from vandsim.sim.games.vandtia.options import RULEBOOK
 from vandsim.sim.games.vandtia.table import (
     BEFORE_TURN,
@@ -61,23 +61,26 @@ def describe_move(phase: int, move: int) -> str:
     given, (taken, number) = rank_laid(move), moves.place_taken(move)
     if move == moves.exchange_for(given, taken, number):
         return f"exchange {_cards(given, 1)} for the face-up {_cards(taken, number)}"
-    if phase == SWAP or not moves.names_cards(move):
+    rank, number = move & 0xFFFF, move >> 16
+    if phase == SWAP or rank > 99 or abs(number) > 99:
         return f"{move}, which is not a move here"
-    return _describe_cards_named(phase, given, number_laid(move))
+    return _describe_cards_named(phase, rank, number)
 
 
 def _describe_cards_named(phase: int, rank: int, number: int) -> str:
-    """A move from `lay`, `stack_on` or `take_cards`."""
+    """What `lay`, `stack_on` or `take_cards` makes of these arguments, however wrong they are."""
+    call = f"stack_on({number}, {rank})" if phase == STACK else f"lay({rank}, {number})"
     if rank not in RANK_NAMES:
-        call = f"stack_on({number}, {rank})" if phase == STACK else f"lay({rank}, {number})"
         empty = " (0 is the rank that an empty set gives)" if rank == 0 else ""
         return f"{call if number else rank}, where a rank must be from 2 to 15{empty}"
     if phase == STACK:
         return f"stack {RANK_NAMES[rank]} on seat {number}"
     if phase == TAKE:
         return f"take the face-up {_cards(rank, number + 1)}"
+    if number < 0:
+        return f"{call}, where the number of cards must be 1 or more"
     if not number:  # the two are the same number
-        return f"lay({rank}, 0) or the bare rank {rank}, which lays no card. lay({rank}) lays one"
+        return f"{call} or the bare rank {rank}, which lays no card. lay({rank}) lays one"
     return f"lay {_cards(rank, number)}"
 
 

@@ -19,6 +19,7 @@ def from_the_mover(game):
 
 def vandtia_details(game):
     me, *others = from_the_mover(game)
+    is_follow = game.decision == "follow"
     return {
         "hand": game.hands[me] and ranks(game.hands[me]),
         "face_up": ranks(game.face_up[me]),
@@ -30,7 +31,11 @@ def vandtia_details(game):
         "opponent_face_up": [ranks(game.face_up[seat]) for seat in others],
         "opponent_hidden": [len(game.hidden[seat]) for seat in others],
         "direction": "clockwise" if game.direction == 1 else "anticlockwise",
-        "first_turn": game.turns == 0,
+        "first_turn": game.turns == 0 and game.decision == "play",
+        "cover_due": game.covering and game.decision != "follow",
+        "follow_with": ranks(game.pile[-1:] * game.followers) if is_follow else None,
+        "laid": len(game.laid) if is_follow else None,
+        "cut_in_before": (game.to_move - me) % game.players or None,
     }
 
 
@@ -46,9 +51,16 @@ def vandtia_moves(game):
             moves["lay" + f" {card_name(move[1])}" * move[2]] = [move]
         elif move[0] == "turn":
             moves["take a chance card" if game.stock else "turn a hidden card"] = [move]
+        elif move[0] == "follow":
+            cards = f" {card_name(game.pile[-1])}" * move[1]
+            moves[f"follow with{cards}" if cards else "add nothing"] = [move]
+        elif move[0] == "cut_in":
+            cards = f" {card_name(game.pile[-1])}" * game.cards_in_play().count(game.pile[-1])
+            moves[f"cut in with{cards}" if move[1] else "let the turn go ahead"] = [move]
         elif game.options["pickup_takes_face_up"] and game.on_face_up_cards():
-            for rank in game.face_up[game.seat]:
-                moves[f"pick up the pile with your {card_name(rank)}"] = [move, ("take", rank)]
+            for take in game.legal_takes():
+                cards = f" {card_name(take[1])}" * (take[2:] or [1])[0] if take[1:] else ""
+                moves[f"pick up the pile{cards and ' with your'}{cards}"] = [move, take]
         else:
             moves["pick up the pile"] = [move]
     return moves

@@ -24,6 +24,12 @@ GAMES = {
         ("vandtia", 4, "backpacker", "reverse=9 jokers=2"),
         ("vandtia", 10, "shithead", "opening=dealer_left"),
         ("vandtia", 5, "standard", "hand_size=2 table_cards=4 burn=none quads_burn=false"),
+        ("vandtia", 3, "swedish", "swap_again=true cover=2,5 cut_in=true refill_follows=true"),
+        ("vandtia", 3, "palace", "pickup_takes_face_up=rank hand_with_face_up=true pair_burns=A"),
+        ("vandtia", 2, "standard", "table_cards=0 opening=lowest_all opening_order=two_low"),
+        ("vandtia", 2, "shithead", "pickup_takes_face_up=optional face_up_singly=true cover=J"),
+        ("vandtia", 4, "backpacker", "opening=lowest_holder starter_card=true on_anything=2"),
+        ("vandtia", 3, "standard", "refill=turn_end play_again=2,5,6 cut_in=true pair_burns=5,6"),
         ("vandatta", 2, "standard", ""),
         ("vandatta", 3, "swedish", ""),
         ("vandatta", 4, "crazy-eights", "empty_stock=pass"),
@@ -38,7 +44,8 @@ def test_positions_from_real_games(name, players, preset, rule):
     for seed in range(2):
         game = new_game(players, dict(rules.values), SeededChance(seed))
         while not game.over and game.turns < 400:
-            if game.decision == "play" and (game.turns == 0 or rng.random() < 0.15):
+            is_rare = game.decision in ("follow", "cut_in")
+            if is_rare or (game.decision == "play" and (game.turns == 0 or rng.random() < 0.15)):
                 position, _ = plain.settled(name, rules, **details(game))
                 assert sorted(move.text for move in position.moves) == sorted(moves(game))
                 checked += 1

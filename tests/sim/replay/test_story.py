@@ -14,17 +14,28 @@ from vandsim.sim.studies.replay import tell
 from vandsim.sim.studies.simulate import rows
 
 SHORT = "turn_limit=150"
+OUT_OF_TURN = (
+    "cut_in=true refill_follows=true cover=2 swap_again=true hand_with_face_up=true skip=8 "
+    "effects_per=card opening=lowest_all pickup_takes_face_up=rank"
+)
+LATE_REFILL = (
+    "refill=turn_end cut_in=true pair_burns=9,A chance_card=when_stuck after_pickup=same "
+    "play_again=2,5 opening=dealer_left starter_card=true"
+)
 TABLES = {
     "vandtia": ("vandtia", "lowest random", None, [SHORT]),
     "swedish": ("vandtia", "lowest lowest:mistakes=0.2 lowest", "swedish", [SHORT]),
     "backpacker": ("vandtia", "lowest lowest random", "backpacker", [SHORT, "reverse=9"]),
+    "instick": ("vandtia", "lowest lowest lowest", "swedish", [SHORT, *OUT_OF_TURN.split()]),
+    "late refill": ("vandtia", "lowest random lowest", None, [SHORT, *LATE_REFILL.split()]),
     "vandatta": ("vandatta", "greedy:forget=0.5 random", None, [SHORT]),
     "dropping out": ("vandatta", "greedy random greedy", "swedish", [SHORT, "out_at=40"]),
     "short stock": ("vandatta", "random random greedy", None, ["hand_size=10", "rounds=1"]),
 }
 GAMES = range(12)
 EVERY_ACTION = {
-    "vandtia": "deal swap stack start lay draw pick_up burn chance hidden take skip reverse out",
+    "vandtia": "deal swap stack start lay draw pick_up burn chance hidden take skip reverse out "
+    "exchange cut_in starter_card",
     "vandatta": "deal lay call draw pass forget reshuffle out round_over score drop_out",
 }
 
@@ -71,7 +82,10 @@ def test_the_cards_that_are_told_of_make_up_the_hands(name, stories):
             for deed in step.deeds:
                 if deed.action in ("draw", "pick_up", "take"):
                     hands[deed.seat] += Counter(deed.cards)
-                elif deed.action in ("lay", "stack") and "from the face-up" not in deed.words:
+                elif (
+                    deed.action in ("lay", "stack", "exchange")
+                    and "from the face-up" not in deed.words
+                ):
                     assert not Counter(deed.cards) - hands[deed.seat]
                     hands[deed.seat] -= Counter(deed.cards)
             shown = [Counter(seat["hand"]) for seat in step.position["seats"]]

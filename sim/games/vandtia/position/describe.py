@@ -1,6 +1,6 @@
 """A Vändtia position for `advise`: its moves, and what it is and assumes in card-table words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from vandsim.sim.games.vandtia.checks import ranks_with
 from vandsim.sim.games.vandtia.moves import (
@@ -23,12 +23,14 @@ from vandsim.sim.positions.position import (
     Move,
     Position,
     assumed_of,
+    cards_label,
     known_pile,
     partly_known,
-    who,
+    player_label,
+    so_many_cards,
 )
 from vandsim.sim.positions.reading import Said
-from vandsim.sim.text.cards import Card, card_label
+from vandsim.sim.text.cards import Card
 from vandsim.sim.text.language import N_, _, ngettext
 
 
@@ -78,20 +80,16 @@ def _pick_ups(facts: Facts) -> Iterator[Move]:
 def _summary(facts: Facts) -> Iterator[tuple[str, str]]:
     seats = len(facts.holdings)
     for seat, each in enumerate(facts.holdings):
-        yield who(seat, seats).capitalize(), _holding_text(each, facts.options)
+        yield player_label(seat, seats).capitalize(), _holding_text(each, facts.options)
     yield _("Pile"), _pile_text(facts)
-    yield _("Stock"), _number_of_cards(facts.stock)
+    yield _("Stock"), so_many_cards(facts.stock)
     yield _("Burnt"), partly_known(facts.burnt, facts.burnt_size)
     if _direction_matters(facts):
         yield _("Direction"), _("clockwise") if facts.clockwise else _("anticlockwise")
     if facts.due_seat:
-        yield _("To move"), who(facts.due_seat, seats)
+        yield _("To move"), player_label(facts.due_seat, seats)
     if facts.is_cover_due:
         yield _("Cover"), _("the top card must be covered")
-
-
-def _number_of_cards(number: int) -> str:
-    return ngettext("{number} card", "{number} cards", number).format(number=number)
 
 
 def _pile_text(facts: Facts) -> str:
@@ -103,11 +101,7 @@ def _pile_text(facts: Facts) -> str:
             "{number} unknown cards, then {cards} (top last)",
             under,
         )
-    return words.format(number=under, cards=_labels(facts.pile))
-
-
-def _labels(cards: Sequence[Card]) -> str:
-    return " ".join(card_label(card.rank) for card in cards)
+    return words.format(number=under, cards=cards_label(facts.pile))
 
 
 def _holding_text(each: Holding, options: RuleSet) -> str:
@@ -161,18 +155,18 @@ def _assumed_table(said: Said, facts: Facts) -> Iterator[str]:
         yield _("The pile is empty.")
     elif said["pile"] is None and said["pile_size"] is None and facts.pile:
         yield _("Nothing lies under the {cards} (see --pile-size).").format(
-            cards=_labels(facts.pile)
+            cards=cards_label(facts.pile)
         )
     if in_pile:
         yield _("The rest of the pile is dealt at random, from the ranks that do not burn it.")
     if said["stock"] is None and facts.stock:
         words = _("The stock has all the other {cards}, and no more are burnt.")
-        yield words.format(cards=_number_of_cards(facts.stock))
+        yield words.format(cards=so_many_cards(facts.stock))
     elif said["stock"] is None:
         yield _("The stock is empty.")
     if burnt:
         words = _("What is not accounted for, {cards}, is burnt (see --gone).")
-        yield words.format(cards=_number_of_cards(burnt))
+        yield words.format(cards=so_many_cards(burnt))
     yield from _assumed_turn(said, facts)
 
 

@@ -8,7 +8,11 @@ from hypothesis import strategies as st
 
 from tests.sim.engine.both_ways import both_ways
 from tests.sim.games.vandtia.bridge import RANKS, as_ranks, as_set, as_stack
+from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.games.vandtia import cards as c
+from vandsim.sim.games.vandtia.game import describe_move
+from vandsim.sim.games.vandtia.moves import exchange_for, lay, stack_on, take_cards
+from vandsim.sim.games.vandtia.table import STACK, SWAP_AGAIN, TAKE
 
 PACK = [*range(2, 15)] * 8 + [15] * 4
 hands = st.builds(
@@ -109,3 +113,22 @@ def test_hidden_cards_and_the_top_of_the_stock(call, hidden, stock):
 
 def test_text():
     assert (c.text(as_set([13, 3, 15, 3, 10])), c.text(0)) == ("3 3 10 K X", "none")
+
+
+@pytest.mark.parametrize(
+    ("phase", "move", "words"),
+    [
+        (PLAY, lay(3, 0), "lay(3, 0) or the bare rank 3, which lays no card. lay(3) lays one"),
+        (PLAY, lay(0), "lay(0, 1), where a rank must be from 2 to 15 (0 is the rank that an"),
+        (PLAY, lay(1, 2), "lay(1, 2), where a rank must be from 2 to 15"),
+        (PLAY, lay(3, 9), "lay 9 of rank 3"),
+        (PLAY, lay(16), "lay(16, 1), where a rank must be"),
+        (PLAY, lay(3, -1), "lay(3, -1), where the number of cards must be"),
+        (STACK, stack_on(1, 0), "stack_on(1, 0), where a rank must be"),
+        (TAKE, take_cards(12, 2), "take the face-up Q Q"),
+        (SWAP_AGAIN, exchange_for(14, 5, 2), "exchange A for the face-up 5 5"),
+        (PLAY, 1 << 40, f"{1 << 40}, which is not a move here"),
+    ],
+)
+def test_a_wrong_move_is_told_as_its_author_wrote_it(phase, move, words):
+    assert describe_move(phase, move).startswith(words)
