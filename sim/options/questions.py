@@ -13,13 +13,13 @@ from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.language import N_, _, format_number, listed
 from vandsim.sim.text.spelling import bare, match, tidy
 
-# The words that stand for a value, and the Swedish for them, which is understood in any language.
+# The words that stand for a value: how each is shown, and then Swedish that is always understood.
 _WORDS = {
-    N_("all"): ("alla", "allt"),
-    N_("auto"): ("automatiskt",),
-    N_("none"): (),
-    N_("players"): ("spelare",),
-    N_("unlimited"): ("obegränsat", "obegränsad", "fritt"),
+    "all": (N_("all"), "alla", "allt"),
+    "auto": (N_("automatic"), "automatiskt"),
+    "none": (N_("none"), "inga"),
+    "players": (N_("one for each player"), "en per spelare"),
+    "unlimited": (N_("unlimited"), "obegränsat", "obegränsad", "fritt"),
 }
 
 
@@ -134,7 +134,7 @@ def _menu(option: Option) -> list[Any]:
 
 def _hint(option: Option) -> str:
     kind = option.kind
-    words = [_(word) for word in _WORDS if word in re.findall(r"\w+", kind.allowed())]
+    words = [_(_WORDS[word][0]) for word in _WORDS if word in re.findall(r"\w+", kind.allowed())]
     if type(kind) is Flag:
         return _("Yes or no")
     if isinstance(kind, Number):
@@ -161,7 +161,7 @@ def _as_answer(option: Option, value: Any) -> str:
     if isinstance(value, tuple) and value:
         return " ".join(map(card_label, value))
     text = option.kind.text(value)
-    return _(text) if text in _WORDS else text
+    return _(_WORDS[text][0]) if text in _WORDS else text
 
 
 def _read(option: Option, answer: str, current: Any) -> str:
@@ -185,5 +185,5 @@ def _read(option: Option, answer: str, current: Any) -> str:
 
 
 def _in_english(answer: str) -> str:
-    words = (word for word, swedish in _WORDS.items() if match(answer, [word, _(word), *swedish]))
+    words = (word for word, ways in _WORDS.items() if match(answer, [word, _(ways[0]), *ways]))
     return next(words, answer)
