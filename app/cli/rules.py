@@ -4,6 +4,7 @@ import sys
 import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count, groupby
 from pathlib import Path
 from typing import Any
@@ -155,7 +156,8 @@ def _ask(rules: RuleSet, path: Path, *, force: bool, err: bool) -> RuleSet:
             say(_("Nothing was answered, so nothing was saved."))
         else:
             say(_("Your rules are saved in {file}.").format(file=path))
-            for label in change_labels(rules, rules.rulebook.resolve(players=rules.players)):
+            standard = rules.rulebook.resolve(players=rules.players)
+            for label in change_labels(replace(rules, code=None), standard):  # No file names code.
                 say(f"  {MARK} {label}")
         if is_saved and not is_finished:
             again = ["--ask", "--write", path, "--force"]
