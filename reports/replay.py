@@ -1,14 +1,17 @@
 """What `vandsim.replay` returns: one game, as lines to read or as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from vandsim.reports.review import review_json, review_lines
 from vandsim.reports.wording import ordinal, printable
 from vandsim.sim.games.narrator import Deed, shortened
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.naming import rules_name
 from vandsim.sim.studies.replay import Step, Story
+from vandsim.sim.studies.review import Review
+from vandsim.sim.text.language import _
 from vandsim.sim.text.spelling import counted, listed
 
 TURN_WIDTH, WORDS_WIDTH = 5, 46
@@ -24,8 +27,8 @@ class Line(NamedTuple):
 class Replay:
     """One game, turn by turn. `print` it, or go through its `steps`."""
 
-    def __init__(self, story: Story, warnings: list[str]) -> None:
-        self._story, self._match = story, story.match
+    def __init__(self, story: Story, warnings: list[str], reviews: Sequence[Review] = ()) -> None:
+        self._story, self._match, self._reviews = story, story.match, reviews
         self._game = find_game(story.match.rules.game)
         self.warnings = warnings
 
@@ -56,6 +59,11 @@ class Replay:
             for step in self._story.steps
         ]
 
+    @property
+    def review(self) -> list[dict[str, Any]]:
+        """An entry for each seat that was reviewed."""
+        return [review_json(each) for each in self._reviews]
+
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
         story, match = self._story, self._match
@@ -71,6 +79,7 @@ class Replay:
             "row": self.row,
             "fault": self.fault,
             "warnings": self.warnings,
+            "review": self.review,
         }
 
     def lines(self) -> Iterator[Line]:
@@ -86,6 +95,12 @@ class Replay:
         if self.row:
             yield Line("")
             yield from self._ending(self.row)
+        for review in self._reviews:
+            label = printable(self.strategies[review.seat])
+            heading = _("Review of seat {seat}, {strategy}").format(
+                seat=review.seat, strategy=label
+            )
+            yield from (Line(""), Line(heading, is_heading=True), *map(Line, review_lines(review)))
 
     @property
     def _title(self) -> str:
@@ -116,7 +131,7 @@ class Replay:
     def __repr__(self) -> str:
         return f"<Replay: {self._title}>"
 
-    def _repr_pretty_(self, printer: Any, _: bool) -> None:
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
 
 

@@ -11,6 +11,7 @@ from vandsim.api._inputs import read_folder, read_rules, read_seed
 from vandsim.api._keywords import Folder, ReplayKeywords, RuleKeywords, takes
 from vandsim.api._run import current_listener, load
 from vandsim.api.lineup import StrategyLike, line_up, load_players, loader_for
+from vandsim.api.play import judge_for
 from vandsim.reports.record import FILE_NAME, MALFORMED
 from vandsim.reports.replay import Replay
 from vandsim.reports.result import PlayedMatch, Result
@@ -39,6 +40,7 @@ def replay(
     fixed_seats: bool = False,
     table: str | int | None = None,
     stored_source: bool = False,
+    review: bool = False,
     debug: bool = False,
     **shared: Unpack[ReplayKeywords],
 ) -> Replay:
@@ -53,6 +55,7 @@ def replay(
         table: Which of the run's tables, by name or number, if it had several.
         stored_source: Run the copies of strategy files and rule code that the run keeps. They are
             code, and run with your rights.
+        review: Find the costliest decisions of `seat`, or of every seat, by play-outs.
         debug: Run your own strategies and rule code as plain Python, for print and breakpoints.
 
     Returns:
@@ -78,7 +81,12 @@ def replay(
             warnings.append(f"The run was played by vandsim {shown(version)}, not by this version.")
     watcher = None if seat is None else _whole(seat, "The seat", len(match.players))
     with in_language(shared["lang"]):
-        return Replay(tell(match, number, watcher, current_listener().compiling), warnings)
+        on_compile = current_listener().compiling
+        story, reviews = tell(match, number, watcher, on_compile), []
+        if review and not story.fault:
+            seats = range(len(match.players)) if watcher is None else [watcher]
+            reviews = judge_for(match.rules).review_game(match, number, seats, on_compile)
+        return Replay(story, warnings, reviews)
 
 
 def _game_named(run: Folder | Result, seed: object) -> Game | None:

@@ -33,6 +33,9 @@ Examples:
     is_flag=True,
     help="With DIR: run the copies of strategy files that it keeps. Only if you trust them.",
 )
+@click.option(
+    "--review", is_flag=True, help="Find the costliest decisions of --seat, or of every seat."
+)
 @_options.debug
 @_options.translated
 @_options.as_json

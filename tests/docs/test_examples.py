@@ -5,6 +5,7 @@ Only the number of games is changed, after the size that the page asks for has b
 
 import functools
 import inspect
+import io
 import re
 import runpy
 import shlex
@@ -49,6 +50,8 @@ def shrunk(study, most):
 
 @pytest.fixture
 def small_studies(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO())  # `play` deals, asks, and is left
+    monkeypatch.setattr("vandsim.sim.studies.review.EFFORT", 1)
     for name, most in MOST_GAMES.items():
         study = getattr(vandsim, name)
         monkeypatch.setattr(inspect.getmodule(study), name, shrunk(study, most))

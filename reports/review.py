@@ -1,0 +1,143 @@
+"""Hints, the coach's warnings and the review of a game, as lines to read or as JSON."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from vandsim.reports.wording import printable
+from vandsim.sim.games.dialogue import Dialogue, dialogue_for
+from vandsim.sim.games.narrator import narrator_for
+from vandsim.sim.studies.race import WIN
+from vandsim.sim.studies.review import Judge, Mean, RatedMove, Review, Verdict
+from vandsim.sim.text.language import (
+    ENGLISH,
+    _,
+    format_number,
+    format_percent,
+    in_language,
+    ngettext,
+)
+
+MISTAKES_SHOWN = 5
+STANDARD_ERRORS = 1.96
+"""On each side of a 95% interval."""
+
+
+def hint_lines(judge: Judge, dialogue: Dialogue, rated: Sequence[RatedMove]) -> Iterator[str]:
+    if judge.aim == WIN:
+        heading = _("Your chance of winning, if {strategy} plays every seat from here:")
+    else:
+        heading = _("Your chance of not coming last, if {strategy} plays every seat from here:")
+    yield heading.format(strategy=printable(judge.player.label))
+    for place, (move, chance, behind) in enumerate(rated):
+        words = dialogue.answer(move).words
+        if place and not behind.is_clear:
+            words = _("{move} (too close to call)").format(move=words)
+        yield f"  {format_percent(chance.value):>7} {_margin(chance)}  {words}"
+
+
+def warning(dialogue: Dialogue, verdict: Verdict) -> str:
+    """What the coach says of a mistake."""
+    return _("Coach: that costs about {points} points of your chance. Better: {move}.").format(
+        points=_points(verdict.cost.value), move=dialogue.answer(verdict.better).words
+    )
+
+
+def review_lines(review: Review) -> Iterator[str]:
+    """They suit a person and a strategy alike. The heading is the caller's."""
+    judge = review.judge
+    if not review.decisions:
+        yield _("There was never a choice to make.")
+    elif not review.mistakes:
+        yield ngettext(
+            "The one decision was not a clear mistake.",
+            "None of the {number} decisions was a clear mistake.",
+            review.decisions,
+        ).format(number=review.decisions)
+    else:
+        yield _("Clear mistakes: {mistakes} in {decisions} decisions. The costliest:").format(
+            mistakes=len(review.mistakes), decisions=review.decisions
+        )
+    for verdict in review.mistakes[:MISTAKES_SHOWN]:
+        yield from _mistake_lines(_told(judge, verdict), verdict.cost)
+    yield from _luck_lines(review)
+    if judge.aim == WIN:
+        method = _("A point is 1% of winning, if {strategy} plays every seat after the move.")
+    else:
+        method = _(
+            "A point is 1% of not coming last, if {strategy} plays every seat after the move."
+        )
+    yield method.format(strategy=printable(judge.player.label))
+
+
+def review_json(review: Review) -> dict[str, Any]:
+    judge = review.judge
+    with in_language(ENGLISH):
+        mistakes = [_told(judge, each) | {"cost": _json(each.cost)} for each in review.mistakes]
+    return {
+        "seat": review.seat,
+        "aim": judge.aim,
+        "judge": judge.player.label,
+        "decisions": review.decisions,
+        "mistakes": mistakes,
+        "cost": _json(review.cost),
+        "even_chance": review.even_chance,
+        "luck": review.luck,
+        "result": review.result,
+    }
+
+
+def _told(judge: Judge, verdict: Verdict) -> dict[str, Any]:
+    table, game, rules = verdict.made.table, judge.rules.game, judge.match.lineup().rules
+    dialogue = dialogue_for(game, table, rules)
+    return {
+        "turn": narrator_for(game, rules, table.seat).turn(table),
+        "cards": dialogue.holding(table.seat),
+        "middle": dialogue.middle(),
+        "move": dialogue.answer(verdict.made.move).words,
+        "better": dialogue.answer(verdict.better).words,
+    }
+
+
+def _mistake_lines(told: dict[str, Any], cost: Mean) -> Iterator[str]:
+    if told["turn"]:
+        words = _("Turn {turn}: {move}. Better, by {points} {margin} points: {better}.")
+    else:
+        words = _("Before play: {move}. Better, by {points} {margin} points: {better}.")
+    yield "  " + words.format(**told, points=_points(cost.value, 1), margin=_margin(cost))
+    yield f"      {told['cards']}"
+    if told["turn"]:
+        yield f"      {told['middle']}"
+
+
+def _luck_lines(review: Review) -> Iterator[str]:
+    if review.cost.is_clear:
+        yield _("In all, the decisions cost {points} {margin} points.").format(
+            points=_points(review.cost.value, 1), margin=_margin(review.cost)
+        )
+    if review.cost.value > 1:
+        yield _("That is over 100, because a chance that was thrown away can come back.")
+    if not review.cost.is_clear and review.decisions and not review.mistakes:
+        yield _("Even together, they cost too little to measure.")
+    if review.result is not None and review.luck is not None:
+        yield _(
+            "An even chance is {even}, and the result {result}. "
+            "Decisions: {skill} points. Luck, and the others' play: {luck}."
+        ).format(
+            even=format_percent(review.even_chance, 0),
+            result=format_percent(review.result, 0),
+            skill=format_number(-100 * review.cost.value, signed=True),
+            luck=format_number(100 * review.luck, signed=True),
+        )
+
+
+def _points(chance: float, decimals: int = 0) -> str:
+    return format_number(100 * chance, decimals)
+
+
+def _margin(mean: Mean) -> str:
+    return f"±{_points(STANDARD_ERRORS * mean.error, 1)}"
+
+
+def _json(mean: Mean) -> dict[str, Any]:
+    margin = STANDARD_ERRORS * mean.error
+    return {"value": mean.value, "ci": [mean.value - margin, mean.value + margin]}

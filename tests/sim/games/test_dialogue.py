@@ -1,0 +1,52 @@
+"""Every decision of every game can be answered in words."""
+
+import random
+
+import pytest
+
+from tests.sim.engine.matches import match_of, plain_python
+from vandsim.sim.engine.stepping import Tables
+from vandsim.sim.games.dialogue import dialogue_for
+from vandsim.sim.games.registry import find_game
+from vandsim.sim.text.answers import read_answer
+from vandsim.sim.text.cards import card_label
+from vandsim.sim.text.language import LANGUAGES, in_language
+
+EVERY_DECISION = {
+    "vandtia": "swap_stacking=any swap_again=true chance_card=any_time refill_follows=true "
+    "cut_in=true pair_burns=3,4,5 pickup_takes_face_up=optional hand_size=2 turn_limit=150",
+    "vandatta": "eight_calls=card ace_plays_again=true ace_then_out=false draw_two=9 "
+    "hand_size=2 lowest_rank=7 decks=2 rounds=2 turn_limit=8",
+}
+
+
+def spellings(answer):
+    yield answer.words.upper()
+    if answer.cards and answer.seat is None:
+        yield " ".join(card_label(*card) for card in answer.cards)
+
+
+@pytest.mark.parametrize("game", EVERY_DECISION)
+def test_each_move_is_found_by_its_words_and_by_its_cards(game):
+    mechanics, choose = find_game(game).mechanics, random.Random(1).choice
+    unasked = {decision.phase for decision in mechanics.decisions}
+    with plain_python():
+        tables = Tables(match_of(game, "random random random", EVERY_DECISION[game]), 1, range(3))
+        for number in range(200):
+            tables.deal([number])
+            while unasked and not tables.over[0]:
+                table = tables.table(0)
+                unasked.discard(table.phase)
+                with in_language(choose(LANGUAGES)):
+                    dialogue = dialogue_for(game, table, tables.rules)
+                    answers = dialogue.answers()
+                    assert all([dialogue.question(), dialogue.middle(), dialogue.holding(1)])
+                    for answer in answers:
+                        assert answer.verbs
+                        assert {read_answer(t, answers).move for t in spellings(answer)} == {
+                            answer.move
+                        }
+                tables.apply([choose(answers).move])
+            if not unasked:
+                break
+    assert not unasked
