@@ -23,7 +23,7 @@ def seat(
     fewest: int = MIN_SEATS,
     debug: bool,
 ) -> list[Player]:
-    """The asker, and then the opponents from the left."""
+    """The player who is advised, and then the opponents from the left."""
     own = load_players(game, [play_as or DEFAULT_STRATEGY], debug=debug)
     others = load_players(game, against or DEFAULT_STRATEGY, debug=debug)
     seats = max(fewest, len(others) + 1) if players is None else players

@@ -149,9 +149,9 @@ class ClusterExecutor:
     def _send(self, future: Future[Any], workers: frozenset[str]) -> None:
         """With no `workers`, the request waits here."""
         request = self._requests[future]
-        if request.dask_future:
-            request.dask_future.release()
-        request.workers, request.dask_future = workers, None
+        earlier, request.dask_future, request.workers = request.dask_future, None, workers
+        if earlier:
+            earlier.release()
         if not workers or not self._connection:
             return
         request.attempts += 1
