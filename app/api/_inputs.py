@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from vandsim.api._keywords import Folder, RuleKeywords
 from vandsim.sim.games.registry import Game, find_game
+from vandsim.sim.options.code import Code
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.parameters import split_label
 from vandsim.sim.players.player import Player
@@ -99,7 +100,8 @@ def with_code(rules: RuleSet, file: Folder | None, *, debug: bool = False) -> Ru
     """The rules with the rule code in `file`, if one is given, in place of any that they have."""
     if file is not None:
         rules = replace(rules, code=RuleCode.read(find_game(rules.game), file, debug=debug))
-    rules.functions  # noqa: B018 (refuses a saved run's code before anything is written)
+    elif type(rules.code) is Code:
+        rules.code.refuse()
     return rules
 
 

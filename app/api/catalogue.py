@@ -22,17 +22,17 @@ def catalogue(game: Game) -> dict[str, Any]:
         "reference": game.reference,
         "decisions": loader.decisions,
         "common_parameters": dict.fromkeys((MISTAKES, *game.mechanics.error_rates), 0.0),
-        "strategies": [_entry(loader.load(name), loader.decisions) for name in names],
+        "strategies": [_entry(loader.load(name)) for name in names],
     }
 
 
-def _entry(player: Player, decisions: list[str]) -> dict[str, Any]:
+def _entry(player: Player) -> dict[str, Any]:
     namespace = player.source.namespace()
     first_paragraph = (namespace["__doc__"] or "").strip().partition("\n\n")[0]
     return {
         "name": player.name,
         "description": " ".join(first_paragraph.split()),
-        "decisions": [decision for decision in decisions if decision in namespace],
+        "decisions": list(player.decisions),
         "parameters": {
             name: {"default": default, "range": player.ranges.get(name)}
             for name, default in player.parameters.items()

@@ -10,6 +10,7 @@ LONGEST_REASON = 200
 NOT_A_LIST = (
     "a set of cards is not a list. Use size(cards), count(cards, rank), or a loop over RANKS"
 )
+NO_IN = "`in` cannot look into a set of cards, which is not a list. Write count(cards, rank) > 0"
 CARDS = r"(?:int64|Cards)"
 
 REASONS = (
@@ -18,7 +19,8 @@ REASONS = (
     (r">>> (.+\))\n[\s\S]*?(\w+) cannot work on what", r"\2 cannot take these arguments: \1"),
     (r"(\w+) cannot work on what it is given", r"\1 cannot take these arguments"),
     (r"(?m)^\s*(?:TypingError: )?(\w+: (?:missing|too many|got an|multiple) .+)", r"\1"),
-    (rf">>> (?:len|contains|getitem|sorted|list|set|sum|enumerate)\({CARDS}[,)]", NOT_A_LIST),
+    (rf">>> contains\({CARDS},", NO_IN),
+    (rf">>> (?:len|getitem|sorted|list|set|sum|enumerate)\({CARDS}[,)]", NOT_A_LIST),
     (rf"Invalid use of getiter with parameters \({CARDS}\)", NOT_A_LIST),
     (r">>> \w+\(Cards, ", "sets of cards can be added and subtracted, but that is all"),
     (r"Invalid use of (?:int64|bool|Cards|Rules) with", "this calls a value. Remove its brackets"),
@@ -40,6 +42,9 @@ REASONS = (
 )
 """Patterns in numba's messages, and what to say instead. The first that is found counts."""
 
+SLIPS = "not a list|brackets|has no attribute|argument(?!s$)|sets of cards can|is needed"
+"""Finds the reasons that would be faults in plain Python too."""
+
 TYPE_WORDS = (
     (r"BoundFunction\(<function \w+\.(\w+) [^)]*\)", r"\1 without brackets"),
     (r"Literal\[\w+\]\(([^)]*)\)", r"\1"),
@@ -53,10 +58,15 @@ TYPE_WORDS = (
 class CompileError(Exception):
     """Code that cannot be compiled, with the file and line at fault."""
 
+    runs_in_python = True
+    """Whether it may be sound Python, which only the compiler refuses."""
+
     @classmethod
     def at(cls, function: FunctionType, reason: str, line: int | None = None) -> Self:
         code = function.__code__
-        return cls(f"{code.co_filename}, line {line or code.co_firstlineno}: {reason}")
+        error = cls(f"{code.co_filename}, line {line or code.co_firstlineno}: {reason}")
+        error.runs_in_python = not re.search(SLIPS, reason)
+        return error
 
 
 class NotAMoveError(Exception):

@@ -27,7 +27,7 @@ from numba.core.typing.templates import (
 from numba.extending import lower_builtin, models, overload, register_model
 
 from vandsim.sim.compiler.failure import CompileError, NotAMoveError, explain
-from vandsim.sim.compiler.lower_primitives import teach, widened
+from vandsim.sim.compiler.lower_primitives import teach, type_in_words, widened
 from vandsim.sim.compiler.reachable import OPERATORS, is_own, is_source, is_value_class, members
 
 _taught: set[Any] = set()
@@ -82,9 +82,19 @@ def _translate(function: FunctionType, kinds: tuple[Any, ...]) -> Any:
         if is_own(function) and not all(map(is_own, _in_progress)):
             raise TypingError(f"{function.__name__} cannot work on what it is given") from error
         raise explain(function, error) from error
+    if "yes_or_no" in vars(function):
+        _check_yes_or_no(function, result.signature.return_type)
     if "separate" in vars(function):
         library.get_function(result.fndesc.llvm_func_name).add_function_attribute("noinline")
     return result
+
+
+def _check_yes_or_no(function: FunctionType, kind: Any) -> None:
+    if not isinstance(kind, types.Boolean | types.Integer):
+        is_optional = isinstance(kind, types.Optional)
+        answer = "nothing on some path" if is_optional else NotAMoveError(type_in_words(kind))
+        reason = f"{function.__name__} returns {answer}, where True or False is needed"
+        raise CompileError.at(function, reason)
 
 
 def hot_loops() -> dict[str, str]:

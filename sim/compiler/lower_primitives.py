@@ -105,11 +105,15 @@ def _read_like(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     return context.make_tuple(builder, call.return_type, values)
 
 
+def type_in_words(kind: Any) -> str:
+    words = {types.none: "nothing", types.float64: "a fraction", types.boolean: "True or False"}
+    return words.get(kind, str(types.unliteral(kind)).partition("(")[0])
+
+
 def _whole(answer: Any) -> Any:
     kind = answer.type if isinstance(answer, types.Optional) else answer
     if not isinstance(kind, types.Integer):
-        words = {types.none: "nothing", types.float64: "a fraction", types.boolean: "True or False"}
-        raise NotAMoveError(words.get(kind, str(kind).partition("(")[0]))
+        raise NotAMoveError(type_in_words(kind))
     return types.int64
 
 

@@ -115,6 +115,12 @@ def is_compiled() -> bool:
     return False
 
 
+def yes_or_no(function: F) -> F:
+    """Have the compiler refuse `function` unless it returns a truth value or a whole number."""
+    function.__dict__["yes_or_no"] = True
+    return function
+
+
 def separate(function: F) -> F:
     """Keep `function` out of its callers. Every other function is inlined."""
     function.__dict__["separate"] = True

@@ -1,16 +1,18 @@
-"""Saying which strategy stopped a run, in what position, and how to see it happen again."""
+"""Saying which strategy or rule code stopped a run, in what position, and how to see it again."""
 
 import bdb
+import re
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from vandsim.sim.compiler.failure import NO_IN, NOT_A_LIST
 from vandsim.sim.compiler.kernels import Interpreted, Kernel
 from vandsim.sim.compiler.primitives import whole_number
 from vandsim.sim.compiler.structs import snapshot
 from vandsim.sim.engine.buffers import JobBuffers
-from vandsim.sim.engine.job import ILLEGAL, OFFENDER
-from vandsim.sim.engine.lane import PLAY, player_to_move
+from vandsim.sim.engine.job import DEALT, ILLEGAL, OFFENDER
+from vandsim.sim.engine.lane import EMPTY, IDLE, OVER, PLAY, READY, player_to_move
 from vandsim.sim.engine.seating import is_among
 from vandsim.sim.players.player import Player
 from vandsim.sim.text.errors import InputError, RunError, StrategyError
@@ -18,6 +20,10 @@ from vandsim.sim.text.errors import InputError, RunError, StrategyError
 MOST_MOVES_SHOWN = 8
 USES_RANDOMNESS = frozenset({"random", "random_below", "play_out"})
 """A decision that used one of these has moved its stream on, and cannot be made over again."""
+USED_AS_LIST = (
+    r"'(int|Cards)' (object )?(is not (a container or )?iterable|is not subscr|has no len)"
+)
+"""Finds Python's complaints about a set of cards that is taken for a list."""
 
 
 class FaultError(StrategyError):
@@ -55,18 +61,23 @@ class Faults:
         return hash((self._buffers.job.started, self._buffers.job.asked, self._waiting_lane()))
 
     def stall(self) -> RunError:
-        lane = self._waiting_lane()
+        lane, code = self._waiting_lane(), self._buffers.lineup.code
+        where = "" if lane is None else self._definition(lane)
+        deed = "never answered, and seems to be in an endless loop"
+        if code and not where:
+            return StrategyError(f"The rule code {code.name} {deed}.")
         if lane is None:
             return RunError("The engine stopped making progress. This is a fault in vandsim.")
-        where = self._definition(lane)
-        return self._blame(lane, f"{where}never answered, and seems to be in an endless loop")
+        return self._blame(lane, where + deed + (f", unless {code.name} is" if code else ""))
 
     def explain(self, status: int, observers: Iterable[Kernel]) -> BaseException:
-        kernels = [*self._buffers.lineup.kernels.values(), *observers]
+        kernels = [*observers, *self._buffers.cache.loaded]
         errors = [k.take_error() for k in kernels if isinstance(k, Interpreted)]
         error, lane = next(filter(None, errors), None), self._waiting_lane(status)
         if isinstance(error, bdb.BdbQuit):
             return RunError("The run was stopped from the debugger.")
+        if status != ILLEGAL and (fault := self._fault_of_rule_code(error, lane)):
+            return fault
         if lane is None or isinstance(error, KeyboardInterrupt):
             return error or RunError("The engine failed. This is a fault in vandsim.")
         # Compiled code reads an unset variable as 0, so an illegal move may hide a plainer error.
@@ -79,6 +90,40 @@ class Faults:
         blame = self._blame(lane, _raised(error, self._definition(lane)))
         blame.__cause__ = error
         return blame
+
+    def _fault_of_rule_code(
+        self, error: BaseException | None, waiting: int | None
+    ) -> StrategyError | None:
+        """Machine code keeps no traceback, so what each lane was doing is done again in Python."""
+        if not (code := self._buffers.lineup.code) or isinstance(error, KeyboardInterrupt):
+            return None
+        culprit, codes = f"The rule code {code.name}", {f.__code__ for f in code.functions.values()}
+        for lane, raised in [(waiting or 0, error)] if error else self._errors_in_python(waiting):
+            if any(frame.f_code in codes for frame, _ in traceback.walk_tb(raised.__traceback__)):
+                fault = StrategyError(f"{culprit} {_raised(raised, '')}, in a deal.")
+                if self._buffers.table(lane).phase != EMPTY and lane != DEALT:
+                    fault = self._blame(lane, _raised(raised, ""), culprit)
+                fault.__cause__ = raised
+                return fault
+        if error or (waiting is not None and self._definition(waiting)):
+            return None
+        return StrategyError(f"{culprit} {_raised(None, '')}. Add --debug to find the line.")
+
+    def _errors_in_python(self, waiting: int | None) -> Iterator[tuple[int, Exception]]:
+        """Each lane whose next step raises, on a copy of its table. The likeliest come first."""
+        if waiting is not None:
+            yield from ((waiting, each) for each in [self._exception_in_python(waiting)] if each)
+            return
+        buffers, mechanics = self._buffers, self._mechanics
+        phases = {lane: buffers.table(lane).phase for lane in range(buffers.job.width)}
+        others = (IDLE, EMPTY, OVER, PLAY, READY)
+        steps = [(lane, mechanics.step) for lane, phase in phases.items() if phase == READY]
+        steps += [(n, mechanics.scalar_step) for n, phase in phases.items() if phase not in others]
+        for lane, step in [*steps, (DEALT, mechanics.deal)]:
+            try:
+                step(snapshot(buffers.table(lane)), buffers.lineup.rules)
+            except Exception as error:
+                yield lane, error
 
     def _waiting_lane(self, status: int = 0) -> int | None:
         """The lane whose decision was being made. Plays are asked for in the order of the lanes."""
@@ -127,15 +172,16 @@ class Faults:
         decider = self._player(lane).decider(self._decision(lane))
         try:
             whole_number(decider.function(self._view(lane), *decider.arguments))
+            self._view(lane).legal_moves()  # as checking the move asks the rule code
         except Exception as error:
             return error
         return None
 
-    def _blame(self, lane: int, deed: str) -> StrategyError:
+    def _blame(self, lane: int, deed: str, culprit: str = "") -> StrategyError:
         table = snapshot(self._buffers.table(lane))
         number = self._first_game + table.number
         error = FaultError(
-            f"The {self._decision(lane)} function of {self._player(lane).label}",
+            culprit or f"The {self._decision(lane)} function of {self._player(lane).label}",
             deed,
             table,
             self._mechanics.describe_view(self._view(lane)),
@@ -157,6 +203,8 @@ def _raised(error: BaseException | None, definition: str) -> str:
         if not str(frame.f_globals.get("__name__")).startswith(("vandsim.", "numpy."))
     ]
     reason = f": {error}".rstrip(":. ")
+    if isinstance(error, TypeError) and re.search(USED_AS_LIST, reason):
+        reason += f". Note that {NO_IN if 'argument of type' in reason else NOT_A_LIST}"
     if not frames:
         return f"{definition}failed{reason}"
     return f"raised {type(error).__name__} in {frames[-1][0]}, line {frames[-1][1]}{reason}"

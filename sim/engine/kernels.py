@@ -49,6 +49,7 @@ class KernelCache:
         seats: The table size.
         constants: Fields of the game's `Rules` to build in. With none, any rules can be played.
         functions: A table's own rule code, by the name of the `Rules` method that it replaces.
+        debug: Compile nothing, so that the rule code runs as plain Python.
     """
 
     def __init__(
@@ -57,7 +58,9 @@ class KernelCache:
         seats: int,
         constants: tuple[tuple[str, int], ...] = (),
         functions: tuple[tuple[str, Callable[..., Any]], ...] = (),
+        debug: bool = False,
     ) -> None:
+        self.debug = debug
         self.game, self.seats, self.constants = find_game(game), seats, dict(constants)
         self.mechanics = self.game.mechanics
         self.layouts = Layouts(
@@ -97,13 +100,27 @@ class KernelCache:
             raise InputError(f"{CompileError.at(choose, reason)}.") from None
         return self._kernels.setdefault(key, kernel)
 
+    @property
+    def loaded(self) -> list[Kernel]:
+        return list(self._kernels.values())
+
     def _load(
         self, function: KernelFunction, on_compile: Callable[[], None], hint: str = ""
     ) -> Kernel:
+        if self.debug:
+            return _Debugged(function)
         try:
             return load_kernel(function, on_compile, self.constants)
         except CompileError as error:
+            hint = hint if error.runs_in_python else ""
             raise InputError(f"Cannot compile {error}. {hint}".strip()) from error
+
+
+class _Debugged(Interpreted):
+    """Returns `RAISED` to a caller in Python too, as machine code would."""
+
+    def __call__(self, a: Address, b: int = 0, c: int = 0) -> int:
+        return self._guarded(a, b, c)
 
 
 kernel_cache = functools.lru_cache(maxsize=256)(KernelCache)
@@ -129,7 +146,8 @@ def kernels_for(options: RuleSet, rules: Any, games: int = 0) -> KernelCache:
     has_rule_code = functions != tuple(Layout(type(rules), rules.seats).functions.items())
     if not (size >= LONG_RUN or has_rule_code or constants in (standard, *presets)):
         constants = {}
-    return kernel_cache(options.game, options.players, tuple(constants.items()), functions)
+    debug = bool(options.code and options.code.debug)
+    return kernel_cache(options.game, options.players, tuple(constants.items()), functions, debug)
 
 
 @functools.cache
@@ -165,6 +183,7 @@ class CompiledLineup:
         mechanics = find_game(options.game).mechanics
         error_rates = {name: _chances(players, name) for name in mechanics.error_rates}
         self.rules, self._memory = mechanics.encode(options, error_rates), KeptAlive()
+        self.code = options.code
         self.cache = cache = kernels_for(options, self.rules, games)
         self.engine = cache.kernel(engine_kernel, on_compile)
         self.kernels: dict[int, Kernel] = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NoReturn
 
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.language import N_, _
@@ -42,6 +42,9 @@ class Code:
     @property
     def functions(self) -> Mapping[str, Callable[..., Any]]:
         """The rules that it replaces, such as `fits`, by name."""
+        return dict.fromkeys(self._summaries, self.refuse)
+
+    def refuse(self, *arguments: object) -> NoReturn:
         raise InputError(
             f"These rules are those of a saved run, whose rule code {self.name} is never run "
             "unasked. Name that file with --rule-code, or rule_code= in Python."

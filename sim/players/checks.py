@@ -17,7 +17,7 @@ from vandsim.sim.text.errors import InputError, suggestion
 UNSEEDED = ("random", "numpy.random", "secrets")
 PRIVATE = frozenset({"_game", "_rules", "_job", "_lane"})
 ONLY_IN_PYTHON = frozenset({"print", "breakpoint", "input"})
-DEBUG_HINT = "Add --debug to run the strategy as plain Python."
+DEBUG_HINT = "Add --debug to run it as plain Python."
 UNDEFINED, UNKNOWN = object(), object()
 
 

@@ -9,12 +9,13 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, TypeAlias
 
+from vandsim.sim.compiler.reachable import names_in
 from vandsim.sim.games.registry import Game, has_part, part_of
 from vandsim.sim.players.checks import Checker, near_misses, nearest_name
 from vandsim.sim.players.files import FileSource
 from vandsim.sim.players.parameters import Parameter, declared, split_label
 from vandsim.sim.players.player import MISTAKES, Player
-from vandsim.sim.players.sources import BuiltInSource, FunctionSource, Source, plain
+from vandsim.sim.players.sources import BuiltInSource, FunctionSource, Source, plain, reached
 from vandsim.sim.players.tuned import read_tuned
 from vandsim.sim.text.errors import InputError, suggestion
 from vandsim.sim.text.spelling import listed, match, shown
@@ -25,6 +26,8 @@ StrategyLike: TypeAlias = (
 MISTAKE_STRATEGY = "random"
 SETTINGS = ("RANGES", "PLAY_OUT")
 """What a strategy may define besides its decisions."""
+FIRST_DECISIONS = frozenset({"play", "swap", "stack", "stuck", "take", "call"})
+"""Those of the first release. A strategy may use a later one's name for a helper or a parameter."""
 
 
 @dataclass(frozen=True)
@@ -65,13 +68,15 @@ class Loader:
         if name.lower().endswith(".toml"):
             tuned = read_tuned(Path(name), self.game)
             player = self._named(tuned.strategy).with_parameters(tuned.parameters)
+            player = replace(player, tuned_path=str(Path(name).expanduser().absolute()))
         elif name.lower().endswith(".py"):
             player = self.from_file(name, FileSource.read(Path(name), self.decisions))
         elif os.path.isdir(name) and not match(name, self.built_in):  # noqa: PTH112
             player = self.from_folder(name)
         else:
             player = self.from_built_in(name)
-        lenders = {each: settings.pop(each) for each in self.decisions if each in settings}
+        lendable = (each for each in self.decisions if each not in player.parameters)
+        lenders = {each: settings.pop(each) for each in lendable if each in settings}
         borrowed = {decision: self._named(lender) for decision, lender in lenders.items()}
         player = player.with_parameters(settings)
         return replace(player, label=label.strip(), borrowed={**player.borrowed, **borrowed})
@@ -103,8 +108,9 @@ class Loader:
         known, warnings = [*self.decisions, *SETTINGS], []
         if isinstance(function := plain(strategy), FunctionType):
             name = function.__name__
-            namespace = {name if name in self.decisions else "play": function}
-            if (meant := nearest_name(name, self.decisions)) not in (None, name, "play"):
+            first = [each for each in self.decisions if each in FIRST_DECISIONS]
+            namespace = {name if name in first else "play": function}
+            if (meant := nearest_name(name, first)) not in (None, name, "play"):
                 warnings = [f"The function {name} is taken as play. Did you mean {meant}?"]
         elif isinstance(strategy, ModuleType):
             name, warnings = (
@@ -131,11 +137,13 @@ class Loader:
 
     def _player(self, name: str, source: Source, warnings: Sequence[str] = ()) -> Player:
         """With the built-in strategies that play for it: in its mistakes and its play-outs."""
-        if not any(decision in source.namespace() for decision in self.decisions):
+        decisions, doubts = self._decisions_made(source)
+        warnings = [*warnings, *doubts]
+        if not decisions:
             needed = f"it needs a function called {listed(self.decisions, 'or')}"
             fault = f"{name} makes no decision in {self.game.title}: {needed}."
             raise InputError(" ".join([fault, *warnings]))
-        player = self._bare_player(name, source)
+        player = self._bare_player(name, source, decisions)
         player = replace(
             player, mistake_player=self._stand_in(MISTAKE_STRATEGY), warnings=tuple(warnings)
         )
@@ -151,21 +159,47 @@ class Loader:
         if name not in self.built_in:
             hint = suggestion(name, self.built_in)
             raise InputError(f"PLAY_OUT names {shown(name)}, which is not built in. {hint}")
-        return self._bare_player(name, BuiltInSource(self.built_in[name])).with_parameters(settings)
+        source = BuiltInSource(self.built_in[name])
+        player = self._bare_player(name, source, self._decisions_made(source)[0])
+        return player.with_parameters(settings)
 
-    def _bare_player(self, name: str, source: Source) -> Player:
+    def _decisions_made(self, source: Source) -> tuple[tuple[str, ...], list[str]]:
+        """And a warning for each function that has a decision's name, but cannot make it."""
+        namespace = source.namespace()
+        made = [each for each in self.decisions if each in namespace]
+        later = [] if source.is_trusted else [each for each in made if each not in FIRST_DECISIONS]
+        called = reached(plain(namespace[each]) for each in made if each not in later)
+        used, warnings = {name for function in called for name in names_in(function)}, []
+        for decision in later:
+            function = plain(namespace[decision])
+            if decision in used or not isinstance(function, FunctionType):
+                made.remove(decision)
+                continue
+            try:
+                declared(function)
+            except InputError as error:
+                made.remove(decision)
+                warnings.append(f"{error} It is not used for the decision {decision}.")
+        return tuple(made), warnings
+
+    def _bare_player(self, name: str, source: Source, decisions: tuple[str, ...]) -> Player:
         reference = BuiltInSource(self.built_in[self.game.reference])
         chances = dict.fromkeys((MISTAKES, *self.game.mechanics.error_rates), 0.0)
-        defaults = self._parameters(name, source, reserved=[*chances, *self.decisions]) | chances
+        defaults = self._parameters(name, source, decisions) | chances
         _check_ranges(name, source.namespace().get("RANGES", {}), defaults)
-        return Player(self.game.name, name, name, source, reference, defaults, defaults, self.debug)
+        return Player(
+            self.game.name, name, name, source, decisions, reference, defaults, defaults, self.debug
+        )
 
-    def _parameters(self, name: str, source: Source, reserved: list[str]) -> dict[str, Parameter]:
+    def _parameters(
+        self, name: str, source: Source, decisions: Sequence[str]
+    ) -> dict[str, Parameter]:
         """Check the decision functions, and gather their parameters."""
-        namespace = source.namespace()
-        checker = Checker(self.game, self.toolkit, self.game.mechanics.view, "view", self.debug)
+        namespace, mechanics = source.namespace(), self.game.mechanics
+        reserved = {MISTAKES, *mechanics.error_rates, *FIRST_DECISIONS.intersection(self.decisions)}
+        checker = Checker(self.game, self.toolkit, mechanics.view, "view", self.debug)
         parameters: dict[str, Parameter] = {}
-        for decision in filter(namespace.__contains__, self.decisions):
+        for decision in decisions:
             function = plain(namespace[decision])
             if not isinstance(function, FunctionType):
                 raise InputError(f"{decision} in {name} must be a function of the view.")

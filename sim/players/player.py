@@ -45,12 +45,14 @@ class Player:
     Attributes:
         name: A built-in name, a file's path or a function's name.
         label: The name with the parameters that were given: what one would type to get it.
-        reference: Makes the decisions that `source` leaves out.
+        decisions: Those that `source` makes.
+        reference: Makes the others.
         debug: Whether a user's code in it runs as plain Python.
         borrowed: Other strategies that make some of its decisions, as in `lowest:swap=expert`.
         mistake_player: Plays in its place when it makes a mistake.
         play_out: The two players that its own `PLAY_OUT` names, if it may need them.
         path: The absolute path of its file or folder, if it has one.
+        tuned_path: That of the tuned file that named it, if one did.
         warnings: Sentences about names in its code that seem to be misspelt.
     """
 
@@ -58,6 +60,7 @@ class Player:
     name: str
     label: str
     source: Source
+    decisions: tuple[str, ...]
     reference: BuiltInSource
     defaults: Mapping[str, Parameter]
     parameters: Mapping[str, Parameter]
@@ -66,12 +69,13 @@ class Player:
     mistake_player: "Player | None" = None
     play_out: "tuple[Player, Player] | None" = None
     path: str | None = None
+    tuned_path: str | None = None
     warnings: tuple[str, ...] = ()
 
     def source_of(self, decision: str) -> Source:
         if decision in self.borrowed:
             return self.borrowed[decision].source_of(decision)
-        return self.source if decision in self.source.namespace() else self.reference
+        return self.source if decision in self.decisions else self.reference
 
     def decider(self, decision: str) -> Decider:
         if decision in self.borrowed:
@@ -153,15 +157,21 @@ class Player:
         return digest(ascii([sorted(part.items()) for part in (self.digests, changed, lenders)]))
 
     @property
+    def paths(self) -> list[Path]:
+        """Every file and folder that it was loaded from, its lenders' too."""
+        found = [Path(self.path)] if self.path else []
+        found += [path.parent / name for path in found for name in self.source.texts()]
+        if self.tuned_path:
+            found.append(Path(self.tuned_path))
+        return [*dict.fromkeys(found), *(p for each in self.borrowed.values() for p in each.paths)]
+
+    @property
     def portable_label(self) -> str:
         """The label with absolute paths, so that it names this player in any working folder."""
         if isinstance(self.source, FunctionSource):
             return self.label
         name, settings = split_label(self.label)
-        if name.lower().endswith(".toml"):
-            name = str(Path(name).expanduser().absolute())
-        else:
-            name = self.path or name
+        name = self.tuned_path or self.path or name
         settings |= {k: each.portable_label for k, each in self.borrowed.items() if k in settings}
         with suppress(InputError):  # a folder's name may have a comma or colon, which labels use
             if split_label(label := join_label(name, settings)) == (name, settings):

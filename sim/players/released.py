@@ -18,6 +18,7 @@ import numpy as np
 from vandsim.sim.compiler.reachable import fingerprint, is_own, referred_to
 from vandsim.sim.players.files import FileSource
 from vandsim.sim.players.fingerprints import FILE_MARK, changed_keys, file_digests, syntax_digest
+from vandsim.sim.players.loading import FIRST_DECISIONS
 from vandsim.sim.players.player import Player
 from vandsim.sim.players.sources import FunctionSource, plain, reached
 
@@ -119,9 +120,8 @@ def _code(record: Record, player: Player) -> object:
 
 def _outside_values(player: Player) -> tuple[Any, ...]:
     """The data that a file's functions use, and the functions that they import from elsewhere."""
-    assert isinstance(player.source, FileSource)
     namespace, found = player.source.namespace(), []
-    for function in reached(plain(namespace.get(name)) for name in player.source.entries):
+    for function in reached(plain(namespace[n]) for n in player.decisions if n in FIRST_DECISIONS):
         if FILE_MARK in function.__globals__:
             found += [each for each in referred_to(function) if isinstance(each, DATA)]
         elif not is_own(function):

@@ -8,11 +8,14 @@ import functools
 import inspect
 import os
 from collections.abc import Callable, Mapping
+from numbers import Integral
 from pathlib import Path
 from types import FunctionType
 from typing import Any, Self, get_type_hints
 
-from vandsim.sim.compiler.primitives import whole_number
+import numpy as np
+
+from vandsim.sim.compiler.primitives import yes_or_no
 from vandsim.sim.games.registry import Game
 from vandsim.sim.options.code import Code
 from vandsim.sim.players.checks import Checker, near_misses
@@ -81,17 +84,22 @@ class RuleCode(Code):
     @property
     def functions(self) -> Mapping[str, Callable[..., Any]]:
         namespace = self.source.namespace()
-        return {rule: _answering(plain(namespace[rule])) for rule in self._summaries}
+        check = _checking if self.debug else yes_or_no
+        return {rule: check(plain(namespace[rule])) for rule in self._summaries}
 
 
 @functools.lru_cache(maxsize=256)
-def _answering(function: FunctionType) -> Callable[[Any, int, bool], bool]:
-    """The function, refusing any answer but a truth value or a whole number."""
+def _checking(function: FunctionType) -> Callable[[Any, int, bool], Any]:
+    """The function for plain Python, where no compiler checks what it returns."""
 
-    def answer(table: Any, card: int, usual: bool) -> bool:
-        return whole_number(function(table, card, usual)) != 0
+    def checked(table: Any, card: int, usual: bool) -> Any:
+        answer = function(table, card, usual)
+        if not isinstance(answer, Integral | np.bool_):
+            name = f"{function.__name__} (line {function.__code__.co_firstlineno})"
+            raise TypeError(f"{name} returned {answer!r}, where True or False is needed")
+        return answer
 
-    return answer
+    return checked
 
 
 def _check_signature(function: object, usual: FunctionType, file: str) -> None:

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from vandsim.sim.games.registry import find_game
 from vandsim.sim.players.parameters import LARGEST, Parameter, declared
 from vandsim.sim.players.player import Player
 from vandsim.sim.players.sources import plain
@@ -94,8 +93,7 @@ def choose_parameters(player: Player, names: Sequence[str] = ()) -> list[TunedPa
 def _own_parameters(player: Player) -> list[str]:
     """Less those that only a borrowed decision would have used."""
     namespace = player.source.namespace()
-    decisions = [decision.name for decision in find_game(player.game).mechanics.decisions]
-    made = [name for name in decisions if name in namespace and name not in player.borrowed]
+    made = [name for name in player.decisions if name not in player.borrowed]
     return list(dict.fromkeys(name for each in made for name in declared(plain(namespace[each]))))
 
 

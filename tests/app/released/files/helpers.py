@@ -1,0 +1,2 @@
+def is_high(rank, high):
+    return rank >= high
