@@ -1,101 +1,84 @@
 """What `vandsim.advise` returns."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from vandsim.reports.charts import Chart
-from vandsim.reports.options import VERBS, Ranking, who_plays
-from vandsim.reports.result import Result
+from vandsim.reports.charts import Chart, Phrase
+from vandsim.reports.race import RaceResult
 from vandsim.reports.tables import Column, Table
-from vandsim.reports.wording import NUMBER, PERCENT
-from vandsim.sim.text.spelling import counted
+from vandsim.reports.wording import IN_100, PERCENT, sentences
+from vandsim.sim.text.cards import card_label
+from vandsim.sim.text.language import N_, _, ngettext
 
-if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.figure import Figure
+ADVICE = {
+    "win": N_("{move}: you win {rate} of games."),
+    "not-last": N_("{move}: you avoid last place in {rate} of games."),
+}
 
-    from vandsim.reports.charts.cards import Phrase
 
-
-class AdviceResult(Result, kind="advise"):
+class AdviceResult(RaceResult, kind="advise"):
     """Every legal move in one position, best first."""
-
-    @cached_property
-    def ranking(self) -> Ranking:
-        return Ranking.of(self.record)
 
     @property
     def move(self) -> str:
         """The move to make, such as "lay 9 9"."""
-        return self._moves[self.ranking.best.index]
-
-    @property
-    def options(self) -> "pd.DataFrame":
-        """Each move's rate and its gap to the best, with their intervals."""
-        return self.tables["options"]
+        return str(self._moves[self.ranking.best.index]["text"])
 
     @property
     def assumptions(self) -> list[str]:
         """What was assumed or dealt at random, because the position left it out."""
         return list(self.record.findings["assumptions"])
 
-    def plot_options(self) -> "Figure":
-        return self.plot("options")
-
     @property
-    def _moves(self) -> list[str]:
-        return [move["text"] for move in self.record.findings["moves"]]
+    def _moves(self) -> list[dict[str, Any]]:
+        return list(self.record.findings["moves"])
 
-    @property
-    def headline(self) -> str:
-        best, *others = self.ranking.options
-        outcome = f"you {VERBS[self.ranking.aim]} {PERCENT(best.rate)} of games"
-        if not others:
-            return f"Your only legal move is to {self.move}, and then {outcome}."
-        advice = f"{self.move[0].upper()}{self.move[1:]}: {outcome}"
+    def option_phrase(self, index: int) -> Phrase:
+        parts = self._moves[index]["phrase"]
+        return [_(part) if isinstance(part, str) else (part[0], part[1]) for part in parts]
+
+    def _worded(self, index: int) -> str:
+        parts = self.option_phrase(index)
+        return " ".join(part if isinstance(part, str) else card_label(*part) for part in parts)
+
+    def describe_headline(self) -> str:
+        best = self.ranking.best
+        move, rate = self._worded(best.index), PERCENT(best.rate.value)
+        advice = _(ADVICE[self.ranking.aim]).format(move=move[0].upper() + move[1:], rate=rate)
+        return sentences(advice, self._on_the_rest())
+
+    def _on_the_rest(self) -> str:
         if ties := self.ranking.ties:
-            rival = f'"{self._moves[ties[0].index]}"'
-            rest = f" and {counted(len(ties) - 1, 'other move')}" if len(ties) > 1 else ""
-            return f"{advice}, though {rival}{rest} may be just as good."
-        lead = self.ranking.gain_over({others[0].index: 1}).scaled(100)
-        return f'{advice}, {NUMBER(lead)} points more than with "{self._moves[others[0].index]}".'
-
-    @property
-    def setting(self) -> str:
-        return f"{super().setting}, {who_plays(self.record)}"
+            return ngettext(
+                "It ties with “{move}”, which may be just as good.",
+                "It ties with {number} other moves, such as “{move}”, which may be just as good.",
+                len(ties),
+            ).format(number=len(ties), move=self._worded(ties[0].index))
+        if len(self._moves) == 1:
+            return _("That is your only legal move.")
+        second = self.ranking.options[1].index
+        gain = IN_100.size(self.ranking.gain_over({second: 1}).value)
+        text = _("That is {gain} games in 100 better than “{move}”, the next best.")
+        return text.format(gain=gain, move=self._worded(second))
 
     def describe_json(self) -> dict[str, Any]:
-        return {
-            "players": self.record.players,
-            "strategies": [strategy["label"] for strategy in self.record.strategies],
-            "aim": self.ranking.aim,
-            "position": self.record.settings["position"],
-            "assumptions": self.assumptions,
-            "options": self.ranking.to_json([{"move": move} for move in self._moves]),
-            "games": self.ranking.games,
-            "unfinished": self.ranking.unfinished,
-        }
+        asked = {"position": self.record.settings["position"], "assumptions": self.assumptions}
+        return asked | self.race_json([{"move": move["text"]} for move in self._moves])
 
     def describe_tables(self) -> list[Table]:
-        columns = [Column("place", "Where"), Column("cards", "What")]
+        moves = [[self._worded(index)] for index in range(len(self._moves))]
+        columns = [Column("place", _("Where")), Column("cards", _("What"))]
         return [
-            self.ranking.table([Column("move", "Move")], [[move] for move in self._moves]),
-            Table("position", "The position", columns, self.record.findings["summary"]),
+            self.options_table([Column("move", _("Move"))], moves),
+            Table("position", _("The position"), columns, self.record.findings["summary"]),
         ]
 
     def describe_charts(self) -> list[Chart]:
-        labels: list[str | Phrase] = [
-            [part if isinstance(part, str) else (part[0], part[1]) for part in move["phrase"]]
-            for move in self.record.findings["moves"]
-        ]
-        return [self.ranking.chart(labels, "Which move to make")]
-
-    def describe_warnings(self) -> list[str]:
-        return self.ranking.warnings()
+        return [self.options_chart(_("Which move to make"))]
 
     def describe_notes(self) -> list[str]:
-        notes = [f"Assumed: {each[0].lower()}{each[1:]}" for each in self.assumptions]
+        assumed = _("Assumed: {assumption}")
         return [
-            *notes,
-            "The cards that you cannot see are dealt afresh, at random, for every game.",
+            *(assumed.format(assumption=each[0].lower() + each[1:]) for each in self.assumptions),
+            _("The cards that you cannot see are dealt afresh, at random, for every game."),
+            *super().describe_notes(),
         ]

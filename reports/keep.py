@@ -3,36 +3,32 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from vandsim.reports.charts import Chart
-from vandsim.reports.options import VERBS, Ranking, who_plays
-from vandsim.reports.result import Result
+from vandsim.reports.charts import Chart, Phrase
+from vandsim.reports.race import RaceResult
 from vandsim.reports.statistics.intervals import Estimate
 from vandsim.reports.tables import Column, Table
-from vandsim.reports.wording import PERCENT, POINTS
+from vandsim.reports.wording import IN_100, PERCENT, sentences
 from vandsim.sim.games.vandtia.swaps import strength_order
 from vandsim.sim.studies.keep import TIP
-from vandsim.sim.text.cards import card_name
-from vandsim.sim.text.spelling import counted
+from vandsim.sim.text.cards import card_label, card_name
+from vandsim.sim.text.language import N_, _, ngettext
 
-if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.figure import Figure
-
-    from vandsim.reports.charts.cards import Phrase
+ADVICE = {
+    "win": N_("Put {face_up} face up and hold {hand}: you win {rate} of games."),
+    "not-last": N_(
+        "Put {face_up} face up and hold {hand}: you avoid last place in {rate} of games."
+    ),
+}
 
 
 def spelt(ranks: Iterable[int]) -> str:
-    return " ".join(map(card_name, ranks))
+    return " ".join(map(card_label, ranks))
 
 
-class KeepResult(Result, kind="keep"):
+class KeepResult(RaceResult, kind="keep"):
     """Every way to swap one hand, best first."""
-
-    @cached_property
-    def ranking(self) -> Ranking:
-        return Ranking.of(self.record)
 
     @property
     def face_up(self) -> list[str]:
@@ -45,11 +41,6 @@ class KeepResult(Result, kind="keep"):
         return list(map(card_name, self._swaps[self.ranking.best.index][1]))
 
     @property
-    def options(self) -> "pd.DataFrame":
-        """Each swap's rate and its gap to the best, with their intervals."""
-        return self.tables["options"]
-
-    @property
     def gain_over_tip(self) -> Estimate:
         """Over putting the strongest cards face up."""
         return self.ranking.gain_over({TIP: 1})
@@ -58,9 +49,6 @@ class KeepResult(Result, kind="keep"):
     def gain_over_no_swap(self) -> Estimate:
         """Over leaving the cards as they were dealt, whichever way that was."""
         return self.ranking.gain_over(dict(enumerate(self.record.findings["ways"])))
-
-    def plot_options(self) -> "Figure":
-        return self.plot("options")
 
     @cached_property
     def _swaps(self) -> list[tuple[list[int], list[int]]]:
@@ -71,25 +59,34 @@ class KeepResult(Result, kind="keep"):
             for up in self.record.findings["face_up"]
         ]
 
-    @property
-    def headline(self) -> str:
+    def describe_headline(self) -> str:
         best = self.ranking.best
         face_up, hand = map(spelt, self._swaps[best.index])
-        advice = (
-            f"Put {face_up} face up and hold {hand}: you {VERBS[self.ranking.aim]} "
-            f"{PERCENT(best.rate)} of games"
-        )
-        if len(self._swaps) == 1:
-            return f"{advice}, and there is no other way to swap."
-        no_swap = f"{POINTS(self.gain_over_no_swap)} points over not swapping"
-        if best.index == TIP:
-            return f"{advice} with the usual tip, which gains {no_swap}."
-        tip = f"the usual tip ({spelt(self._swaps[TIP][0])} face up)"
-        return f"{advice}, a gain of {POINTS(self.gain_over_tip)} points over {tip} and {no_swap}."
+        rate = PERCENT(best.rate.value)
+        advice = _(ADVICE[self.ranking.aim]).format(face_up=face_up, hand=hand, rate=rate)
+        return sentences(advice, self._on_the_tip(), self._on_ties())
 
-    @property
-    def setting(self) -> str:
-        return f"{super().setting}, {who_plays(self.record)}"
+    def _on_the_tip(self) -> str:
+        if len(self._swaps) == 1:
+            return _("There is no other way to swap.")
+        if self.ranking.best.index == TIP:
+            return _("That is the usual tip.")
+        if any(option.index == TIP for option in self.ranking.ties):
+            text = _("The usual tip ({tip} face up) may be just as good.")
+        else:
+            text = _("That is {gain} games in 100 better than the usual tip ({tip} face up).")
+        gain = IN_100.size(self.gain_over_tip.value)
+        return text.format(gain=gain, tip=spelt(self._swaps[TIP][0]))
+
+    def _on_ties(self) -> str:
+        ties = [option for option in self.ranking.ties if option.index != TIP]
+        if not ties:
+            return ""
+        return ngettext(
+            "Putting {face_up} face up ties with the best.",
+            "{number} other swaps tie with the best, such as {face_up} face up.",
+            len(ties),
+        ).format(number=len(ties), face_up=spelt(self._swaps[ties[0].index][0]))
 
     def describe_json(self) -> dict[str, Any]:
         names = [
@@ -97,44 +94,33 @@ class KeepResult(Result, kind="keep"):
             | {"usual_tip": index == TIP}
             for index, (up, hand) in enumerate(self._swaps)
         ]
-        return {
-            "players": self.record.players,
-            "strategies": [strategy["label"] for strategy in self.record.strategies],
-            "aim": self.ranking.aim,
+        return self.race_json(names) | {
             "opponents": [list(map(card_name, each)) for each in self.record.settings["opponents"]],
-            "options": self.ranking.to_json(names),
             "gain_over_tip": self.gain_over_tip.to_json(),
             "gain_over_no_swap": self.gain_over_no_swap.to_json(),
-            "games": self.ranking.games,
-            "unfinished": self.ranking.unfinished,
         }
 
     def describe_tables(self) -> list[Table]:
-        columns = [Column("face_up", "Face up"), Column("hand", "In hand")]
+        columns = [Column("face_up", _("Face up")), Column("hand", _("In hand"))]
         names = [[*map(spelt, swap), index == TIP] for index, swap in enumerate(self._swaps)]
-        return [self.ranking.table([*columns, Column("usual_tip", None)], names)]
+        return [self.options_table([*columns, Column("usual_tip")], names)]
 
     def describe_charts(self) -> list[Chart]:
-        labels: list[str | Phrase] = [
-            [*((rank, None) for rank in up), "up, hold", *((rank, None) for rank in hand)]
-            for up, hand in self._swaps
-        ]
-        return [self.ranking.chart(labels, "Which cards to put face up")]
+        return [self.options_chart(_("Which cards to put face up"), marked=TIP)]
 
-    def describe_warnings(self) -> list[str]:
-        return self.ranking.warnings()
+    def option_phrase(self, index: int) -> Phrase:
+        cards = [(rank, None) for rank in self._swaps[index][0]]
+        return [*cards, _("the usual tip")] if index == TIP else cards
 
     def describe_notes(self) -> list[str]:
-        notes = ["The usual tip is to put the strongest cards face up. Your seat is random."]
-        if ties := self.ranking.ties:
-            notes.append(
-                f"{counted(len(ties), 'other swap')} cannot be told from the best. "
-                f"{self.ranking.tie_breaker}"
-            )
+        notes = [_("The usual tip is to put the strongest cards face up. Your seat is random.")]
+        if len(self._swaps) > 1:
+            text = _("Over not swapping at all, the best swap gains {gain} games in 100.")
+            notes.append(text.format(gain=IN_100(self.gain_over_no_swap)))
         if any(known := self.record.settings["opponents"]):
-            cards = "; ".join(spelt(each) or "unknown" for each in known)
-            notes.append(
-                f"The opponents' face-up cards, from your left: {cards}. Known cards stay face "
+            text = _(
+                "The opponents' face-up cards, from your left: {cards}. Known cards stay face "
                 "up, and the hands behind them are dealt at random."
             )
-        return notes
+            notes.append(text.format(cards="; ".join(spelt(e) or _("unknown") for e in known)))
+        return notes + super().describe_notes()

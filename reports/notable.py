@@ -1,55 +1,98 @@
-"""What stands out in a run that played several tables: games to replay, and unfinished ones."""
+"""The games of a run that stand out: the longest, and those that a limit stopped."""
 
+import math
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from vandsim.reports.result import Result
 from vandsim.reports.statistics.tally import TOO_MANY_UNFINISHED, Tally
-from vandsim.reports.wording import small_share
-from vandsim.sim.options.naming import rule_flags
-from vandsim.sim.text.commands import flags
-from vandsim.sim.text.spelling import listed
+from vandsim.reports.wording import COUNT, PERCENT, sentences
+from vandsim.sim.games.vandatta.rounds import MOST_ROUNDS
+from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.text.language import _, listed, ngettext
 
-MOST_NAMED = 6
-
-
-def unfinished_warnings(tallies: Mapping[str, Tally]) -> list[str]:
-    """One warning that names the tables with too many unfinished games, the worst first."""
-    shares = {name: tally.unfinished / tally.games for name, tally in tallies.items()}
-    where = [
-        f"{small_share(share)} under {name!r}"
-        for name, share in sorted(shares.items(), key=lambda pair: -pair[1])
-        if share > TOO_MANY_UNFINISHED
-    ]
-    if not where:
-        return []
-    if len(where) > MOST_NAMED:
-        where[MOST_NAMED - 1 :] = [f"over 1% under {len(where) - MOST_NAMED + 1} more"]
-    return [
-        f"Games were stopped unfinished, as happens when bots repeat themselves: {listed(where)}. "
-        "Nobody wins those, and they count only up to the turn limit."
-    ]
+MOST_NAMED = 3
 
 
-def notable_replays(result: Result, tallies: Mapping[str, Tally]) -> dict[str, list[str]]:
-    """The longest game of all, and the first unfinished one at the table that has most of them.
+class GameAt(NamedTuple):
+    table: str
+    """As in `Result.describe_matches`."""
+    number: int
 
-    `tallies` go by the names of `result.describe_matches()`.
+
+def notable_games(turns: int, longest: GameAt, unfinished: GameAt | None) -> dict[str, GameAt]:
+    """Games to replay, each under what is notable about it. `turns` are those of `longest`."""
+    if unfinished == longest:
+        text = _("The longest game ({turns} turns), which is also the first unfinished one")
+        return {text.format(turns=COUNT(turns)): longest}
+    games = {_("The longest game ({turns} turns)").format(turns=COUNT(turns)): longest}
+    return games | ({_("The first unfinished game"): unfinished} if unfinished else {})
+
+
+def notable_among(tallies: Mapping[str, Tally]) -> dict[str, GameAt]:
+    """The longest game of all, and the first unfinished one at the table that has most of them."""
+    table = max(tallies, key=lambda name: tallies[name].longest.turns)
+    turns, number = tallies[table].longest
+    worst = max(tallies, key=lambda name: tallies[name].unfinished_share)
+    first = tallies[worst].first_unfinished
+    return notable_games(
+        turns, GameAt(table, number), None if first is None else GameAt(worst, first)
+    )
+
+
+def limit_reached(rules: RuleSet, longest: float = math.inf) -> str:
+    """Which limit stopped games under `rules`, if none took more than `longest` turns.
+
+    The counts do not say, so where either of two limits can have done it, both are named.
     """
-    name = max(tallies, key=lambda each: tallies[each].counts.peaks["longest"][0])
-    (purpose, number), *_ = tallies[name].notable_games().items()
-    commands = _replay(result, name, purpose, number)
-    name = max(tallies, key=lambda each: tallies[each].unfinished / tallies[each].games)
-    if tallies[name].unfinished:
-        *_, (purpose, number) = tallies[name].notable_games().items()
-        commands |= _replay(result, name, purpose, number)
-    return commands
+    if "turn_limit" not in rules.values:
+        return ""
+    limits = {"turns": COUNT(rules["turn_limit"]), "rounds": COUNT(MOST_ROUNDS)}
+    if "rounds" not in rules.values:
+        return _("A game is stopped at the limit of {turns} turns.").format(**limits)
+    target, points = rules["out_at"], list(rules["points"].values())
+    can_last = target * rules.players > MOST_ROUNDS * min(points)
+    if not target or not can_last or longest < MOST_ROUNDS:
+        return _("A game is stopped when a round reaches the limit of {turns} turns.").format(
+            **limits
+        )
+    is_out_of_reach = target > MOST_ROUNDS * 4 * rules["decks"] * sum(points)
+    if is_out_of_reach or longest < rules["turn_limit"]:
+        text = _(
+            "A game is stopped at the cap of {rounds} rounds, too few to reach {target} points."
+        )
+    else:
+        text = _(
+            "A game is stopped at the cap of {rounds} rounds, which may be too few to reach "
+            "{target} points, or when a round reaches {turns} turns."
+        )
+    return text.format(target=COUNT(target), **limits)
 
 
-def _replay(result: Result, table: str, purpose: str, number: int) -> dict[str, list[str]]:
-    match = result.describe_matches()[table]
-    run = [match.rules.game, *(each["label"] for each in match.strategies)]
-    run += [
-        *rule_flags(match.rules),
-        *flags({"fixed_seats": match.fixed_seats, "seed": match.seed}),
+def unfinished_warnings(share: float, rules: RuleSet, longest: float = math.inf) -> list[str]:
+    """A warning if `share` of the games is too many to leave unfinished."""
+    if share <= TOO_MANY_UNFINISHED:
+        return []
+    text = _("{share} of the games were stopped unfinished, and nobody wins those.")
+    return [sentences(text.format(share=PERCENT.size(share)), limit_reached(rules, longest))]
+
+
+def unfinished_warnings_among(tables: Mapping[str, tuple[RuleSet, Tally]]) -> list[str]:
+    """A warning for each limit, which names the tables where it stopped most, by their titles."""
+    by_limit: dict[str, list[str]] = {}
+    for title in sorted(tables, key=lambda title: -tables[title][1].unfinished_share):
+        rules, tally = tables[title]
+        if tally.unfinished_share > TOO_MANY_UNFINISHED:
+            share = PERCENT.size(tally.unfinished_share)
+            where = _("{share} under “{title}”").format(share=share, title=title)
+            by_limit.setdefault(limit_reached(rules, tally.longest.turns), []).append(where)
+    text = _("Games were stopped unfinished, and nobody wins those: {where}.")
+    return [
+        sentences(text.format(where=_first_few(where)), limit) for limit, where in by_limit.items()
     ]
-    return result.replays({f"{purpose}, under {table!r}": number}, run, table)
+
+
+def _first_few(places: list[str]) -> str:
+    if (rest := len(places) - MOST_NAMED) <= 0:
+        return listed(places)
+    more = ngettext("over 1% under {number} other", "over 1% under {number} others", rest)
+    return listed([*places[:MOST_NAMED], more.format(number=rest)])

@@ -1,27 +1,39 @@
 """What `vandsim.run` returns."""
 
-from collections.abc import Sequence
+import math
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vandsim.reports.charts import Chart
-from vandsim.reports.notable import notable_replays, unfinished_warnings
+from vandsim.reports.notable import GameAt, notable_among, unfinished_warnings_among
+from vandsim.reports.report import Sheet
 from vandsim.reports.result import PlayedMatch, Result
-from vandsim.reports.simulate import verdict
-from vandsim.reports.statistics.intervals import Estimate, average, quantile
+from vandsim.reports.simulate import doubt, verdict
+from vandsim.reports.statistics.intervals import Estimate, quantile
 from vandsim.reports.statistics.tally import Tally
-from vandsim.reports.tables import Column, Table
-from vandsim.reports.wording import COUNT, NUMBER, PERCENT, POINTS
+from vandsim.reports.tables import Column, Table, data_table
+from vandsim.reports.wording import (
+    COUNT,
+    IN_100,
+    LINES,
+    MARGINS,
+    NUMBER,
+    PERCENT,
+    games_text,
+    is_code,
+    players_text,
+    rules_in_words,
+    sentences,
+)
 from vandsim.sim.games.registry import Game
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.studies.compare import teams
-from vandsim.sim.text.spelling import counted
+from vandsim.sim.text.language import _, ngettext
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-MOST_CHARTED = 60
+MOST_CHARTED = 30
 """Rows in one chart."""
 MOST_RULE_SHEETS = 4
 
@@ -34,11 +46,19 @@ class Simulated(NamedTuple):
     tally: Tally
 
     @property
+    def rules_title(self) -> str:
+        """The user's own name for the rules, or else their name at the table."""
+        label = self.rules_label
+        return rules_in_words(self.rules) if is_code(label, self.rules) else label
+
+    @property
+    def title(self) -> str:
+        return self.name.replace(self.rules_label, self.rules_title, 1)
+
+    @property
     def win_rates(self) -> dict[str, Estimate]:
         """By strategy, for one of its players. Empty where one strategy has every seat."""
-        rates, seated = self.tally.rates("wins"), teams(self.tally.strategies)
-        by_strategy = {name: average([rates[i] for i in team]) for name, team in seated.items()}
-        return by_strategy if len(seated) > 1 else {}
+        return self.tally.strategy_rates if len(self.tally.teams) > 1 else {}
 
 
 class BatchResult(Result, kind="run"):
@@ -77,32 +97,49 @@ class BatchResult(Result, kind="run"):
     def plot_win_rates(self) -> "Figure":
         return self.plot("win_rates")
 
-    @property
-    def headline(self) -> str:
+    def describe_headline(self) -> str:
         if len(self.simulations) == 1:
             return verdict(self.simulations[0].tally)
-        turns = {each.name: each.tally.mean("turns").value for each in self.simulations}
-        shortest, *_, longest = sorted(turns, key=turns.__getitem__)
-        return (
-            f"In {len(turns)} simulations, a game took on average from {NUMBER(turns[shortest])} "
-            f"turns ({shortest}) to {NUMBER(turns[longest])} ({longest})."
-        )
+        by_length = sorted(self.simulations, key=lambda each: each.tally.mean("turns").value)
+        first, last = by_length[0], by_length[-1]
+        least, most = first.tally.mean("turns"), last.tally.mean("turns")
+        if least.high >= most.low:
+            text = _("No simulation has clearly longer games: they take {low} to {high} turns.")
+        else:
+            text = _("Games take from {low} turns ({shortest}) to {high} ({longest}).")
+        low, high = NUMBER.apart(least.value, most.value)
+        names = {"shortest": first.title, "longest": last.title}
+        return sentences(text.format(low=low, high=high, **names), self._on_winners())
 
-    @property
-    def setting(self) -> str:
+    def _on_winners(self) -> str:
+        """Names the strategy that has a clear lead in most simulations, if any has one."""
+        winners = []
+        for rates in filter(None, (each.win_rates for each in self.simulations)):
+            best, *rest = sorted(rates, key=lambda name: -rates[name].value)
+            winners.append(best if all(rates[best].low > rates[name].high for name in rest) else "")
+        if not any(winners):
+            return _("No strategy has a clear lead.") if winners else ""
+        name = max(filter(None, winners), key=winners.count)
+        text = _("{name} has a clear lead in {led} of the {all} where strategies meet.")
+        return text.format(name=name, led=winners.count(name), all=len(winners))
+
+    def describe_doubt(self) -> str:
+        if len(self.simulations) == 1:
+            return doubt(self.simulations[0].tally)
+        margin = max(each.tally.mean("turns").margin for each in self.simulations)
+        text = _("By chance, a length may be off by up to {margin} turns.")
+        return text.format(margin=NUMBER.size(margin)) if math.isfinite(margin) else ""
+
+    def describe_setting(self) -> list[str]:
         """Says what all the simulations have in common, since their names leave that out."""
-        rows = [
-            (f"rules {each.rules_label}", f"{each.rules.players} players", each.line_up)
-            for each in self.simulations
-        ]
+        rows = [(players_text(e.rules.players), e.rules_title, e.line_up) for e in self.simulations]
         common = [column[0] for column in zip(*rows, strict=True) if len(set(column)) == 1]
         planned = len(self.record.settings["simulations"])
-        begun = f"{len(rows)} of " * (len(rows) < planned) + counted(planned, "simulation")
-        return f"{', '.join([self.game.title, *common])}: {counted(self.games, 'game')} in {begun}"
-
-    @property
-    def _tallies(self) -> dict[str, Tally]:
-        return {each.name: each.tally for each in self.simulations}
+        text = ngettext("{planned} simulation", "{planned} simulations", planned)
+        if len(rows) < planned:
+            text = _("{begun} of {planned} simulations")
+        size = text.format(begun=len(rows), planned=planned)
+        return [self.game.title, *common, size, games_text(self.games)]
 
     def describe_json(self) -> dict[str, Any]:
         return {
@@ -114,128 +151,124 @@ class BatchResult(Result, kind="run"):
         }
 
     def describe_warnings(self) -> list[str]:
-        return unfinished_warnings(self._tallies)
+        return unfinished_warnings_among({e.title: (e.rules, e.tally) for e in self.simulations})
 
-    def describe_tables(self) -> list[Table]:
+    def describe_sheets(self) -> list[Sheet]:
+        by_rules = {each.rules: each.rules_title for each in self.simulations}
+        if len(by_rules) > MOST_RULE_SHEETS:
+            standard = self.game.rulebook.resolve(players=self.record.players)
+            by_rules = {standard: rules_in_words(standard)}
         return [
-            simulations_table(self.simulations),
-            win_rates_table(self.simulations),
-            rules_table(self.simulations),
-            combined_table(self.simulations, self.game),
+            Sheet(f"{title}, {players_text(rules.players)}", rules)
+            for rules, title in by_rules.items()
         ]
 
-    def describe_rules(self) -> dict[str, RuleSet]:
-        sheets = {
-            f"The rules: {each.rules_label}, for {each.rules.players} players": each.rules
-            for each in self.simulations
-        }
-        if len(sheets) <= MOST_RULE_SHEETS:
-            return sheets
-        standard = self.game.rulebook.resolve(players=self.record.players)
-        return {f"The standard rules, for {standard.players} players": standard}
-
     def describe_matches(self) -> dict[str, PlayedMatch]:
-        stored = {each["label"]: each for each in self.record.strategies}
-        return {
-            name: PlayedMatch(
-                rules,
-                [stored[s] for s in tally.strategies],
-                self.seed,
-                tally.fixed_seats,
-                tally.games,
+        stored = dict(zip(self.labels, self.record.strategies, strict=True))
+        matches = {}
+        for each in self.simulations:
+            tally, line_up = each.tally, [stored[label] for label in each.tally.strategies]
+            matches[each.name] = PlayedMatch(
+                each.rules, line_up, self.seed, tally.fixed_seats, tally.games
             )
-            for name, _, _, rules, tally in self.simulations
-        }
+        return matches
 
-    def describe_commands(self) -> dict[str, list[str]]:
-        return notable_replays(self, self._tallies)
+    def describe_games(self) -> dict[str, GameAt]:
+        return notable_among({each.name: each.tally for each in self.simulations})
+
+    def describe_tables(self) -> list[Table]:
+        rows = [
+            _combined_row(each, player, self.game)
+            for each in self.simulations
+            for player in range(each.rules.players)
+        ]
+        combined = data_table("combined", list(rows[0]), [list(row.values()) for row in rows])
+        return [self._simulations_table(), self._win_rates_table(), self._rules_table(), combined]
+
+    def _simulations_table(self) -> Table:
+        same_size = len({each.tally.games for each in self.simulations}) == 1
+        columns = [
+            Column("simulation"),
+            Column(None, _("Simulation")),
+            Column("games", None if same_size else _("Games"), COUNT),
+            Column("mean_turns", _("Mean turns"), NUMBER),
+            Column("starter_win_rate", _("Starter wins"), PERCENT),
+            Column("unfinished", _("Unfinished"), COUNT),
+        ]
+        rows = []
+        for each in self.simulations:
+            tally = each.tally
+            figures = tally.games, tally.mean("turns"), tally.rate("starter_wins"), tally.unfinished
+            rows.append([each.name, each.title, *figures])
+        return Table("simulations", _("Simulations"), columns, rows, _(MARGINS))
+
+    def _win_rates_table(self) -> Table:
+        columns = [
+            Column("simulation"),
+            Column(None, _("Simulation")),
+            Column("strategy", _("Strategy")),
+            Column("win_rate", _("Wins"), PERCENT),
+            Column("fair_share", _("Fair share"), PERCENT),
+        ]
+        rows = [
+            [each.name, each.title, strategy, rate, each.tally.fair_share]
+            for each in self.simulations
+            for strategy, rate in each.win_rates.items()
+        ]
+        caption = _("A strategy with several seats is shown by their average.")
+        return Table("win_rates", _("Who wins"), columns, rows, caption, bool(rows), bool(rows))
+
+    def _rules_table(self) -> Table:
+        columns = [Column("rules"), Column(None, _("Rules")), Column("option", _("Option"))]
+        columns.append(Column("rule", _("The rule")))
+        rows = dict.fromkeys(
+            (e.rules_label, e.rules_title, f"{option}={text}", e.rules.sentence(option) or None)
+            for e in self.simulations
+            for option, text in e.rules.differences().items()
+        )
+        title = _("Where the rules are not standard")
+        return Table("rules", title, columns, list(rows), in_terminal=False, in_report=bool(rows))
 
     def describe_charts(self) -> list[Chart]:
         def caption(rows: int) -> str:
-            cut = f" The first {MOST_CHARTED} rows of {rows} are shown." * (rows > MOST_CHARTED)
-            return f"Lines are 95% intervals. In a long run they are narrower than the dots.{cut}"
+            cut = _("The first {shown} rows of {all} are shown.").format(
+                shown=MOST_CHARTED, all=rows
+            )
+            return sentences(_(LINES), cut * (rows > MOST_CHARTED))
 
         each = caption(len(self.simulations))
+        starters = sentences(each, _("A strategy can affect who starts."))
         charts = [
-            Chart("lengths", "How long a game takes", self._draw_lengths, each),
-            Chart(
-                "starters",
-                "What it is worth to start",
-                self._draw_starters,
-                f"{each} A strategy can affect who starts.",
-            ),
+            Chart("lengths", _("How long a game takes"), self._draw_lengths, each),
+            Chart("starters", _("What it is worth to start"), self._draw_starters, starters),
         ]
         if rows := sum(len(simulated.win_rates) for simulated in self.simulations):
-            charts.append(Chart("win_rates", "Who wins", self._draw_win_rates, caption(rows)))
+            charts.append(Chart("win_rates", _("Who wins"), self._draw_win_rates, caption(rows)))
         return charts
 
     def _draw_lengths(self) -> "Figure":
-        from vandsim.reports.charts.forest import Panel, forest_plot
+        from vandsim.reports.charts.rows import Panel, forest_plot
 
         shown = self.simulations[:MOST_CHARTED]
-        panel = Panel("Mean length (turns)", NUMBER, [e.tally.mean("turns") for e in shown], 0)
-        return forest_plot([each.name for each in shown], panel)
+        panel = Panel(_("Mean turns"), NUMBER, [each.tally.mean("turns") for each in shown], 0)
+        return forest_plot([each.title for each in shown], panel)
 
     def _draw_starters(self) -> "Figure":
-        from vandsim.reports.charts.forest import Panel, forest_plot
+        from vandsim.reports.charts.rows import Panel, forest_plot
 
         shown = self.simulations[:MOST_CHARTED]
         edges = [e.tally.rate("starter_wins").scaled(1, plus=-e.tally.even_share) for e in shown]
-        panel = Panel("Starter's wins above the average seat's (points)", POINTS, edges, 0)
-        return forest_plot([each.name for each in shown], panel)
+        panel = Panel(_("Extra wins in 100 games"), IN_100, edges, 0, _("the average seat"))
+        return forest_plot([each.title for each in shown], panel)
 
     def _draw_win_rates(self) -> "Figure":
-        from vandsim.reports.charts.forest import Panel, forest_plot
+        from vandsim.reports.charts.rows import Panel, forest_plot
 
-        rows = [(e.name, *pair) for e in self.simulations for pair in e.win_rates.items()]
-        names, strategies, rates = zip(*rows[:MOST_CHARTED], strict=True)
-        labels = [f"{strategy} ({name})" for name, strategy in zip(names, strategies, strict=True)]
-        panel = Panel("Games won by one seat (% of all)", PERCENT, rates, 0)
+        rows = [(e.title, *pair) for e in self.simulations for pair in e.win_rates.items()]
+        titles, strategies, rates = zip(*rows[:MOST_CHARTED], strict=True)
+        labels = [f"{name} ({title})" for title, name in zip(titles, strategies, strict=True)]
+        panel = Panel(_("Games won per seat"), PERCENT, rates, 0)
         return forest_plot(labels, panel, colours=[self.colour(each) for each in strategies])
-
-
-SIMULATION = Column("simulation", "Simulation")
-
-
-def simulations_table(simulations: Sequence[Simulated]) -> Table:
-    same_size = len({each.tally.games for each in simulations}) == 1
-    columns = [
-        SIMULATION,
-        Column("games", None if same_size else "Games", COUNT),
-        Column("mean_turns", "Mean turns", NUMBER),
-        Column("starter_win_rate", "Starter wins", PERCENT),
-        Column("unfinished", "Unfinished", COUNT),
-    ]
-    rows = [
-        [name, tally.games, tally.mean("turns"), tally.rate("starter_wins"), tally.unfinished]
-        for name, *_, tally in simulations
-    ]
-    return Table("simulations", "Simulations", columns, rows, "In brackets are 95% intervals.")
-
-
-def win_rates_table(simulations: Sequence[Simulated]) -> Table:
-    columns = [SIMULATION, Column("strategy", "Strategy"), Column("win_rate", "Wins", PERCENT)]
-    columns.append(Column("fair_share", "Fair share", PERCENT))
-    rows = [
-        [each.name, strategy, rate, each.tally.fair_share]
-        for each in simulations
-        for strategy, rate in each.win_rates.items()
-    ]
-    caption = "A strategy with several seats is shown by their average."
-    return Table("win_rates", "Who wins", columns, rows, caption, bool(rows), bool(rows))
-
-
-def combined_table(simulations: Sequence[Simulated], game: Game) -> Table:
-    """Everything in one table, with a row for each player of each simulation."""
-    texts = ("simulation", "rules", "line_up", "strategy")
-    rows = [
-        _combined_row(each, player, game)
-        for each in simulations
-        for player in range(each.rules.players)
-    ]
-    columns = [Column(key, None, None if key in texts else NUMBER) for key in rows[0]]
-    cells = [list(row.values()) for row in rows]
-    return Table("combined", "Combined", columns, cells, in_terminal=False, in_report=False)
 
 
 def _combined_row(simulated: Simulated, player: int, game: Game) -> dict[str, object]:
@@ -258,14 +291,3 @@ def _combined_row(simulated: Simulated, player: int, game: Game) -> dict[str, ob
         "starter_win_rate": tally.rate("starter_wins"),
         **{f"mean_{event}": tally.mean("events", index) for index, event in enumerate(game.events)},
     }
-
-
-def rules_table(simulations: Sequence[Simulated]) -> Table:
-    columns = [Column("rules", "Rules"), Column("option", "Option"), Column("rule", "The rule")]
-    rows = dict.fromkeys(
-        (each.rules_label, f"{option}={text}", each.rules.sentence(option) or None)
-        for each in simulations
-        for option, text in each.rules.differences().items()
-    )
-    title = "Where the rules are not standard"
-    return Table("rules", title, columns, list(rows), in_terminal=False, in_report=bool(rows))

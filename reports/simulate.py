@@ -1,25 +1,34 @@
 """What `vandsim.simulate` returns."""
 
-from collections import Counter
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import Chart
+from vandsim.reports.notable import GameAt, notable_among, unfinished_warnings
 from vandsim.reports.result import PlayedMatch, Result
-from vandsim.reports.statistics.intervals import Estimate, average, quantile
+from vandsim.reports.statistics.intervals import quantile
 from vandsim.reports.statistics.tally import Tally
-from vandsim.reports.tables import Column, Table
-from vandsim.reports.wording import COUNT, NUMBER, PERCENT, POINTS, Unit, ordinal, small_share
-from vandsim.sim.games.registry import Game
-from vandsim.sim.options.naming import rule_flags
-from vandsim.sim.text.commands import flags
-from vandsim.sim.text.spelling import counted
+from vandsim.reports.tables import Column, Table, data_table
+from vandsim.reports.wording import (
+    COUNT,
+    IN_100,
+    LINES,
+    MARGINS,
+    NUMBER,
+    PERCENT,
+    SCORE,
+    chance_doubt,
+    counted_name,
+    games_text,
+    ordinal,
+    score_name,
+    sentences,
+)
+from vandsim.sim.text.language import _
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
-
-WON = "Games won (% of all)"
 
 
 class SimulationResult(Result, kind="simulate"):
@@ -27,8 +36,7 @@ class SimulationResult(Result, kind="simulate"):
 
     @cached_property
     def tally(self) -> Tally:
-        labels = [strategy["label"] for strategy in self.record.strategies]
-        return Tally(self.record.counts["games"], labels, self.record.settings["fixed_seats"])
+        return Tally(self.record.counts["games"], self.labels, self.record.settings["fixed_seats"])
 
     @property
     def games(self) -> int:
@@ -82,219 +90,204 @@ class SimulationResult(Result, kind="simulate"):
     def plot_seats(self) -> "Figure":
         return self.plot("seats")
 
-    @property
-    def headline(self) -> str:
+    def describe_headline(self) -> str:
         return verdict(self.tally)
 
-    @property
-    def setting(self) -> str:
-        seats = "fixed seats" if self.tally.fixed_seats else "seats rotated"
-        return f"{super().setting}: {counted(self.games, 'game')}, {seats}"
+    def describe_doubt(self) -> str:
+        return doubt(self.tally)
+
+    def describe_setting(self) -> list[str]:
+        return [*super().describe_setting(), games_text(self.games), seating(self.tally)]
 
     def describe_json(self) -> dict[str, Any]:
         return self.tally.to_json(self.game.events)
 
     def describe_warnings(self) -> list[str]:
-        return self.tally.warnings()
-
-    def describe_tables(self) -> list[Table]:
-        return [
-            players_table(self.tally, self.game),
-            seats_table(self.tally),
-            summary_table(self.tally, self.game),
-            places_table(self.tally),
-            scores_table(self.tally),
-            lengths_table(self.tally),
-        ]
+        tally = self.tally
+        return unfinished_warnings(tally.unfinished_share, self.rules, tally.longest.turns)
 
     def describe_matches(self) -> dict[str, PlayedMatch]:
         strategies, fixed_seats = self.record.strategies, self.tally.fixed_seats
         return {"games": PlayedMatch(self.rules, strategies, self.seed, fixed_seats, self.games)}
 
-    def describe_commands(self) -> dict[str, list[str]]:
-        run = [self.record.game, *self.tally.strategies, *rule_flags(self.rules)]
-        run += flags({"fixed_seats": self.tally.fixed_seats, "seed": self.seed})
-        return self.replays(self.tally.notable_games(), run)
+    def describe_games(self) -> dict[str, GameAt]:
+        return notable_among({"games": self.tally})
+
+    def describe_tables(self) -> list[Table]:
+        tally, players = self.tally, list(enumerate(self.labels))
+        place_keys = [f"place_{number + 1}" for number in range(len(players))]
+        places = [(*player, *row) for player, row in zip(players, tally.places, strict=True)]
+        scores = [
+            (number, label, score, games, games / (self.games - self.unfinished))
+            for number, label in players
+            for score, games in sorted(tally.scores(number).items())
+        ]
+        lengths = [(turns, n, n / self.games) for turns, n in sorted(tally.lengths.items())]
+        return [
+            self._players_table(),
+            self._seats_table(),
+            self._summary_table(),
+            data_table("places", ["player", "strategy", *place_keys], places),
+            data_table("scores", ["player", "strategy", "score", "games", "share"], scores),
+            data_table("lengths", ["turns", "games", "share"], lengths),
+        ]
+
+    def _players_table(self) -> Table:
+        tally = self.tally
+        columns = [
+            Column("player"),
+            Column("strategy", _("Strategy")),
+            Column("win_rate", _("Wins"), PERCENT),
+            Column("last_rate", _("Comes last"), PERCENT),
+            Column("mean_score", score_name(self.rules), SCORE),
+        ]
+        figures = self.labels, tally.rates("wins"), tally.rates("lasts"), tally.mean_scores
+        rows = [(number, *row) for number, row in enumerate(zip(*figures, strict=True))]
+        fair = _("A fair share is {share}. Scores are averages over the finished games.")
+        caption = sentences(_(MARGINS), fair.format(share=PERCENT(tally.fair_share)))
+        return Table("players", _("Players"), columns, rows, caption)
+
+    def _seats_table(self) -> Table:
+        tally, starter = self.tally, self.tally.rate("starter_wins")
+        columns = [
+            Column("seat", _("Seat"), COUNT),
+            Column("win_rate", _("Wins"), PERCENT),
+            Column("advantage", _("Advantage in 100 games"), IN_100),
+        ]
+        rows = [
+            (number, wins, wins.scaled(1, plus=-tally.even_share))
+            for number, wins in enumerate(tally.rates("seat_wins"))
+        ]
+        text = _("Whoever starts wins {starter}. The average seat wins {average}.")
+        caption = [text.format(starter=PERCENT(starter), average=PERCENT(tally.even_share))]
+        if len(tally.teams) > 1 and starter != tally.rate("seat_wins", 0):
+            caption.append(_("A strategy can affect who starts."))
+        if len(tally.teams) > 1 and tally.fixed_seats:
+            caption.append(_("Seats were fixed, so these figures mix the seat with its strategy."))
+        return Table("seats", _("Advantage by seat"), columns, rows, sentences(*caption))
+
+    def _summary_table(self) -> Table:
+        tally = self.tally
+        cells = {
+            Column("games"): tally.games,
+            Column("mean_turns", _("Mean turns"), NUMBER): tally.mean("turns"),
+            Column("median_turns", _("Median"), COUNT): quantile(tally.lengths, 50),
+            Column("p95_turns", _("95% end within"), COUNT): quantile(tally.lengths, 95),
+            Column("unfinished", _("Unfinished games"), COUNT): tally.unfinished,
+        }
+        events = []
+        for index, event in enumerate(self.game.events):
+            cells[Column(f"mean_{event}")] = times = tally.mean("events", index)
+            text = _("{events} in a game: {times}.")
+            events.append(text.format(events=counted_name(event), times=NUMBER(times.value)))
+        row = list(cells.values())
+        return Table("summary", _("Game length"), list(cells), [row], sentences(*events))
 
     def describe_charts(self) -> list[Chart]:
-        bars = "Lines are 95% intervals. In a long run they are narrower than the dots."
         charts = [
-            Chart("win_rates", "Who wins", self._draw_win_rates, bars),
-            Chart("scores", "Scores at the end", self._draw_scores, "Finished games only."),
-            Chart("places", "Finishing places", self._draw_places, "Tied places are shared."),
-            Chart("lengths", "How long a game takes", self._draw_lengths, "Unfinished games too."),
-            Chart("seats", "Advantage by seat", self._draw_seats),
+            Chart("win_rates", _("Who wins"), self._draw_win_rates, _(LINES)),
+            Chart("scores", _("Scores at the end"), self._draw_scores, _("Finished games only.")),
+            Chart("places", _("Finishing places"), self._draw_places, _("Tied places are shared.")),
+            Chart("lengths", _("How long a game takes"), self._draw_lengths),
+            Chart("seats", _("Advantage by seat"), self._draw_seats),
         ]
         return [c for c in charts if c.name != "scores" or self.unfinished < self.games]
 
     def _draw_win_rates(self) -> "Figure":
-        from vandsim.reports.charts.forest import Panel, forest_plot
+        from vandsim.reports.charts.rows import Panel, forest_plot
 
-        panel = Panel(WON, PERCENT, self.tally.rates("wins"), self.tally.fair_share, "fair share")
-        colours = [self.colour(strategy) for strategy in self.tally.strategies]
-        return forest_plot(self.tally.names, panel, colours=colours)
+        rates, fair = self.tally.rates("wins"), self.tally.fair_share
+        panel = Panel(_("Games won"), PERCENT, rates, fair, _("a fair share"))
+        return forest_plot(self.tally.names, panel, colours=list(map(self.colour, self.labels)))
 
     def _draw_seats(self) -> "Figure":
-        from vandsim.reports.charts.forest import Panel, forest_plot
+        from vandsim.reports.charts.rows import Panel, forest_plot
 
         rates = [*self.tally.rates("seat_wins"), self.tally.rate("starter_wins")]
-        labels = [*(f"Seat {number}" for number in range(len(rates) - 1)), "Whoever starts"]
-        return forest_plot(labels, Panel(WON, PERCENT, rates, self.tally.even_share, "average"))
+        seats = [_("Seat {seat}").format(seat=seat) for seat in range(len(self.labels))]
+        panel = Panel(_("Games won"), PERCENT, rates, self.tally.even_share, _("the average seat"))
+        return forest_plot([*seats, _("Whoever starts")], panel)
 
     def _draw_scores(self) -> "Figure":
         from vandsim.reports.charts.distributions import Series, distribution_plot
 
-        pooled: dict[str, Counter[int]] = {}
-        for player, strategy in enumerate(self.tally.strategies):
-            pooled.setdefault(strategy, Counter()).update(self.tally.scores(player))
-        series = [Series(name, scores, self.colour(name)) for name, scores in pooled.items()]
-        return distribution_plot(series, f"Score ({self.game.score_unit})")
+        series = [
+            Series(name, self.tally.scores(*team), self.colour(name))
+            for name, team in self.tally.teams.items()
+        ]
+        return distribution_plot(series, score_name(self.rules))
 
     def _draw_places(self) -> "Figure":
-        from vandsim.reports.charts.heat_map import heat_map
+        from vandsim.reports.charts.rows import heat_map
 
-        names = self.tally.names
-        places = [ordinal(place) for place in range(1, len(names) + 1)]
-        label = "Place (% of all games)"
-        return heat_map(names, places, self.tally.places, PERCENT, column_label=label)
+        seats = len(self.labels)
+        places = [ordinal(place) if seats <= 8 else str(place) for place in range(1, seats + 1)]
+        return heat_map(self.tally.names, places, self.tally.places, _("Place, in % of all games"))
 
     def _draw_lengths(self) -> "Figure":
         from vandsim.reports.charts.distributions import Series, distribution_plot
 
-        return distribution_plot([Series("Games", self.tally.lengths)], "Length (turns)")
+        return distribution_plot([Series("", self.tally.lengths)], _("Turns"))
+
+
+def seating(tally: Tally) -> str:
+    return _("fixed seats") if tally.fixed_seats else _("seats rotated")
 
 
 def verdict(tally: Tally) -> str:
+    """The answer that one table's games give. It claims only what the intervals bear out."""
     if tally.unfinished == tally.games:
-        return "No verdict: not one game finished."
-    return _on_starting(tally) if len(set(tally.strategies)) == 1 else _on_strategies(tally)
+        return _("No verdict: not one game finished.")
+    return _on_starting(tally) if len(tally.teams) == 1 else _on_strategies(tally)
+
+
+def doubt(tally: Tally) -> str:
+    if tally.unfinished == tally.games:
+        return ""
+    if len(tally.teams) == 1:
+        text = _("The bot {name} played every seat; people may play differently.")
+        chance = chance_doubt(tally.rate("starter_wins"))
+        return sentences(chance, text.format(name=tally.strategies[0]))
+    fixed = _("Seats were fixed, so a good seat can pass for a good strategy.")
+    return sentences(chance_doubt(*tally.strategy_rates.values()), fixed * tally.fixed_seats)
 
 
 def _on_strategies(tally: Tally) -> str:
     """Two intervals that do not meet show a difference, however the two rates are correlated."""
-    rates = _by_strategy(tally)
-    leader, second, *_ = ranking = sorted(rates, key=lambda name: -rates[name].value)
-    each = " per seat" if max(map(tally.strategies.count, (leader, second))) > 1 else ""
-    figures = f"{PERCENT(rates[leader])} of games{each}, against {PERCENT(rates[second])}"
-    rivals = ranking[1:]
-    if close := [name for name in rivals if rates[name].high >= rates[leader].low]:
-        if close[0] != second:
-            figures += f" for {second} and {PERCENT(rates[close[0]])}"
-        return f"No clear winner: {leader} wins {figures} for {close[0]}."
-    windfall = {name: _unfinished(tally) / tally.strategies.count(name) for name in rivals}
-    if any(rates[name].high + windfall[name] >= rates[leader].low for name in rivals):
-        return _withheld(tally, f"{leader} wins {figures} for {second}")
-    seats = " from these seats" if tally.fixed_seats else ""
-    return f"{leader} wins most often{seats}: {figures} for {second}."
+    rates, teams = tally.strategy_rates, tally.teams
+    leader, *rivals = sorted(rates, key=lambda name: -rates[name].value)
+    gaps = {name: rates[leader].low - rates[name].high for name in rivals}
+    if close := [name for name in rivals if gaps[name] <= 0]:
+        text = _("No clear winner: {leader} ({rate}) and {rival} ({other}) are too close to call.")
+    elif close := [name for name in rivals if gaps[name] <= _windfall(tally) / len(teams[name])]:
+        text = _(
+            "No verdict: {leader} wins {rate} of games and {rival} {other}, but the unfinished "
+            "games could overturn that."
+        )
+    else:
+        text = _("{leader} wins most often: {rate} of games, against {other} for {rival}.")
+    rival = (close or rivals)[0]
+    rate, other = PERCENT.apart(rates[leader].value, rates[rival].value)
+    per_seat = _("The rates are per seat.") * (len(teams[leader]) + len(teams[rival]) > 2)
+    return sentences(text.format(leader=leader, rival=rival, rate=rate, other=other), per_seat)
 
 
 def _on_starting(tally: Tally) -> str:
     """With one strategy at the table, all that there is to tell is whether it pays to start."""
     starter, fair = tally.rate("starter_wins"), tally.fair_share
-    figures = (
-        f"with {tally.strategies[0]} in every seat, whoever starts wins {PERCENT(starter)} "
-        f"of games, against a fair share of {PERCENT(fair)}"
-    )
     if starter.low > fair:
-        return f"It pays to start: {figures}."
-    if starter.high + _unfinished(tally) < fair:
-        return f"It is worse to start: {figures}."
-    if starter.high < fair or starter.low + _unfinished(tally) > fair:
-        return _withheld(tally, figures)
-    return f"Starting makes no detectable difference: {figures}."
+        opening = _("It pays to start.")
+    elif starter.high + _windfall(tally) < fair:
+        opening = _("It is worse to start.")
+    elif starter.high < fair or starter.low + _windfall(tally) > fair:
+        opening = _("No verdict on starting: the unfinished games could overturn it.")
+    else:
+        opening = _("Starting makes no detectable difference.")
+    rate, share = PERCENT.apart(starter.value, fair)
+    text = _("Whoever starts wins {rate} of games, and a fair share is {share}.")
+    return sentences(opening, text.format(rate=rate, share=share))
 
 
-def _by_strategy(tally: Tally) -> dict[str, Estimate]:
-    seats: dict[str, list[Estimate]] = {}
-    for name, rate in zip(tally.strategies, tally.rates("wins"), strict=True):
-        seats.setdefault(name, []).append(rate)
-    return {name: average(rates) for name, rates in seats.items()}
-
-
-def _unfinished(tally: Tally) -> float:
+def _windfall(tally: Tally) -> float:
     """The most that finishing every game could add to anyone's win rate."""
     return tally.unfinished_rate.high if tally.unfinished else 0
-
-
-def _withheld(tally: Tally, figures: str) -> str:
-    share = small_share(tally.unfinished / tally.games)
-    return f"No verdict: {figures}, but the unfinished games ({share}) could overturn that."
-
-
-PLAYER = [Column("player", None, COUNT), Column("strategy", "Strategy")]
-SHARES = [Column("games", "Games", COUNT), Column("share", "Share", PERCENT)]
-
-
-def players_table(tally: Tally, game: Game) -> Table:
-    columns = [
-        *PLAYER,
-        Column("win_rate", "Wins", PERCENT),
-        Column("last_rate", "Comes last", PERCENT),
-        Column("mean_score", f"Mean {game.score_unit}", Unit(decimals=2)),
-    ]
-    figures = tally.strategies, tally.rates("wins"), tally.rates("lasts"), tally.mean_scores
-    rows = [(number, *row) for number, row in enumerate(zip(*figures, strict=True))]
-    caption = f"In brackets are 95% intervals. A fair share is {PERCENT(tally.fair_share)}."
-    return Table("players", "Players", columns, rows, caption)
-
-
-def seats_table(tally: Tally) -> Table:
-    columns = [
-        Column("seat", "Seat", COUNT),
-        Column("win_rate", "Wins", PERCENT),
-        Column("advantage", "Advantage (points)", POINTS),
-    ]
-    rows = [
-        (number, wins, wins.scaled(1, plus=-tally.even_share))
-        for number, wins in enumerate(tally.rates("seat_wins"))
-    ]
-    starter, even = PERCENT(tally.rate("starter_wins")), PERCENT(tally.even_share)
-    caption = f"Whoever starts wins {starter}. The average seat wins {even}."
-    seat_0_starts = tally.rate("starter_wins") == tally.rate("seat_wins", 0)
-    if len(set(tally.strategies)) > 1 and not seat_0_starts:
-        caption += " A strategy can affect who starts."
-    if tally.fixed_seats and len(set(tally.strategies)) > 1:
-        caption += " Seats were fixed, so these figures mix the seat with its strategy."
-    return Table("seats", "Advantage by seat", columns, rows, caption)
-
-
-def summary_table(tally: Tally, game: Game) -> Table:
-    cells = {
-        Column("games", None, COUNT): tally.games,
-        Column("mean_turns", "Mean turns", NUMBER): tally.mean("turns"),
-        Column("median_turns", "Median", COUNT): quantile(tally.lengths, 50),
-        Column("p95_turns", "95% within", COUNT): quantile(tally.lengths, 95),
-        Column("unfinished", "Unfinished games", COUNT): tally.unfinished,
-    }
-    for index, event in enumerate(game.events):
-        cells[Column(f"mean_{event}", None, NUMBER)] = tally.mean("events", index)
-    events = [
-        f"{NUMBER.value(tally.mean('events', index))} {event.replace('_', '-')}"
-        for index, event in enumerate(game.events)
-    ]
-    caption = f"A game has {' and '.join(events)} on average."
-    return Table("summary", "Game length", list(cells), [list(cells.values())], caption)
-
-
-def places_table(tally: Tally) -> Table:
-    numbers = range(1, len(tally.strategies) + 1)
-    columns = [*PLAYER, *(Column(f"place_{n}", ordinal(n), PERCENT) for n in numbers)]
-    rows = [(n, strategy, *tally.places[n]) for n, strategy in enumerate(tally.strategies)]
-    return Table("places", "Finishing places", columns, rows, in_terminal=False, in_report=False)
-
-
-def scores_table(tally: Tally) -> Table:
-    finished = tally.games - tally.unfinished
-    rows = [
-        (player, strategy, score, games, games / finished)
-        for player, strategy in enumerate(tally.strategies)
-        for score, games in sorted(tally.scores(player).items())
-    ]
-    columns = [*PLAYER, Column("score", "Score", COUNT), *SHARES]
-    return Table("scores", "Scores", columns, rows, in_terminal=False, in_report=False)
-
-
-def lengths_table(tally: Tally) -> Table:
-    rows = [(turns, games, games / tally.games) for turns, games in sorted(tally.lengths.items())]
-    columns = [Column("turns", "Turns", COUNT), *SHARES]
-    return Table("lengths", "Lengths", columns, rows, in_terminal=False, in_report=False)

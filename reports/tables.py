@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vandsim.reports.statistics.intervals import Estimate
 from vandsim.reports.wording import NOTHING, Unit, printable
+from vandsim.sim.text.language import _
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,11 +17,10 @@ if TYPE_CHECKING:
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-@dataclass(frozen=True)
-class Column:
-    key: str
-    """Its name in data. One that holds estimates is followed by `key_low` and `key_high`."""
-    heading: str | None
+class Column(NamedTuple):
+    key: str | None
+    """Its name in data, or None if only readers see it. Estimates add `key_low` and `key_high`."""
+    heading: str | None = None
     """Its name for a reader, or None to have it in the data only."""
     unit: Unit | None = None
     """None for text, and for True and False."""
@@ -44,45 +44,38 @@ class Table:
     title: str
     columns: Sequence[Column]
     rows: Sequence[Sequence[Any]]
-    """Cells are text, booleans, numbers, `Estimate`s, or None where there is nothing to say."""
+    """Text, booleans, numbers, `Estimate`s, ready `Cell`s, or None for nothing to say."""
     caption: str = ""
     in_terminal: bool = True
     in_report: bool = True
-    """With both False the table is data only, as suits a long distribution."""
-    most_rows: int | None = None
-    """A reader is shown only this many. The data has them all."""
 
     def shown(self) -> list[ShownColumn]:
-        rows = self.rows[: self.most_rows]
         return [
             ShownColumn(printable(column.heading), bool(column.unit), _cells(column.unit, values))
-            for column, values in self._by_column(rows)
+            for column, values in self._by_column()
             if column.heading is not None
         ]
-
-    @property
-    def footnote(self) -> str:
-        if self.most_rows is None or len(self.rows) <= self.most_rows:
-            return self.caption
-        return f"{self.caption} The first {self.most_rows} of {len(self.rows):,} are shown.".strip()
 
     def data(self) -> dict[str, list[Any]]:
         """The exact values, column by column."""
         data: dict[str, list[Any]] = {}
-        for column, values in self._by_column(self.rows):
+        for column, values in self._by_column():
+            if column.key is None:
+                continue
             data[column.key] = [v.value if isinstance(v, Estimate) else v for v in values]
             if any(isinstance(value, Estimate) for value in values):
                 bounds = [v.ci if isinstance(v, Estimate) else (None, None) for v in values]
-                data[f"{column.key}_low"] = [low for low, _ in bounds]
-                data[f"{column.key}_high"] = [high for _, high in bounds]
+                data[f"{column.key}_low"] = [ends[0] for ends in bounds]
+                data[f"{column.key}_high"] = [ends[1] for ends in bounds]
         return data
 
     def frame(self) -> "pd.DataFrame":
         import pandas as pd
 
         data = self.data()
-        for key in data.keys() - {column.key for column in self.columns if not column.unit}:
-            data[key] = [math.nan if value is None else value for value in data[key]]
+        for key, values in data.items():
+            if not any(isinstance(value, str) for value in values):
+                data[key] = [math.nan if value is None else value for value in values]
         return pd.DataFrame(data)
 
     def csv(self) -> bytes:
@@ -92,25 +85,33 @@ class Table:
         csv.writer(text).writerows(map(_inert, row) for row in rows)
         return text.getvalue().encode("utf-8-sig")
 
-    def _by_column(self, rows: Sequence[Sequence[Any]]) -> list[tuple[Column, Sequence[Any]]]:
-        values = list(zip(*rows, strict=True)) or [() for _ in self.columns]
+    def _by_column(self) -> list[tuple[Column, Sequence[Any]]]:
+        values = list(zip(*self.rows, strict=True)) or [()] * len(self.columns)
         return list(zip(self.columns, values, strict=True))
 
 
-def _cells(unit: Unit | None, values: Sequence[Any]) -> list[Cell]:
-    decimals = unit.decimals_for(values) if unit else 0
-    return [_cell(unit, value, decimals) for value in values]
+def data_table(name: str, keys: Sequence[str], rows: Sequence[Sequence[Any]]) -> Table:
+    """A table that is only a DataFrame and a CSV file, as suits a long distribution."""
+    columns = [Column(key) for key in keys]
+    return Table(name, name, columns, rows, in_terminal=False, in_report=False)
 
 
-def _cell(unit: Unit | None, value: Any, decimals: int) -> Cell:
+def cell(unit: Unit | None, value: Any, decimals: int | None = None) -> Cell:
+    if isinstance(value, Cell):
+        return value
     if value is None:
         return Cell(NOTHING)
     if isinstance(value, bool):
-        return Cell("yes" if value else "no")
+        return Cell(_("yes") if value else _("no"))
     if unit is None or isinstance(value, str):
         return Cell(printable(value))
     interval = unit.interval(value, decimals) if isinstance(value, Estimate) else ""
     return Cell(unit.value(value, decimals), interval)
+
+
+def _cells(unit: Unit | None, values: Sequence[Any]) -> list[Cell]:
+    decimals = unit.decimals_for(values) if unit else 0
+    return [cell(unit, value, decimals) for value in values]
 
 
 def _inert(value: Any) -> Any:

@@ -1,4 +1,4 @@
-"""A result as text, at any width. Words wrap and tables split, but a number is never cut."""
+"""A report as text, at any width. Words wrap and tables split, but a number is never cut."""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -13,12 +13,12 @@ from rich.text import Text
 from vandsim.reports.report import Report
 from vandsim.reports.tables import ShownColumn, Table
 from vandsim.reports.wording import printable
-from vandsim.sim.text.commands import command_line
+from vandsim.sim.text.language import _
 
 GAP = 3
 """Between columns."""
-NAME_WIDTH = 14
-"""Text is not folded to less than this."""
+LONGEST_WORD = 24
+"""Only a longer word than this is ever folded."""
 
 
 def as_text(report: Report) -> str:
@@ -30,9 +30,15 @@ def as_text(report: Report) -> str:
 def print_report(console: Console, report: Report) -> None:
     say(console, report.setting, "dim")
     say(console, report.headline, "bold")
+    if report.doubt:
+        say(console, report.doubt)
     for warning in report.warnings:
         console.print()
-        say(console, f"Warning: {warning}", "bold yellow")
+        say(console, _("Warning: {warning}").format(warning=warning), "bold yellow")
+    for subject, answer in report.answers.items():
+        console.print()
+        say(console, subject, "bold")
+        say(console, answer)
     for table in report.tables:
         if table.in_terminal:
             console.print()
@@ -40,12 +46,8 @@ def print_report(console: Console, report: Report) -> None:
     console.print()
     for note in report.notes:
         say(console, note)
-    purposes: dict[str, list[str]] = {}
-    for purpose, words in report.commands.items():
-        purposes.setdefault(command_line(words), []).append(purpose)
-    for command, (first, *others) in purposes.items():
-        also = "".join(f", which is also {each[:1].lower()}{each[1:]}" for each in others)
-        say(console, f"{first}{also}:", "dim")
+    for purpose, command in report.commands.items():
+        say(console, f"{purpose}:", "dim")
         console.print(Text(f"  {printable(command)}", "dim"), soft_wrap=True)
     say(console, report.provenance, "dim")
 
@@ -62,27 +64,32 @@ def print_table(console: Console, table: Table) -> None:
         if index:
             console.print()
         console.print(_rich_table(part, console.width), crop=False)
-    if table.footnote:
-        say(console, table.footnote, "dim")
+    if table.caption:
+        say(console, table.caption, "dim")
 
 
 class _Sized(NamedTuple):
     column: ShownColumn
+    texts: list[Text]
     least: int
-    """Its width with text folded, and intervals under their values."""
-    cells: int
-    """With every cell on one line."""
+    """Its width with the words wrapped."""
     whole: int
-    """With the heading on one line too."""
+    """With the heading and every cell on one line."""
 
 
 def _sized(column: ShownColumn) -> _Sized:
-    texts = max((cell_len(cell.text) for cell in column.cells), default=0)
-    intervals = max((len(cell.interval) for cell in column.cells), default=0)
-    word = min(max(map(cell_len, column.heading.split()), default=1), NAME_WIDTH)
-    least = max(word, intervals, texts if column.numeric else min(texts, NAME_WIDTH))
-    cells = max(least, texts + intervals + bool(intervals))
-    return _Sized(column, least, cells, max(cells, cell_len(column.heading)))
+    longest = max((len(cell.interval) for cell in column.cells), default=0)
+    # Rich strips trailing spaces when it aligns, but leaves the no-break kind alone.
+    intervals = [f" {cell.interval}".rstrip().ljust(longest + 1, "\xa0") for cell in column.cells]
+    texts = [
+        Text.assemble(cell.text, (interval if longest else "", "dim"))
+        for cell, interval in zip(column.cells, intervals, strict=True)
+    ]
+    widest = max((text.cell_len for text in texts), default=0)
+    words = " ".join([column.heading, *(cell.text for cell in column.cells)]).split()
+    least = min(max(map(cell_len, words), default=1), LONGEST_WORD)
+    least = max(least, widest if column.numeric else min(widest, LONGEST_WORD // 2))
+    return _Sized(column, texts, least, max(widest, cell_len(column.heading), 1))
 
 
 def _span(widths: Sequence[int]) -> int:
@@ -101,49 +108,18 @@ def _parts(columns: Sequence[ShownColumn], room: int) -> Iterator[list[_Sized]]:
     yield part
 
 
-def _widths(part: Sequence[_Sized], room: int) -> list[int]:
-    """Spare room goes to names, then to putting intervals beside their values, then to headings."""
-    widths = [each.least for each in part]
-
-    def widen(index: int, wanted: int) -> None:
-        widths[index] += max(min(wanted - widths[index], room - _span(widths)), 0)
-
-    for index, each in enumerate(part):
-        if not each.column.numeric:
-            widen(index, each.cells)
-    if _span([each.cells for each in part]) <= room:
-        widths = [each.cells for each in part]
-        for index, each in enumerate(part):
-            widen(index, each.whole)
-    return widths
-
-
 def _rich_table(part: Sequence[_Sized], room: int) -> rich.table.Table:
-    widths = _widths(part, room)
+    """Spare room goes to the names first, and then to the headings of the numbers."""
+    widths = [each.least for each in part]
+    for index in sorted(range(len(part)), key=lambda index: part[index].column.numeric):
+        widths[index] += max(min(part[index].whole - widths[index], room - _span(widths)), 0)
     table = rich.table.Table(
         box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="", width=_span(widths)
     )
-    columns = []
     for each, width in zip(part, widths, strict=True):
         heading, numeric = Text(each.column.heading), each.column.numeric
         table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
         table.columns[-1].width = width
-        columns.append(_cell_texts(each.column, beside=width >= each.cells))
-    for row in zip(*columns, strict=True):
+    for row in zip(*(each.texts for each in part), strict=True):
         table.add_row(*row)
     return table
-
-
-def _cell_texts(column: ShownColumn, *, beside: bool) -> list[Text]:
-    longest = max((len(cell.interval) for cell in column.cells), default=0)
-    texts = []
-    for text, interval in column.cells:
-        if beside and longest:
-            # Rich strips trailing spaces when it aligns, but leaves the no-break kind alone.
-            interval = (
-                f" {interval:>{longest}}" if interval else "\N{NO-BREAK SPACE}" * (longest + 1)
-            )
-        elif interval:
-            interval = f"\n{interval}"
-        texts.append(Text.assemble(text, (interval, "dim")))
-    return texts

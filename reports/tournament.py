@@ -5,19 +5,31 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import Chart
+from vandsim.reports.notable import GameAt, limit_reached, notable_games
 from vandsim.reports.result import PlayedMatch, Result
-from vandsim.reports.statistics.standings import Standings, Verdict
+from vandsim.reports.statistics.standings import Standings
 from vandsim.reports.statistics.tally import TOO_MANY_UNFINISHED
-from vandsim.reports.tables import Column, Table
-from vandsim.reports.wording import COUNT, NUMBER, PERCENT, POINTS, Unit, small_share
-from vandsim.sim.options.naming import rule_flags
+from vandsim.reports.tables import Column, Table, data_table
+from vandsim.reports.wording import (
+    COUNT,
+    IN_100,
+    LINES,
+    MARGINS,
+    PERCENT,
+    WHOLE_PERCENT,
+    chance_doubt,
+    games_text,
+    sentences,
+)
 from vandsim.sim.studies.tournament import Schedule
-from vandsim.sim.text.commands import flags
-from vandsim.sim.text.spelling import counted
+from vandsim.sim.text.language import N_, _, listed
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+
+CLEAR = {"ahead": N_("yes"), "tied": N_("no"), "withheld": N_("no verdict")}
+MOST_IN_A_TERMINAL = 10
 
 
 class TournamentResult(Result, kind="tournament"):
@@ -25,9 +37,8 @@ class TournamentResult(Result, kind="tournament"):
 
     @cached_property
     def standings(self) -> Standings:
-        names = [strategy["label"] for strategy in self.record.strategies]
-        schedule = Schedule(len(names), self.record.players)
-        return Standings(self.record.counts["games"], names, schedule)
+        schedule = Schedule(len(self.labels), self.record.players)
+        return Standings(self.record.counts["games"], self.labels, schedule)
 
     @property
     def games(self) -> int:
@@ -53,14 +64,37 @@ class TournamentResult(Result, kind="tournament"):
     def plot_matchups(self) -> "Figure":
         return self.plot("matchups")
 
-    @property
-    def headline(self) -> str:
-        return self.standings.headline()
+    def describe_headline(self) -> str:
+        standings = self.standings
+        if self.unfinished == self.games:
+            return _("No verdict: not one game finished.")
+        best, second = standings.order[:2]
+        if rivals := standings.rivals("tied"):
+            text = _("No clear winner: {best} wins {rate} of its games, but ties with {rivals}.")
+        elif rivals := standings.rivals("withheld"):
+            text = _(
+                "No verdict: {best} wins {rate} of its games, but the unfinished games could "
+                "overturn its lead over {rivals}."
+            )
+        else:
+            text = _(
+                "{best} ranks first: it wins {rate} of its games, against {other} for {rivals}."
+            )
+        rate, other = PERCENT.apart(*(standings.win_rate(one).value for one in (best, second)))
+        names = {"best": self.labels[best], "rivals": listed(rivals) or self.labels[second]}
+        per_seat = _("The rates are per seat.") * (self.record.players > 2)
+        return sentences(text.format(rate=rate, other=other, **names), per_seat)
 
-    @property
-    def setting(self) -> str:
-        deals = counted(self.standings.counts.deals, "deal")
-        return f"{super().setting}: {counted(self.games, 'game')}, every pair on the same {deals}"
+    def describe_doubt(self) -> str:
+        chance = chance_doubt(*map(self.standings.win_rate, self.standings.order[:2]))
+        return sentences(chance, _("With other strategies in the field, the order may differ."))
+
+    def describe_setting(self) -> list[str]:
+        return [
+            *super().describe_setting(),
+            games_text(self.games),
+            _("every pair on the same deals"),
+        ]
 
     def describe_json(self) -> dict[str, Any]:
         standings = self.standings
@@ -77,66 +111,72 @@ class TournamentResult(Result, kind="tournament"):
     def describe_warnings(self) -> list[str]:
         standings = self.standings
         pairs = itertools.combinations(standings.order, 2)
-        worst = max(pairs, key=lambda pair: standings.unfinished_between(*pair))
-        share = standings.unfinished_between(*worst) / standings.pair_games
-        if share <= TOO_MANY_UNFINISHED:
+        one, other = max(pairs, key=lambda pair: standings.unfinished_between(*pair))
+        worst = standings.unfinished_between(one, other) / standings.pair_games
+        if worst <= TOO_MANY_UNFINISHED:
             return []
-        return [
-            f"{small_share(self.unfinished / self.games)} of the games were stopped unfinished, "
-            f"most in {self._table_name(list(worst))} ({small_share(share)}). Nobody wins those."
-        ]
+        text = _(
+            "{share} of the games were stopped unfinished, most between {one} and {other} "
+            "({worst}), and nobody wins those."
+        ).format(
+            share=PERCENT.size(self.unfinished / self.games),
+            one=self.labels[one],
+            other=self.labels[other],
+            worst=PERCENT.size(worst),
+        )
+        return [sentences(text, limit_reached(self.rules, standings.counts.peaks["longest"][0]))]
 
     def describe_notes(self) -> list[str]:
-        openings: dict[Verdict, str] = {
-            "tied": "These neighbours cannot be told apart",
-            "withheld": "The unfinished games could reverse the order of",
+        texts = {
+            "tied": _("These neighbours cannot be told apart: {pairs}."),
+            "withheld": _("The unfinished games could reverse the order of these: {pairs}."),
         }
-        names, leads, notes = self.standings.names, self.standings.leads, []
-        for verdict, opening in openings.items():
-            pairs = [pair for pair in self.standings.neighbours if leads[pair].verdict == verdict]
-            if pairs:
-                notes.append(
-                    f"{opening}: {'; '.join(f'{names[a]} and {names[b]}' for a, b in pairs)}."
-                )
-        return notes
-
-    def describe_tables(self) -> list[Table]:
-        makers = (ranking_table, matrix_table, matchups_table)
-        return [make(self.standings) for make in makers]
-
-    def describe_charts(self) -> list[Chart]:
-        bars = "Lines are 95% intervals. In a long run they are narrower than the dots."
-        cells = f"The row's wins against the column. {matchup_caption(self.standings)}"
+        pairs: dict[str, list[str]] = {}
+        for pair in self.standings.neighbours:
+            names = listed(self.labels[one] for one in pair)
+            pairs.setdefault(self.standings.leads[pair].verdict, []).append(names)
         return [
-            Chart("ranking", "Ranking", self._draw_ranking, bars),
-            Chart("matchups", "Who beats whom", self._draw_matchups, cells),
+            text.format(pairs="; ".join(pairs[key])) for key, text in texts.items() if key in pairs
         ]
 
     def describe_matches(self) -> dict[str, PlayedMatch]:
-        games, strategies = (
-            self.standings.counts.deals * self.record.players,
-            self.record.strategies,
-        )
+        games, stored = self.standings.counts.deals * self.record.players, self.record.strategies
         return {
             self._table_name(table): PlayedMatch(
-                self.rules, [strategies[one] for one in table], self.seed, False, games
+                self.rules, [stored[one] for one in table], self.seed, False, games
             )
             for table in self.standings.schedule.tables
         }
 
-    def describe_commands(self) -> dict[str, list[str]]:
-        peaks = self.standings.counts.peaks
-        turns, *longest = peaks["longest"]
-        commands = self._replay(f"The longest game ({turns:,} turns)", *longest)
-        if first := peaks.get("first_unfinished"):
-            commands |= self._replay("The first unfinished game", *first)
-        return commands
+    def describe_games(self) -> dict[str, GameAt]:
+        def game_at(minus_game: int, minus_table: int) -> GameAt:
+            return GameAt(
+                self._table_name(self.standings.schedule.tables[-minus_table]), -minus_game
+            )
 
-    def _replay(self, purpose: str, minus_game: int, minus_table: int) -> dict[str, list[str]]:
-        table = self.standings.schedule.tables[-minus_table]
-        run = [self.record.game, *(self.standings.names[one] for one in table)]
-        run += [*rule_flags(self.rules), *flags({"seed": self.seed})]
-        return self.replays({purpose: -minus_game}, run, self._table_name(table))
+        peaks = self.standings.counts.peaks
+        (turns, *longest), first = peaks["longest"], peaks.get("first_unfinished")
+        return notable_games(turns, game_at(*longest), game_at(*first) if first else None)
+
+    def describe_tables(self) -> list[Table]:
+        standings = self.standings
+        keys = ["strategy", "opponent", "win_rate", "games", "unfinished"]
+        rows = [
+            (
+                *(self.labels[one] for one in pair),
+                standings.matchup(*pair),
+                standings.pair_games,
+                standings.unfinished_between(*pair),
+            )
+            for pair in itertools.permutations(standings.order, 2)
+        ]
+        return [self._ranking_table(), self._matrix_table(), data_table("matchups", keys, rows)]
+
+    def describe_charts(self) -> list[Chart]:
+        return [
+            Chart("ranking", _("Ranking"), self._draw_ranking, _(LINES)),
+            Chart("matchups", _("Who beats whom"), self._draw_matchups, self._matrix_caption()),
+        ]
 
     def _table_name(self, table: list[int]) -> str:
         return " vs ".join(self.standings.names[one] for one in table[:2])
@@ -171,107 +211,72 @@ class TournamentResult(Result, kind="tournament"):
             "verdict": lead.verdict,
         }
 
+    def _ranking_table(self) -> Table:
+        standings = self.standings
+        columns = [
+            Column("rank"),
+            Column("strategy"),
+            Column(None, _("Strategy")),
+            Column("win_rate", _("Wins"), PERCENT),
+            Column("lead", _("Lead in 100 games"), IN_100),
+            Column("clear", _("Clear")),
+            Column("unfinished", _("Unfinished") if self.unfinished else None, COUNT),
+        ]
+        leads = [standings.leads[pair] for pair in standings.neighbours]
+        gaps = [*((lead.size, _(CLEAR[lead.verdict])) for lead in leads), (None, None)]
+        rows = [
+            (*names, standings.win_rate(one), *gap, standings.unfinished_of(one))
+            for one, names, gap in zip(standings.order, self._ranked_names, gaps, strict=True)
+        ]
+        text = _(
+            "Wins are per seat, against all the others, and a fair share is {share}. A lead on the "
+            "next is clear if it stands after allowing for the number of comparisons."
+        )
+        caption = sentences(_(MARGINS), text.format(share=PERCENT(1 / self.record.players)))
+        return Table("ranking", _("Ranking"), columns, rows, caption)
+
+    def _matrix_table(self) -> Table:
+        ranks = range(1, len(self.labels) + 1)
+        unit = PERCENT if len(ranks) < 7 else WHOLE_PERCENT
+        columns = [Column("rank"), Column("strategy"), Column(None, _("Strategy"))]
+        columns += [Column(f"against_{rank}", str(rank), unit) for rank in ranks]
+        rows = [(*names, *row) for names, row in zip(self._ranked_names, self._matrix, strict=True)]
+        title, fits = _("Who beats whom"), len(ranks) <= MOST_IN_A_TERMINAL
+        return Table("matrix", title, columns, rows, self._matrix_caption(), fits, in_report=False)
+
     @property
-    def _ranked_names(self) -> list[str]:
-        return [self.standings.names[one] for one in self.standings.order]
+    def _ranked_names(self) -> list[tuple[int, str, str]]:
+        """Each strategy's rank, its label, and the two together."""
+        labels = [self.labels[one] for one in self.standings.order]
+        return [(rank, label, f"{rank}. {label}") for rank, label in enumerate(labels, 1)]
+
+    @property
+    def _matrix(self) -> list[list[float | None]]:
+        """Each strategy's win rate against each other, in the order of the ranking."""
+        order, matchup = self.standings.order, self.standings.matchup
+        return [[None if a == b else matchup(a, b).value for b in order] for a in order]
+
+    def _matrix_caption(self) -> str:
+        pairs = itertools.permutations(self.standings.order, 2)
+        return sentences(
+            _("Each row has a strategy's wins against the strategy of each rank."),
+            _("They are per seat, with half the seats each.") * (self.record.players > 2),
+            chance_doubt(*(self.standings.matchup(*pair) for pair in pairs)),
+        )
 
     def _draw_ranking(self) -> "Figure":
-        from vandsim.reports.charts.forest import Panel, forest_plot
+        from vandsim.reports.charts.rows import Panel, forest_plot
 
         rates = [self.standings.win_rate(one) for one in self.standings.order]
-        label = f"Games won{' per seat' * (self.record.players > 2)} (%)"
-        panel = Panel(label, PERCENT, rates, 1 / self.record.players, "fair share")
-        names = self._ranked_names
-        return forest_plot(names, panel, colours=[self.colour(name) for name in names])
+        label = _("Games won per seat") if self.record.players > 2 else _("Games won")
+        panel = Panel(label, PERCENT, rates, 1 / self.record.players, _("a fair share"))
+        names = [self.labels[one] for one in self.standings.order]
+        return forest_plot(names, panel, colours=list(map(self.colour, names)))
 
     def _draw_matchups(self) -> "Figure":
-        from vandsim.reports.charts.heat_map import heat_map
+        from vandsim.reports.charts.rows import heat_map
 
-        ranked = dict(enumerate(self._ranked_names, 1))
-        return heat_map(
-            [f"{rank}. {name}" for rank, name in ranked.items()],
-            [str(rank) for rank in ranked],
-            matrix(self.standings),
-            PERCENT,
-            row_label="Games won by",
-            column_label="Against the strategy of this rank",
-            centre=1 / self.record.players,
-        )
-
-
-CLEAR = {"ahead": "yes", "tied": "no", "withheld": "no verdict"}
-WHOLE_PERCENT = Unit(100, "%", decimals=0)
-MOST_IN_A_TERMINAL = 10
-
-
-def ranking_table(standings: Standings) -> Table:
-    columns = [
-        Column("rank", "Rank", COUNT),
-        Column("strategy", "Strategy"),
-        Column("win_rate", "Wins", PERCENT),
-        Column("lead", "Lead on next (points)", POINTS),
-        Column("clear", "Clear"),
-        Column("unfinished", "Unfinished" if standings.unfinished else None, COUNT),
-    ]
-    leads = [standings.leads[pair] for pair in standings.neighbours]
-    gaps = [*((lead.size, CLEAR[lead.verdict]) for lead in leads), (None, None)]
-    rows = [
-        (rank, standings.names[one], standings.win_rate(one), *gap, standings.unfinished_of(one))
-        for rank, (one, gap) in enumerate(zip(standings.order, gaps, strict=True), 1)
-    ]
-    seats = standings.schedule.seats
-    caption = (
-        f"In brackets are 95% intervals. Wins are{' per seat,' * (seats > 2)} against all the "
-        f"others, and a fair share is {PERCENT(1 / seats)}. A lead is clear if it stands after "
-        "allowing for the number of comparisons."
-    )
-    return Table("ranking", "Ranking", columns, rows, caption)
-
-
-def matrix(standings: Standings) -> list[list[float | None]]:
-    """Each strategy's win rate against each other, in the order of the ranking."""
-    return [
-        [None if one == other else standings.matchup(one, other).value for other in standings.order]
-        for one in standings.order
-    ]
-
-
-def matrix_table(standings: Standings) -> Table:
-    ranks = range(1, len(standings.names) + 1)
-    unit = PERCENT if len(ranks) < 7 else WHOLE_PERCENT
-    columns = [Column("rank", "Rank", COUNT), Column("strategy", "Strategy")]
-    columns += [Column(f"against_{rank}", f"v {rank}", unit) for rank in ranks]
-    rows = [
-        (rank, standings.names[one], *rates)
-        for rank, one, rates in zip(ranks, standings.order, matrix(standings), strict=True)
-    ]
-    caption = f"The row's wins against the strategy of each rank. {matchup_caption(standings)}"
-    fits = len(ranks) <= MOST_IN_A_TERMINAL
-    return Table("matrix", "Matchups", columns, rows, caption, in_terminal=fits, in_report=False)
-
-
-def matchup_caption(standings: Standings) -> str:
-    pairs = itertools.permutations(standings.order, 2)
-    margin = NUMBER(100 * max(standings.matchup(*pair).margin for pair in pairs), 2)
-    each = "They are per seat, with half the seats each. " * (standings.schedule.seats > 2)
-    return f"{each}The widest 95% interval is ±{margin} points."
-
-
-def matchups_table(standings: Standings) -> Table:
-    columns = [
-        Column("strategy", "Strategy"),
-        Column("opponent", "Against"),
-        Column("win_rate", "Wins", PERCENT),
-        Column("games", "Games", COUNT),
-        Column("unfinished", "Unfinished", COUNT),
-    ]
-    rows = [
-        (
-            *(standings.names[one] for one in pair),
-            standings.matchup(*pair),
-            standings.pair_games,
-            standings.unfinished_between(*pair),
-        )
-        for pair in itertools.permutations(standings.order, 2)
-    ]
-    return Table("matchups", "Every matchup", columns, rows, in_terminal=False, in_report=False)
+        names = [each[2] for each in self._ranked_names]
+        ranks = [str(each[0]) for each in self._ranked_names]
+        label = _("Games won against each rank, in %")
+        return heat_map(names, ranks, self._matrix, label, centre=1 / self.record.players)

@@ -1,25 +1,36 @@
 """What `vandsim.tune` returns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import Chart
+from vandsim.reports.notable import unfinished_warnings
 from vandsim.reports.result import PlayedMatch, Result
 from vandsim.reports.statistics import intervals
 from vandsim.reports.statistics.intervals import Difference, Estimate, Sample
-from vandsim.reports.statistics.tally import TOO_MANY_UNFINISHED
-from vandsim.reports.tables import Column, Table
-from vandsim.reports.wording import COUNT, NUMBER, PERCENT, POINTS, printable, small_share
+from vandsim.reports.tables import Column, Table, data_table
+from vandsim.reports.wording import (
+    COUNT,
+    IN_100,
+    LINES,
+    MARGINS,
+    PERCENT,
+    chance_doubt,
+    games_text,
+    printable,
+    sentences,
+)
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.players.parameters import Parameter
+from vandsim.sim.players.saved import portable_label
 from vandsim.sim.players.tuned import Tuned, paths_in, seen_from, tuned_text
 from vandsim.sim.studies.tune.study import fields
-from vandsim.sim.text.spelling import counted, listed
+from vandsim.sim.text.language import _, listed, ngettext
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,19 +64,17 @@ class Confirmation:
         return self.gain.low > self._windfall(START)
 
     def verdict(self, name: str) -> str:
-        gain = self.gain
-        figures = (
-            f"on fresh deals {name} wins {PERCENT.value(self.win_rate(TUNED))} of games tuned and "
-            f"{PERCENT.value(self.win_rate(START))} as it was, a change of {POINTS(gain)} points"
-        )
         if self.is_confirmed:
-            return f"Tuning helped: {figures}."
-        if gain.high + self._windfall(TUNED) < 0:
-            return f"Tuning made it worse: {figures}. Keep the starting parameters."
-        if gain.covers(0):
-            return f"No gain was confirmed: {figures}. Keep the start, or tune with more games."
-        share = small_share(self.unfinished / self.games)
-        return f"No verdict: {figures}, but the unfinished games ({share}) could overturn that."
+            opening = _("Tuning helped.")
+        elif self.gain.high + self._windfall(TUNED) < 0:
+            opening = _("Tuning made it worse, so keep the starting parameters.")
+        elif self.gain.covers(0):
+            opening = _("No gain was confirmed, so keep the start, or tune with more games.")
+        else:
+            opening = _("No verdict: the unfinished games could overturn it.")
+        tuned, start = PERCENT.apart(self.win_rate(TUNED).value, self.win_rate(START).value)
+        text = _("On fresh deals, {name} wins {tuned} of games tuned and {start} as it was.")
+        return sentences(opening, text.format(name=name, tuned=tuned, start=start))
 
     def _windfall(self, who: int) -> float:
         sample = self._sample("unfinished", who, 1)
@@ -109,16 +118,22 @@ class TuningResult(Result, kind="tune"):
     def plot_gain(self) -> "Figure":
         return self.plot("gain")
 
-    @property
-    def headline(self) -> str:
+    def describe_headline(self) -> str:
         if self._confirmation:
             return self._confirmation.verdict(self._name)
-        done = counted(len(self._centres), "generation")
-        return f"Stopped after {done}. These parameters for {self._name} are not confirmed."
+        return ngettext(
+            "Stopped after {number} generation. These parameters for {name} are not confirmed.",
+            "Stopped after {number} generations. These parameters for {name} are not confirmed.",
+            len(self._centres),
+        ).format(number=len(self._centres), name=self._name)
 
-    @property
-    def setting(self) -> str:
-        return f"{super().setting}: {counted(self.games, 'game')} against {listed(self._opponents)}"
+    def describe_doubt(self) -> str:
+        text = _("It was tuned against {opponents}, and may do worse against others.")
+        chance = chance_doubt(self.gain) if self.gain else ""
+        return sentences(chance, text.format(opponents=listed(self._opponents)))
+
+    def describe_setting(self) -> list[str]:
+        return [*super().describe_setting(), games_text(self.games)]
 
     def describe_json(self) -> dict[str, Any]:
         described = {
@@ -144,20 +159,18 @@ class TuningResult(Result, kind="tune"):
 
     def describe_warnings(self) -> list[str]:
         check = self._confirmation
-        if not check or check.unfinished <= TOO_MANY_UNFINISHED * check.games:
-            return []
-        share = small_share(check.unfinished / check.games)
-        return [f"{share} of the confirming games were stopped unfinished. Nobody wins those."]
+        return unfinished_warnings(check.unfinished / check.games, self.rules) if check else []
 
     def describe_tables(self) -> list[Table]:
         confirmation = [self._confirmation_table(self._confirmation)] if self._confirmation else []
         return [*confirmation, self._parameters_table(), self._progress_table()]
 
     def describe_charts(self) -> list[Chart]:
-        caption = "The centre of each generation, on that generation's deals, with 95% intervals."
-        progress = Chart("progress", "Progress of the search", self._draw_progress, caption)
-        caption = "On deals that the search never saw. The line is a 95% interval."
-        gain = Chart("gain", "The gain on fresh deals", self._draw_gain, caption)
+        caption = _(
+            "The centre of each generation, on that generation's deals, with 95% intervals."
+        )
+        progress = Chart("progress", _("Progress of the search"), self._draw_progress, caption)
+        gain = Chart("gain", _("The gain on fresh deals"), self._draw_gain, _(LINES))
         return [gain, progress] if self._confirmation else [progress]
 
     def describe_files(self) -> Mapping[str, bytes | str]:
@@ -165,13 +178,13 @@ class TuningResult(Result, kind="tune"):
             return {}
         return {TUNED_FILE: tuned_file(self, self.folder)}
 
-    def describe_commands(self) -> dict[str, list[str]]:
-        if self.partial or not self.folder or not self.record.findings["strategy"]:
+    def describe_commands(self, folder: Path) -> dict[str, Sequence[object]]:
+        if self.partial or not self.record.findings["strategy"]:
             return {}
-        seats = self.record.players
-        others = [self._opponents[index] for index in fields(len(self._opponents), seats)[0]]
-        words = [self.record.game, str(self.folder / TUNED_FILE), *others, *rule_flags(self.rules)]
-        return {"To play the tuned strategy": ["vandsim", "simulate", *words]}
+        opponents = [portable_label(each) for each in self.record.strategies[1:]]
+        others = [opponents[index] for index in fields(len(opponents), self.record.players)[0]]
+        words = [self.record.game, folder / TUNED_FILE, *others, *rule_flags(self.rules)]
+        return {_("To play the tuned strategy"): ["vandsim", "simulate", *words]}
 
     def describe_matches(self) -> dict[str, PlayedMatch]:
         """The tables of the confirmation."""
@@ -188,11 +201,11 @@ class TuningResult(Result, kind="tune"):
 
     @property
     def _name(self) -> str:
-        return str(self.record.strategies[0]["label"])
+        return self.labels[0]
 
     @property
     def _opponents(self) -> list[str]:
-        return [each["label"] for each in self.record.strategies[1:]]
+        return self.labels[1:]
 
     @property
     def _start(self) -> dict[str, Parameter]:
@@ -223,46 +236,40 @@ class TuningResult(Result, kind="tune"):
 
     def _confirmation_table(self, check: Confirmation) -> Table:
         columns = [
-            Column("parameters", "Parameters"),
-            Column("win_rate", "Wins", PERCENT),
-            Column("gain", "Gain (points)", POINTS),
-            Column("unfinished", "Unfinished games", COUNT),
+            Column("parameters", _("Parameters")),
+            Column("win_rate", _("Wins"), PERCENT),
+            Column("gain", _("Gain in 100 games"), IN_100),
+            Column("unfinished", _("Unfinished games"), COUNT),
         ]
         unfinished = check.counts.sums["unfinished"]
         rows = [
-            ("starting", check.win_rate(START), None, unfinished[START]),
-            ("tuned", check.win_rate(TUNED), check.gain, unfinished[TUNED]),
+            (_("starting"), check.win_rate(START), None, unfinished[START]),
+            (_("tuned"), check.win_rate(TUNED), check.gain, unfinished[TUNED]),
         ]
-        caption = (
-            f"{counted(check.games // 2, 'game')} each, on the same deals. In brackets are 95% "
-            f"intervals. A fair share is {PERCENT(1 / self.record.players)}."
-        )
-        return Table("confirmation", "On fresh deals", columns, rows, caption)
+        text = _("Each played the same {games} games. A fair share is {share}.")
+        sizes = text.format(games=COUNT(check.games // 2), share=PERCENT(1 / self.record.players))
+        caption = sentences(_(MARGINS), sizes)
+        return Table("confirmation", _("On fresh deals"), columns, rows, caption)
 
     def _parameters_table(self) -> Table:
         columns = [
-            Column("parameter", "Parameter"),
-            Column("start", "Start"),
-            Column("tuned", "Tuned"),
+            Column("parameter", _("Parameter")),
+            Column("start", _("Start")),
+            Column("tuned", _("Tuned")),
         ]
         rows = [(name, self._start[name], value) for name, value in self._found.items()]
-        caption = "A parameter that makes little difference may end up anywhere."
-        return Table("parameters", "Parameters", columns, rows, caption)
+        caption = _("A parameter that makes little difference may end up anywhere.")
+        return Table("parameters", _("Parameters"), columns, rows, caption)
 
     def _progress_table(self) -> Table:
-        columns = [
-            Column("generation", "Generation", COUNT),
-            Column("games", "Games a candidate", COUNT),
-            Column("win_rate", "Wins", PERCENT),
-            *(Column(f"parameter_{name}", None, NUMBER) for name in self._found),
-        ]
+        keys = ["generation", "games", "win_rate", *(f"parameter_{name}" for name in self._found)]
         rows = [
             (number, wins.deals * self._games_per_deal, intervals.rate(wins), *centre.values())
             for number, (wins, centre) in enumerate(
                 zip(self._samples, self._centres, strict=True), 1
             )
         ]
-        return Table("progress", "Progress", columns, rows, in_terminal=False, in_report=False)
+        return data_table("progress", keys, rows)
 
     def _draw_progress(self) -> "Figure":
         from vandsim.reports.charts.progress import progress_plot
@@ -272,11 +279,11 @@ class TuningResult(Result, kind="tune"):
         return progress_plot(rates, start, self.colour(self._name))
 
     def _draw_gain(self) -> "Figure":
-        from vandsim.reports.charts.forest import Panel, forest_plot
+        from vandsim.reports.charts.rows import Panel, forest_plot
 
-        label = "Change in games won (percentage points)"
-        panel = Panel(label, POINTS, [self.gain], 0, "as it was", [not self.confirmed])
-        return forest_plot(["Tuned"], panel, colours=[self.colour(self._name)])
+        label, hollow = _("More wins in 100 games"), [not self.confirmed]
+        panel = Panel(label, IN_100, [self.gain], 0, _("as it was"), hollow)
+        return forest_plot([_("Tuned")], panel, colours=[self.colour(self._name)])
 
 
 START, TUNED = 0, 1

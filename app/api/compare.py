@@ -9,7 +9,7 @@ from vandsim.api._inputs import Amount, read_rules, read_size, warn_of, with_cod
 from vandsim.api._keywords import StudyKeywords, takes
 from vandsim.api._run import perform, read_settings
 from vandsim.api.lineup import StrategyLike, line_up
-from vandsim.reports.compare.result import BASE, ComparisonResult
+from vandsim.reports.compare import BASE, ComparisonResult
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.naming import preset_of, rule_flags
 from vandsim.sim.options.rulebook import RuleSet, RulesLike

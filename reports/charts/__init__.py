@@ -1,7 +1,10 @@
-"""Charts in one style. Only this file is free of matplotlib: import the others where they draw."""
+"""Charts in one style, made for a phone.
+
+Only this file is free of matplotlib: import the others where they draw.
+"""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -15,6 +18,11 @@ PALETTE = (
 """Six of Okabe and Ito's colours, then darker ones, which colour-blind readers can tell apart."""
 NEUTRAL = "#52606D"
 """For what belongs to no one strategy."""
+
+Face = tuple[int, int | None]
+"""A card's rank, and its suit unless that does not matter."""
+Phrase = Sequence[str | Face]
+"""Words and cards in a row: `["lay", (8, HEARTS), "and call spades"]`."""
 
 
 def colour(index: int) -> str:

@@ -8,10 +8,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from vandsim.reports.charts import NEUTRAL, style
+from vandsim.reports.charts.rows import Rows
 from vandsim.reports.statistics.intervals import quantile
-from vandsim.reports.wording import COUNT, PERCENT, small_share
+from vandsim.reports.wording import COUNT, PERCENT
+from vandsim.sim.text.language import _
 
-MOST_BINS, MOST_OVERLAID, PERCENT_SHOWN = 70, 4, 99
+MOST_BINS, MOST_OVERLAID, PERCENT_SHOWN = 50, 4, 99
+ROW_HEIGHT = 0.35
 DASHES = ("-", "--", "-.", ":")
 
 
@@ -21,25 +24,21 @@ class Series(NamedTuple):
     colour: str = NEUTRAL
 
 
-def distribution_plot(series: Sequence[Series], axis_label: str, things: str = "games") -> Figure:
+def distribution_plot(series: Sequence[Series], axis_label: str) -> Figure:
     """Each series as shares of its own total. At least one must have something in it."""
     series = [each for each in series if any(each.histogram.values())]
     starts = _bin_starts(series)
     shares = [_binned(each.histogram, starts) for each in series]
     edges = [start - 0.5 for start in (*starts, starts[-1] + starts.step)]
-    share_label = f"Share of {things}" + (f", in bins of {starts.step}" if starts.step > 1 else "")
-    if len(series) <= MOST_OVERLAID:
-        figure, axes = _overlaid(series, shares, edges)
-        axes.set_ylabel(share_label)
-    else:
-        figure, axes = _stacked(series, shares, edges)
-        axes.set_title(f"{share_label}; the tallest is {PERCENT(max(map(max, shares)))}")
-    if (beyond := 1 - min(map(math.fsum, shares))) > 1e-12:
-        most = "up to " if len(series) > 1 else ""
-        axis_label += f"\n({most}{small_share(beyond)} lie further right)"
-    axes.set_xlabel(axis_label)
+    figure, axes = (_overlaid if len(series) <= MOST_OVERLAID else _stacked)(series, shares, edges)
+    title = _("How often, in steps of {step}") if starts.step > 1 else _("How often")
+    axes.set_title(title.format(step=COUNT(starts.step)))
+    lines = [axis_label]
+    if (beyond := 1 - min(map(math.fsum, shares))) > 1e-6:
+        lines.append(_("Up to {share} lie further right").format(share=PERCENT.size(beyond)))
+    axes.set_xlabel("\n".join(style.fitted(line, style.ROOM - 0.5) for line in lines))
     axes.set_xlim(edges[0], edges[-1])
-    style.number_ticks(axes.xaxis, COUNT, most=7, whole=True)
+    style.number_ticks(axes.xaxis, COUNT, whole=True)
     return figure
 
 
@@ -63,16 +62,16 @@ def _overlaid(
     series: Sequence[Series], shares: list[list[float]], edges: list[float]
 ) -> tuple[Figure, Axes]:
     # A legend drops labels that start with an underscore.
-    names = [f" {style.fitted(each.label, 2.4)}" for each in series]
-    legend_rows = math.ceil(len(series) / 2) if len(series) > 1 else 0
-    figure = style.new_figure(3.1 + legend_rows * (style.LINE * style.line_count(names) + 0.1))
+    names = [f" {style.fitted(each.label, style.ROOM - 0.6)}" for each in series]
+    legend = sum(style.LINE * style.line_count([name]) + 0.06 for name in names)
+    figure = style.new_figure(2.6 + (legend if len(series) > 1 else 0))
     axes = figure.subplots()
     outlines = []
     for each, heights, dashes in zip(series, shares, DASHES, strict=False):
         axes.stairs(heights, edges, fill=True, color=each.colour, alpha=0.3 / len(series))
         outlines.append(axes.stairs(heights, edges, color=each.colour, lw=1.6, linestyle=dashes))
-    if legend_rows:
-        figure.legend(outlines, names, loc="outside lower center", ncols=2)
+    if len(series) > 1:
+        figure.legend(outlines, names, loc="outside lower left")
     style.number_ticks(axes.yaxis, PERCENT)
     axes.grid(axis="y")
     return figure, axes
@@ -81,16 +80,14 @@ def _overlaid(
 def _stacked(
     series: Sequence[Series], shares: list[list[float]], edges: list[float]
 ) -> tuple[Figure, Axes]:
-    names = [style.fitted(each.label) for each in series]
-    row_height = max(style.LINE * style.line_count(names) + 0.1, 0.42)
-    figure = style.new_figure(1.2 + row_height * len(series))
+    rows = Rows([each.label for each in series], ROW_HEIGHT)
+    figure = style.new_figure(1.1 + rows.height)
     axes = figure.subplots()
     tallest = max(map(max, shares))
-    for row, (each, heights) in enumerate(zip(series, shares, strict=True)):
-        floor = row + 0.45
-        tops = [floor - 0.9 * height / tallest for height in heights]
+    for centre, each, heights in zip(rows.centres, series, shares, strict=True):
+        floor = centre + ROW_HEIGHT / 2
+        tops = [floor - ROW_HEIGHT * height / tallest for height in heights]
         axes.stairs(tops, edges, baseline=floor, fill=True, color=each.colour, alpha=0.85)
         axes.axhline(floor, color=style.GRID, linewidth=0.8, zorder=0)
-    style.label_rows(axes, names)
-    axes.grid(axis="x")
+    rows.write_names(axes)
     return figure, axes

@@ -1,66 +1,57 @@
 """What `vandsim.compare` returns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from vandsim.reports.charts import Chart
-from vandsim.reports.compare import tables
-from vandsim.reports.compare.tables import Variant
-from vandsim.reports.compare.verdicts import Status, judge
-from vandsim.reports.notable import notable_replays, unfinished_warnings
+from vandsim.reports.charts import NEUTRAL, Chart, colour
+from vandsim.reports.compare.tables import FEW, comparison_tables
+from vandsim.reports.compare.variants import BASE, Variants
+from vandsim.reports.compare.verdicts import Status, Topic
+from vandsim.reports.notable import GameAt, notable_among, unfinished_warnings_among
+from vandsim.reports.report import Sheet
 from vandsim.reports.result import PlayedMatch, Result
+from vandsim.reports.simulate import seating
 from vandsim.reports.statistics.pairing import Pairing
-from vandsim.reports.statistics.tally import Tally
 from vandsim.reports.tables import Table
+from vandsim.reports.wording import (
+    COUNT,
+    IN_100,
+    LINES,
+    MARGINS,
+    PERCENT_CHANGE,
+    Unit,
+    score_name,
+    sentences,
+)
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.text.spelling import counted, listed
+from vandsim.sim.text.language import _
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-BASE = "base"
-FEW = 3
-"""So many variants can be shown in full, and laid over the base in one chart."""
-MOST_CHARTED = 60
+MOST_CHARTED = 12
 
 
 class ComparisonResult(Result, kind="compare"):
     """What some variants of the rules do to the game, each against the same base."""
 
     @cached_property
-    def variants(self) -> list[Variant]:
-        """In the order given or, for `each_rule`, by effect. The base is not among them."""
-        record, labels = self.record, [each["label"] for each in self.record.strategies]
-        given, counts = record.settings["variants"], record.counts["games"]
-        tallies = [
-            Tally(counts.part(str(table)), labels, record.settings["fixed_seats"])
-            for table in range(1 + max(each["table"] for each in given))
-        ]
-        verdicts = judge([Pairing(tallies[0], tallies[each["table"]]) for each in given])
-        resolve = partial(self.game.rulebook.resolve, players=record.players)
-        variants = [
-            Variant(each["name"], resolve(each["rules"]), verdict)
-            for each, verdict in zip(given, verdicts, strict=True)
-        ]
-        return _by_effect(variants) if record.settings["each_rule"] else variants
-
-    @cached_property
-    def tallies(self) -> dict[str, Tally]:
-        """By name, the base first."""
-        base = self.variants[0].pairing.base
-        return {BASE: base} | {each.name: each.pairing.variant for each in self.variants}
+    def variants(self) -> Variants:
+        record = self.record
+        return Variants.judged(self.rules, record.settings, record.counts["games"], self.labels)
 
     @property
     def games(self) -> int:
         """Under each set of rules."""
-        return self.tallies[BASE].games
+        return self.variants.tallies[BASE].games
 
     @property
     def verdicts(self) -> dict[str, str]:
         """What each variant does, in words, by its name."""
-        return {each.name: each.verdict.text for each in self.variants}
+        with self.in_its_language():
+            return self.variants.verdicts()
 
     @property
     def summary(self) -> "pd.DataFrame":
@@ -81,53 +72,40 @@ class ComparisonResult(Result, kind="compare"):
     def plot_scores(self) -> "Figure":
         return self.plot("scores")
 
-    @property
-    def headline(self) -> str:
-        first, *others = _by_effect(self.variants)
-        if not others:
-            return f"{first.name}: {first.verdict.text}"
-        tried = len(self.variants)
-        if not (found := sum(bool(each.verdict.effect) for each in self.variants)):
-            withheld = any(each.verdict.having(Status.WITHHELD) for each in self.variants)
-            doubt = ", but unfinished games leave that in doubt" * withheld
-            topics = first.verdict.topics
-            return f"None of the {tried} variants makes a detectable change in {topics}{doubt}."
-        largest = max(first.verdict.having(Status.DETECTED), key=lambda finding: finding.size)
-        some = f"{found} of {tried}" if found < tried else "Both" if tried == 2 else f"All {tried}"
-        return (
-            f"{some} variants clearly change{'s' * (found == 1)} the game. "
-            f"With {first.name}, which does most, {largest.clause}."
-        )
+    def describe_headline(self) -> str:
+        return self.variants.headline()
 
-    @property
-    def setting(self) -> str:
-        base = self.tallies[BASE]
-        names = dict.fromkeys(base.strategies)
-        who = listed(names, "against") if len(names) <= 2 else f"{len(names)} strategies"
-        seats = "fixed seats" if base.fixed_seats else "seats rotated"
-        size = f"{counted(self.games, 'game')} under each set of rules"
-        return f"{super().setting} as the base, {who}: {size}, {seats}"
+    def describe_doubt(self) -> str:
+        return self.variants.doubt()
+
+    def describe_answers(self) -> dict[str, str]:
+        titles, verdicts = self.variants.titles(), self.variants.verdicts()
+        return {titles[name]: text for name, text in verdicts.items()} if len(verdicts) > 1 else {}
+
+    def describe_setting(self) -> list[str]:
+        game, players, rules = super().describe_setting()
+        base = _("base: {rules}").format(rules=rules)
+        size = _("{games} games under each set of rules").format(games=COUNT(self.games))
+        return [game, players, base, size, seating(self.variants.tallies[BASE])]
 
     def describe_json(self) -> dict[str, Any]:
-        base = self.tallies[BASE]
-        entries = [self._entry(BASE, self.rules, Pairing(base, base))]
-        for name, rules, verdict in self.variants:
-            words = {"verdict": verdict.text, "games_to_settle": verdict.games_to_settle}
-            entries.append(
-                self._entry(name, rules, verdict.pairing) | words | {"effect": verdict.effect}
-            )
-        return {"variants": entries, "stronger": self.variants[0].pairing.stronger}
+        stronger = self.variants.listing[0].pairing.stronger
+        return {"variants": self._entries(self.variants), "stronger": stronger}
+
+    def _entries(self, variants: Variants) -> list[dict[str, Any]]:
+        base, texts = variants.tallies[BASE], variants.verdicts()
+        entries = [self._entry(BASE, variants.base, Pairing(base, base))]
+        for name, rules, verdict in variants.listing:
+            judged = {"games_to_settle": verdict.games_to_settle, "effect": verdict.effect}
+            entry = self._entry(name, rules, verdict.pairing)
+            entries.append(entry | {"verdict": texts[name]} | judged)
+        return entries
 
     def _entry(self, name: str, rules: RuleSet, pairing: Pairing) -> dict[str, Any]:
-        single = [
-            "mean_turns",
-            "relative_turns",
-            "median_turns",
-            "p95_turns",
-            "starter_edge",
-            "skill",
-        ]
-        differences: dict[str, Any] = {key: getattr(pairing, key).to_json() for key in single}
+        turns = ["mean_turns", "relative_turns", "median_turns", "p95_turns"]
+        differences: dict[str, Any] = {
+            key: getattr(pairing, key).to_json() for key in (*turns, "starter_edge", "skill")
+        }
         differences["unfinished_rate"] = pairing.unfinished.to_json()
         for event, change in zip(self.game.events, pairing.events, strict=True):
             differences[event] = change.to_json()
@@ -141,99 +119,102 @@ class ComparisonResult(Result, kind="compare"):
         return played | pairing.variant.to_json(self.game.events) | figures
 
     def describe_warnings(self) -> list[str]:
-        return unfinished_warnings(self.tallies)
+        titles, rules = self.variants.titles(), self.variants.rules
+        return unfinished_warnings_among(
+            {titles[name]: (rules[name], tally) for name, tally in self.variants.tallies.items()}
+        )
 
     def describe_tables(self) -> list[Table]:
-        few = len(self.variants) <= FEW
-        return [
-            tables.summary_table(self.variants, in_terminal=not few),
-            tables.rules_table(self.rules, self.variants),
-            *(
-                tables.variant_table(number, variant, self.game, in_terminal=few)
-                for number, variant in enumerate(self.variants, 1)
-            ),
-            tables.differences_table(self.variants, self.game),
-            tables.lengths_table(self.tallies),
-            tables.scores_table(self.tallies),
-        ]
+        return comparison_tables(self.variants)
 
     def describe_notes(self) -> list[str]:
-        terms = tables.TERMS
-        if stronger := self.variants[0].pairing.stronger:
-            terms += (
-                f" Skill is how far {stronger} gets from a fair share of the wins (0%) towards "
-                "all of them (100%)."
+        edge = _("An edge is how many more games in 100 are won than by the average seat.")
+        notes = [sentences(_(MARGINS), edge)]
+        if stronger := self.variants.listing[0].pairing.stronger:
+            text = _(
+                "Skill is how far the stronger player, {name}, gets from a fair share of the wins "
+                "(0%) towards all of them (100%)."
             )
-        paragraphs = [terms, *(f"{name}: {text}" for name, text in self.verdicts.items())]
-        return [line for paragraph in paragraphs for line in (paragraph, "")]
+            notes.append(text.format(name=stronger))
+        return notes
 
-    def describe_rules(self) -> dict[str, RuleSet]:
-        spelt_out = self.variants if len(self.variants) <= FEW else []
-        return {"The base rules": self.rules} | {
-            f"The rules of {each.name}": each.rules for each in spelt_out
-        }
+    def describe_sheets(self) -> list[Sheet]:
+        listing, titles = self.variants.listing, self.variants.titles()
+        changed = [Sheet(titles[each.name], each.rules, self.rules) for each in listing]
+        return [Sheet(titles[BASE], self.rules), *(changed if len(listing) <= FEW else [])]
 
     def describe_matches(self) -> dict[str, PlayedMatch]:
-        rules = {BASE: self.rules} | {each.name: each.rules for each in self.variants}
-        strategies, fixed_seats = self.record.strategies, self.tallies[BASE].fixed_seats
+        strategies, fixed_seats = self.record.strategies, self.record.settings["fixed_seats"]
         return {
-            name: PlayedMatch(each, strategies, self.seed, fixed_seats, self.games)
-            for name, each in rules.items()
+            name: PlayedMatch(rules, strategies, self.seed, fixed_seats, self.games)
+            for name, rules in self.variants.rules.items()
         }
 
-    def describe_commands(self) -> dict[str, list[str]]:
-        return notable_replays(self, self.tallies)
+    def describe_games(self) -> dict[str, GameAt]:
+        return notable_among(self.variants.tallies)
 
     def describe_charts(self) -> list[Chart]:
-        key = (
-            "Lines are 95% intervals; in a long run they are narrower than the dots. An open dot "
-            "is a change that gets no verdict, or that could be chance."
-        )
-        shown = "The base, and the variants that do most. " * (len(self.variants) > FEW)
-        if len(self.variants) > MOST_CHARTED:
-            key += f" The first {MOST_CHARTED} variants are shown."
-        leaders = self.variants if not shown else _by_effect(self.variants)[:FEW]
-        names = [BASE, *(each.name for each in leaders)]
+        def cut(most: int) -> str:
+            text = _("The {number} variants that do most are shown.").format(number=most)
+            return text * (len(self.variants.listing) > most)
+
+        hollow = _("An open dot is a change that gets no verdict, or that could be chance.")
+        key = sentences(_(LINES), hollow, cut(MOST_CHARTED))
+        names = [BASE, *(each.name for each in self.variants.by_effect[:FEW])]
         charts = [
-            Chart("differences", "What each variant changes", self._draw_differences, key),
+            Chart("differences", _("What each variant changes"), self._draw_differences, key),
             Chart(
-                "lengths",
-                "How long a game takes",
-                partial(self._draw_lengths, names),
-                f"{shown}Unfinished games too.",
+                "lengths", _("How long a game takes"), partial(self._draw_lengths, names), cut(FEW)
             ),
         ]
-        if any(self.tallies[name].unfinished < self.games for name in names):
+        if any(self.variants.tallies[name].unfinished < self.games for name in names):
+            caption = sentences(cut(FEW), _("Finished games only."))
             draw = partial(self._draw_scores, names)
-            charts.append(
-                Chart("scores", "Scores at the end", draw, f"{shown}Finished games only.")
-            )
+            charts.append(Chart("scores", _("Scores at the end"), draw, caption))
         return charts
 
     def _draw_differences(self) -> "Figure":
-        from vandsim.reports.compare.charts import differences
+        from vandsim.reports.charts.rows import Panel, forest_plot
 
-        return differences(self.variants[:MOST_CHARTED])
+        listing, titles = self.variants.listing, self.variants.titles()
+        shown = listing if len(listing) <= MOST_CHARTED else self.variants.by_effect[:MOST_CHARTED]
+
+        def panel(label: str, unit: Unit, figure: str, topic: Topic) -> Panel:
+            estimates = [getattr(each.pairing, figure).difference for each in shown]
+            hollow = [not each.verdict.having(Status.DETECTED, topic) for each in shown]
+            return Panel(label, unit, estimates, 0, hollow=hollow)
+
+        panels = [
+            panel(
+                _("Length: shorter or longer games"), PERCENT_CHANGE, "relative_turns", Topic.LENGTH
+            ),
+            panel(_("The starter's wins in 100 games"), IN_100, "starter_edge", Topic.STARTER),
+        ]
+        if shown[0].pairing.stronger:
+            panels.append(panel(_("Skill, on a scale from 0 to 100"), IN_100, "skill", Topic.SKILL))
+        labels = [titles[each.name] for each in shown]
+        return forest_plot(labels, *panels, colours=[colour(0)] * len(shown))
 
     def _draw_lengths(self, names: Sequence[str]) -> "Figure":
-        from vandsim.reports.compare.charts import distributions
-
-        lengths = {name: self.tallies[name].lengths for name in names}
-        return distributions(lengths, "Length (turns)", "games")
+        tallies = self.variants.tallies
+        return self._distributions({name: tallies[name].lengths for name in names}, _("Turns"))
 
     def _draw_scores(self, names: Sequence[str]) -> "Figure":
-        from vandsim.reports.compare.charts import distributions
-
-        everybody = range(self.record.players)
-        scores = {name: tables.pooled_scores(self.tallies[name], everybody) for name in names}
+        everybody, label = range(self.record.players), score_name(self.rules)
+        scores = {name: self.variants.tallies[name].scores(*everybody) for name in names}
         # The winners' zeros would dwarf the rest.
         above = {name: {s: n for s, n in each.items() if s} for name, each in scores.items()}
-        axis_label = f"Score ({self.game.score_unit})"
         if any(above.values()):
-            return distributions(above, axis_label, "scores above 0")
-        return distributions(scores, axis_label, "scores")
+            return self._distributions(above, _("{score}, if more than 0").format(score=label))
+        return self._distributions(scores, label)
 
+    def _distributions(self, histograms: Mapping[str, Mapping[int, int]], label: str) -> "Figure":
+        """The base comes first. A variant has the same colour in every such chart."""
+        from vandsim.reports.charts.distributions import Series, distribution_plot
 
-def _by_effect(variants: Sequence[Variant]) -> list[Variant]:
-    """Among those with no detected effect, the ones that changed no game come last."""
-    return sorted(variants, key=lambda each: (-each.verdict.effect, each.pairing.no_deal_differed))
+        titles = self.variants.titles()
+        series = [
+            Series(titles[name], histogram, colour(index - 1) if index else NEUTRAL)
+            for index, (name, histogram) in enumerate(histograms.items())
+        ]
+        return distribution_plot(series, label)

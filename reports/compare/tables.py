@@ -1,36 +1,31 @@
 """The tables of a comparison."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from vandsim.reports.compare.verdicts import LENGTH, SKILL, STARTER, Verdict
-from vandsim.reports.simulate import SHARES
-from vandsim.reports.statistics.pairing import Change, Pairing
-from vandsim.reports.statistics.tally import Tally
-from vandsim.reports.tables import Cell, Column, ShownColumn, Table
-from vandsim.reports.wording import CHANGE, COUNT, NOTHING, NUMBER, PERCENT, POINTS, Unit, printable
-from vandsim.sim.games.registry import Game
-from vandsim.sim.options.rulebook import RuleSet
-
-RELATIVE = Unit(100, "%", signed=True)
-PTS = Unit(100, " pt", signed=True)
-TOPICS = {"relative_turns": LENGTH, "starter_edge": STARTER, "skill": SKILL}
-VARIANT = Column("variant", "Variant")
-TERMS = (
-    "Brackets and ± give 95% intervals. A point (pt) is a percentage point. An edge is the wins "
-    "above the average seat's."
+from vandsim.reports.compare.variants import Variant, Variants
+from vandsim.reports.compare.verdicts import Status, Topic
+from vandsim.reports.statistics.pairing import Change
+from vandsim.reports.tables import Cell, Column, Table, cell, data_table
+from vandsim.reports.wording import (
+    CHANGE,
+    COUNT,
+    IN_100,
+    NUMBER,
+    PERCENT,
+    PERCENT_CHANGE,
+    SCORE,
+    Unit,
+    counted_name,
+    score_name,
+    sentences,
 )
+from vandsim.sim.games.registry import find_game
+from vandsim.sim.text.language import _
 
-
-class Variant(NamedTuple):
-    name: str
-    rules: RuleSet
-    verdict: Verdict
-
-    @property
-    def pairing(self) -> Pairing:
-        return self.verdict.pairing
+FEW = 3
+"""So many variants can be shown in full, and laid over the base in one chart."""
+WHOLE_CHANGE = Unit(signed=True, decimals=0)
 
 
 class Line(NamedTuple):
@@ -42,175 +37,141 @@ class Line(NamedTuple):
     unit: Unit
     change_unit: Unit
 
+    @property
+    def data(self) -> list[Any]:
+        return [self.key, self.change.before, self.change.after, self.change.difference]
 
-@dataclass(frozen=True)
-class MeasureTable(Table):
-    """A table in which each row has units of its own."""
-
-    lines: Sequence[Line] = ()
-
-    def shown(self) -> list[ShownColumn]:
-        cells = zip(*map(_shown_line, self.lines), strict=True)
-        columns = [column for column in self.columns if column.heading]
-        return [
-            ShownColumn(column.heading or "", bool(column.unit), list(each))
-            for column, each in zip(columns, cells, strict=True)
-        ]
+    @property
+    def cells(self) -> list[Cell]:
+        change, unit = self.change, self.change_unit
+        decimals = unit.decimals_for([change.difference]) if unit.decimals else 0
+        levels = [cell(self.unit, each, min(decimals, 2)) for each in (change.before, change.after)]
+        return [*levels, cell(unit, change.difference, decimals)]
 
 
-@dataclass(frozen=True)
-class BriefTable(Table):
-    """A table that gives intervals as ± a margin, so that each row fits on one line."""
-
-    verdicts: Sequence[Verdict] = ()
-    """One for each row."""
-
-    def shown(self) -> list[ShownColumn]:
-        return [
-            ShownColumn(
-                column.heading,
-                bool(column.unit),
-                [_brief(column, *each) for each in zip(values, self.verdicts, strict=True)],
-            )
-            for column, values in self._by_column(self.rows)
-            if column.heading
-        ]
-
-
-def _brief(column: Column, value: Any, verdict: Verdict) -> Cell:
-    if column.unit is None:
-        return Cell(printable(value))
-    if verdict.withholds(TOPICS[column.key]):
-        return Cell("withheld")
-    margin = max(value.high - value.value, value.value - value.low)
-    return Cell(column.unit.value(value, 2), f"±{Unit(100).bare(margin, 2)}")
-
-
-def _shown_line(line: Line) -> list[Cell]:
-    change, unit = line.change.difference, line.change_unit
-    decimals = min(unit.decimals_for([change]), 2) if unit.decimals else 0
-    levels = [
-        Cell(NOTHING if value is None else line.unit.value(value, decimals))
-        for value in (line.change.before, line.change.after)
+def comparison_tables(variants: Variants) -> list[Table]:
+    titles, few = variants.titles(), len(variants.listing) <= FEW
+    figures = {each.name: list(_lines(each)) for each in variants.listing}
+    differences = [[name, *line.data] for name, lines in figures.items() for line in lines]
+    lengths = [
+        [name, turns, games, games / tally.games]
+        for name, tally in variants.tallies.items()
+        for turns, games in sorted(tally.lengths.items())
     ]
-    if change is None:
-        return [Cell(printable(line.label)), *levels, Cell(NOTHING)]
-    decimals = unit.decimals_for([change]) if unit.decimals else 0
-    difference = Cell(unit.value(change, decimals), unit.interval(change, decimals))
-    return [Cell(printable(line.label)), *levels, difference]
+    scores = [
+        [name, strategy, score, games, games / (len(team) * (tally.games - tally.unfinished))]
+        for name, tally in variants.tallies.items()
+        for strategy, team in tally.teams.items()
+        for score, games in sorted(tally.scores(*team).items())
+    ]
+    return [
+        _summary_table(variants, in_terminal=not few),
+        *(
+            _variant_table(f"variant_{number}", titles[name], lines, in_terminal=few)
+            for number, (name, lines) in enumerate(figures.items(), 1)
+        ),
+        _rules_table(variants),
+        data_table(
+            "differences", ["variant", "measure", "base", "value", "difference"], differences
+        ),
+        data_table("lengths", ["variant", "turns", "games", "share"], lengths),
+        data_table("scores", ["variant", "strategy", "score", "games", "share"], scores),
+    ]
 
 
-def lines(pairing: Pairing, game: Game) -> Iterator[Line]:
-    whole, score = Unit(signed=True, decimals=0), Unit(decimals=2)
-    yield Line("mean_turns", "Mean turns", pairing.mean_turns, NUMBER, CHANGE)
-    yield Line("median_turns", "Median turns", pairing.median_turns, COUNT, whole)
-    yield Line("p95_turns", "95% end within", pairing.p95_turns, COUNT, whole)
-    yield Line("unfinished_rate", "Unfinished", pairing.unfinished, PERCENT, PTS)
-    yield Line("starter_edge", "Starter's edge", pairing.starter_edge, PTS, PTS)
+def _lines(variant: Variant) -> Iterator[Line]:
+    pairing = variant.pairing
+    yield Line("mean_turns", _("Mean turns"), pairing.mean_turns, NUMBER, CHANGE)
+    yield Line("median_turns", _("Median turns"), pairing.median_turns, COUNT, WHOLE_CHANGE)
+    yield Line("p95_turns", _("95% end within"), pairing.p95_turns, COUNT, WHOLE_CHANGE)
+    yield Line("unfinished_rate", _("Unfinished"), pairing.unfinished, PERCENT, IN_100)
+    yield Line("starter_edge", _("Starter's edge"), pairing.starter_edge, IN_100, IN_100)
     for seat, change in enumerate(pairing.seat_edges):
-        yield Line(f"seat_edge:{seat}", f"Seat {seat}'s edge", change, PTS, PTS)
+        label = _("Seat {seat}'s edge").format(seat=seat)
+        yield Line(f"seat_edge:{seat}", label, change, IN_100, IN_100)
     if pairing.stronger:
-        yield Line("skill", "Skill", pairing.skill, PERCENT, PTS)
+        yield Line("skill", _("Skill"), pairing.skill, PERCENT, IN_100)
         for name, change in pairing.strategy_win_rates.items():
-            yield Line(f"win_rate:{name}", f"Wins: {name}", change, PERCENT, PTS)
-    for name, team in pairing.teams.items():
-        label = f"{game.score_unit.capitalize()}: {name}"
-        yield Line(f"mean_score:{name}", label, pairing.mean_score(team), score, CHANGE)
-    for event, change in zip(game.events, pairing.events, strict=True):
-        yield Line(event, event.replace("_", "-").capitalize(), change, NUMBER, CHANGE)
+            label = _("Wins: {name}").format(name=name)
+            yield Line(f"win_rate:{name}", label, change, PERCENT, IN_100)
+    for name, team in pairing.base.teams.items():
+        label = f"{score_name(variant.rules)}: {name}"
+        yield Line(f"mean_score:{name}", label, pairing.mean_score(team), SCORE, CHANGE)
+    for event, change in zip(find_game(variant.rules.game).events, pairing.events, strict=True):
+        yield Line(event, counted_name(event), change, NUMBER, CHANGE)
 
 
-def _row(line: Line) -> list[Any]:
-    return [line.key, line.change.before, line.change.after, line.change.difference]
+def _variant_table(name: str, title: str, lines: list[Line], *, in_terminal: bool) -> Table:
+    """Each row has units of its own, so readers get ready cells."""
+    columns = [Column("label", _("Figure"))]
+    columns += [Column(key) for key in ("measure", "base", "value", "difference")]
+    columns += [Column(None, heading, NUMBER) for heading in (_("Base"), _("With it"), _("Change"))]
+    rows = [[line.label, *line.data, *line.cells] for line in lines]
+    return Table(name, title, columns, rows, in_terminal=in_terminal)
 
 
-def variant_table(number: int, variant: Variant, game: Game, *, in_terminal: bool) -> Table:
-    figures = list(lines(variant.pairing, game))
-    columns = [
-        Column("label", "Figure"),
-        Column("measure", None),
-        Column("base", "Base", NUMBER),
-        Column("value", "Variant", NUMBER),
-        Column("difference", "Difference", CHANGE),
+def _summary_table(variants: Variants, *, in_terminal: bool) -> Table:
+    first, titles, texts = variants.listing[0].pairing, variants.titles(), variants.verdicts()
+    keys = [
+        "variant",
+        "relative_turns",
+        "starter_edge",
+        "skill",
+        "unfinished_rate",
+        "effect",
+        "verdict",
     ]
-    rows = [[line.label, *_row(line)] for line in figures]
-    name, title = f"variant_{number}", variant.name
-    return MeasureTable(name, title, columns, rows, in_terminal=in_terminal, lines=figures)
-
-
-def differences_table(variants: Sequence[Variant], game: Game) -> Table:
-    columns = [VARIANT, Column("measure", None)]
-    columns += [Column(key, None, NUMBER) for key in ("base", "value", "difference")]
-    rows = [[each.name, *_row(line)] for each in variants for line in lines(each.pairing, game)]
-    return _data("differences", columns, rows)
-
-
-def summary_table(variants: Sequence[Variant], *, in_terminal: bool) -> Table:
-    first = variants[0].pairing
     columns = [
-        VARIANT,
-        Column("relative_turns", "Length", RELATIVE),
-        Column("starter_edge", "Starter's edge (points)", POINTS),
-        Column("skill", "Skill (points)" if first.stronger else None, POINTS),
-        Column("unfinished_rate", None, POINTS),
-        Column("effect", None, NUMBER),
-        Column("verdict", None),
+        *map(Column, keys),
+        Column(None, _("Variant")),
+        Column(None, _("Length"), PERCENT_CHANGE),
+        Column(None, _("Starter's edge"), IN_100),
+        Column(None, _("Skill") if first.stronger else None, IN_100),
     ]
     rows = []
-    for name, _, verdict in variants:
+    for name, verdict in ((each.name, each.verdict) for each in variants.listing):
         pairing = verdict.pairing
-        changes = pairing.relative_turns, pairing.starter_edge, pairing.skill, pairing.unfinished
-        rows.append([name, *(each.difference for each in changes), verdict.effect, verdict.text])
-    caption = (
-        f"Under the base rules a game takes {NUMBER(first.mean_turns.before or 0)} turns, and the "
-        f"starter's edge is {POINTS(first.starter_edge.before or 0)} points."
+        changes = {
+            Topic.LENGTH: pairing.relative_turns.difference,
+            Topic.STARTER: pairing.starter_edge.difference,
+            Topic.SKILL: pairing.skill.difference,
+        }
+        shown = [
+            Cell(_("untested") if verdict.is_untested else _("no verdict"))
+            if verdict.is_untested or verdict.having(Status.WITHHELD, topic)
+            else change
+            for topic, change in changes.items()
+        ]
+        data = [*changes.values(), pairing.unfinished.difference, verdict.effect, texts[name]]
+        rows.append([name, *data, titles[name], *shown])
+    base = _("Under the base rules a game takes {turns} turns, and the starter's edge is {edge}.")
+    caption = sentences(
+        base.format(
+            turns=NUMBER(first.mean_turns.before or 0), edge=IN_100(first.starter_edge.before or 0)
+        ),
+        _("Skill is {skill}.").format(skill=PERCENT(first.skill.before or 0))
+        * bool(first.stronger),
     )
-    if first.stronger:
-        caption += f" Skill is {PERCENT(first.skill.before or 0)}."
-    title, verdicts = "Changes from the base", [each.verdict for each in variants]
-    return BriefTable("summary", title, columns, rows, caption, in_terminal, verdicts=verdicts)
+    return Table("summary", _("Changes from the base"), columns, rows, caption, in_terminal)
 
 
-def rules_table(base: RuleSet, variants: Sequence[Variant]) -> Table:
-    columns = [VARIANT, Column("option", "Option"), Column("base", "Base")]
-    columns += [Column("value", "Changed to"), Column("rule", "The rule then")]
+def _rules_table(variants: Variants) -> Table:
+    base, titles = variants.base, variants.titles()
+    columns = [Column("variant"), Column(None, _("Variant")), Column("option", _("Option"))]
+    columns += [Column("base", _("Base")), Column("value", _("Changed to"))]
+    columns.append(Column("rule", _("The rule then")))
     rows = [
-        [name, option, base.text(option), rules.text(option), rules.sentence(option) or None]
-        for name, rules, _ in variants
+        [
+            name,
+            titles[name],
+            option,
+            base.text(option),
+            rules.text(option),
+            rules.sentence(option) or None,
+        ]
+        for name, rules in variants.rules.items()
         for option in rules.values
         if rules[option] != base[option]
     ]
-    title = "What the variants change"
+    title = _("What the variants change")
     return Table("rules", title, columns, rows, in_terminal=False, in_report=bool(rows))
-
-
-def lengths_table(tallies: dict[str, Tally]) -> Table:
-    rows = [
-        [name, turns, games, games / tally.games]
-        for name, tally in tallies.items()
-        for turns, games in sorted(tally.lengths.items())
-    ]
-    return _data("lengths", [VARIANT, Column("turns", None, COUNT), *SHARES], rows)
-
-
-def scores_table(tallies: dict[str, Tally]) -> Table:
-    rows = [
-        [name, strategy, score, games, games / (len(team) * (tally.games - tally.unfinished))]
-        for name, tally in tallies.items()
-        for strategy, team in Pairing(tally, tally).teams.items()
-        for score, games in sorted(pooled_scores(tally, team).items())
-    ]
-    columns = [VARIANT, Column("strategy", None), Column("score", None, COUNT), *SHARES]
-    return _data("scores", columns, rows)
-
-
-def pooled_scores(tally: Tally, players: Sequence[int]) -> dict[int, int]:
-    pooled: dict[int, int] = {}
-    for player in players:
-        for score, games in tally.scores(player).items():
-            pooled[score] = pooled.get(score, 0) + games
-    return pooled
-
-
-def _data(name: str, columns: Sequence[Column], rows: Sequence[Sequence[Any]]) -> Table:
-    return Table(name, name.capitalize(), columns, rows, in_terminal=False, in_report=False)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from vandsim.reports.options import Ranking
 from vandsim.reports.record import Record
 from vandsim.reports.statistics.intervals import Estimate
+from vandsim.reports.statistics.ranking import Ranking
 from vandsim.sim.games.vandtia.checks import ranks_with
 from vandsim.sim.games.vandtia.swaps import strength_order
 from vandsim.sim.options.rulebook import RuleSet

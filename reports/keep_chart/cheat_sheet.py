@@ -8,7 +8,7 @@ from matplotlib.patches import Rectangle
 from vandsim.reports.charts import colour, style
 from vandsim.reports.charts.cards import card_face
 from vandsim.reports.keep_chart.advice import Advice
-from vandsim.reports.wording import PERCENT, POINTS
+from vandsim.reports.wording import IN_100, PERCENT
 
 PAGE_WIDTH, PAGE_HEIGHT, MARGIN = 8.27, 11.69, 0.7
 """A4, in inches."""
@@ -23,21 +23,24 @@ HOW_TO_ADD = (
 def draw_points(axes: Axes, points: dict[int, float]) -> None:
     """A bar for each rank, with its card beneath it."""
     bars = axes.bar(range(len(points)), list(points.values()), 0.62, color=colour(0))
-    axes.bar_label(bars, [POINTS(value) for value in points.values()], padding=2, size=8.5)
+    axes.bar_label(bars, [IN_100(value) for value in points.values()], padding=3, rotation=90)
     for place, rank in enumerate(points):
         where = {"xycoords": ("data", "axes fraction"), "boxcoords": "offset points"}
         box = AnnotationBbox(card_face(rank), (place, 0), (0, -17), frameon=False, **where)  # type: ignore[arg-type]
         axes.add_artist(box)
     axes.set_xticks([])
     axes.use_sticky_edges = min(points.values()) >= 0
-    axes.margins(x=0.02, y=0.14)
+    axes.margins(x=0.02, y=0.25)
     axes.set_ylabel("Points face up")
-    style.number_ticks(axes.yaxis, POINTS)
+    style.number_ticks(axes.yaxis, IN_100)
 
 
 def points_chart(advice: Advice) -> Figure:
     figure = style.new_figure(3.0)
-    draw_points(figure.subplots(), advice.rank_points)
+    axes = figure.subplots()
+    draw_points(axes, advice.rank_points)
+    axes.yaxis.set_visible(False)
+    axes.spines["left"].set_visible(False)
     return figure
 
 
@@ -77,7 +80,7 @@ class _Page:
 
 def cheat_sheet(advice: Advice, setting: str, source: str) -> Figure:
     with style.styled():
-        page, gains = _Page(), {name: f"gain {POINTS(g)}" for name, g in advice.gains.items()}
+        page, gains = _Page(), {name: f"gain {IN_100(g)}" for name, g in advice.gains.items()}
         page.write("Which cards go face up?", size=21, weight="bold", color=FELT)
         page.write(setting, color=style.MUTED)
         page.heading("Rules of thumb", gains.get("The rules of thumb", ""))
@@ -88,7 +91,7 @@ def cheat_sheet(advice: Advice, setting: str, source: str) -> Figure:
         _write_sets(page, advice.set_points)
         page.heading("Or look the hand up", gains["The whole chart"])
         page.write("The page chart.html, saved with this sheet, has the answer for every hand.")
-        note = "Gains are percentage points over the usual tip, on fresh deals, with 95% intervals."
+        note = "Gains are games in 100 over the usual tip, on fresh deals, with 95% intervals."
         for line in (note, source):
             page.write(line, size=8, color=style.MUTED)
     return page.figure
@@ -102,7 +105,7 @@ def _write_rules(page: _Page, advice: Advice) -> None:
     for number, rule in enumerate(advice.rules_of_thumb, 1):
         top = page.down = page.down + 0.04
         page.put(f"{number}.", weight="bold", size=11)
-        figures = f"{POINTS(rule.gain)}\nin {PERCENT(rule.share, 0)} of deals"
+        figures = f"{IN_100(rule.gain)}\nin {PERCENT(rule.share, 0)} of deals"
         page.put(figures, ROOM, ha="right", size=9, color=style.MUTED)
         page.write(rule.text, size=11, across=0.3, room=ROOM - 2.3)
         page.down = max(page.down, top + 0.42)
@@ -110,6 +113,6 @@ def _write_rules(page: _Page, advice: Advice) -> None:
 
 def _write_sets(page: _Page, points: dict[str, float]) -> None:
     for place, (name, worth) in enumerate(points.items()):
-        text = f"{name}\n{POINTS(worth)}"
+        text = f"{name}\n{IN_100(worth)}"
         page.put(text, ROOM * (place + 0.5) / len(points), ha="center", size=9.5)
     page.down += 0.4

@@ -7,15 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from vandsim.reports.keep import spelt
-from vandsim.reports.options import HEADINGS, KEYS
+from vandsim.reports.race import HEADINGS, KEYS
 from vandsim.reports.record import Record
 from vandsim.reports.statistics import intervals
 from vandsim.reports.statistics.intervals import ZERO, Difference, Estimate, Sample
 from vandsim.reports.tables import Column
-from vandsim.reports.wording import COUNT, PERCENT, POINTS
+from vandsim.reports.wording import COUNT, IN_100, PERCENT
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.studies.keep_chart.hands import Hands
+
+VERBS = {"win": "win", "not-last": "avoid last place in"}
 
 
 class Entry(NamedTuple):
@@ -42,7 +44,7 @@ def columns(aim: str) -> Sequence[Column]:
         Column("face_up", "Face up"),
         Column("hand", "In hand"),
         Column("usual_tip", "Usual tip"),
-        Column("gain", "Gain (points)", POINTS),
+        Column("gain", "Gain in 100 games", IN_100),
         Column(KEYS[aim], HEADINGS[aim], PERCENT),
         Column("ties", None),
         Column("chance", None, PERCENT),

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from vandsim.reports.keep_chart.entries import Entry
-from vandsim.reports.options import VERBS
+from vandsim.reports.keep_chart.entries import VERBS, Entry
 from vandsim.reports.pages import render
-from vandsim.reports.wording import PERCENT, POINTS
+from vandsim.reports.wording import IN_100, PERCENT
 from vandsim.sim.games.vandtia.swaps import strength_order
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.studies.keep_chart.hands import supply
@@ -20,7 +19,7 @@ def look_up_page(entries: Sequence[Entry], rules: RuleSet, aim: str, setting: st
         return "".join(chr(ord("a") + order.index(rank)) for rank in ranks)
 
     def answer(entry: Entry) -> str:
-        gain = "" if entry.face_up == entry.tip else POINTS(entry.gain, 1)
+        gain = "" if entry.face_up == entry.tip else IN_100(entry.gain, 1)
         ties = " ".join(map(letters, entry.ties))
         return "|".join([letters(entry.face_up), PERCENT(entry.rate, 0), gain, ties])
 

@@ -1,20 +1,23 @@
 """What `vandsim.keep_chart` returns."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import Chart, picture
 from vandsim.reports.keep_chart.advice import Advice
-from vandsim.reports.keep_chart.entries import Entry, columns, entries
-from vandsim.reports.options import VERBS, who_plays
+from vandsim.reports.keep_chart.entries import VERBS, Entry, columns, entries
+from vandsim.reports.notable import unfinished_warnings
+from vandsim.reports.race import bots_doubt
 from vandsim.reports.result import Result
 from vandsim.reports.statistics.intervals import Estimate
 from vandsim.reports.tables import Column, Table
-from vandsim.reports.wording import PERCENT, POINTS, roughly
+from vandsim.reports.wording import IN_100, PERCENT, chance_doubt, roughly, sentences
 from vandsim.sim.games.vandtia import stored
 from vandsim.sim.options.naming import rule_flags
+from vandsim.sim.players.saved import portable_label
 from vandsim.sim.studies.keep_chart.hands import how_many
 from vandsim.sim.studies.keep_chart.study import CHART, TIP
 from vandsim.sim.text.cards import card_name
@@ -79,20 +82,23 @@ class KeepChartResult(Result, kind="keep-chart"):
         """The share of the deals in which the chart leaves the usual tip."""
         return sum(entry.chance for entry in self._entries if entry.face_up != entry.tip)
 
-    @property
-    def headline(self) -> str:
+    def describe_headline(self) -> str:
         if not self._has("trial"):
             return f"No swaps are chosen yet, after {roughly(self.games)} games."
         rate, hands = self._advice.trial.rate(CHART), how_many(self.rules)[0]
         return (
-            f"With this chart of {hands:,} hands you {VERBS[self._aim]} {PERCENT(rate)} of games, "
-            f"a gain of {POINTS(self.gain_over_tip)} points over the usual tip."
+            f"With this chart of {hands:,} hands you {VERBS[self._aim]} {PERCENT(rate.value)} of "
+            f"games, a gain of {IN_100(self.gain_over_tip.value)} games in 100 over the usual tip."
         )
 
-    @property
-    def setting(self) -> str:
-        aim = ", aiming not to come last" if self._aim != "win" else ""
-        return f"{super().setting}, {who_plays(self.record)}{aim}"
+    def describe_doubt(self) -> str:
+        chance = chance_doubt(self.gain_over_tip) if self._has("trial") else ""
+        return sentences(chance, bots_doubt(self.labels))
+
+    def describe_setting(self) -> list[str]:
+        players = f"{self.labels[0]} against {', '.join(dict.fromkeys(self.labels[1:]))}"
+        aim = ["aiming not to come last"] if self._aim != "win" else []
+        return [*super().describe_setting(), players, *aim]
 
     def describe_json(self) -> dict[str, Any]:
         hands, swaps = how_many(self.rules)
@@ -128,12 +134,14 @@ class KeepChartResult(Result, kind="keep-chart"):
             f"With under {roughly(enough)} games this chart is rough, and will often miss a "
             "hand's best swap."
         )
-        return [rough] * (self.games < enough and not self.partial) + self._advice.trial.warnings()
+        trial = self._advice.trial
+        unfinished = unfinished_warnings(trial.unfinished / trial.games, self.rules)
+        return [rough] * (self.games < enough and not self.partial) + unfinished
 
     def describe_tables(self) -> list[Table]:
         if not self._has("trial"):
             return []
-        advice, gain = self._advice, Column("gain", "Gain (points)", POINTS)
+        advice, gain = self._advice, Column("gain", "Gain in 100 games", IN_100)
         rules = [Column("rule", "Rule"), Column("share", "Deals changed", PERCENT), gain]
         ranks = [(f"{card_name(rank)} face up", x) for rank, x in advice.rank_points.items()]
         tables = [
@@ -150,7 +158,7 @@ class KeepChartResult(Result, kind="keep-chart"):
             Table(
                 "points",
                 "Points to add up",
-                [Column("cards", "Cards"), Column("worth", "Points", POINTS)],
+                [Column("cards", "Cards"), Column("worth", "Points", IN_100)],
                 [*ranks, *advice.set_points.items()],
                 WORTH,
                 in_terminal=False,
@@ -159,7 +167,7 @@ class KeepChartResult(Result, kind="keep-chart"):
         if self._has("hands"):
             worst = [self._entries[hand].row() for hand in self.record.findings["tip_worst"]]
             title = "Common hands that the usual tip gets wrong"
-            caption = "The fitted model picked these. `vandsim keep` measures one more closely."
+            caption = "The fitted model picked these. The keep command measures one more closely."
             examples = Table("tip_worst", title, columns(self._aim), worst, caption)
             tables += [examples, self._hands_table]
         return [table for table in tables if table.rows]
@@ -178,13 +186,13 @@ class KeepChartResult(Result, kind="keep-chart"):
             "those that chose the swaps."
         ]
 
-    def describe_commands(self) -> dict[str, list[str]]:
-        if self.folder is None or not self._has("hands"):
+    def describe_commands(self, folder: Path) -> dict[str, Sequence[object]]:
+        if not self._has("hands"):
             return {}
-        own, *others = (strategy["label"] for strategy in self.record.strategies)
+        own, *others = map(portable_label, self.record.strategies)
         if "swap=" in own:
             return {}
-        charted = f"{own}{',' if '=' in own else ':'}swap={self.folder}"
+        charted = f"{own}{',' if '=' in own else ':'}swap={folder}"
         words = [self.record.game, charted, *others, *rule_flags(self.rules)]
         return {"To play the chart": ["vandsim", "simulate", *words]}
 
@@ -195,10 +203,10 @@ class KeepChartResult(Result, kind="keep-chart"):
             return points_chart(self._advice)
 
         def draw_gains() -> "Figure":
-            from vandsim.reports.charts.forest import Panel, forest_plot
+            from vandsim.reports.charts.rows import Panel, forest_plot
 
-            gains, label = self._advice.gains, "Gain (percentage points)"
-            panel = Panel(label, POINTS, list(gains.values()), 0, "usual tip")
+            gains, label = self._advice.gains, "Gain in 100 games"
+            panel = Panel(label, IN_100, list(gains.values()), 0, "usual tip")
             return forest_plot(list(gains), panel)
 
         charts = [

@@ -10,7 +10,7 @@ from vandsim.reports.statistics import grouped
 from vandsim.reports.statistics.intervals import ZERO, Difference, Estimate, Sample, added_error
 from vandsim.reports.statistics.tally import Tally
 from vandsim.sim.engine.outcomes import SHARE
-from vandsim.sim.studies.compare import PAIRED, teams
+from vandsim.sim.studies.compare import PAIRED
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,6 @@ class Pairing:
         sums = self.variant.counts.sums
         alike = self.is_exact or not any(any(sums[f"change_in_{m}_squared"]) for m in PAIRED)
         return alike and self.base.mean_scores == self.variant.mean_scores
-
-    @cached_property
-    def teams(self) -> dict[str, list[int]]:
-        return teams(self.base.strategies)
 
     @cached_property
     def mean_turns(self) -> Change:
@@ -107,7 +103,7 @@ class Pairing:
         """By strategy, for one of its players."""
         return {
             name: self._wins("strategy_wins", index, len(team))
-            for index, (name, team) in enumerate(self.teams.items())
+            for index, (name, team) in enumerate(self.base.teams.items())
         }
 
     @cached_property
@@ -156,10 +152,6 @@ class Pairing:
     def _seats(self) -> int:
         return len(self.base.strategies)
 
-    @property
-    def _unfinished_shares(self) -> tuple[float, float]:
-        return self.base.unfinished / self.base.games, self.variant.unfinished / self.base.games
-
     def _quantile(self, percent: int) -> Change:
         old, new = (grouped.LengthQuantile(tally, percent) for tally in (self.base, self.variant))
         found = ZERO if self.is_exact else grouped.quantile_difference(old, new)
@@ -167,12 +159,13 @@ class Pairing:
 
     def _wins(self, measure: str, index: int, players: int) -> Change:
         change = self._mean(measure, index, SHARE * self.base.games_per_deal * players)
-        old, new = self._unfinished_shares
+        old, new = self.base.unfinished_share, self.variant.unfinished_share
         return replace(change, could_fall=old / players, could_rise=new / players)
 
     def _edge(self, measure: str, index: int) -> Change:
         change = self._mean(measure, index, SHARE * self.base.games_per_deal * self._seats)
-        (old, new), fair = self._unfinished_shares, self.base.fair_share
+        old, new = self.base.unfinished_share, self.variant.unfinished_share
+        fair = self.base.fair_share
         fall, rise = old * (1 - fair) + new * fair, new * (1 - fair) + old * fair
         return replace(change, could_fall=fall, could_rise=rise)
 

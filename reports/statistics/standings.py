@@ -7,11 +7,9 @@ from typing import Literal, NamedTuple
 
 from vandsim.reports.statistics import intervals
 from vandsim.reports.statistics.intervals import ALPHA, Difference, Estimate, Sample
-from vandsim.reports.wording import PERCENT, small_share
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.studies.tournament import Schedule
-from vandsim.sim.text.spelling import listed
 
 Verdict = Literal["ahead", "tied", "withheld"]
 
@@ -82,27 +80,9 @@ class Standings:
         sample = self._of_pair(measure, one, other, self.schedule.hands)
         return Difference(sample, step=1 / (len(self.names) - 1))
 
-    def headline(self) -> str:
-        if self.unfinished == self.games:
-            return "No verdict: not one game finished."
-        best, second, *_ = self.order
-        name, each = self.names[best], " per seat" if self.schedule.seats > 2 else ""
-        figures = (
-            f"wins {PERCENT(self.win_rate(best))} of its games{each}, against "
-            f"{PERCENT(self.win_rate(second))} for {self.names[second]}"
-        )
-        if tied := self._rivals(best, "tied"):
-            return f"No clear winner: {name} {figures}, and cannot be told from {listed(tied)}."
-        if rivals := self._rivals(best, "withheld"):
-            share = small_share(self.unfinished / self.games)
-            return (
-                f"No verdict: {name} {figures}, but the unfinished games ({share}) could overturn "
-                f"its lead over {listed(rivals)}."
-            )
-        return f"{name} ranks first: it {figures}."
-
-    def _rivals(self, best: int, verdict: Verdict) -> list[str]:
-        others = self.order[1:]
+    def rivals(self, verdict: Verdict) -> list[str]:
+        """The strategies over which the best has a lead with this verdict."""
+        best, *others = self.order
         return [self.names[other] for other in others if self.leads[best, other].verdict == verdict]
 
     def _of_pair(self, measure: str, one: int, other: int, hands: int) -> Sample:

@@ -2,15 +2,20 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from vandsim.reports.statistics import intervals
 from vandsim.reports.statistics.intervals import Estimate, Sample
-from vandsim.reports.wording import small_share
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
+from vandsim.sim.studies.compare import teams
 
 TOO_MANY_UNFINISHED = 0.01
+
+
+class Longest(NamedTuple):
+    turns: int
+    game: int
 
 
 @dataclass(frozen=True)
@@ -33,13 +38,22 @@ class Tally:
         return int(self.counts.sums["unfinished"][0])
 
     @property
+    def unfinished_share(self) -> float:
+        return self.unfinished / self.games
+
+    @property
+    def teams(self) -> dict[str, list[int]]:
+        """The players that each strategy has."""
+        return teams(self.strategies)
+
+    @property
     def fair_share(self) -> float:
         return 1 / len(self.strategies)
 
     @property
     def even_share(self) -> float:
         """What each seat would win if none had an advantage, since nobody wins unfinished games."""
-        return self.fair_share * (1 - self.unfinished / self.games)
+        return self.fair_share * (1 - self.unfinished_share)
 
     @property
     def names(self) -> list[str]:
@@ -56,6 +70,14 @@ class Tally:
 
     def rates(self, measure: str) -> list[Estimate]:
         return [self.rate(measure, index) for index in range(len(self.strategies))]
+
+    @property
+    def strategy_rates(self) -> dict[str, Estimate]:
+        """Each strategy's win rate, for one of its players."""
+        rates = self.rates("wins")
+        return {
+            name: intervals.average([rates[i] for i in team]) for name, team in self.teams.items()
+        }
 
     def mean(self, measure: str, index: int = 0) -> Estimate:
         """Of "turns" or "events", per game."""
@@ -88,26 +110,17 @@ class Tally:
             pooled.update(self.counts.histograms.get(f"score_{player}", {}))
         return dict(pooled)
 
-    def notable_games(self) -> dict[str, int]:
-        """The numbers of the games most worth replaying, each under what is notable about it."""
-        turns, longest = self.counts.peaks["longest"]
-        notable = {f"The longest game ({turns:,} turns)": -longest}
-        if first := self.counts.peaks.get("first_unfinished"):
-            notable["The first unfinished game"] = -first[0]
-        return notable
+    @property
+    def longest(self) -> Longest:
+        turns, minus_game = self.counts.peaks["longest"]
+        return Longest(turns, -minus_game)
 
-    def warnings(self) -> list[str]:
-        share = self.unfinished / self.games
-        if share <= TOO_MANY_UNFINISHED:
-            return []
-        return [
-            f"{small_share(share)} of the games were stopped unfinished, as happens when bots "
-            "repeat themselves. Nobody wins those, so the win rates do not add up to 100%."
-        ]
+    @property
+    def first_unfinished(self) -> int | None:
+        first = self.counts.peaks.get("first_unfinished")
+        return -first[0] if first else None
 
     def to_json(self, events: tuple[str, ...]) -> dict[str, Any]:
-        turns, longest = self.counts.peaks["longest"]
-        first_unfinished = self.counts.peaks.get("first_unfinished")
         players = zip(self.rates("wins"), self.rates("lasts"), self.mean_scores, strict=True)
         return {
             "games": self.games,
@@ -124,8 +137,8 @@ class Tally:
             "seats": [_keyed("win_rate", wins) for wins in self.rates("seat_wins")],
             "starter": _keyed("win_rate", self.rate("starter_wins")),
             "events": {name: self.mean("events", i).to_json() for i, name in enumerate(events)},
-            "longest_game": {"game": -longest, "turns": turns},
-            "first_unfinished_game": -first_unfinished[0] if first_unfinished else None,
+            "longest_game": {"game": self.longest.game, "turns": self.longest.turns},
+            "first_unfinished_game": self.first_unfinished,
         }
 
 

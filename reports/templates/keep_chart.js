@@ -28,7 +28,7 @@ function showAnswer(cards) {
   byId("hand").replaceChildren(...[...hand].map((card) => face("span", card)));
   byId("rate").textContent = rate;
   byId("gain").textContent = gain
-    ? `The gain over the usual tip, ${tip} face up, is ${gain} points.`
+    ? `The gain over the usual tip, ${tip} face up, is ${gain} games in 100.`
     : "This is the usual tip.";
   byId("ties").textContent = ties && `About as good face up: ${ties.split(" ").map(spelt).join("; ")}.`;
 }

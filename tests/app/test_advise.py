@@ -27,15 +27,17 @@ def untimed(result):
 def test_it_leads_with_the_move_and_says_what_it_assumed(cli):
     position = ["--hand", "9 9", "--face-up", "none", "--hidden", "0", "--pile", "3 5 8"]
     lines = cli(*VANDTIA, *position, "--precision", "2").out.splitlines()
-    assert lines[0] == "Vändtia, 2 players, standard rules, playing as lowest against lowest"
-    assert lines[1].startswith("Lay 9 9: you win 100.00%")
-    assert lines[1].endswith('points more than with "lay 9".')
+    assert lines[0] == "Vändtia · 2 players · Standard rules"
+    assert lines[1].startswith("Lay 9 9: you win 100.0%")
+    assert lines[1].endswith("games in 100 better than “lay 9”, the next best.")
+    assert "(lowest against lowest)" in lines[2]
     assert "Assumed: the stock is empty." in lines
 
 
 def test_a_single_move_is_said_to_be_so(cli):
     answer = cli(*VANDTIA, "--hand", "3 4 5", "--top", "K", "--precision", "2", "--json").json
-    assert answer["headline"].startswith("Your only legal move is to pick up the pile, and then")
+    assert answer["headline"].startswith("Pick up the pile: you win ")
+    assert answer["headline"].endswith("That is your only legal move.")
     (option,) = answer["options"]
     assert option["win_rate_ci"][0] < option["win_rate"] < option["win_rate_ci"][1]
 

@@ -1,5 +1,6 @@
 """`vandsim run`: batch files."""
 
+import shlex
 from pathlib import Path
 
 import pytest
@@ -52,7 +53,7 @@ def test_the_folder_has_one_table_and_a_legible_report(grid, open_page):
 
 
 def test_the_named_game_replays(grid, cli):
-    words = next(iter(grid.describe_commands().values()))
+    words = next(iter(map(shlex.split, grid.report().commands.values())))
     longest = max(each["longest_game"]["turns"] for each in grid.to_json()["simulations"])
     assert cli(*words[1:], "--json").json["row"]["turns"] == longest
 

@@ -60,12 +60,13 @@ def test_the_base_rules_as_a_variant_differ_by_exactly_zero():
     result = compare(variants=["standard", "decks=1", "voluntary_pickup=false"])
     for entry in figures(result):
         assert all(each == {"value": 0, "ci": [0, 0]} for each in entry["differences"].values())
-    assert result.verdicts["standard"] == "no change at all, since these are the base rules."
+    assert result.verdicts["standard"] == "These are the base rules, so nothing changes."
 
 
 def test_a_rule_that_never_comes_up_is_not_called_harmless():
     result = compare("lowest", "lowest", variants="voluntary_pickup=true")
-    assert "no change in any of 2,000 games" in result.headline
+    assert "never met or used this rule: all 2,000 games" in result.headline
+    assert "change" not in result.headline
     low, high = figures(result)[1]["differences"]["mean_turns"]["ci"]
     assert low < 0 < high
 
@@ -79,18 +80,18 @@ def test_verdicts_tell_the_size_or_what_would_settle_it():
 
 def test_unfinished_games_are_warned_of_and_withhold_what_they_could_overturn():
     result = compare(variants=["turn_limit=60"])
-    assert "turn_limit=60" in result.warnings[0]
-    assert "unfinished games rise" in result.headline
-    assert "No verdict on length" in result.headline
+    assert "the limit of 60 turns" in result.warnings[0]
+    assert ": unfinished games go from 0.0% to " in result.headline
+    assert "no verdict on length" in result.headline
     assert "shorter" not in result.headline
 
 
 def test_a_variant_that_makes_bots_cycle_spoils_neither_table_nor_chart():
     variants = ["ace_draws=4", "rounds=1", "stacking=off", "hand_size=5"]
     result = compare(game="vandatta", players=4, variants=variants, games=200)
-    assert result.verdicts["ace_draws=4"].startswith("games are at least ")
-    (row,) = [line for line in str(result).splitlines() if line.startswith("ace_draws=4  ")]
-    assert row.count("withheld") == 2
+    assert result.verdicts["ace_draws=4"].startswith("Games get at least ")
+    summary = result.describe_tables()[0].shown()
+    assert [column.cells[0].text for column in summary].count("no verdict") == 2
     assert_legible(result.plot_differences())
     alone = compare(game="vandatta", players=4, variants="rounds=1", games=200)
     assert figures(alone)[1]["differences"] == figures(result)[2]["differences"]
@@ -165,7 +166,7 @@ def test_a_variant_is_spelt_so_that_it_reads_back(variant):
 
 def test_the_named_game_replays(cli, tmp_path):
     for result in (compare(variants="decks=2"), compare(variants="decks=2", out=tmp_path)):
-        (words,) = result.describe_commands().values()
+        (words,) = map(shlex.split, result.report().commands.values())
         replayed = cli(*words[1:], "--json").json
         assert replayed["row"]["turns"] == figures(result)[1]["longest_game"]["turns"]
 
@@ -207,11 +208,14 @@ def test_a_run_saved_by_the_first_release_opens():
     assert "shorter" in result.headline
 
 
-def test_finding_nothing_claims_nothing_about_scores():
+def test_rules_that_never_came_up_are_called_untested():
     result = compare(variants=["turn_limit=5000", "turn_limit=6000"], games=100)
-    assert "None of the 2 variants makes a detectable change in length, f" in result.headline
+    assert "never met or used any of these rules" in result.headline
+    mixed = compare(variants=[CHANCE, "turn_limit=5000"])
+    assert "never met or used 1 of them" in mixed.headline
 
 
-def test_a_crowded_table_is_counted_rather_than_listed():
-    result = compare("lowest", "lowest:mistakes=0.1", "random", games=30)
-    assert "as the base, 3 strategies:" in result.setting
+def test_a_variant_that_plays_just_like_another_says_so():
+    result = compare("lowest", "lowest", variants=[CHANCE, "chance_card=any_time"])
+    assert "never used what sets it apart" in result.verdicts["chance_card=any_time"]
+    assert "never used" not in result.verdicts[CHANCE]

@@ -53,8 +53,8 @@ def test_the_text_shows_what_the_json_has(cli):
     data, text = cli(*SMALL, "--json").json, cli(*SMALL).out
     assert data["headline"] in text
     for entry in data["players"] + data["seats"]:
-        low, high = entry["win_rate_ci"]
-        assert f"({100 * low:.1f} to {100 * high:.1f})" in text
+        rate, (low, high) = entry["win_rate"], entry["win_rate_ci"]
+        assert f"{100 * rate:.1f}% ±{100 * max(rate - low, high - rate):.1f}" in text
     for words in ("2,000 games", "Seed 1.", "games a second", f"{data['mean_turns']:.1f}"):
         assert words in text
 
@@ -79,7 +79,7 @@ def test_precision_is_reached_by_every_rate(seed):
 
 def test_a_game_that_is_notable_twice_is_named_once(cli):
     out = cli(*SMALL, "--rule", "turn_limit=20").out
-    assert "The longest game (20 turns), which is also the first unfinished game:" in out
+    assert "The longest game (20 turns), which is also the first unfinished one:" in out
     assert out.count("vandsim replay") == 1
 
 

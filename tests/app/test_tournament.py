@@ -102,7 +102,7 @@ def test_a_saved_run_reopens_reproduces_and_replays(cli, tmp_path, no_charts):
     assert result.to_json() == data
     again = cli(*shlex.split(result.command)[1:], "--threads", "1", "--json").json
     assert untimed(again) == untimed(data)
-    longest = next(iter(result.describe_commands().values()))
+    longest = next(iter(map(shlex.split, result.report().commands.values())))
     row = cli(*longest[1:], "--json").json["row"]
     assert row["turns"] == result.standings.counts.peaks["longest"][0]
 

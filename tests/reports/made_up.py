@@ -69,7 +69,8 @@ def made_up_result(names=("lowest", "random"), strengths=None, deals=2000, rule=
         players=len(names),
         rules=rules.to_json(),
         strategies=[
-            {"label": name, "builtin": True, "parameters": {"mistakes": 0.0}} for name in names
+            {"label": name, "name": name, "builtin": True, "parameters": {"mistakes": 0.0}}
+            for name in names
         ],
         seed=7,
         settings={"fixed_seats": False, "save_games": False},

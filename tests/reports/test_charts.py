@@ -9,10 +9,9 @@ from tests.reports.legibility import assert_legible, drawn_texts
 from tests.reports.made_up import AWKWARD_NAMES, made_up_result
 from vandsim.reports.charts import Chart, picture
 from vandsim.reports.charts.distributions import Series, distribution_plot
-from vandsim.reports.charts.forest import Panel, forest_plot
-from vandsim.reports.charts.heat_map import heat_map
+from vandsim.reports.charts.rows import Panel, forest_plot, heat_map
 from vandsim.reports.statistics.intervals import Estimate
-from vandsim.reports.wording import CHANGE, PERCENT, POINTS
+from vandsim.reports.wording import CHANGE, IN_100
 from vandsim.sim.text.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -21,22 +20,20 @@ VARIANTS = AWKWARD_NAMES * 3
 GAPS = [Estimate(n / 1e5, (n - 4) / 1e5, (n + 4) / 1e5) for n in range(-10, 19)] + [None]
 HAND = ["up", (10, 2), (14, 3), (15, None), "hold", *[(rank, None) for rank in range(2, 9)]]
 PIECES = {
-    "one panel": lambda: forest_plot(VARIANTS, Panel("Gain (points)", POINTS, GAPS, 0, "base")),
+    "one panel": lambda: forest_plot(VARIANTS, Panel("Gain (points)", IN_100, GAPS, 0, "base")),
     "three panels": lambda: forest_plot(
         VARIANTS, *[Panel("A rather long axis label, with units (turns)", CHANGE, GAPS, 0)] * 3
     ),
-    "cards": lambda: forest_plot([HAND, HAND[:2], "Pick up"], Panel("Gain", POINTS, GAPS[:3])),
+    "cards": lambda: forest_plot([HAND, HAND[:2], "Pick up"], Panel("Gain", IN_100, GAPS[:3])),
     "overlaid": lambda: distribution_plot(
         [Series(name, {1: 5, 9000: 2}) for name in AWKWARD_NAMES[3:7]], "Turns"
     ),
     "stacked": lambda: distribution_plot([Series(name, {3: 1}) for name in VARIANTS], "Turns"),
     "matchups": lambda: heat_map(
         AWKWARD_NAMES,
-        AWKWARD_NAMES,
+        [str(rank) for rank in range(1, 11)],
         [[None if a == b else a / 9 for a in range(10)] for b in range(10)],
-        PERCENT,
-        row_label="Strategy",
-        column_label="Opponent",
+        "Games won against each rank, in %",
         centre=0.5,
     ),
 }
@@ -57,7 +54,7 @@ def test_a_simulations_charts_are_legible_and_labelled(options):
     for name in result.charts:
         figure = result.plot(name)
         assert_legible(figure)
-        assert "(" in figure.axes[0].get_xlabel()
+        assert figure.axes[0].get_title("left")
 
 
 def test_names_are_drawn_as_typed():
@@ -76,9 +73,9 @@ def test_the_dots_and_lines_are_the_tables_numbers():
     lines = [list(line.get_xdata()) for line in result.plot_win_rates().axes[0].lines]
     assert lines[0:6:2] == result.players[["win_rate_low", "win_rate_high"]].to_numpy().tolist()
     assert lines[1:6:2] == result.players[["win_rate"]].to_numpy().tolist()
-    assert lines[6] == [1 / 3, 1 / 3]
-    shaded = result.plot_places().axes[0].collections[0].get_array()
-    assert shaded.tolist() == result.places.filter(like="place_").to_numpy().tolist()
+    assert result.plot_win_rates().axes[0].collections[0].get_segments()[0][0, 0] == 1 / 3
+    shaded = [row.get_array()[0].tolist() for row in result.plot_places().axes[0].collections]
+    assert shaded == result.places.filter(like="place_").to_numpy().tolist()
 
 
 def test_the_histogram_is_the_tables_numbers():

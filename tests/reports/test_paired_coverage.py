@@ -5,7 +5,8 @@ import math
 import pytest
 
 from vandsim.api.lineup import line_up
-from vandsim.reports.compare.verdicts import Status, judge
+from vandsim.reports.compare.verdicts import Status, Topic, judge
+from vandsim.reports.statistics import intervals
 from vandsim.reports.statistics.pairing import Pairing
 from vandsim.reports.statistics.tally import Tally
 from vandsim.sim.engine.counts import Counts
@@ -34,23 +35,29 @@ def played(seed, deals):
     game = find_game("vandtia")
     # The limit leaves a few games unfinished, so that scores are ratios and that rate is sparse.
     base = game.rulebook.resolve({"turn_limit": 170}, players=2)
-    tables = [base, base.changed("chance_card=when_stuck")]
+    tables = [base, base.changed("chance_card=when_stuck"), base.changed("turn_limit=400")]
     task = Comparison(tables, line_up(game, STRATEGIES), seed, False)
     return task.play(deals, Control()).counts
 
 
-def paired(counts):
-    return Pairing(*(Tally(counts.part(table), STRATEGIES) for table in "01"))
+def paired(counts, variant="1"):
+    return Pairing(*(Tally(counts.part(table), STRATEGIES) for table in ("0", variant)))
 
 
 @pytest.fixture(scope="module")
-def runs():
-    return [paired(played(seed, range(DEALS))) for seed in range(SEEDS)]
+def counts():
+    """Of each seed, and last of the long run."""
+    return [*(played(seed, range(DEALS)) for seed in range(SEEDS)), played(SEEDS, range(200_000))]
 
 
 @pytest.fixture(scope="module")
-def truth():
-    return paired(played(SEEDS, range(200_000)))
+def runs(counts):
+    return list(map(paired, counts[:-1]))
+
+
+@pytest.fixture(scope="module")
+def truth(counts):
+    return paired(counts[-1])
 
 
 @pytest.mark.parametrize("figure", FIGURES)
@@ -59,9 +66,21 @@ def test_intervals_cover_the_truth_and_are_not_padded(figure, runs, truth):
     found = [FIGURES[figure](run).difference for run in runs]
     assert sum(each.covers(true) for each in found) >= 0.91 * SEEDS
     error = math.sqrt(sum((each.value - true) ** 2 for each in found) / SEEDS)
-    rounding = 1 if figure in ("median_turns", "p95_turns") else 0
+    # Quantiles are rounded outwards, and so few games are unfinished that the added deals count.
+    slack = {"median_turns": 1, "p95_turns": 1, "unfinished": 2 / DEALS}.get(figure, 0)
     typical = sorted(each.margin for each in found)[SEEDS // 2]
-    assert typical < 1.96 * error * 1.4 + rounding
+    assert typical < 1.96 * error * 1.4 + slack
+
+
+@pytest.mark.parametrize("figure", FIGURES)
+def test_intervals_cover_a_rule_that_rarely_matters(figure, counts):
+    *found, true = (FIGURES[figure](paired(each, "2")).difference for each in counts)
+    assert sum(each.covers(true.value) for each in found) >= 0.94 * SEEDS
+
+
+def test_students_interval_alone_misses_a_rule_that_rarely_matters(counts):
+    *samples, true = (paired(each, "2").mean_turns.paired.sample for each in counts)
+    assert sum(intervals.mean(each).covers(true.mean) for each in samples) < 0.88 * SEEDS
 
 
 def test_an_interval_that_forgets_the_base_is_uncertain_fails(runs, truth):
@@ -80,7 +99,7 @@ def test_counts_do_not_depend_on_how_the_deals_are_cut():
 
 def test_a_verdict_is_harder_to_earn_among_many_questions(runs):
     def finds_unfairness(verdict):
-        return verdict.detects("the seats") or verdict.detects("the starter's edge")
+        return bool(verdict.having(Status.DETECTED, Topic.SEATS, Topic.STARTER))
 
     alone = sum(not run.seat_edges[0].difference.covers(0) for run in runs)
     together = judge(runs)

@@ -18,7 +18,8 @@ DATA = RESULT.record.to_json()
 class Tiny(Result, kind="tiny"):
     """All that a kind of run must have, and one file of its own."""
 
-    headline = "It is tiny."
+    def describe_headline(self):
+        return "It is tiny."
 
     def describe_json(self):
         return {}
@@ -90,7 +91,7 @@ def test_the_report_in_a_browser(saved, open_page):
 
 def test_a_notebook_gets_escaped_tables():
     html = RESULT._repr_html_()
-    assert html.count("<table>") == 3
+    assert html.count("<table") == 3
     assert "&lt;script&gt;" in html
     assert "<script" not in html
 
@@ -162,6 +163,19 @@ def test_saving_over_something_else_needs_force_and_spares_the_users_files(tmp_p
     assert vandsim.load(tmp_path).record.findings == {"name": "old"}
     tiny("new").save(tmp_path, force=True)
     assert {p.name for p in tmp_path.rglob("*.[ct][sx][vt]")} == {"mine.csv", "new.csv", "new.txt"}
+
+
+@pytest.mark.parametrize("folder", [None, 5, "", "a\0b"])
+def test_saving_needs_the_name_of_a_folder(folder):
+    with pytest.raises(InputError, match="not the name of a folder"):
+        tiny("one").save(folder)
+
+
+@pytest.mark.parametrize(("force", "cause"), [("no", "--force"), ("perhaps", "True or False")])
+def test_force_as_text_replaces_nothing(tmp_path, force, cause):
+    tiny("old").save(tmp_path)
+    with pytest.raises(InputError, match=cause):
+        tiny("new").save(tmp_path, force=force)
 
 
 def test_replacing_a_run_removes_nothing_outside_its_folder(tmp_path):

@@ -1,6 +1,5 @@
 import csv
 import io
-import re
 
 import pandas as pd
 import pytest
@@ -11,9 +10,9 @@ from tests.reports.made_up import AWKWARD_NAMES, made_up_result
 from vandsim.reports.statistics.intervals import Estimate
 from vandsim.reports.tables import Column, Table
 from vandsim.reports.terminal import print_table
-from vandsim.reports.wording import COUNT, PERCENT, POINTS, ordinal, roughly, small_share
+from vandsim.reports.wording import COUNT, IN_100, PERCENT, ordinal, printable, roughly
 
-COLUMNS = [Column("name", "Name"), Column("gain", "Gain", POINTS), Column("games", "Games", COUNT)]
+COLUMNS = [Column("name", "Name"), Column("gain", "Gain", IN_100), Column("games", "Games", COUNT)]
 TABLE = Table(
     "gains",
     "Gains",
@@ -29,15 +28,17 @@ def printed(table, width):
 
 
 def test_numbers_get_the_decimals_that_their_intervals_need():
-    assert PERCENT(Estimate(0.5214, 0.49, 0.55)) == "52.1% (49.0 to 55.0)"
-    assert PERCENT(Estimate(0.52143, 0.52141, 0.52145)) == "52.143% (52.141 to 52.145)"
-    assert POINTS(Estimate(-0.00001, -0.004, 0.004)) == "0.0 (-0.4 to +0.4)"
+    assert PERCENT(Estimate(0.5214, 0.49, 0.55)) == "52.1% ±3.1"
+    assert PERCENT(Estimate(0.52143, 0.52141, 0.52145)) == "52.143% ±0.002"
+    assert IN_100(Estimate(-0.00001, -0.004, 0.004)) == "0.0 ±0.4"
+    assert PERCENT(Estimate(0, 0, 0.037)) == "0.0% (0.0 to 3.7)"
+    assert PERCENT.apart(0.50012, 0.49988) == ("50.01%", "49.99%")
 
 
 def test_small_words():
     assert [roughly(n) for n in (7, 4460, 999_999, 12_345_678)] == ["7", "4.5k", "1M", "12M"]
     assert [ordinal(n) for n in (1, 2, 3, 10, 12)] == ["1st", "2nd", "3rd", "10th", "12th"]
-    assert [small_share(n) for n in (1e-9, 0.008, 0.64)] == ["under 0.01%", "0.80%", "64.0%"]
+    assert [PERCENT.size(n) for n in (2e-5, -0.008, 0.64)] == ["0.002%", "0.8%", "64.0%"]
 
 
 def test_a_frame_has_exact_values_and_both_ends_of_each_interval():
@@ -65,22 +66,37 @@ def test_a_table_without_rows_keeps_its_columns():
     assert "Gain" in printed(empty, 80)
 
 
-def test_a_long_table_says_that_it_is_cut_short():
-    table = Table("t", "T", [Column("n", "N", COUNT)], [(n,) for n in range(70, 80)], most_rows=3)
-    assert re.findall(r"7\d", printed(table, 80)) == ["70", "71", "72"]
-    assert "first 3 of 10" in table.footnote
-    assert len(table.frame()) == 10
+@pytest.mark.parametrize(
+    "name",
+    [
+        "👨\u200d👩\u200d👧",
+        "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
+        "♥\ufe0f and an emoji newer than this Python: \U0001fae9",
+        "mor\u00admor\u00a0Åsa",
+        "\u0645\u06cc\u200c\u062e\u200f",
+        "\uf8ff",
+    ],
+    ids=ascii,
+)
+def test_a_name_reaches_the_csv_and_the_reader_as_typed(name):
+    table = Table("t", "T", [Column("name", "Name")], [(name,)])
+    assert table.csv().decode("utf-8-sig").splitlines()[1] == name
+    assert table.shown()[0].cells[0].text == name
+
+
+def test_only_what_would_steer_or_break_the_output_is_replaced():
+    assert printable("a\x1b\x9b\u202e\ud800\0b\r\n\u2028c") == "a?????b   c"
 
 
 @pytest.mark.parametrize("width", [10, 25, 40, 60, 80, 200])
 def test_no_number_is_cut_at_any_width(width):
-    for table in made_up_result(AWKWARD_NAMES, deals=50).describe_tables()[:4]:
+    for table in made_up_result(AWKWARD_NAMES, deals=50).describe_tables()[:3]:
         text = printed(table, width)
         for column in table.shown():
             for cell in column.cells if column.numeric else ():
                 assert cell.text in text
                 assert cell.interval in text
-        assert max(map(cell_len, text.splitlines())) <= max(width, 36)
+        assert max(map(cell_len, text.splitlines())) <= max(width, 48)
 
 
 def test_names_cannot_steer_the_terminal():

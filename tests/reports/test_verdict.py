@@ -13,8 +13,8 @@ from tests.reports.made_up import made_up_result
         ("abc", [3, 1, 3], 0, "No clear winner: "),
         ("abab", [2, 1, 2, 1], 0, "a wins most often: 3"),
         ("ab", [1, 2], 1, "No verdict: not one game finished."),
-        ("aa", [1, 1], 0, "Starting makes no detectable difference: with a in every seat"),
-        ("aa", [1, 1], 0.2, "No verdict: with a in every seat"),
+        ("aa", [1, 1], 0, "Starting makes no detectable difference."),
+        ("aa", [1, 1], 0.2, "No verdict on starting"),
     ],
 )
 def test_the_headline_claims_only_what_is_shown(names, strengths, stuck, start):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from vandsim.api.lineup import line_up
-from vandsim.reports.options import Ranking
+from vandsim.reports.statistics.ranking import Ranking
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.job import Control
 from vandsim.sim.engine.match import Match, Start

@@ -1,0 +1,144 @@
+"""The variants of a comparison as one line-up played them: their names and their verdicts."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Any, NamedTuple, Self
+
+from vandsim.reports.compare.verdicts import Status, Verdict, judge
+from vandsim.reports.statistics.pairing import Pairing
+from vandsim.reports.statistics.tally import Tally
+from vandsim.reports.wording import IN_100, WHOLE_PERCENT, chance_doubt, is_code, sentences
+from vandsim.sim.engine.counts import Counts
+from vandsim.sim.options.naming import variant_title
+from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.text.language import _, listed, ngettext
+
+BASE = "base"
+
+
+class Variant(NamedTuple):
+    name: str
+    """As it was given: the key of JSON, of data and of `replay --table`."""
+    rules: RuleSet
+    verdict: Verdict
+
+    @property
+    def pairing(self) -> Pairing:
+        return self.verdict.pairing
+
+
+@dataclass(frozen=True)
+class Variants:
+    base: RuleSet
+    listing: Sequence[Variant]
+    """In the order given or, for `each_rule`, by effect. The base is not among them."""
+
+    @classmethod
+    def judged(
+        cls, base: RuleSet, settings: Mapping[str, Any], counts: Counts, labels: list[str]
+    ) -> Self:
+        """From a record's `settings`, and the `counts` of the line-up with these `labels`."""
+        given = settings["variants"]
+        tallies = [
+            Tally(counts.part(str(table)), labels, settings["fixed_seats"])
+            for table in range(1 + max(each["table"] for each in given))
+        ]
+        verdicts = judge([Pairing(tallies[0], tallies[each["table"]]) for each in given])
+        listing = [
+            Variant(each["name"], base.rulebook.resolve(each["rules"], players=base.players), found)
+            for each, found in zip(given, verdicts, strict=True)
+        ]
+        return cls(base, _by_effect(listing) if settings["each_rule"] else listing)
+
+    @property
+    def by_effect(self) -> list[Variant]:
+        return _by_effect(self.listing)
+
+    @property
+    def tallies(self) -> dict[str, Tally]:
+        """By name, the base first."""
+        base = self.listing[0].pairing.base
+        return {BASE: base} | {each.name: each.pairing.variant for each in self.listing}
+
+    @property
+    def rules(self) -> dict[str, RuleSet]:
+        """By name, the base first."""
+        return {BASE: self.base} | {each.name: each.rules for each in self.listing}
+
+    def titles(self) -> dict[str, str]:
+        """What a reader knows each set of rules as, by name. No two are the same."""
+        titles = {BASE: _("The base rules")}
+        for each in self.listing:
+            title, typed = variant_title(each.rules, self.base), re.sub(r" \(\d+\)$", "", each.name)
+            if not is_code(typed, self.base):
+                own = PurePath(typed).stem if typed.lower().endswith(".toml") else typed
+                title = f"{own} ({title})"
+            titles[each.name] = f"{title} [{each.name}]" if title in titles.values() else title
+        return titles
+
+    def verdicts(self) -> dict[str, str]:
+        """What each variant does, in words, by its name."""
+        texts, titles = {}, self.titles()
+        twin_text = _("These players never used what sets it apart from “{title}”.")
+        for index, each in enumerate(self.listing):
+            twin = next((other for other in self.listing[:index] if _are_twins(each, other)), None)
+            note = twin_text.format(title=titles[twin.name]) if twin else ""
+            texts[each.name] = sentences(each.verdict.text, note)
+        return texts
+
+    def headline(self) -> str:
+        first, tried = self.by_effect[0], len(self.listing)
+        title = self.titles()[first.name]
+        if tried == 1:
+            text = first.verdict.text
+            return f"{title}: {text[0].lower()}{text[1:]}"
+        untested = sum(each.verdict.is_untested for each in self.listing)
+        if untested == tried:
+            return _("These players never met or used any of these rules, so all are untested.")
+        unused = ngettext(
+            "These players never met or used {number} of them, so it is untested.",
+            "These players never met or used {number} of them, so those are untested.",
+            untested,
+        ).format(number=untested)
+        return sentences(self._on_changes(title), unused * bool(untested))
+
+    def _on_changes(self, leader: str) -> str:
+        verdicts = [each.verdict for each in self.by_effect]
+        if found := sum(bool(verdict.effect) for verdict in verdicts):
+            text = ngettext(
+                "Of {tried} variants, one clearly changes the game: “{title}”.",
+                "Of {tried} variants, {found} clearly change the game, “{title}” the most.",
+                found,
+            ).format(tried=len(verdicts), found=found, title=leader)
+            return sentences(text, verdicts[0].main_sentence)
+        text = _("These games show no change in length or in who wins from {tried} variants.")
+        withheld = any(verdict.having(Status.WITHHELD) for verdict in verdicts)
+        doubt = _("Unfinished games leave that in doubt.") * withheld
+        return sentences(text.format(tried=len(verdicts)), doubt)
+
+    def doubt(self) -> str:
+        """Who played, and how far chance may have moved the changes, if that could be noticed."""
+        text = _("Bots played these games ({names}); people may use a rule differently.")
+        who = text.format(names=listed(self.tallies[BASE].teams))
+        pairing = self.by_effect[0].pairing
+        length, edge = pairing.relative_turns.difference, pairing.starter_edge.difference
+        if pairing.no_deal_differed or not length or not edge or edge.margin < 0.005:
+            return who
+        if length.margin > 1:
+            return sentences(who, chance_doubt(edge))
+        text = _("By chance, lengths may be off by {length}, and wins by {wins} games in 100.")
+        margins = {"length": WHOLE_PERCENT.size(length.margin), "wins": IN_100.size(edge.margin)}
+        return sentences(who, text.format(**margins))
+
+
+def _are_twins(one: Variant, other: Variant) -> bool:
+    """Whether two sets of rules changed the games, and in just the same way."""
+    alike = one.pairing.variant.counts == other.pairing.variant.counts
+    return one.rules != other.rules and alike and not one.pairing.no_deal_differed
+
+
+def _by_effect(variants: Sequence[Variant]) -> list[Variant]:
+    """Among those with no detected effect, the ones that changed no game come last."""
+    return sorted(variants, key=lambda each: (-each.verdict.effect, each.pairing.no_deal_differed))
