@@ -110,22 +110,22 @@ def _mistake_lines(told: dict[str, Any], cost: Mean) -> Iterator[str]:
 
 
 def _luck_lines(review: Review) -> Iterator[str]:
-    if review.cost.is_clear:
-        yield _("In all, the decisions cost {points} {margin} points.").format(
-            points=_points(review.cost.value, 1), margin=_margin(review.cost)
-        )
-    if review.cost.value > 1:
+    cost = review.cost
+    if cost.is_clear:
+        total = _("In all, the decisions cost {points} {margin} points.")
+    else:
+        total = _("In all, the decisions cost too little to be sure of: {points} {margin} points.")
+    if review.decisions:
+        yield total.format(points=_points(cost.value, 1), margin=_margin(cost))
+    if cost.value > 1:
         yield _("That is over 100, because a chance that was thrown away can come back.")
-    if not review.cost.is_clear and review.decisions and not review.mistakes:
-        yield _("Even together, they cost too little to measure.")
     if review.result is not None and review.luck is not None:
         yield _(
             "An even chance is {even}, and the result {result}. "
-            "Decisions: {skill} points. Luck, and the others' play: {luck}."
+            "That leaves {luck} points to luck and the others' play."
         ).format(
             even=format_percent(review.even_chance, 0),
             result=format_percent(review.result, 0),
-            skill=format_number(-100 * review.cost.value, signed=True),
             luck=format_number(100 * review.luck, signed=True),
         )
 

@@ -77,12 +77,12 @@ class GameState:
         named = [chosen.reference if each is None else each for each in given]
         seats = max(len(given), MIN_SEATS) if players is None else players
         seated = line_up(chosen, named, seats, debug=debug)
-        self.seed = secrets.randbelow(FRESH_SEEDS) if seed is None else read_seed(seed)
+        self.seed: int = secrets.randbelow(FRESH_SEEDS) if seed is None else read_seed(seed)
         rules = read_rules(chosen, seats, shared, debug=debug)
         match = Match(rules, seated, self.seed, fixed_seats)
         outside = [player for player in range(seats) if given[player % len(given)] is None]
         self._tables: Tables = Tables(match, 1, outside, current_listener().compiling)
-        self._may_hang = not debug and not all(each.source.is_built_in for each in seated)
+        self._may_hang: bool = not debug and not all(each.source.is_built_in for each in seated)
         self._advance(self._tables.deal, number)
 
     @property

@@ -108,6 +108,8 @@ class HumanGame(GameState):
             seat = (self.own_seat + offset) % seats
             yield f"{self._name(seat)}: {dialogue.holding(seat)}"
         yield dialogue.middle()
+        if (following := dialogue.view.next_seat) != (self.own_seat + 1) % seats:
+            yield _("Seat {seat} plays after you.").format(seat=following)
         yield f"{self._name(self.own_seat)}: {dialogue.holding(self.own_seat)}"
 
     def hint(self) -> list[str]:
@@ -214,23 +216,25 @@ def _by_seat(deeds: list[Deed]) -> list[list[Deed]]:
 
 def _read_saved_game(path: Path) -> dict[str, Any]:
     text = read_text(path)
-    with suppress(json.JSONDecodeError, RecursionError):
-        match saved := json.loads(text):
-            case {"format": int(version), "moves": list()} if version > FORMAT:
-                raise InputError(f"{path} was saved by a newer vandsim. Upgrade to play on.")
-            case {
-                "format": int(),
-                "game": str(),
-                "rules": dict(),
-                "rule_code": str() | None,
-                "seed": int(),
-                "seat": int(),
-                "opponents": [_, *_] as opponents,
-                "fingerprints": dict(),
-                "coach": bool(),
-                "moves": list(moves),
-            } if all(isinstance(each, str) for each in opponents) and all(map(_is_move, moves)):
-                return dict(saved)
+    saved: Any = None
+    with suppress(ValueError, RecursionError):
+        saved = json.loads(text)
+    match saved:
+        case {"format": int(version), "moves": list()} if version > FORMAT:
+            raise InputError(f"{path} was saved by a newer vandsim. Upgrade to play on.")
+        case {
+            "format": int(),
+            "game": str(),
+            "rules": dict(),
+            "rule_code": str() | None,
+            "seed": int(),
+            "seat": int(),
+            "opponents": [_, *_] as opponents,
+            "fingerprints": dict(),
+            "coach": bool(),
+            "moves": list(moves),
+        } if all(isinstance(each, str) for each in opponents) and all(map(_is_move, moves)):
+            return dict(saved)
     raise InputError(f"{path} is not a game saved by vandsim play, or it is damaged.")
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 from rich.text import Text
 
+from vandsim.api._inputs import read_folder
 from vandsim.api.play import HumanGame
 from vandsim.cli._terminal import console
 from vandsim.reports.wording import printable
@@ -32,12 +33,13 @@ COMMAND_WORDS = {
     "help": "help ? hjalp",
 }
 """In English and Swedish, without accents."""
+COMMANDS = {word: command for command, words in COMMAND_WORDS.items() for word in words.split()}
 HELP = (
     N_("Type the cards, as in 5 5, K or 10h. Where the order matters, the top card comes last."),
     N_("Or type a move as it is listed, a word of it such as draw or no, or its number, as in #2."),
     N_("If there is only one move, Enter makes it. Moves that are forced on you are made for you."),
     N_("hint: the best moves. moves: all of them. table: the cards again. rules: the rules."),
-    N_("save: keep the game in a file. quit: save it and leave."),
+    N_("save: keep the game in a file, which you may name after it. quit: save it and leave."),
 )
 
 
@@ -91,12 +93,15 @@ class PlayLoop:
     def _read_move(self, answers: Sequence[Answer]) -> Answer:
         while True:
             typed = _read_line(">")
-            word = bare(typed)
-            command = next((n for n, words in COMMAND_WORDS.items() if word in words.split()), None)
+            first, _space, rest = typed.partition(" ")
+            command = COMMANDS.get(bare(first))
             try:
-                if command is None:
+                if command in ("save", "quit"):
+                    self._keep(rest.strip(" \"'"), then_quit=command == "quit")
+                elif command:
+                    self._obey(command, answers)
+                else:
                     return read_answer(typed, answers)
-                self._obey(command, answers)
             except InputError as slip:
                 self._say(printable(slip), style="red")
 
@@ -109,10 +114,6 @@ class PlayLoop:
             self._show_table(answers)
         elif command == "rules":
             self._say(*(line.text for line in self._game.rules.sheet()))
-        elif command == "save":
-            self._save()
-        elif command == "quit":
-            raise EOFError
         else:
             self._say(*map(_, HELP))
 
@@ -143,10 +144,17 @@ class PlayLoop:
         for first in range(0, len(items), columns):
             self._say("".join(item.ljust(width) for item in items[first:][:columns]).rstrip())
 
-    def _save(self) -> None:
+    def _keep(self, name: str, *, then_quit: bool) -> None:
+        """If the game cannot be saved, the person stays in it, and can name another file."""
+        if name or self._game.has_begun or not then_quit:
+            self._save(read_folder(name) if name else None)
+        if then_quit:
+            raise click.exceptions.Exit
+
+    def _save(self, file: Path | None = None) -> None:
         game = self._game
-        file = self._file or _free_name(f"{game.rules.game}-{game.seed}")
-        game.save(file, force=self._file is not None)
+        file = file or self._file or _free_name(f"{game.rules.game}-{game.seed}")
+        game.save(file, force=file == self._file)
         self._file = file
         command = command_line(["vandsim", "play", file])
         click.echo(_("The game is saved. To go on with it: {command}").format(command=command))

@@ -241,4 +241,5 @@ class _PlayOuts:
             return outcomes.by_deal(successes(outcomes, self._aim))
 
         with ThreadPoolExecutor() as threads:
-            return np.concatenate(list(threads.map(play, range(0, len(deals), size)))) / SHARE
+            parts = list(threads.map(play, range(0, len(deals), size)))
+        return np.concatenate(parts, dtype=np.float64) / SHARE

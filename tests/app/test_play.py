@@ -49,7 +49,7 @@ def test_a_whole_game_ends_with_a_review_and_shows_no_other_hand(play, game):
     ended = play([game, "random", "--players", 3, "--seat", 2, "--seed", 1], repeat("#1"))
     assert ended.status == 0, ended.err
     assert re.search(r"wins? after \d+ turns\.\n\nReview of your play\n", ended.out)
-    assert "Luck, and the others' play" in " ".join(ended.out.split())
+    assert "points to luck" in " ".join(ended.out.split())
     draws = re.findall(r"Seat ([012]) [^.\n]*draws (\S+ ?\w*)", ended.out)
     assert {seat for seat, drawn in draws if " card" not in drawn} == {"2"}
     assert not list(Path().iterdir())
@@ -96,6 +96,13 @@ def test_no_other_file_is_overwritten(play):
     play(GAME, ["save", "#1", "save"])
     assert Path("vandtia-3.json").read_text() == "mine"
     assert sorted(file.name for file in Path().iterdir()) == ["vandtia-3-2.json", "vandtia-3.json"]
+
+
+def test_a_game_that_cannot_be_saved_is_not_left(play):
+    out = play(GAME, ["#1", "quit nowhere/game.json", "quit 'my game.json'", "#1"]).out
+    assert "there is no folder nowhere" in out
+    assert out.endswith("vandsim play 'my game.json'\n")
+    assert [file.name for file in Path().iterdir()] == ["my game.json"]
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
