@@ -4,7 +4,7 @@ import os
 import re
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from types import FrameType
@@ -14,7 +14,6 @@ from vandsim.api._keywords import Folder, RuleKeywords
 from vandsim.sim.games.registry import Game, find_game
 from vandsim.sim.options.code import Code
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.players.parameters import split_label
 from vandsim.sim.players.player import Player
 from vandsim.sim.players.rule_code import RuleCode
 from vandsim.sim.running.settings import MAX_GAMES
@@ -112,22 +111,17 @@ def check_inputs_survive(out: Path, inputs: Iterable[object], replaced: Iterable
         inputs: Players and paths. Anything else, such as a mapping of options, is passed over.
         replaced: What saving would delete or write over.
     """
-    doomed = {os.path.realpath(path) for path in replaced}
-    for name in _paths(inputs):
-        if os.path.realpath(os.path.expanduser(name)) in doomed:  # noqa: PTH111
-            raise InputError(
-                f"This run reads {name}, which --out {out} would replace. Choose another --out."
-            )
-
-
-def _paths(inputs: Iterable[object]) -> Iterator[str]:
+    doomed = set(map(_real, replaced))
     for each in inputs:
-        if isinstance(each, Player):
-            name = split_label(each.label)[0]  # of a tuned file, if it came through one
-            yield from _paths([name.lower().endswith(".toml") and name, each.path])
-            yield from _paths(each.borrowed.values())
-        elif isinstance(each, str | os.PathLike):
-            yield os.fspath(each)
+        for path in each.paths if isinstance(each, Player) else [each]:
+            if isinstance(path, str | os.PathLike) and _real(path) in doomed:
+                raise InputError(
+                    f"This run reads {path}, which --out {out} would replace. Choose another --out."
+                )
+
+
+def _real(path: Folder) -> str:
+    return os.path.realpath(os.path.expanduser(path))  # noqa: PTH111
 
 
 def warn_of(sentences: Iterable[str]) -> None:
