@@ -1,10 +1,13 @@
-"""Choosing among moves by playing them out, for any game's `search`."""
+"""Choosing among moves by playing them out, for any game's `search` and `grandmaster`."""
 
 from typing import Any
 
 import numpy as np
 
+from vandsim.sim.compiler.structs import struct_at
+from vandsim.sim.engine.consulting import EVERY_MOVE, consult, last_position
 from vandsim.sim.engine.view import BaseView
+from vandsim.sim.learning.evaluating import RECORD, WHOLE, chance_of, choice_record
 
 
 def best_by_play_outs(
@@ -39,6 +42,28 @@ def best_by_play_outs(
             left.pop()
     is_beaten = len(left) > 1 and totals[1] - totals[0] > trust * deals**0.5
     return left[1] if is_beaten else left[0]
+
+
+def close_moves(view: BaseView[Any, Any], margin: float, most: int) -> list[int]:
+    """The move that the strategy's network chooses, then the next best by their chance of winning.
+
+    There are `most` at most, and none whose chance is more than `margin` below the first one's.
+    """
+    moves = [consult(view, EVERY_MOVE)]
+    position = last_position(view)
+    decision = struct_at(RECORD, position, 0)
+    lowest = chance_of(choice_record(position, decision.chosen)) - margin * WHOLE
+    while len(moves) < most:
+        best, best_chance = moves[0], lowest
+        for index in range(decision.choices):
+            record = choice_record(position, index)
+            move = struct_at(RECORD, record, 0).move
+            if chance_of(record) > best_chance and move not in moves:
+                best, best_chance = move, chance_of(record)
+        if best == moves[0]:
+            break
+        moves.append(best)
+    return moves
 
 
 def _halvings(moves: int) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 
 from vandsim.sim.compiler.primitives import Address, KernelAddress, address_of_array
 from vandsim.sim.compiler.structs import address_of, struct_at
-from vandsim.sim.engine.consulting import SCRATCH_BYTES
+from vandsim.sim.engine.consulting import SCRATCH_BYTES, features_of, luck_kernel
 from vandsim.sim.engine.job import JOB, LANES, Control
 from vandsim.sim.engine.kernels import CompiledLineup, KeptAlive, KernelFactory, OnCompile, quietly
 from vandsim.sim.engine.play_outs import PLAY_OUT_GAMES, play_out_kernel, position_dealer
@@ -34,7 +34,7 @@ class JobBuffers:
     ) -> None:
         self.lineup, self.cache, self._on_compile = lineup, lineup.cache, on_compile
         self.step = self.cache.step(on_compile, remembering=remembering or lineup.remembers)
-        self.rows = np.empty((games, self.cache.layouts.outcome.words), np.int64)
+        self.rows = np.zeros((games, self.cache.layouts.outcome.words), np.int64)
         batch = self.cache.layouts.tables.new()
         self._memory = KeptAlive([control, batch])
         self.hold = self._memory.hold
@@ -59,10 +59,17 @@ class JobBuffers:
     def kernel(self, make: KernelFactory) -> KernelAddress:
         return self.cache.kernel(make, self._on_compile).address
 
+    def judge_luck(self) -> None:
+        """Have the first network in the line-up, if any, weigh the cards that are turned blind."""
+        network = next(iter(self.lineup.networks.values()), None)
+        if network and features_of(self.cache.mechanics).list_chances:
+            self.job.judge, self.job.observer = network.address, self.kernel(luck_kernel)
+
     def _inner_job(self, lineup: CompiledLineup | None, control: Control) -> Address:
         if lineup is None:
             return Address(0)
         inner = JobBuffers(lineup, PLAY_OUT_GAMES, control, self._on_compile)
+        inner.judge_luck()
         inner.job.dealer = self.kernel(position_dealer)
         self.job.play_out_kernel = self.kernel(play_out_kernel)
         self._memory.append(inner)

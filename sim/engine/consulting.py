@@ -1,4 +1,4 @@
-"""Letting a strategy ask its network, and keeping the answers for training."""
+"""The network in the engine: choosing moves, weighing luck, and keeping records for training."""
 
 from typing import Any
 
@@ -6,22 +6,26 @@ from vandsim.sim.compiler.kernels import KernelFunction
 from vandsim.sim.compiler.primitives import (
     Address,
     call_kernel,
+    count_bits,
     moved,
     read_address,
     read_word,
     shift_down,
     shift_up,
 )
-from vandsim.sim.compiler.structs import Layout, Struct, struct_at
-from vandsim.sim.engine.job import JOB, Job
-from vandsim.sim.engine.lane import Lane, player_to_move, seat_stream
+from vandsim.sim.compiler.structs import Layout, Struct, in_registers, struct_at
+from vandsim.sim.engine.job import DONE, JOB, Job
+from vandsim.sim.engine.lane import READY, Lane, player_to_move, seat_stream
 from vandsim.sim.engine.mechanics import Layouts, Mechanics
+from vandsim.sim.engine.outcomes import LUCK_SHARE
 from vandsim.sim.engine.seating import is_among
 from vandsim.sim.engine.streams import advanced, scrambled
 from vandsim.sim.learning.evaluating import (
     GUMBEL,
     RECORD,
     RECORD_BYTES,
+    WHOLE,
+    chance_of,
     choice_record,
     evaluator,
     score_of,
@@ -43,7 +47,6 @@ class Log(Struct):
 
     learners: int
     """The set of the players whose decisions are kept. They choose by softmax."""
-    network: Address
     end: Address
     """Where the next record goes."""
     limit: Address
@@ -68,7 +71,7 @@ def last_position(view: Any) -> Address:
 def features_of(mechanics: Mechanics) -> Features:
     if mechanics.features is None:
         raise TypeError("The game describes nothing to a network.")
-    return mechanics.features()
+    return mechanics.features
 
 
 def network_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
@@ -80,7 +83,8 @@ def network_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
     def answer(address: Address, lane: int, word: int) -> int:
         job = struct_at(JOB, address, 0)
         game = struct_at(tables, job.batch, lane)
-        view = view_of(game, struct_at(rules_layout, job.rules, 0), address, lane)
+        rules = struct_at(rules_layout, job.rules, 0)
+        view = view_of(in_registers(game), in_registers(rules), address, lane)
         count, noise = list_choices(view, job.scratch), word & NOISE_MASK
         position = moved(job.scratch, RECORDS_AT)
         if is_learner(job, game):
@@ -121,3 +125,52 @@ def logged(job: Job, game: Lane, count: int) -> Address:
     record = struct_at(RECORD, position, 0)
     record.game, record.player, record.chosen = game.number, player_to_move(game), 0
     return position
+
+
+def luck_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
+    """An observer that has `Job.judge` weigh every card that is turned blind.
+
+    A card's luck is what the network makes of it, less the mean over all that it might have been.
+    That is zero on average however wrong the network is, so subtracting it biases nothing. In
+    training, the card's own record is logged, which is how the network learns to weigh it.
+    """
+    (tables, rules_layout, outcome_layout), view_of = layouts, mechanics.view
+    features, outcome_bytes = features_of(mechanics), outcome_layout.size
+    list_chances, evaluate = features.list_chances or _no_chances, evaluator(features)
+
+    def observe(address: Address, lane: int, _: int) -> int:
+        job = struct_at(JOB, address, 0)
+        game, rules = struct_at(tables, job.batch, lane), struct_at(rules_layout, job.rules, 0)
+        if game.phase != READY or (job.log and not is_learner(job, game)):
+            return DONE
+        count = list_chances(game, rules, job.scratch)
+        if count > 1 or (count and job.log):
+            position = logged(job, game, 1) if job.log else moved(job.scratch, RECORDS_AT)
+            view = view_of(in_registers(game), in_registers(rules), address, lane)
+            evaluate(view, job.judge, position, job.scratch, 1 if job.log else count, 2)
+            luck = 0 if job.log else _luck(position, job.scratch, count)
+            if player_to_move(game) != 0:  # one player's luck is shared out among the others
+                luck = -luck // max(count_bits(game.still_in) - 1, 1)
+            struct_at(
+                outcome_layout, moved(job.outcomes, game.number * outcome_bytes), 0
+            ).luck += luck
+        return DONE
+
+    return observe
+
+
+def _no_chances(game: Any, rules: Any, moves: Address) -> int:
+    return 0
+
+
+def _luck(position: Address, chances: Address, count: int) -> int:
+    """Of the first outcome, in parts of `LUCK_SHARE`."""
+    total = weights = 0
+    for index in range(count):
+        weight = read_word(chances, 2 * index + 1)
+        total, weights = (
+            total + weight * chance_of(choice_record(position, index)),
+            weights + weight,
+        )
+    above_mean = chance_of(choice_record(position, 0)) * weights - total
+    return above_mean * LUCK_SHARE // (weights * WHOLE)

@@ -79,6 +79,8 @@ class Job(Struct):
     networks: Address
     """For each entry in `deciders`: the network of the strategy that makes that decision, or 0."""
     network_kernel: KernelAddress
+    judge: Address
+    """The network that `luck_kernel` asks."""
     scratch: Address
     """Where the network works."""
     log: Address

@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vandsim.sim.compiler.kernels import Interpreted, Kernel
+from vandsim.sim.compiler.primitives import address_of_array
 from vandsim.sim.compiler.structs import address_of, copy_struct
 from vandsim.sim.engine.buffers import JobBuffers
+from vandsim.sim.engine.consulting import LOG
 from vandsim.sim.engine.faults import Faults
 from vandsim.sim.engine.job import DONE, POSITION, Control, StoppedError
 from vandsim.sim.engine.kernels import (
@@ -89,6 +91,28 @@ class Match:
         control = control or Control()
         return self._run(self._buffers(deals, control, start), deals, control, start)
 
+    def prepare_to_log(self, on_compile: OnCompile) -> None:
+        self._buffers(range(0), Control(), None, on_compile).judge_luck()
+
+    def play_logged(
+        self, deals: range, control: Control, room: NDArray[Any]
+    ) -> tuple[Outcomes, NDArray[Any], NDArray[np.bool_]]:
+        """As `play`, for 63 games at most, with player 0 exploring and its decisions recorded.
+
+        Returns the outcomes, the part of `room` that was filled with records, and for each game
+        whether all of its records are there.
+        """
+        buffers, first = self._buffers(deals, control, None), address_of_array(room)
+        learners = sum(
+            1 << index for index, each in enumerate(self.players) if each is self.players[0]
+        )
+        log = LOG.new(learners=learners, end=first, limit=first + room.nbytes)
+        buffers.job.log = address_of(log)
+        buffers.judge_luck()
+        outcomes = self._run(buffers, deals, control, None)
+        is_whole = log.overflowed >> np.arange(len(outcomes.rows)) & 1 == 0
+        return outcomes, room[: (log.end - first) // room.itemsize], is_whole
+
     def watch(
         self,
         deals: range,
@@ -133,6 +157,7 @@ class Match:
                 buffers.hold(start.first_moves),
                 buffers.hold(start.data),
             )
+            buffers.judge_luck()
         if start and start.position:
             copy_struct(buffers.table(POSITION), start.position)
         return buffers

@@ -60,8 +60,8 @@ class Mechanics:
     """The view's names that need `step_and_remember`."""
     common_phase: tuple[int, Rule] | None = None
     """A scalar phase that comes up in many turns, and its work: a hint for speed."""
-    features: Callable[[], Features] | None = None
-    """Loads the game's inputs to a network."""
+    features: Features | None = None
+    """The game's inputs to a network, if it has a `master`."""
 
     def decision(self, phase: int) -> Decision:
         return next(decision for decision in self.decisions if decision.phase == phase)

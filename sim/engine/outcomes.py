@@ -1,6 +1,7 @@
 """How each game ended: written by the engine, and read as numpy columns."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +12,11 @@ from vandsim.sim.engine.seating import entry
 
 SHARE = 2520
 """One whole win or last place. Any number of players up to ten can split it exactly."""
+LUCK_SHARE = SHARE << 10
+"""One whole win, in finer parts."""
 SHARES = (0, *(SHARE // level for level in range(1, 11)))
 Column = NDArray[np.int64]
+Number = TypeVar("Number", int, Column)
 
 
 class Outcome(Struct):
@@ -25,6 +29,8 @@ class Outcome(Struct):
     """The game's `Mechanics.counters`."""
     players: int
     starter: int
+    luck: int
+    """How much player 0 gained by cards turned blind, out of `LUCK_SHARE`, if that was judged."""
     score: PerSeat
     ahead: PerSeat
     """How many did better."""
@@ -53,6 +59,12 @@ def share_of(outcome: Outcome, player: int) -> int:
 
 def win_of(outcome: Outcome, player: int) -> int:
     return share_of(outcome, player) * (outcome.ahead[player] == 0)
+
+
+def luck_of(luck: Number) -> Number:
+    """An outcome's `luck`, to the nearest part of `SHARE`."""
+    parts = LUCK_SHARE // SHARE
+    return (luck + parts // 2) // parts
 
 
 def last_of(outcome: Outcome, player: int) -> int:
@@ -91,6 +103,10 @@ class Outcomes:
         """Each game's `last_of`."""
         beaten_or_level = self.column("ahead", player) + self.column("level", player)
         return self._shares(player, beaten_or_level == self.layout.seats)
+
+    def luck(self) -> Column:
+        """Player 0's in each game, out of `SHARE`. Its mean is 0, and it is 0 unless judged."""
+        return luck_of(self.column("luck"))
 
     def _shares(self, player: int, placed: NDArray[np.bool_]) -> Column:
         shares: Column = np.array(SHARES)[self.column("level", player)]

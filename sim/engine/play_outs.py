@@ -16,7 +16,7 @@ from vandsim.sim.compiler.structs import copy_struct, struct_at
 from vandsim.sim.engine.job import DEALT, DONE, ILLEGAL, JOB, POSITION
 from vandsim.sim.engine.lane import NO_MOVE, give_key
 from vandsim.sim.engine.mechanics import Decision, Layouts, Mechanics
-from vandsim.sim.engine.outcomes import Outcome, win_of
+from vandsim.sim.engine.outcomes import Outcome, luck_of, win_of
 from vandsim.sim.engine.seating import with_entry
 from vandsim.sim.engine.view import DEALS, FIRST_MOVE, MOST_MOVES, MOVES, SEED
 
@@ -81,7 +81,9 @@ def _add(request: Address, moves: int, index: int, outcome: Outcome) -> None:
     for player in range(1, outcome.seats):
         lead += outcome.score[player] - outcome.score[0]
     wins_at, lead_at = FIRST_MOVE + moves + index, FIRST_MOVE + 2 * moves + index
-    write_word(request, wins_at, read_word(request, wins_at) + win_of(outcome, 0))
+    deserved = win_of(outcome, 0) - luck_of(outcome.luck)
+    outcome.luck = 0  # the row is used again
+    write_word(request, wins_at, read_word(request, wins_at) + deserved)
     write_word(request, lead_at, read_word(request, lead_at) + lead)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from vandsim.sim.compiler.primitives import Address, moved
+from vandsim.sim.compiler.primitives import Address, moved, write_word
 from vandsim.sim.compiler.structs import Value
 from vandsim.sim.compiler.vectors import write_short
 
@@ -65,3 +65,19 @@ class Features(NamedTuple):
 
     It writes a move and a weight for each outcome, the real one first, and returns how many.
     """
+
+
+def roughly(number: int) -> int:
+    """One of 16 steps for a count: 0 to 5 as they are, then ever wider."""
+    return number if number < 6 else 3 + number // 2 if number < 16 else min(7 + number // 4, 15)
+
+
+def either_way(number: int, most: int) -> int:
+    """One of `2 * most + 1` steps for a number that may be negative."""
+    return most + max(min(number, most), -most)
+
+
+def write_moves(moves: Address, listed: list[int]) -> int:
+    for index in range(min(len(listed), MOST_CHOICES)):
+        write_word(moves, index, listed[index])
+    return min(len(listed), MOST_CHOICES)

@@ -11,11 +11,13 @@ from typing import Any, TypeAlias
 
 from vandsim.sim.compiler.reachable import names_in
 from vandsim.sim.games.registry import Game, has_part, part_of
+from vandsim.sim.learning.network import Network
 from vandsim.sim.players.checks import Checker, near_misses, nearest_name
 from vandsim.sim.players.files import FileSource
 from vandsim.sim.players.parameters import Parameter, declared, split_label
 from vandsim.sim.players.player import MISTAKES, Player
 from vandsim.sim.players.sources import BuiltInSource, FunctionSource, Source, plain, reached
+from vandsim.sim.players.trained import ENDING, MASTER, TrainedSource, read_network
 from vandsim.sim.players.tuned import read_tuned
 from vandsim.sim.text.errors import InputError, suggestion
 from vandsim.sim.text.spelling import listed, match, shown
@@ -71,6 +73,8 @@ class Loader:
             player = replace(player, tuned_path=str(Path(name).expanduser().absolute()))
         elif name.lower().endswith(".py"):
             player = self.from_file(name, FileSource.read(Path(name), self.decisions))
+        elif name.lower().endswith(ENDING):
+            player = self.from_trained(name)
         elif os.path.isdir(name) and not match(name, self.built_in):  # noqa: PTH112
             player = self.from_folder(name)
         else:
@@ -92,6 +96,14 @@ class Loader:
             raise InputError(f"{name} is a folder, not a {self.game.title} strategy.")
         source = part_of(self.game.name, "stored", needed_by=name).read(Path(name))
         return replace(self._player(name, source), path=str(Path(name).absolute()))
+
+    def from_trained(self, name: str) -> Player:
+        player = self.from_network(name, read_network(Path(name), self.game))
+        return replace(player, path=str(Path(name).expanduser().absolute()))
+
+    def from_network(self, name: str, network: Network) -> Player:
+        """The game's `master`, with other weights."""
+        return self._player(name, TrainedSource(self.built_in[MASTER], network))
 
     def from_built_in(self, name: str) -> Player:
         if known := match(name, self.built_in):

@@ -56,7 +56,7 @@ def positional(function: FunctionType) -> FunctionType:
 def split_label(label: str) -> tuple[str, dict[str, str]]:
     """A strategy's name, and the settings after its colon. A path may have colons of its own."""
     parts = re.fullmatch(
-        r"([^=]*?\.(?:py|toml)|(?:[A-Za-z]:[\\/])?[^:]*)(?::(.*))?", label, re.I | re.S
+        r"([^=]*?\.(?:py|toml|npz)|(?:[A-Za-z]:[\\/])?[^:]*)(?::(.*))?", label, re.I | re.S
     )
     name, settings = (parts[1], parts[2] or "") if parts else (label, "")
     return name.strip(), _read_settings(settings, name)

@@ -15,6 +15,7 @@ from vandsim.sim.players.loading import Loader
 from vandsim.sim.players.player import Player
 from vandsim.sim.players.released import changed_since_release, is_confirmed
 from vandsim.sim.players.rule_code import RuleCode, replaceable_rules
+from vandsim.sim.players.trained import ENDING
 from vandsim.sim.text.errors import InputError, RuleWarning
 from vandsim.sim.text.spelling import shown
 
@@ -126,6 +127,13 @@ class Finder:
         if record["sources"] and name.lower().endswith(".py"):
             files = self._files(record, self.loader.decisions, "strategy", "after the folder")
             return self.loader.from_file(name, files)
+        if name.lower().endswith(ENDING):
+            places = self._places(record)
+            players = [
+                self.loader.from_trained(str(each))
+                for each in [*filter(Path.is_file, places)] or places
+            ]
+            return next((p for p in players if not _changed_keys(record, p)), players[0])
         if not record["sources"] and (folders := list(filter(Path.is_dir, self._places(record)))):
             players = [self.loader.from_folder(str(folder)) for folder in folders]
             return next((p for p in players if not _changed_keys(record, p)), players[0])

@@ -18,7 +18,7 @@ from vandsim.sim.text.toml import read_toml
 
 FORMAT = 1
 KEYS = ("format", "game", "strategy", "parameters")
-ENDINGS = (".py", ".toml")
+ENDINGS = (".py", ".toml", ".npz")
 
 
 class Tuned(NamedTuple):

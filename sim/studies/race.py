@@ -38,8 +38,11 @@ def read_aim(aim: str) -> str:
 
 
 def successes(outcomes: Outcomes, aim: str) -> Column:
-    """For each game, player 0's part of `SHARE`. An unfinished game has no winner and no last."""
-    return outcomes.wins(0) if aim == WIN else SHARE - outcomes.lasts(0)
+    """For each game, player 0's part of `SHARE`. An unfinished game has no winner and no last.
+
+    Where a network has judged the luck, that is taken off, so a game may fall outside 0 to `SHARE`.
+    """
+    return (outcomes.wins(0) if aim == WIN else SHARE - outcomes.lasts(0)) - outcomes.luck()
 
 
 def count_options(outcomes: Outcomes) -> Counts:

@@ -5,6 +5,7 @@ from vandsim.sim.engine.mechanics import Decision, Mechanics
 from vandsim.sim.games.registry import Game
 from vandsim.sim.games.vandatta import laying, narration, rounds, table, turns, unseen, view
 from vandsim.sim.games.vandatta.cards import ACES
+from vandsim.sim.games.vandatta.features import FEATURES
 from vandsim.sim.games.vandatta.options import RULEBOOK
 from vandsim.sim.games.vandatta.table import (
     ACE_STACK,
@@ -73,6 +74,7 @@ GAME = Game(
         scalar_step=scalar_step,
         common_phase=(DRAWING, laying.lay_no_card),
         redeal_unseen=unseen.redeal_unseen,
+        features=FEATURES,
         describe_move=narration.describe_move,
         describe_view=narration.describe_view,
     ),

@@ -5,6 +5,7 @@ from vandsim.sim.engine.mechanics import Decision, Mechanics
 from vandsim.sim.games.registry import Game
 from vandsim.sim.games.vandtia import between_turns, memory, moves, set_up, turns
 from vandsim.sim.games.vandtia.cards import ANY_RANK, MOST_OF_A_RANK, copies, text
+from vandsim.sim.games.vandtia.features import FEATURES
 from vandsim.sim.games.vandtia.moves import PASS, PICK_UP, STOP, TURN_CARD, rank_laid
 from vandsim.sim.games.vandtia.options import RULEBOOK
 from vandsim.sim.games.vandtia.table import (
@@ -138,6 +139,7 @@ GAME = Game(
         memories=MEMORIES,
         scalar_step=scalar_step,
         redeal_unseen=memory.redeal_unseen,
+        features=FEATURES,
         describe_move=describe_move,
         describe_view=describe_view,
     ),

@@ -1,0 +1,179 @@
+"""Training a network: play some games, learn from them, and repeat.
+
+A step's games are cut into a fixed number of jobs, which threads share, and their slopes are added
+up in order. So the result depends on the seed and the number of games, and not on the threads.
+"""
+
+import io
+import math
+import queue
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vandsim.sim.engine.job import Control
+from vandsim.sim.engine.kernels import OnCompile, quietly
+from vandsim.sim.engine.match import Match
+from vandsim.sim.engine.outcomes import SHARE, Outcomes
+from vandsim.sim.learning.evaluating import RECORD_TYPE
+from vandsim.sim.learning.gradient import Adam, backward_kernel, gradient
+from vandsim.sim.learning.network import FIRST, ODDS, Floats, Network, named, rounded, shapes_for
+from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.players.player import Player
+
+JOBS, JOB_GAMES = 8, 24
+STEP_GAMES = JOBS * JOB_GAMES
+MOST_RECORDS = 60_000
+"""For one job: 38 MB. A game whose records do not fit teaches nothing."""
+TURNS_A_SEAT = 200
+"""A game, or a round, that is longer than this is given up, and counts as lost by everybody."""
+STEPS_BETWEEN_COPIES = 500
+"""How often the network's earlier self is brought up to date."""
+PLACE_WORTH = 0.2
+"""The part of a result that goes by the share of the others beaten, and not by winning."""
+
+ITSELF, EARLIER = "itself", "earlier"
+
+
+class TrainingTable(NamedTuple):
+    """One kind of game to learn from.
+
+    Attributes:
+        opponents: One for each other seat: a player, `ITSELF`, or its `EARLIER` self.
+        share: How often the table is chosen, against the others' shares.
+    """
+
+    rules: RuleSet
+    opponents: Sequence[Player | str]
+    share: float = 1.0
+
+
+def untrained(game: str, inputs: int, seed: int) -> Network:
+    """A network of small random weights."""
+    random = np.random.default_rng(seed)
+    floats = np.zeros(sum(map(math.prod, shapes_for(inputs).values())), np.float32)
+    weights = named(floats)
+    weights["rows"][:] = random.normal(0, 0.04, weights["rows"].shape)
+    weights["second"][:] = random.normal(0, math.sqrt(2 / FIRST), weights["second"].shape)
+    weights["second_biases"][:] = 0.1
+    weights["output"][ODDS] = random.normal(0, 0.05, weights["output"][ODDS].shape)
+    return Network(game, rounded(floats))
+
+
+class Trainer:
+    """Improves a copy of a network, one `step` at a time.
+
+    Args:
+        start: The network to begin from.
+        player_for: Seats a network: it gives the game's `master`, with those weights.
+        tables: What to play.
+        seed: Of the deals and of the choice of tables.
+        rate: The size of the steps. They shrink through the second half of the training.
+        from_scratch: Bring self-play in gradually, since two beginners never finish a game.
+    """
+
+    def __init__(
+        self,
+        start: Network,
+        player_for: Callable[[Network], Player],
+        tables: Sequence[TrainingTable],
+        seed: int,
+        rate: float,
+        *,
+        from_scratch: bool = False,
+    ) -> None:
+        self.network, self._earlier = (Network(start.game, dict(start.weights)) for _ in range(2))
+        self._adam, self._seed, self._rate = Adam(start.as_floats()), seed, rate
+        own = {ITSELF: player_for(self.network), EARLIER: player_for(self._earlier)}
+        self._matches = [
+            Match(
+                _shortened(table.rules),
+                [own[ITSELF], *(own[e] if isinstance(e, str) else e for e in table.opponents)],
+                seed,
+            )
+            for table in tables
+        ]
+        self._shares = np.array([table.share for table in tables])
+        self._is_self_play = np.array(
+            [all(isinstance(e, str) for e in t.opponents) for t in tables]
+        )
+        self._ramps = from_scratch and not self._is_self_play.all()
+        self._spare_records: queue.SimpleQueue[NDArray[Any]] = queue.SimpleQueue()
+
+    @property
+    def steps(self) -> int:
+        return self._adam.steps
+
+    def prepare(self, on_compile: OnCompile = quietly) -> None:
+        """Load all the machine code."""
+        for match in self._matches:
+            match.prepare_to_log(on_compile)
+        backward_kernel(len(self.network.weights["rows"]))
+
+    def step(self, progress: float, threads: Executor, controls: Sequence[Control] = ()) -> None:
+        """Learn from about `STEP_GAMES` games. If this raises, nothing has changed.
+
+        Args:
+            progress: How much of the whole training is done, from 0 to 1.
+            threads: Plays the jobs.
+            controls: One for each of the `JOBS`, to watch or stop them by.
+        """
+        ramp = min(4 * progress, 1) if self._ramps else 1
+        shares = self._shares * np.where(self._is_self_play, ramp, 1)
+        random = np.random.default_rng([self._seed % 2**64, self.steps])
+        chosen = random.choice(len(shares), JOBS, p=shares / shares.sum())
+        numbers = range(self.steps * JOBS, (self.steps + 1) * JOBS)
+        jobs = threads.map(self._job, chosen, numbers, controls or [Control() for _ in numbers])
+        slopes = np.sum(list(jobs), axis=0)
+        warming_up = min((self.steps + 1) / 20, 1)
+        self._adam.step(slopes, self._rate * warming_up * min(2 * (1 - progress) + 0.01, 1))
+        self.network.update(rounded(self._adam.weights))
+        if self.steps % STEPS_BETWEEN_COPIES == 0:
+            self._earlier.update(self.network.weights)
+
+    def _job(self, table: int, number: int, control: Control) -> Floats:
+        match = self._matches[table]
+        first = number * JOB_GAMES
+        deals = range(first, first + round(JOB_GAMES / match.games_per_deal))
+        try:
+            room = self._spare_records.get_nowait()
+        except queue.Empty:
+            room = np.empty(MOST_RECORDS, RECORD_TYPE)
+        outcomes, records, is_whole = match.play_logged(deals, control, room)
+        slopes = gradient(
+            records, np.where(is_whole[:, None], _results(outcomes), -1), self._adam.weights
+        )
+        self._spare_records.put(room)
+        return slopes
+
+    def state(self) -> bytes:
+        """All that `restore` needs to carry on exactly, as an .npz archive."""
+        adam, content = self._adam, io.BytesIO()
+        arrays = np.stack([adam.weights, adam.means, adam.squares, self._earlier.as_floats()])
+        np.savez(content, arrays=arrays, steps=adam.steps)
+        return content.getvalue()
+
+    def restore(self, state: bytes) -> None:
+        adam = self._adam
+        with np.load(io.BytesIO(state), allow_pickle=False) as saved:
+            adam.weights[:], adam.means[:], adam.squares[:], earlier = saved["arrays"]
+            adam.steps = int(saved["steps"])
+        self.network.update(rounded(adam.weights))
+        self._earlier.update(rounded(earlier))
+
+
+def _shortened(rules: RuleSet) -> RuleSet:
+    return rules.changed({"turn_limit": min(rules["turn_limit"], TURNS_A_SEAT * rules.players)})
+
+
+def _results(outcomes: Outcomes) -> Floats:
+    """For each game and player, from 0 to 1. With two players it is simply the share of the win."""
+    seats, columns = outcomes.layout.seats, []
+    for player in range(seats):
+        beaten_by = outcomes.column("ahead", player) + (outcomes.column("level", player) - 1) / 2
+        place = (1 - beaten_by / (seats - 1)) * outcomes.column("finished")
+        columns.append((1 - PLACE_WORTH) * outcomes.wins(player) / SHARE + PLACE_WORTH * place)
+    return np.stack(columns, axis=1).astype(np.float32)

@@ -1,0 +1,87 @@
+"""What the compiler refuses, and what it builds in."""
+
+import dataclasses
+from unittest import mock
+
+import pytest
+from llvmlite import binding as llvm
+
+from vandsim.sim.compiler import build, cache, kernels
+from vandsim.sim.compiler.failure import CompileError
+from vandsim.sim.compiler.kernels import load_kernel
+from vandsim.sim.compiler.structs import (
+    Layout,
+    PerSeat,
+    Struct,
+    address_of,
+    constants_of,
+    copy_struct,
+    in_registers,
+    struct_at,
+    write_back,
+)
+
+
+class Pair(Struct):
+    seat: int
+    held: PerSeat
+
+
+class Limits(Struct):
+    READ_ONLY = True
+    VARIABLE = ("low",)
+    low: int
+    high: int
+
+    @staticmethod
+    def combine(low, high):
+        return low + high
+
+
+PAIR = Layout(Pair, seats=2)
+
+
+@pytest.mark.parametrize("copy", [copy_struct, write_back])
+def test_nothing_is_copied_into_a_working_copy(copy):
+    def kernel(address, other, _):
+        copy(in_registers(struct_at(PAIR, address, 0)), struct_at(PAIR, other, 0))
+        return 0
+
+    with pytest.raises(CompileError):
+        load_kernel(kernel)
+
+
+def combining(layout):
+    def kernel(address, _, __):
+        limits = struct_at(layout, address, 0)
+        return limits.combine(limits.low, limits.high)
+
+    return kernel
+
+
+def test_constants_stand_in_for_fields_and_functions_for_methods():
+    layout = Layout(Limits, seats=0)
+    limits, built_for = layout.new(low=3, high=5), constants_of(layout.new(low=1, high=100))
+    assert load_kernel(combining(layout))(address_of(limits)) == 8
+    assert load_kernel(combining(layout), constants=built_for)(address_of(limits)) == 103
+    times = combining(Layout(Limits, seats=0, functions={"combine": lambda a, b: a * b}))
+    assert load_kernel(times)(address_of(limits)) == times(address_of(limits), 0, 0) == 15
+
+
+def test_every_module_is_verified_before_and_after_it_is_optimised():
+    with mock.patch.object(llvm.ModuleRef, "verify", autospec=True) as verify:
+        build.build(lambda a, b, c: a + b, {})
+    verified = [str(call.args[0]) for call in verify.call_args_list[-2:]]
+    assert all(cache.ENTRY in text for text in verified)
+    assert len(verified[1]) < len(verified[0])
+
+
+def test_code_that_lacks_a_symbol_is_never_linked():
+    def kernel(a, b, c):
+        return a * 41 + b
+
+    lacking = dataclasses.replace(build.build(kernel, {}), imports=["no_such_symbol"], code=b"")
+    with pytest.raises(LookupError, match="no_such_symbol"):
+        kernels.Compiled(lacking)
+    with mock.patch.object(cache, "fetch", return_value=lacking):
+        assert load_kernel(kernel)(2, 3) == 85
