@@ -73,8 +73,9 @@ def _pick_ups(facts: Facts) -> Iterator[Move]:
         yield Move([N_("pick up the pile")], PICK_UP)
         return
     for take in View(table, rules).legal_moves():
-        phrase = [N_("pick up the pile with your"), *[Card(rank_laid(take))] * number_taken(take)]
-        yield Move([N_("pick up the pile")] if take == STOP else phrase, PICK_UP, then=take)
+        cards = [] if take == STOP else [Card(rank_laid(take))] * number_taken(take)
+        words = N_("pick up the pile with your") if cards else N_("pick up the pile")
+        yield Move([words, *cards], PICK_UP, then=take)
 
 
 def _summary(facts: Facts) -> Iterator[tuple[str, str]]:
