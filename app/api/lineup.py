@@ -1,6 +1,6 @@
 """Seating strategies at a table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
 
@@ -25,11 +25,11 @@ def load_players(
 ) -> list[Player]:
     """A player for each strategy. A name that is given twice is loaded once."""
     loader = loader_for(game, debug=debug)
-    if isinstance(strategies, str) or not isinstance(strategies, Sequence):
+    if isinstance(strategies, str | Mapping) or not isinstance(strategies, Iterable):
         strategies = [strategies]
     loaded: dict[object, Player] = {}
     players = []
-    for strategy in strategies:
+    for strategy in list(strategies):  # kept, so that no two have one id
         key = strategy if isinstance(strategy, str) else id(strategy)
         if key not in loaded:
             loaded[key] = _told_apart(loader.load(strategy), list(loaded.values()))

@@ -3,14 +3,18 @@
 import json
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import vandsim
 from tests.sim.players.bots import STRONGEST, WEAKEST, write_bot
+from vandsim.api.lineup import line_up
 from vandsim.reports.simulate import SimulationResult
+from vandsim.sim.games.registry import find_game
 from vandsim.strategies.vandtia import lay
 
 SEEDED = ("replay", "vandtia", "lowest", "random", "--seed", 1, "--game", 1233)
@@ -162,3 +166,46 @@ def test_a_table_is_chosen_by_name_or_number(cli, monkeypatch):
 def test_bad_input_is_refused(cli, arguments, complaint):
     saved("lowest", "random")
     assert complaint in cli("replay", *shlex.split(arguments)).refusal
+
+
+def test_files_are_found_from_another_folder(cli, monkeypatch):
+    row, run = saved_with_bot(), Path("run").absolute()
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    write_bot(STRONGEST)  # another of that name
+    assert cli("replay", run, "--game", 7, "--json").json["row"] == row
+
+
+def test_a_changed_data_file_is_named_as_the_cause(cli):
+    rest = "import numpy, pathlib\nMOST = numpy.loadtxt(pathlib.Path(__file__).with_name('most'))"
+    Path("most").write_text("1 1")
+    _, rows = saved(write_bot(f"assert MOST[0]\n{WEAKEST}", rest=rest), "lowest")
+    stored = ("replay", "run", "--game", 7, "--stored-source")
+    assert cli(*stored, "--json").json["row"] == rows.iloc[7].to_dict()
+    Path("most").write_text("2 1")
+    for refusal in (cli(*stored).refusal, cli(*stored[:-1]).refusal):
+        assert "the value of MOST. A run keeps code, but not the data files" in refusal
+        assert "--stored-source" not in refusal
+
+
+def test_a_strategy_that_uses_an_installed_module_replays_and_resumes(tmp_path, monkeypatch):
+    library = tmp_path / "site" / "cardlib.py"
+    library.parent.mkdir()
+    library.write_text("def pick(view):\n    return view.weakest(view.playable)\n")
+    monkeypatch.syspath_prepend(library.parent)
+    bot = write_bot("return lay(pick(view))", rest="from cardlib import pick")
+    _, rows = saved(bot, "lowest")
+    monkeypatch.delitem(sys.modules, "cardlib")  # as in a new process
+    assert vandsim.replay("run", game=7).row == rows.iloc[7].to_dict()
+    assert not saved(bot, "lowest", resume=True)[0].record.timing["games_per_second"]
+    del sys.modules["cardlib"]
+    library.write_text(library.read_text().replace("weakest", "strongest"))
+    with pytest.raises(vandsim.InputError, match="a change in the code of pick"):
+        vandsim.replay("run", game=7)
+
+
+@pytest.mark.parametrize("container", [np.array, pd.Series])
+def test_strategies_may_come_in_an_array_or_a_series(container):
+    given, listed = container(["lowest", "random"]), ["lowest", "random"]
+    assert vandsim.replay("vandtia", given, seed=1, game=0).strategies == listed
+    assert [each.label for each in line_up(find_game("vandtia"), given)] == listed

@@ -34,3 +34,14 @@ def test_one_with_a_part_missing_is_called_damaged(sample, field, cli, tmp_path)
     data[field].clear()
     (tmp_path / FILE_NAME).write_text(json.dumps(data | {"checksum": checksum(data)}))
     assert "is damaged" in cli("report", tmp_path).refusal
+
+
+@every_sample
+def test_its_games_replay(sample, cli):
+    result = vandsim.load(sample)
+    if not result.describe_matches():
+        assert "cannot be replayed" in cli("replay", sample, "--game", 0).refusal
+        return
+    longest = result.to_json().get("longest_game", {"game": 0})
+    row = cli("replay", sample, "--table", 0, "--game", longest["game"], "--json").json["row"]
+    assert row["turns"] == longest.get("turns", row["turns"])

@@ -213,3 +213,63 @@ def test_functions_of_one_name_are_told_apart():
     assert [each.label for each in seated] == ["play", "play (2)", "play", "play"]
     result = vandsim.simulate("vandtia", [timid, by_closure(True)], games=200, seed=1)
     assert "for play (2)" in result.headline
+
+
+def test_debugging_leaves_the_players_of_play_outs_as_they_are():
+    bot = write_bot(WEAKEST) + ":play=search"
+    plain, debugged = player(bot), player(bot, debug=True)
+    for each in (plain, debugged):
+        assert [other.name for other in each.rollout_players] == ["distracted"] * 2
+    assert plain.fingerprint == debugged.fingerprint
+
+
+@pytest.mark.parametrize(
+    ("rest", "warning"),
+    [
+        ("def Swap(view): ...", "Swap in bot.py is never used. Did you mean swap?"),
+        ("def swop(view): ...", "Did you mean swap?"),
+        ("def choose_swap(view): ...", "Did you mean swap?"),
+        ("Ranges = {}", "Did you mean RANGES?"),
+        ("def follow(view, rank): ...", "It is not used for the decision follow."),
+    ],
+)
+def test_a_name_that_is_nearly_a_decisions_is_warned_of(rest, warning):
+    with pytest.warns(vandsim.RuleWarning, match=re.escape(warning)):
+        player(write_bot(WEAKEST, rest=rest))
+
+
+def test_a_near_miss_is_warned_of_from_python_and_named_in_a_refusal():
+    def Swap(view): ...
+
+    with pytest.warns(vandsim.RuleWarning, match="Swap is taken as play. Did you mean swap"):
+        player(Swap)
+    Path("bot.py").write_text("def Play(view): ...")
+    with pytest.raises(InputError, match=r"makes no decision.*Did you mean play\?"):
+        player("bot.py")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("head", "rest"),
+    [
+        ("view", "def swaps(view): ...\ndef follow(view): return swaps(view)"),
+        ("view", "def follow(view, rank): ..."),
+        ("view", "follow = 3"),
+        ("view, follow=1", ""),
+    ],
+)
+def test_a_helper_or_parameter_may_have_the_name_of_a_later_decision(head, rest):
+    bot = write_bot(f"follow\n{WEAKEST}", head=head, rest=rest)
+    assert player(bot).decisions == ("play",)
+    assert rest or player(f"{bot}:follow=2").parameters["follow"] == 2
+    assert "follow" in player(write_bot(WEAKEST, rest="def follow(view): ...")).decisions
+
+
+def test_a_player_knows_every_path_that_it_came_from():
+    write_bot(WEAKEST, "bots/bot.py", rest="import helper")
+    Path("bots/helper.py").touch()
+    Path("tuned.toml").write_text('strategy = "bots/bot.py"')
+    found = player("lowest:play=tuned.toml")
+    names = ["bots/bot.py", "bots/helper.py", "tuned.toml"]
+    assert found.paths == [Path(name).absolute() for name in names]
+    assert found.portable_label == f"lowest:play={Path('tuned.toml').absolute()}"

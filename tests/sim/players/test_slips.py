@@ -41,7 +41,7 @@ def refusal(body, game="vandtia", rest=AROUND):
         ("x = view.weakest([3, 4])", "weakest cannot take these arguments"),
         ("x = lay(3, view.top / 2)", "lay cannot take these arguments: lay(3, float)"),
         ("x = len(view.hand)", NOT_A_LIST),
-        ("x = 10 in view.hand", NOT_A_LIST),
+        ("x = 10 in view.hand", "which is not a list. Write count(cards, rank) > 0"),
         ("x = view.hand[0]", NOT_A_LIST),
         ("for x in view.hand: pass", NOT_A_LIST),
         ("x = sorted(view.hand)", "a built-in function cannot take these arguments"),
@@ -150,3 +150,16 @@ def test_debugging_stops_at_a_breakpoint_and_can_be_left():
     assert "(Pdb) 52" in out
     assert status == 1
     assert "Traceback" not in err
+
+
+def test_in_on_a_set_of_cards_says_what_to_write_with_and_without_debug():
+    body, advice = f"if 10 in view.playable: return lay(10)\n{WEAKEST}", "count(cards, rank) > 0"
+    assert refusal(body).endswith(f"Write {advice}.")
+    with pytest.raises(StrategyError) as caught:
+        games_of("bot.py", debug=True)
+    assert advice in str(caught.value)
+
+
+def test_debug_is_suggested_only_where_it_would_help():
+    assert "--debug" not in refusal(f"x = view.weakest()\n{WEAKEST}")
+    assert "--debug" in refusal(f"x = TABLE[3]\n{WEAKEST}")
