@@ -23,16 +23,19 @@ STANDARD_ERRORS = 1.96
 
 
 def hint_lines(judge: Judge, dialogue: Dialogue, rated: Sequence[RatedMove]) -> Iterator[str]:
-    if judge.aim == WIN:
+    if rated[0].is_exact:
+        yield _("Your exact chance, against a perfect opponent who knows your hand:")
+    elif judge.aim == WIN:
         heading = _("Your chance of winning, if {strategy} plays every seat from here:")
+        yield heading.format(strategy=printable(judge.player.label))
     else:
         heading = _("Your chance of not coming last, if {strategy} plays every seat from here:")
-    yield heading.format(strategy=printable(judge.player.label))
-    for place, (move, chance, behind) in enumerate(rated):
-        words = dialogue.answer(move).words
-        if place and not behind.is_clear:
+        yield heading.format(strategy=printable(judge.player.label))
+    for place, (move, chance, behind, is_exact) in enumerate(rated):
+        words, margin = dialogue.answer(move).words, "" if is_exact else f" {_margin(chance)}"
+        if place and not (behind.is_clear or is_exact):
             words = _("{move} (too close to call)").format(move=words)
-        yield f"  {format_percent(chance.value):>7} {_margin(chance)}  {words}"
+        yield f"  {format_percent(chance.value):>7}{margin}  {words}"
 
 
 def warning(dialogue: Dialogue, verdict: Verdict) -> str:
@@ -95,11 +98,14 @@ def _told(judge: Judge, verdict: Verdict) -> dict[str, Any]:
         "middle": dialogue.middle(),
         "move": dialogue.answer(verdict.made.move).words,
         "better": dialogue.answer(verdict.better).words,
+        "exact": verdict.is_exact,
     }
 
 
 def _mistake_lines(told: dict[str, Any], cost: Mean) -> Iterator[str]:
-    if told["turn"]:
+    if told["exact"]:
+        words = _("Turn {turn}: {move}. Better, by {points} points against best play: {better}.")
+    elif told["turn"]:
         words = _("Turn {turn}: {move}. Better, by {points} {margin} points: {better}.")
     else:
         words = _("Before play: {move}. Better, by {points} {margin} points: {better}.")

@@ -1,8 +1,11 @@
-"""Judging the decisions of a game by play-outs from what the player could see.
+"""Judging the decisions of a game, from what the player could see, by play-outs.
 
 Moves are chosen on some deals and measured on others, so that a lucky sample is not taken for a
 better move. The work is counted in turns, not seconds, and the play-outs' seed comes from the turn
 alone. So a view always gets the same answer, wherever the hidden cards lie.
+
+An endgame that the game's solver can do quickly is judged exactly instead, unless it is lost
+whatever the player does: then the play-outs tell which move gives the most hope.
 """
 
 import math
@@ -20,6 +23,7 @@ from vandsim.sim.engine.match import Match, Start
 from vandsim.sim.engine.outcomes import SHARE, Outcomes
 from vandsim.sim.engine.seating import entry, with_entry
 from vandsim.sim.engine.stepping import ASK, Tables
+from vandsim.sim.games.registry import has_part, part_of
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.settings import usable_cores
@@ -33,6 +37,9 @@ FEWEST_DEALS, FEWEST_FRESH_DEALS, MOST_DEALS = 8, 50, 10_000
 FIRST_FRESH_DEAL = 10**9
 DEALING_TURNS = 5
 """Dealing the unseen cards is counted as so many turns."""
+TURNS_A_VISIT = 5
+"""The solver's test of one state is counted as so many."""
+SOLVER = "solver.exact_moves"
 HINTS, CLOSER_LOOKS = 3, 6
 """How many moves a hint shows, and how many decisions a review measures with all of `EFFORT`."""
 CLEAR = 3.0
@@ -61,6 +68,7 @@ class RatedMove(NamedTuple):
     chance: Mean
     behind: Mean
     """How much lower the chance is than the first move's."""
+    is_exact: bool = False
 
 
 class MoveMade(NamedTuple):
@@ -75,6 +83,7 @@ class Verdict(NamedTuple):
     made: MoveMade
     better: int
     cost: Mean = Mean()
+    is_exact: bool = False
 
     def is_mistake(self, threshold: float) -> bool:
         return self.cost.is_clear and self.cost.value >= threshold
@@ -119,6 +128,8 @@ class Judge:
 
     def prepare(self, on_compile: OnCompile) -> None:
         self.match.prepare(on_compile, Start([0]))
+        if has_part(self.rules.game, SOLVER):
+            part_of(self.rules.game, SOLVER, needed_by="play").prepare(self.rules, on_compile)
 
     def view(self, table: Any) -> Any:
         lineup = self.match.lineup()
@@ -126,11 +137,15 @@ class Judge:
 
     def hint(self, table: Any) -> list[RatedMove]:
         """The best few moves, the best first."""
-        position = _PlayOuts(self, table)
-        moves = position.moves
+        decision = _Decision(self, table, EFFORT)
+        moves = decision.moves
+        if exact := decision.exact:
+            moves = list(decision.ranking(EFFORT // 2))[:HINTS]
+            best = exact[moves[0]]
+            return [RatedMove(m, Mean(exact[m]), Mean(best - exact[m]), True) for m in moves]
         if len(moves) > HINTS:
-            moves = list(position.ranking(EFFORT))[:HINTS]
-        values = position.measure(moves, EFFORT)
+            moves = list(decision.ranking(EFFORT))[:HINTS]
+        values = decision.measure(moves, EFFORT)
         order = np.argsort(-values.mean(axis=0), kind="stable")
         return [
             RatedMove(moves[n], Mean.of(values[:, n]), Mean.of(values[:, order[0]] - values[:, n]))
@@ -138,23 +153,23 @@ class Judge:
         ]
 
     def verdict(self, made: MoveMade) -> Verdict:
-        position = _PlayOuts(self, made.table)
-        best = next(iter(position.ranking(EFFORT // 2)))
-        return position.verdict(made, best, EFFORT)
+        decision = _Decision(self, made.table, EFFORT)
+        best = next(iter(decision.ranking(EFFORT // 2)))
+        return decision.verdict(made, best, EFFORT)
 
     def review(self, seat: int, moves: Sequence[MoveMade], outcomes: Outcomes) -> Review:
         """Judge the moves of `seat`, in a game whose outcome is the only one of `outcomes`."""
         choices = [made for made in moves if len(self.view(made.table).legal_moves()) > 1]
         effort = min(REVIEW_EFFORT // max(len(choices), 1), EFFORT)
-        positions = [_PlayOuts(self, made.table) for made in choices]
-        rankings = [position.ranking(effort) for position in positions]
+        asked = [_Decision(self, made.table, effort) for made in choices]
+        rankings = [decision.ranking(effort) for decision in asked]
         seeming_costs = [
             next(iter(ranking.values())) - ranking[made.move]
             for made, ranking in zip(choices, rankings, strict=True)
         ]
         suspects = np.argsort(seeming_costs)[-CLOSER_LOOKS:]
         verdicts = [
-            positions[n].verdict(made, next(iter(rankings[n])), EFFORT if n in suspects else effort)
+            asked[n].verdict(made, next(iter(rankings[n])), EFFORT if n in suspects else effort)
             for n, made in enumerate(choices)
         ]
         mistakes = [verdict for verdict in verdicts if verdict.is_mistake(REVIEW_THRESHOLD)]
@@ -189,11 +204,25 @@ class Judge:
         ]
 
 
-class _PlayOuts:
-    """Games from one decision, with the cards that the mover cannot see dealt afresh."""
+class _Decision:
+    """One decision, played out with the cards that the mover cannot see dealt afresh.
 
-    def __init__(self, judge: Judge, table: Any) -> None:
+    Attributes:
+        exact: Each move's chance against best play, or nothing if that is not to be used.
+    """
+
+    def __init__(self, judge: Judge, table: Any, effort: int) -> None:
         self.moves: list[int] = judge.view(table).legal_moves()
+        self.exact: dict[int, float] = {}
+        if has_part(judge.rules.game, SOLVER):
+            chances = part_of(judge.rules.game, SOLVER, needed_by="play").chances(
+                judge.rules,
+                table,
+                self.moves,
+                for_the_win=judge.aim == WIN,
+                most_visits=effort // TURNS_A_VISIT,
+            )
+            self.exact = dict(zip(self.moves, chances, strict=True)) if any(chances or ()) else {}
         self._aim, self._match = judge.aim, replace(judge.match, seed=-1 - table.turns)
         self._position = position = snapshot(table)
         for offset in range(table.seats):  # the mover is player 0
@@ -216,6 +245,8 @@ class _PlayOuts:
                 chances[move] = totals[move] / played
             order = sorted(left, key=lambda move: -totals[move]) + order[len(left) :]
             left = order[: math.ceil(len(left) / 2)]
+        if self.exact:  # the play-outs only order moves that are equal against best play
+            chances, order = self.exact, sorted(order, key=lambda move: -self.exact[move])
         return {move: chances[move] for move in order}
 
     def measure(self, moves: Sequence[int], effort: int) -> NDArray[np.float64]:
@@ -226,6 +257,8 @@ class _PlayOuts:
     def verdict(self, made: MoveMade, best: int, effort: int) -> Verdict:
         if best == made.move:
             return Verdict(made, best)
+        if self.exact:
+            return Verdict(made, best, Mean(self.exact[best] - self.exact[made.move]), True)
         values = self.measure([best, made.move], effort)
         return Verdict(made, best, Mean.of(values[:, 0] - values[:, 1]))
 
