@@ -25,8 +25,8 @@ Examples:
     multiple=True,
     metavar="RULES",
     shell_complete=_options.complete_rule,
-    help="A preset or a file, which replaces the base rules; or NAME=VALUE pairs, which change "
-    "them. Repeatable.",
+    help="A preset or a TOML file, which replaces the base rules; or NAME=VALUE pairs or a .py "
+    "file of rule code, which change them. Repeatable.",
 )
 @click.option(
     "--each-rule", is_flag=True, help="Change one option at a time, and rank them by effect."

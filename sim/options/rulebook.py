@@ -17,6 +17,9 @@ from vandsim.sim.text.spelling import match, shown
 
 __all__ = ["Changes", "Idle", "Option", "Preset", "RuleSet", "Rulebook", "RulesLike", "SheetLine"]
 
+SHORTEST_LISTING = 19
+"""The fewest options that a run saved by any release lists."""
+
 
 class SheetLine(NamedTuple):
     heading: str
@@ -179,12 +182,13 @@ class Rulebook(Declarations):
 
     def _chosen(self, given: Mapping[str, Any], players: int) -> set[str]:
         """A full listing, as in a saved run, spells out automatic values that nobody chose."""
-        if len(given) < len(self.options):
+        if len(given) < min(len(self.options), SHORTEST_LISTING):
             return set(given)
+        settings = self._defaults() | dict(given)
         return {
             name
-            for name, option in self.options.items()
-            if given[name] != option.default_in_force(given, players)
+            for name, value in given.items()
+            if value != self.options[name].default_in_force(settings, players)
         }
 
     def _defaults(self) -> dict[str, Any]:

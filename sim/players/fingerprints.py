@@ -179,7 +179,7 @@ def _describe(thing: Any) -> str:
     if isinstance(thing, set | frozenset):
         return repr(sorted(map(_describe_member, thing)))
     if isinstance(thing, enum.EnumType):
-        return repr([(name, _describe(each)) for name, each in thing.__members__.items()])
+        return repr([(name, _describe(getattr(thing, name))) for name in thing.__members__])
     name = str(getattr(thing, "__name__", type(thing).__name__))
     *package, module = str(getattr(thing, "__module__", "")).split(".")
     # Every built-in strategy has a `play`. The toolkit's functions may move between modules.

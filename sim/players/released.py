@@ -120,7 +120,7 @@ def _code(record: Record, player: Player) -> object:
 
 def _outside_values(player: Player) -> tuple[Any, ...]:
     """The data that a file's functions use, and the functions that they import from elsewhere."""
-    namespace, found = player.source.namespace(), []
+    namespace, found = player.source.namespace(), list[Any]()
     for function in reached(plain(namespace[n]) for n in player.decisions if n in FIRST_DECISIONS):
         if FILE_MARK in function.__globals__:
             found += [each for each in referred_to(function) if isinstance(each, DATA)]

@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from numbers import Integral
 from pathlib import Path
 from types import FunctionType
-from typing import Any, Self, get_type_hints
+from typing import Any, Self, TypeGuard, get_type_hints
 
 import numpy as np
 
@@ -26,7 +26,7 @@ from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.spelling import listed, shown
 
 
-def is_code_file(name: object) -> bool:
+def is_code_file(name: object) -> TypeGuard[str | os.PathLike[str]]:
     return isinstance(name, str | os.PathLike) and os.fspath(name).strip().lower().endswith(".py")
 
 
