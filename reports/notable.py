@@ -49,14 +49,14 @@ def limit_reached(rules: RuleSet, longest: float = math.inf) -> str:
     limits = {"turns": COUNT(rules["turn_limit"]), "rounds": COUNT(MOST_ROUNDS)}
     if "rounds" not in rules.values:
         return _("A game is stopped at the limit of {turns} turns.").format(**limits)
-    target, points = rules["out_at"], list(rules["points"].values())
-    can_last = target * rules.players > MOST_ROUNDS * min(points)
-    if not target or not can_last or longest < MOST_ROUNDS:
-        return _("A game is stopped when a round reaches the limit of {turns} turns.").format(
-            **limits
-        )
-    is_out_of_reach = target > MOST_ROUNDS * 4 * rules["decks"] * sum(points)
-    if is_out_of_reach or longest < rules["turn_limit"]:
+    target = rules["out_at"] or rules["target"]
+    points = list(rules["points"].values())
+    least, most = min(points), 4 * rules["decks"] * sum(points)  # that a round gives out
+    if rules["goal"] == "last_left":
+        least, most = 1, rules.players
+    if not target or target * rules.players <= MOST_ROUNDS * least or longest < MOST_ROUNDS:
+        text = _("A game is stopped when a round reaches the limit of {turns} turns.")
+    elif target > MOST_ROUNDS * most or longest < rules["turn_limit"]:
         text = _(
             "A game is stopped at the cap of {rounds} rounds, too few to reach {target} points."
         )

@@ -4,15 +4,21 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from vandsim.reports.notable import limit_reached
 from vandsim.reports.review import review_json, review_lines
-from vandsim.reports.wording import ordinal, printable
+from vandsim.reports.wording import (
+    COUNT,
+    ordinal,
+    players_text,
+    printable,
+    rules_in_words,
+    score_name,
+)
 from vandsim.sim.games.narrator import Deed, shortened
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.options.naming import rules_name
 from vandsim.sim.studies.replay import Step, Story
 from vandsim.sim.studies.review import Review
-from vandsim.sim.text.language import _
-from vandsim.sim.text.spelling import counted, listed
+from vandsim.sim.text.language import _, listed, ngettext
 
 TURN_WIDTH, WORDS_WIDTH = 5, 46
 
@@ -86,7 +92,7 @@ class Replay:
         """What the command prints, without the fault."""
         yield Line(self._title, is_heading=True)
         for seat, label in enumerate(self.strategies):
-            yield Line(f"Seat {seat}: {printable(label)}")
+            yield Line(_about_seat(seat, printable(label)))
         for turn, steps in groupby(self._story.steps, key=lambda step: step.turn):
             if turn is None:
                 yield from (line for step in steps for line in _lines_between_turns(step))
@@ -105,24 +111,34 @@ class Replay:
     @property
     def _title(self) -> str:
         story, rules = self._story, self._match.rules
-        seen = "all cards shown" if story.watcher is None else f"as seat {story.watcher} saw it"
-        return (
-            f"{self._game.title}, {rules.players} players, {rules_name(rules)}: "
-            f"game {story.number} of seed {self._match.seed}, {seen}"
-        )
+        seen = _("all cards shown") if story.watcher is None else _("as seat {seat} saw it")
+        game = _("game {number} of seed {seed}").format(number=story.number, seed=self._match.seed)
+        table = [self._game.title, players_text(rules.players), rules_in_words(rules)]
+        return " · ".join([*table, game, seen.format(seat=story.watcher)])
 
     def _ending(self, row: dict[str, int]) -> Iterator[Line]:
-        turns, seats = counted(row["turns"], "turn"), range(len(self.strategies))
+        rules, seats = self._match.rules, range(len(self.strategies))
+        turns = ngettext("{turns} turn", "{turns} turns", row["turns"]).format(
+            turns=COUNT(row["turns"])
+        )
         if not row["finished"]:
-            yield Line(f"Unfinished after {turns}: nobody wins.", is_heading=True)
+            text = _("Unfinished after {turns}: nobody wins.")
+            yield Line(text.format(turns=turns), is_heading=True)
+            yield Line(limit_reached(rules, row["turns"]))
             return
-        first, *others = [str(seat) for seat in seats if row[f"place_{seat}"] == 1]
-        who = f"Seats {listed([first, *others])} share the win" if others else f"Seat {first} wins"
-        yield Line(f"{who} after {turns}.", is_heading=True)
+        winners = [str(seat) for seat in seats if row[f"place_{seat}"] == 1]
+        text = ngettext(
+            "Seat {seats} wins after {turns}.",
+            "Seats {seats} share the win after {turns}.",
+            len(winners),
+        )
+        yield Line(text.format(seats=listed(winners), turns=turns), is_heading=True)
         for seat in sorted(seats, key=lambda seat: row[f"place_{seat}"]):
-            place, label = ordinal(row[f"place_{seat}"]), printable(self.strategies[seat])
-            score = f"{self._game.score_unit}: {row[f'score_{seat}']}"
-            yield Line(f"{place:>{TURN_WIDTH}}  Seat {seat}, {label} ({score})")
+            score = f"{score_name(rules).lower()}: {COUNT(row[f'score_{seat}'])}"
+            text = _("Seat {seat}, {strategy} ({score})").format(
+                seat=seat, strategy=printable(self.strategies[seat]), score=score
+            )
+            yield Line(f"{ordinal(row[f'place_{seat}']):>{TURN_WIDTH}}  {text}")
 
     def __str__(self) -> str:
         fault = ["", self.fault] if self.fault else []
@@ -155,8 +171,13 @@ def sentences(deeds: list[Deed]) -> str:
     told = []
     for seat, own in groupby(deeds, key=lambda deed: deed.seat):
         words = list(shortened(own))
-        told.append(" ".join(words) if seat is None else f"Seat {seat} {listed(words)}.")
+        sentence = _("Seat {seat} {deeds}.").format(seat=seat, deeds=listed(words))
+        told.append(" ".join(words) if seat is None else sentence)
     return " ".join(told)
+
+
+def _about_seat(seat: int, text: str) -> str:
+    return _("Seat {seat}: {text}").format(seat=seat, text=text)
 
 
 def _line_of_turn(turn: int, steps: list[Step]) -> Line:
@@ -173,7 +194,7 @@ def _lines_between_turns(step: Step) -> Iterator[Line]:
         if deeds[0].action == "deal":
             yield from (Line(""), Line(sentences(deeds), is_heading=True))
             held = [(each, cards) for each, cards in enumerate(step.holdings) if cards]
-            yield from (Line(f"{margin}Seat {each}: {cards}") for each, cards in held)
+            yield from (Line(margin + _about_seat(each, cards)) for each, cards in held)
         else:
             aside = "" if seat is None or is_scoring else step.holdings[seat]
             yield Line(margin + sentences(deeds), aside)

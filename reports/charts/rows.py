@@ -91,8 +91,8 @@ def forest_plot(
     """One panel under another, each with all the rows."""
     layouts = [Rows(labels, TRACK, panel.values) for panel in panels]
     titles = [style.fitted(panel.axis_label) for panel in panels]
-    lines = sum(style.line_count([title]) for title in titles)
-    lines += sum(1.5 for panel in panels if panel.reference_label)
+    keys = sum(bool(panel.reference_label) for panel in panels)
+    lines = sum(style.line_count([title]) for title in titles) + 1.5 * keys
     heights = [rows.height for rows in layouts]
     figure = style.new_figure(sum(heights) + 0.55 * len(panels) + style.LINE * lines)
     all_axes = figure.subplots(len(panels), squeeze=False, height_ratios=heights)[:, 0]

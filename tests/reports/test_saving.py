@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import vandsim
+from tests.reports.legibility import page_faults
 from tests.reports.made_up import AWKWARD_NAMES, made_up_result
 from vandsim.reports.record import checksum
 from vandsim.reports.result import Result
@@ -76,6 +77,7 @@ def test_the_report_in_a_browser(saved, open_page):
     page = open_page(saved / "report.html")
     assert page.inner_text("h1") == RESULT.headline
     assert page.locator("script").count() == 0
+    assert page_faults(page) == []
     assert page.locator("img").count() == 5
     rows = page.locator("table").first.locator("tbody tr")
     assert rows.locator("td:first-child").all_inner_texts()[:4] == AWKWARD_NAMES[:4]

@@ -1,6 +1,10 @@
+import re
+
 import pytest
 
 from tests.reports.made_up import made_up_result
+from vandsim.reports.notable import limit_reached
+from vandsim.sim.games.registry import find_game
 
 
 @pytest.mark.parametrize(
@@ -35,3 +39,21 @@ def test_more_than_one_percent_unfinished_is_a_warning_everywhere(stuck, warned)
 
 def test_unfinished_games_put_no_seat_at_a_disadvantage():
     assert made_up_result(stuck=0.3).seats["advantage"].sum() == pytest.approx(0)
+
+
+@pytest.mark.parametrize(
+    ("game", "rule", "longest", "limits"),
+    [
+        ("vandtia", "turn_limit=60", 60, ["60 turns"]),
+        ("vandatta", "", 1050, ["1,000 turns"]),
+        ("vandatta", "out_at=100", 1400, ["1,000 turns"]),
+        ("vandatta", "out_at=1000000", 30_000, ["1,000 rounds"]),
+        ("vandatta", "target=1000000", 30_000, ["1,000 rounds"]),
+        ("vandatta", "out_at=20000 turn_limit=100000", 30_000, ["1,000 rounds"]),
+        ("vandatta", "out_at=1000000 turn_limit=5", 5, ["5 turns"]),
+        ("vandatta", "out_at=20000", 30_000, ["1,000 rounds", "1,000 turns"]),
+    ],
+)
+def test_the_limit_that_stopped_the_games_is_named(game, rule, longest, limits):
+    rules = find_game(game).rulebook.resolve(None, rule.split(), players=2)
+    assert re.findall(r"[\d,]+ (?:turns|rounds)", limit_reached(rules, longest)) == limits
