@@ -98,8 +98,8 @@ class Variants:
         if untested == tried:
             return _("These players never met or used any of these rules, so all are untested.")
         unused = ngettext(
-            "These players never met or used {number} of them, so it is untested.",
-            "These players never met or used {number} of them, so those are untested.",
+            "One variant is untested, since these players never met or used it.",
+            "{number} variants are untested, since these players never met or used them.",
             untested,
         ).format(number=untested)
         return sentences(self._on_changes(title), unused * bool(untested))

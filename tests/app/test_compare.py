@@ -212,7 +212,7 @@ def test_rules_that_never_came_up_are_called_untested():
     result = compare(variants=["turn_limit=5000", "turn_limit=6000"], games=100)
     assert "never met or used any of these rules" in result.headline
     mixed = compare(variants=[CHANCE, "turn_limit=5000"])
-    assert "never met or used 1 of them" in mixed.headline
+    assert "One variant is untested" in mixed.headline
 
 
 def test_a_variant_that_plays_just_like_another_says_so():
