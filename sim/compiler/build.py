@@ -22,6 +22,38 @@ from vandsim.sim.compiler.primitives import RAISED
 from vandsim.sim.compiler.reachable import reachable
 from vandsim.sim.compiler.struct_access import CONSTANT
 
+REFERENCE_COUNTS = """
+declare void @NRT_MemInfo_call_dtor(ptr)
+
+define void @NRT_incref(ptr %count) alwaysinline {
+  %is_constant = icmp eq ptr %count, null
+  br i1 %is_constant, label %done, label %counted
+counted:
+  %before = load i64, ptr %count
+  %after = add i64 %before, 1
+  store i64 %after, ptr %count
+  br label %done
+done:
+  ret void
+}
+
+define void @NRT_decref(ptr %count) alwaysinline {
+  %is_constant = icmp eq ptr %count, null
+  br i1 %is_constant, label %done, label %counted
+counted:
+  %before = load i64, ptr %count
+  %after = sub i64 %before, 1
+  store i64 %after, ptr %count
+  %is_last = icmp eq i64 %after, 0
+  br i1 %is_last, label %free, label %done
+free:
+  call void @NRT_MemInfo_call_dtor(ptr %count)
+  br label %done
+done:
+  ret void
+}
+"""
+
 
 def start_runtime() -> None:
     """Make numba's allocator and all its helper functions available to machine code."""
@@ -68,10 +100,24 @@ def translated(function: FunctionType) -> Any:
     with warnings.catch_warnings(action="ignore", category=NumbaWarning):
         teach_all(reachable(function))
         module = _with_entry(translate(function, (types.int64,) * 3))
+    _use_plain_reference_counts(module)
     for symbol in (*module.functions, *module.global_variables):
         if not symbol.is_declaration and symbol.name != ENTRY:
             symbol.linkage = "internal"
     return module
+
+
+def _use_plain_reference_counts(module: Any) -> None:
+    """numba's are atomic and never inlined, which costs more than most work on a small array.
+
+    A kernel's arrays and lists never leave its thread, and those outside a function have no count.
+    """
+    counters = [each for each in module.functions if each.name in ("NRT_incref", "NRT_decref")]
+    for counter in counters:
+        if not counter.is_declaration:
+            counter.linkage = "weak_any"
+    if counters:
+        module.link_in(llvm.parse_assembly(REFERENCE_COUNTS))
 
 
 def _with_entry(translation: Any) -> Any:
