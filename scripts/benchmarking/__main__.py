@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from benchmarking import baseline, cluster, hardware, loops, open_spiel, processes, ratios
+from benchmarking import baseline, cluster, hardware, learning, loops, open_spiel, processes, ratios
 from benchmarking.sampling import FULL, QUICK, Scale
 from benchmarking.table import CannotMeasureError, Row, render
 
@@ -18,12 +18,15 @@ SECTIONS: dict[str, Section] = {
     "avx2": baseline.avx2_only,
     "scalar": ratios.vectorising_off,
     "presets": ratios.presets,
+    "rulecode": ratios.with_rule_code,
     "openspiel": open_spiel.decisions,
     "threads": ratios.threads,
     "growth": ratios.growth,
     "start": processes.start,
     "memory": processes.memory,
     "strategies": ratios.strategies,
+    "trial": learning.against_trial,
+    "master": learning.players,
     "keep": processes.keep,
     "cluster": cluster.against_threads,
     "loops": loops.notes,

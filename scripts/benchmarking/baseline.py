@@ -16,8 +16,8 @@ from benchmarking.sampling import Scale, Speed, interleaved
 from benchmarking.table import CannotMeasureError, Row
 
 SOURCE = Path(__file__).with_name("baseline.c")
-AVX512_TARGETS = {"vandtia": 2.0, "vandatta": 1.5}
-AVX2_TARGETS = dict.fromkeys(AVX512_TARGETS, 0.8)
+AVX512_TARGETS = {"vandtia": 2.2, "vandatta": 1.8}
+AVX2_TARGETS = {"vandtia": 1.4, "vandatta": 1.2}
 AVX2_CPU = "haswell"
 AVX2_VARIABLES = {
     "NUMBA_CPU_NAME": AVX2_CPU,
@@ -80,5 +80,7 @@ def _rows(
                 longer=2,
             )
             measure = f"{name}, {build}: against C"
-            yield compared(measure, rotated, in_c, targets[game.name], instead=instead)
-            yield compared(f"{measure}, fixed seats", fixed, in_c)
+            yield compared(measure, rotated, in_c)
+            yield compared(
+                f"{measure}, fixed seats", fixed, in_c, targets[game.name], instead=instead
+            )

@@ -23,6 +23,7 @@ class Simulate:
     players: int
     strategies: tuple[str, ...] = ()
     rules: str = "standard"
+    rule_code: str | None = None
     fixed_seats: bool = False
     threads: int | None = 1
     scheduler: str | None = None

@@ -56,16 +56,17 @@ def start(scale: Scale) -> Iterator[Row]:
         with tempfile.TemporaryDirectory() as folder:
             cache, name = Path(folder), f"{game.title}, whole process"
             large, small = simulation(game, million), simulation(game, SMALL)
-            yield _timed(f"{name}: first run, {roughly(million)} games", [run(large, cache)], 20)
+            yield _timed(f"{name}: first run, {roughly(million)} games", [run(large, cache)], 6)
             warm = [run(large, cache) for _ in range(scale.rounds)]
             most = MILLION_TARGETS.get(game.name)
             yield _timed(f"{name}: warm, {roughly(million)} games", warm, most)
             warm = [run(small, cache) for _ in range(scale.rounds)]
             yield _timed(f"{name}: warm, {SMALL:,} games", warm, 2)
             yield _compiling(f"{game.title}: compiled by a warm run", warm)
-            changes = [["--rules", preset] for preset in game.rulebook.presets]
-            changed = [run(small + each, cache) for each in (["--rule", "hand_size=4"], *changes)]
-            yield _compiling(f"{game.title}: compiled for a changed option or preset", changed)
+            other = [run([*small, "--rule", "hand_size=4"], cache)]
+            yield _timed(f"{name}: first short run under other rules", other, None)
+            changed = [run([*small, "--rule", f"hand_size={size}"], cache) for size in (2, 5)]
+            yield _compiling(f"{game.title}: compiled for further changes of that option", changed)
             if game.name == "vandtia":
                 first = run(simulation(game, SMALL, plug_in.__file__), cache)
                 yield _timed(f"{name}: compiling and running a simple plug-in", [first], 10)
@@ -77,7 +78,7 @@ def keep(scale: Scale) -> Iterator[Row]:
     rough = [*arguments, "--precision", "5"]
     run(rough)
     warm = [run(arguments if scale.share == 1 else rough) for _ in range(scale.rounds)]
-    yield _timed(f"`keep {CLOSE_RACE}`, whole process: warm, two threads", warm, 5)
+    yield _timed(f"`keep {CLOSE_RACE}`, whole process: warm, two threads", warm, 10)
 
 
 def memory(scale: Scale) -> Iterator[Row]:

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from statistics import median
 
-from benchmarking import hardware, plug_in
-from benchmarking.contest import Simulate, compared, tables
+from benchmarking import hardware, plug_in, rule_code
+from benchmarking.contest import TABLE_SIZES, Simulate, compared, tables
 from benchmarking.elsewhere import process_with
 from benchmarking.sampling import Scale, games_lasting, interleaved, rate
 from benchmarking.table import Row, at_least, at_most
+from vandsim.sim.engine.kernels import LONG_PRESET_RUN
 from vandsim.sim.games.registry import all_games
 
-PRESET_TARGETS = {("vandtia", "swedish"): 0.5, ("vandtia", "backpacker"): 0.5}
+PRESETS_WITH_TARGET = ("swedish", "shithead", "backpacker", "crazy-eights")
 
 
 def vectorising_off(scale: Scale) -> Iterator[Row]:
@@ -22,16 +23,27 @@ def vectorising_off(scale: Scale) -> Iterator[Row]:
 
 
 def presets(scale: Scale) -> Iterator[Row]:
+    """In runs that are just long enough to have their rules built in, and in one just too short."""
     for game, players, name in tables():
         others = [preset for preset in game.rulebook.presets if preset != "standard"]
         runs = [Simulate(game.name, players, rules=rules) for rules in ("standard", *others)]
-        standard, *speeds = interleaved(scale, *runs)
+        games = round(LONG_PRESET_RUN * scale.share) // players
+        standard, *speeds = interleaved(scale, *runs, games=games)
         for preset, speed in zip(others, speeds, strict=True):
-            measure, least = (
-                f"`{preset}` against `standard`",
-                PRESET_TARGETS.get((game.name, preset)),
+            least = 0.9 if preset in PRESETS_WITH_TARGET else None
+            yield compared(
+                f"{name}: `{preset}` against `standard`", speed, standard, least, unit="turns"
             )
-            yield compared(f"{name}: {measure}", speed, standard, least, unit="turns")
+        standard, short = interleaved(scale, *runs[:2], games=games - players)
+        yield compared(f"{name}: `{others[0]}` in a short run", short, standard, unit="turns")
+
+
+def with_rule_code(scale: Scale) -> Iterator[Row]:
+    for players in TABLE_SIZES:
+        runs = [Simulate("vandtia", players, rule_code=file) for file in (rule_code.__file__, None)]
+        own, standard = interleaved(scale, *runs)
+        measure = f"Vändtia, {players} players: rule code against `standard`"
+        yield compared(measure, own, standard, 0.4, unit="turns")
 
 
 def threads(scale: Scale) -> Iterator[Row]:

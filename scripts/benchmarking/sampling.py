@@ -48,9 +48,14 @@ def games_lasting(seconds: float, contestant: Contestant) -> int:
         games = min(math.ceil(speed * trial), games * MOST_GROWTH)
 
 
-def interleaved(scale: Scale, *contestants: Contestant, longer: float = 1) -> list[list[Speed]]:
-    """Each contestant's speed in each round. Every other round runs them backwards."""
-    sizes = [games_lasting(scale.seconds * longer, contestant) for contestant in contestants]
+def interleaved(
+    scale: Scale, *contestants: Contestant, longer: float = 1, games: int = 0
+) -> list[list[Speed]]:
+    """Each contestant's speed in each round. Every other round runs them backwards.
+
+    A run lasts `longer` times the usual, unless its number of `games` is given.
+    """
+    sizes = [games or games_lasting(scale.seconds * longer, each) for each in contestants]
     speeds: list[list[Speed]] = [[] for _ in contestants]
     order = list(range(len(contestants)))
     for _ in range(scale.rounds):

@@ -67,7 +67,7 @@ def test_verdicts(part):
 
 def test_sections_fill_the_table(benchmark_rows):
     rows = benchmark_rows("presets", "growth", "openspiel")
-    assert len(rows) == 10 + 4 + 2
+    assert len(rows) == 2 * (5 + 4) + 4 + 2
     assert all(float(result.split("×")[0]) > 0 for _, result, *_ in rows)
     assert {verdict for *_, verdict in rows} == {"not judged", ""}
 
@@ -77,7 +77,7 @@ def test_avx512_targets_are_not_judged_without_it(part, benchmark_rows, monkeypa
     rows = benchmark_rows("baseline")
     if rows[0][-1] == "skipped":
         pytest.skip(rows[0][0])
-    assert [verdict for *_, verdict in rows] == ["not measurable: no AVX-512", ""] * 4
+    assert [verdict for *_, verdict in rows] == ["", "not measurable: no AVX-512"] * 4
 
 
 def test_a_missing_compiler_skips_its_rows(benchmark_rows, monkeypatch, tmp_path):
@@ -109,7 +109,7 @@ def test_compiling_is_noticed(part, tmp_path):
 
 def test_the_hot_loops_are_found(part):
     loops = part("loops").hot_loops(find_game("vandtia"), 2, "lowest")
-    assert {"step, usual rules", "play, usual rules"} <= set(loops)
+    assert set(loops) == {"step", "play"}
 
 
 def test_an_unknown_section_is_refused(part, capsys):

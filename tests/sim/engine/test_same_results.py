@@ -119,6 +119,18 @@ def test_machine_code_equals_plain_python(game, preset):
         assert results(match.play(range(2**40 + 98, 2**40 + 100))) == compiled[-6:]
 
 
+@pytest.mark.parametrize(
+    ("game", "players"), [("vandtia", 5), ("vandtia", 10), ("vandatta", 7), ("vandatta", 10)]
+)
+def test_machine_code_equals_plain_python_at_large_tables(game, players):
+    """Plain Python is held to the plain rules at every size, and this carries that over."""
+    rules = "turn_limit=150" + " rounds=2" * (game == "vandatta")
+    match = match_of(game, find_game(game).reference, rules, players=players)
+    compiled = results(match.play(range(30)))
+    with plain_python():
+        assert results(match.play(range(28, 30))) == compiled[-2 * players :]
+
+
 @each_game
 @pytest.mark.parametrize("lanes", [1, 7, 55])
 def test_any_number_of_lanes(game, lanes):
