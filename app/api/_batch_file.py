@@ -200,7 +200,7 @@ class _Reader:
     def _strategy(self, name: str) -> str:
         path, is_built_in = self._path(name), match(name, built_in(self._game.name))
         is_folder = os.path.isdir(path) and not is_built_in  # noqa: PTH112
-        return path if is_folder or name.lower().endswith((".py", ".toml")) else name
+        return path if is_folder or name.lower().endswith((".py", ".toml", ".npz")) else name
 
     def _path(self, name: str) -> str:
         """A file may have been written on Windows, and be run elsewhere."""

@@ -56,8 +56,9 @@ RECORD_TYPE = np.dtype(
     ]
 )
 RECORD_BYTES = RECORD_TYPE.itemsize
+_FIELDS: Any = RECORD_TYPE.fields
 OUTPUTS_AT, FIRST_AT, SECOND_RESULTS_AT, INPUTS_AT = (
-    (RECORD_TYPE.fields or {})[name][1] for name in ("outputs", "first", "second", "inputs")
+    _FIELDS[name][1] for name in ("outputs", "first", "second", "inputs")
 )
 
 GUMBEL = np.array([round(-ONE * math.log(-math.log((k + 0.5) / 1024))) for k in range(1024)])

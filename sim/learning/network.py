@@ -39,7 +39,7 @@ OUTPUT_LAYER = Dense(SECOND, OUTPUTS, WEIGHT_BITS)
 
 Floats = NDArray[np.float32]
 Weights = dict[str, NDArray[Any]]
-SCALES = {
+SCALES: dict[str, tuple[int, Any]] = {
     "rows": (ONE, np.int16),
     "second": (2**WEIGHT_BITS, np.int16),
     "second_biases": (ONE * 2**WEIGHT_BITS, np.int32),

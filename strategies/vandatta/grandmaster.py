@@ -1,0 +1,35 @@
+"""`master` with look-ahead: it plays its best moves out, on deals that agree with all it has seen.
+
+Play-outs are spent near the end of a round, where they are short and one move can decide it.
+"""
+
+from vandsim.strategies._searching import best_by_play_outs, close_moves
+from vandsim.strategies.vandatta import View, master, rank_count
+from vandsim.strategies.vandatta._counting import is_decider, mean_points
+
+NETWORK = master.NETWORK
+PLAY_OUT = ("master", "master")
+RANGES = {
+    "playouts": (1, 1_000_000),
+    "horizon": (0, 52),
+    "trust": (0.0, 3.0),
+    "margin": (0.0, 1.0),
+}
+MOST_MOVES = 4
+LEAD_WORTH = 0.1
+"""The share of a win that a lead of one average card is worth, while rounds remain."""
+
+
+def play(
+    view: View, playouts: int = 96, horizon: int = 3, trust: float = 0.8, margin: float = 0.06
+) -> int:
+    """It looks ahead when it is down to `horizon` regular ranks, or the next player to as few."""
+    is_near = min(rank_count(view.regular(view.hand)), view.hand_size(view.next_seat)) <= horizon
+    if not is_near or view.round_turns > master.PATIENCE * view.seats:
+        return master.play(view)
+    lead_worth = 0.0 if is_decider(view) else LEAD_WORTH / mean_points(view)
+    moves = close_moves(view, margin, MOST_MOVES)
+    return best_by_play_outs(view, moves, playouts, trust, lead_worth, 1)
+
+
+call = call_rank = play_ace_stack = master.choose

@@ -1,0 +1,32 @@
+"""Taught itself by playing: a small network scores every choice, under any rules.
+
+Two stubborn players can circle for ever. So in a long game it varies its play more and more, and
+near the turn limit it plays as `lowest` does.
+"""
+
+from pathlib import Path
+
+from vandsim.sim.engine.consulting import consult
+from vandsim.sim.games.vandtia.features import FEATURES
+from vandsim.sim.learning.network import Network
+from vandsim.strategies.vandtia import View, lowest
+
+NETWORK = Network.read(Path(__file__).with_suffix(".npz"), "vandtia", FEATURES.size)
+
+PATIENCE = 75
+"""Turns for each seat before it starts to vary its play."""
+MOST_NOISE = 48
+LAST_RESORT = 600
+
+
+def play(view: View) -> int:
+    if view.turns > LAST_RESORT:
+        return lowest.play(view)
+    return consult(view, min(max(view.turns - PATIENCE * view.seats, 0) // 6, MOST_NOISE))
+
+
+def choose(view: View) -> int:
+    return consult(view, 0)
+
+
+swap = stack = exchange = stuck = take = follow = cut_in = choose

@@ -1,0 +1,82 @@
+"""A trained file goes wherever a strategy does, and a bad one is refused."""
+
+import io
+import json
+import pickle
+import shutil
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import vandsim
+from vandsim.api.lineup import loader_for
+from vandsim.sim.games.registry import find_game
+from vandsim.strategies.vandtia import master
+
+SAMPLE = Path(__file__).with_name("trained_files") / "format_1.npz"
+SHIPPED = Path(master.__file__).with_suffix(".npz")
+
+
+def wins(strategy, **options):
+    result = vandsim.simulate("vandtia", [strategy, "lowest"], games=400, seed=1, **options)
+    return result.to_json()["players"][0]["win_rate"]
+
+
+def test_format_1_plays_as_it_did():
+    """This also pins the inputs, whose meaning a file's weights rest on."""
+    assert (wins(SAMPLE), wins(SAMPLE, rules="backpacker")) == (0, 0)
+
+
+def test_a_copy_of_masters_weights_plays_as_master():
+    assert wins(SHIPPED) == wins("master") != wins(SAMPLE)
+    assert wins(f"lowest:swap={SHIPPED}") == wins("lowest:swap=master") != 0.5
+
+
+def test_it_is_written_as_it_was_read_and_can_be_sent_to_a_worker():
+    player = loader_for(find_game("vandtia")).load(SAMPLE)
+    network = player.decider("play").network
+    with np.load(io.BytesIO(network.to_bytes())) as again, np.load(SAMPLE) as sample:
+        assert all(np.array_equal(again[name], sample[name]) for name in sample)
+    assert pickle.loads(pickle.dumps(player)).decider("play").network.digest == network.digest
+
+
+def test_a_saved_run_replays_until_the_file_changes(tmp_path):
+    file = shutil.copy(SAMPLE, tmp_path / "ours.npz")
+    wins(file, out=tmp_path / "run")
+    assert vandsim.replay(tmp_path / "run", game=3).row["game"] == 3
+    shutil.copy(SHIPPED, file)
+    with pytest.raises(vandsim.InputError, match=r"changed since the run.*weights"):
+        vandsim.replay(tmp_path / "run", game=3)
+
+
+def changed(**arrays):
+    content = io.BytesIO()
+    with np.load(SAMPLE) as sample:
+        np.savez(content, **{**sample, **arrays})
+    return content.getvalue()
+
+
+def inflating():
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("rows.npy", bytes(10**7))
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        (lambda: SAMPLE.read_bytes()[:5000], "is damaged"),
+        (lambda: b"weights", "is damaged"),
+        (lambda: changed(rows=np.zeros((3, 3), np.int16)), "is damaged"),
+        (lambda: changed(facts=np.array({"format": 1}, object)), "is damaged"),
+        (lambda: changed(facts=np.array(json.dumps({"format": 2}))), "newer vandsim"),
+        (lambda: changed(facts=np.array('{"format": 1, "game": "vandatta"}')), "trained for"),
+        (inflating, "too large"),
+    ],
+)
+def test_a_bad_file_is_refused(content, complaint, cli, tmp_path):
+    (tmp_path / "bad.npz").write_bytes(content())
+    assert complaint in cli("simulate", "vandtia", tmp_path / "bad.npz", "lowest").refusal
