@@ -30,15 +30,15 @@ from vandsim.sim.running.settings import usable_cores
 from vandsim.sim.studies.race import NOT_LAST, WIN, successes
 
 EFFORT = 1_000_000
-"""Turns to play in choosing among a decision's moves, and as many again in measuring them."""
+"""Turns to play in choosing among a decision's moves, and as many again in measuring them.
+
+A solver may test as many states."""
 REVIEW_EFFORT = 4 * EFFORT
 """The same for a first look at all of a game's decisions."""
 FEWEST_DEALS, FEWEST_FRESH_DEALS, MOST_DEALS = 8, 50, 10_000
 FIRST_FRESH_DEAL = 10**9
 DEALING_TURNS = 5
 """Dealing the unseen cards is counted as so many turns."""
-TURNS_A_VISIT = 5
-"""The solver's test of one state is counted as so many."""
 SOLVER = "solver.exact_moves"
 HINTS, CLOSER_LOOKS = 3, 6
 """How many moves a hint shows, and how many decisions a review measures with all of `EFFORT`."""
@@ -220,7 +220,7 @@ class _Decision:
                 table,
                 self.moves,
                 for_the_win=judge.aim == WIN,
-                most_visits=effort // TURNS_A_VISIT,
+                most_visits=effort,
             )
             self.exact = dict(zip(self.moves, chances, strict=True)) if any(chances or ()) else {}
         self._aim, self._match = judge.aim, replace(judge.match, seed=-1 - table.turns)

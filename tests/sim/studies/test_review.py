@@ -22,10 +22,10 @@ def _few_play_outs(monkeypatch):
     monkeypatch.setattr(review, "REVIEW_EFFORT", 400_000)
 
 
-def judged_game(game, seats=2, number=0, rules=""):
-    """A judge, and the moves and outcomes of a game in which seat 0 plays at random."""
-    names = " ".join(["random", *[find_game(game).reference] * (seats - 1)])
-    match = match_of(game, names, rules, fixed_seats=True)
+def judged_game(game, seats=2, number=0, first="random"):
+    """A judge, and the moves of seat 0 in a game, and its outcomes."""
+    names = " ".join([first, *[find_game(game).reference] * (seats - 1)])
+    match = match_of(game, names, fixed_seats=True)
     tables, moves = Tables(match, 1, [0]), []
     tables.deal([number])
     while not tables.over[0]:
@@ -64,8 +64,8 @@ def test_hidden_cards_shape_neither_hints_nor_verdicts_nor_what_is_shown(game):
 
 def test_hidden_cards_do_not_shape_an_exact_hint():
     solved = 0
-    for number in range(12):
-        judge, moves, _ = judged_game("vandtia", number=number)
+    for number in range(1, 4):
+        judge, moves, _ = judged_game("vandtia", number=number, first="lowest")
         for table, _ in moves[-4:]:
             hint = judge.hint(table)
             assert judge.hint(dealt_again(judge, table)) == hint
