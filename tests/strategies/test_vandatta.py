@@ -4,10 +4,13 @@ import random
 
 import pytest
 
-from tests.sim.engine.matches import match_of
+from tests.sim.engine.matches import match_of, rules_of
 from tests.sim.games.by_hand import ByHand
+from vandsim.api.lineup import line_up
 from vandsim.sim.engine.job import Control
+from vandsim.sim.engine.match import Match
 from vandsim.sim.engine.outcomes import SHARE
+from vandsim.sim.games.registry import find_game
 from vandsim.sim.games.vandatta.cards import ANY_CARD, suit_mask
 from vandsim.sim.games.vandatta.table import CALL, set_hand, set_pile
 from vandsim.sim.games.vandatta.turns import begin_turn, fitting
@@ -202,3 +205,40 @@ def test_counting_cards_pays_under_every_preset(strategy, preset):
 def test_two_of_a_kind_finish_their_games(strategy, most_unfinished, rules):
     """When one collector holds nearly the whole pack, the rules can force the other to cycle."""
     assert played(strategy, 1000, rules)[1] <= most_unfinished
+
+
+def by_the_eight(view):
+    """Written before the wild rank could change: it knows only regular cards, aces and 8s."""
+    if view.tops:
+        top = lowest_card(view.tops)
+        return lay_stack(
+            of_rank(view.hand, rank_of(top)) if view.may_stack(13) else single(top), top
+        )
+    specials = of_rank(view.playable, 14) + of_rank(view.playable, 8)
+    return lay_stack(single(lowest_card(specials)), lowest_card(specials))
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "mau-mau",
+        "swedish wild=J hand_size=3",
+        "ace_follow=required ace_then_out=false eight_calls=card voluntary_draw=false",
+        "draw_two=2,3 after_debt=play skip=4 goal=last_left ace_follow=draw_one",
+    ],
+)
+def test_a_strategy_that_knows_no_further_rule_still_plays_legally(rules):
+    players = line_up(find_game("vandatta"), [by_the_eight], 2)
+    outcomes = Match(rules_of("vandatta", rules, 2), players, seed=1).play(range(500))
+    assert outcomes.column("finished").mean() > 0.9
+
+
+def test_the_styles_follow_the_wild_rank():
+    assert hoarder.play(position("8H JS", "9H", rules="wild=J")) == move("8H")
+    assert spender.play(position("8H JS", "9H", rules="wild=J")) == move("JS")
+    assert greedy.play(position("8H 8S JS", "9H", rules="wild=J")) == move("8H 8S")
+
+
+def test_greedy_calls_the_rank_that_it_holds_most_of():
+    assert greedy.call_rank(position("4C 4D KS AS AH AD", "8H")) == 4
+    assert greedy.call_rank(position("AS", "KH", rules="wild=K")) == 12

@@ -25,6 +25,8 @@ TABLES = [
     ("vandatta", 3, "hand_size=2 last_special=forbidden"),
     ("vandatta", 4, "decks=2 hand_size=10 ace_draws=2 max_draws=1 rounds=1"),
     ("vandatta", 2, "hand_size=2 last_special=forbidden after_draw=any_card empty_stock=pass"),
+    ("vandatta", 3, "mau-mau eight_calls=card ace_then_out=false"),
+    ("vandatta", 4, "goal=last_left draw_two=7,9 reverse=Q lowest_rank=7 ace_follow=required"),
 ]
 BLUFFS = {"vandtia": set(), "vandatta": {vandatta.DRAW}}
 """Moves after which `lacks` need not be true."""
@@ -39,6 +41,7 @@ QUESTIONS = {
     },
     "vandatta": {
         "points": lambda view: zip(vandatta.RANKS),
+        "regular": lambda view: [[view.unseen]],
         "may_stack": lambda view: zip(vandatta.RANKS),
         "fitting": lambda view: [[view.top, view.suit]],
         "may_lay": lambda view: [[vandatta.single(card), card] for card in range(8, 60, 3)],

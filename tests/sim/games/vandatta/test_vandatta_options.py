@@ -49,6 +49,8 @@ def test_the_crazy_eights_preset():
         ("", 7, (2, 7, 1000)),
         ("", 8, (2, 8, 20_000)),
         ("hand_size=8", 6, (2, 6, 1000)),
+        ("lowest_rank=7 hand_size=9", 3, (1, 3, 1000)),
+        ("lowest_rank=7 hand_size=8 starter=redraw_special", 3, (2, 3, 1000)),
         ("hand_size=5 rounds=2 turn_limit=1000", 9, (1, 2, 1000)),
     ],
 )
@@ -63,6 +65,20 @@ def test_automatic_values_follow_the_table(changes, players, automatic):
         ("decks=1 hand_size=8", 6, "needs 48, but at most 47 .* Use decks=2, hand_size=7"),
         ("hand_size=10", 10, "needs 100, but at most 95 .* Use hand_size=9"),
         ("out_at=50 points=other:0", 3, "Nobody could reach out_at=50"),
+        ("target=50 lowest_rank=7 points=2:5,other:0", 3, "Nobody could reach target=50"),
+        ("decks=1 lowest_rank=7", 4, "hand_size=7 needs 28, .* 27 .* with lowest_rank=7"),
+        ("decks=1 hand_size=9 starter=redraw_special", 5, "43 .*starter=redraw_special"),
+        ("wild=A", 3, "one rank from 2 to K"),
+        ("wild=8,J", 3, "one rank from 2 to K"),
+        ("lowest_rank=8", 3, "one rank from 2 to 7"),
+        ("wild=2 lowest_rank=3", 3, "wild=2 cannot be played with lowest_rank=3"),
+        ("skip=8", 3, "skip=8 cannot be played with wild=8"),
+        ("reverse=A", 3, "the ace is special"),
+        ("draw_two=X", 3, "no jokers"),
+        ("skip=2,3 draw_two=2", 3, "skip=2,3 cannot be played with draw_two=2"),
+        ("scoring=collect out_at=9", 3, "scoring=collect cannot be played with out_at=9"),
+        ("scoring=collect goal=last_left", 3, "collect cannot be played with goal=last_left"),
+        ("target=5 out_at=9", 3, "target=5 cannot be played with out_at=9"),
     ],
 )
 def test_impossible_rules_are_refused(changes, players, message):
@@ -76,6 +92,13 @@ def test_impossible_rules_are_refused(changes, players, message):
         ("rounds=5 out_at=100", "out_at=0"),
         ("rounds=3 out_at=100", "rounds=players"),
         ("after_draw=any_card voluntary_draw=false", "last_special=forbidden"),
+        ("after_draw=any_card voluntary_draw=false", "ace_then_out=false"),
+        ("rounds=5 target=100", "target=0"),
+        ("points=other:2 goal=last_left", "goal=first_out"),
+        ("max_draws=2 after_draw=pass", "after_draw=any_card"),
+        ("ace_follow=required ace_plays_again=false", "ace_plays_again=true"),
+        ("after_debt=play", "draw_two=2"),
+        ("skip=2 lowest_rank=7", "skip=7"),
     ],
 )
 def test_an_option_without_effect_gets_one_warning(changes, cure):
@@ -96,3 +119,14 @@ def test_the_sheet_follows_the_options():
     assert "everyone but the dealer draws 2 cards" in text
     assert "100 points or more" in text
     assert "3 rounds" not in text
+
+
+def test_only_the_default_points_follow_the_wild_rank():
+    assert rules().changed("wild=knekt")["points"] == dict.fromkeys(RANKS, 1) | {11: 10, 14: 5}
+    assert rules("points=8:10,A:5,other:1 wild=J")["points"] == rules()["points"]
+
+
+def test_the_sheet_names_the_wild_rank_in_force():
+    lines = [line.text for line in rules("wild=J eight_calls=card starter=stands").sheet()]
+    assert "A jack does not fit on an ace." in lines
+    assert [line for line in lines if "8" in line or "{" in line] == []
