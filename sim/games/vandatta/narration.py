@@ -104,7 +104,7 @@ class Narration(Narrator):
         elif laid.once & self.rules.draw_two:
             yield Deed(None, "lapse", _("With nothing to draw, the debt lapses."))
         if laid.once & self.rules.skip:
-            yield Deed(after(now, seat), "skipped", _("is skipped"))
+            yield Deed(seat, "skip", _("skips seat {seat}").format(seat=after(now, seat)))
 
     def _draws(self, before: Table, now: Table, seat: int, wording: str) -> Iterator[Deed]:
         if cards := hand_of(now, self.rules, seat) - hand_of(before, self.rules, seat):

@@ -30,13 +30,20 @@ TABLES = {
     "late refill": ("vandtia", "lowest random lowest", None, [SHORT, *LATE_REFILL.split()]),
     "vandatta": ("vandatta", "greedy:forget=0.5 random", None, [SHORT]),
     "dropping out": ("vandatta", "greedy random greedy", "swedish", [SHORT, "out_at=40"]),
+    "powers": (
+        "vandatta",
+        "greedy random greedy",
+        "mau-mau",
+        [SHORT, "reverse=9", "eight_calls=card", "goal=last_left", "ace_then_out=false"],
+    ),
     "short stock": ("vandatta", "random random greedy", None, ["hand_size=10", "rounds=1"]),
 }
 GAMES = range(12)
 EVERY_ACTION = {
     "vandtia": "deal swap stack start lay draw pick_up burn chance hidden take skip reverse out "
     "exchange cut_in starter_card",
-    "vandatta": "deal lay call draw pass forget reshuffle out round_over score drop_out",
+    "vandatta": "deal lay call draw pass forget reshuffle out round_over score drop_out "
+    "reverse skip owe",
 }
 
 
