@@ -38,7 +38,8 @@ Where the specification is silent:
 - `fits` is asked about covers (`usual` is true) and forced leads too. A player whom it leaves
   nothing passes, and the duty lapses. A chance card is on offer beside a pass, as when stuck.
 - `fits` is not asked about a follow or a cut-in. A cut-in is offered where `burns` says that it
-  would burn. `burns` sees the stock before the refill that follows the play.
+  would burn. `burns` sees the stock before the refill that follows the play, and `fits` sees it
+  before a chance card is turned.
 """
 
 from itertools import combinations, takewhile
@@ -481,11 +482,12 @@ class Vandtia:
             self.settle_play()
 
     def turn_blind(self):
+        fitting = list(filter(self.fits, range(2, JOKER + 1)))
         if self.on_hidden_cards():
             card = self.hidden[self.seat].pop()
         else:
             card = take_from(self.stock, self.chance)
-        if self.fits(card):
+        if card in fitting:
             self.land_on_pile(card, 1)
             self.settle_play()
         else:

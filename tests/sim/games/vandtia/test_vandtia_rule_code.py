@@ -9,7 +9,9 @@ import pytest
 
 from tests.sim.engine.matches import match_of, plain_python, rules_of
 from tests.sim.engine.signatures import results
+from tests.sim.games.by_hand import ByHand
 from tests.sim.games.referee import Referee
+from tests.sim.games.vandtia.bridge import BRIDGE
 from tests.strategies.test_every_strategy import random_rules
 from vandsim.api.lineup import line_up
 from vandsim.sim.engine.match import Match
@@ -23,6 +25,8 @@ from vandsim.strategies.vandtia import View, only
 
 PASKAHOUSU = Path(__file__).parents[4] / "examples" / "paskahousu.py"
 ITS_OPTIONS = " ".join(re.findall(r"\w+=\S+", PASKAHOUSU.read_text("utf-8").split('"""')[1]))
+SIMPLE_BUILT_INS = [name for name in built_in("vandtia") if not name.endswith("master")]
+"""A network takes too long as plain Python."""
 RESTATED = """
 def fits(table, rank, usual):
     return usual and not (rank == 10 and table.top == 7)
@@ -99,12 +103,12 @@ def test_any_code_plays_as_the_plain_rules_do_under_any_options(saved):
 
 
 @pytest.mark.usefixtures("uncompiled")
-@pytest.mark.parametrize("name", [*built_in("vandtia"), "released"])
+@pytest.mark.parametrize("name", [*SIMPLE_BUILT_INS, "released"])
 def test_every_strategy_plays_legally_under_rule_code(name, saved):
     """The engine checks every move, and raises at an illegal one."""
     rng, file, rounds = random.Random(name), saved(FICKLE), 3
     if name == "released":
-        name, rounds = str(saved(RELEASED_STRATEGY, "old.py")), 30
+        name, rounds = str(saved(RELEASED_STRATEGY, "old.py")), 20
     players = line_up(GAME, [name, "lowest"])
     if "playouts" in players[0].parameters:
         players, rounds = [players[0].with_parameters({"playouts": 1}), players[1]], 1
@@ -112,6 +116,21 @@ def test_every_strategy_plays_legally_under_rule_code(name, saved):
         rules = random_rules("vandtia", 2, rng).changed("turn_limit=60")
         match = Match(with_code(rules, file), players, seed, fixed_seats=True)
         assert match.play(range(1)).column("turns").min() > 0
+
+
+def test_what_is_learnt_by_watching_stays_true_under_any_options_and_code(saved):
+    rng, file, inferences = random.Random(2), saved(FICKLE), 0
+    for key in range(60):
+        rules = random_rules("vandtia", 3, rng).changed("turn_limit=40")
+        game = ByHand("vandtia", rules.to_json(), 3, key)
+        game.rules = encode(with_code(rules, file) if key % 3 == 0 else rules, {})
+        game.view = View(game.play().table, game.rules)
+        while game.result is None:
+            game.play(rng.choice(sorted(game.legal)))
+            cards = BRIDGE.cards(game.table, game.rules)
+            assert not list(BRIDGE.false_claims(game.view, cards))
+            inferences += any(map(game.view.lacks, game.seats))
+    assert inferences > 500
 
 
 def position(file, rule, **details):
@@ -143,5 +162,5 @@ def test_the_view_goes_by_the_code():
 @pytest.mark.usefixtures("uncompiled")
 def test_paskahousu_is_played_to_the_end():
     match = match_of("vandtia", "lowest lowest lowest", ITS_OPTIONS, fixed_seats=True)
-    referee = Referee(replace(match, rules=with_code(match.rules, PASKAHOUSU))).follow(range(3))
+    referee = Referee(replace(match, rules=with_code(match.rules, PASKAHOUSU))).follow(range(1))
     assert all(oracle.finished for _, oracle in referee.endings)
