@@ -19,6 +19,7 @@ TABLES = [
     ("vandtia", 3, "swedish"),
     ("vandtia", 4, "backpacker decks=2 hand_size=5"),
     ("vandtia", 3, "jokers=4 swap_stacking=any chance_card=any_time lower=7 opening=dealer_left"),
+    ("vandtia", 3, "swedish swap_again=true cut_in=true refill_follows=true cover=2"),
     ("vandatta", 2, ""),
     ("vandatta", 3, "swedish"),
     ("vandatta", 4, "crazy-eights"),
@@ -38,6 +39,7 @@ QUESTIONS = {
         "strongest": lambda view: [[view.unseen]],
         "is_special": lambda view: zip(vandtia.RANKS),
         "accepts_after": lambda view: zip(vandtia.RANKS),
+        "burns": lambda view: [[rank, 2] for rank in vandtia.RANKS],
     },
     "vandatta": {
         "points": lambda view: zip(vandatta.RANKS),

@@ -16,7 +16,7 @@ from vandsim.sim.studies.simulate import rows
 SHORT = "turn_limit=150"
 OUT_OF_TURN = (
     "cut_in=true refill_follows=true cover=2 swap_again=true hand_with_face_up=true skip=8 "
-    "effects_per=card opening=lowest_all pickup_takes_face_up=rank"
+    "effects_per=card opening=lowest_all pickup_takes_face_up=rank swap=false"
 )
 LATE_REFILL = (
     "refill=turn_end cut_in=true pair_burns=9,A chance_card=when_stuck after_pickup=same "
