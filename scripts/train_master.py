@@ -18,6 +18,7 @@ import numpy as np
 from vandsim.api._inputs import read_games
 from vandsim.api.lineup import loader_for
 from vandsim.sim.engine.consulting import features_of
+from vandsim.sim.engine.job import Control
 from vandsim.sim.games.registry import Game, find_game
 from vandsim.sim.learning.training import (
     EARLIER,
@@ -99,14 +100,16 @@ def main() -> None:
         list(tables(game, given.seed)),
         given.seed,
         given.rate,
-        from_scratch=not given.start,
+        0 if given.start else given.games // STEP_GAMES // 4,
     )
     checkpoint, steps, due = out.with_suffix(".checkpoint"), given.games // STEP_GAMES, 0.0
     if checkpoint.exists():
         trainer.restore(checkpoint.read_bytes())
     with ThreadPoolExecutor(given.threads) as threads:
         while trainer.steps < steps:
-            trainer.step(trainer.steps / steps, threads)
+            trainer.step(
+                trainer.steps / steps, lambda jobs: [*threads.map(lambda job: job(Control()), jobs)]
+            )
             if time.monotonic() > due or trainer.steps == steps:
                 about = {"games": trainer.steps * STEP_GAMES, "seed": given.seed}
                 write_atomically(checkpoint, trainer.state())

@@ -4,11 +4,11 @@ A step's games are cut into a fixed number of jobs, which threads share, and the
 up in order. So the result depends on the seed and the number of games, and not on the threads.
 """
 
+import functools
 import io
 import math
 import queue
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +34,9 @@ STEPS_BETWEEN_COPIES = 500
 """How often the network's earlier self is brought up to date."""
 PLACE_WORTH = 0.2
 """The part of a result that goes by the share of the others beaten, and not by winning."""
+
+RunAll = Callable[[Sequence[Callable[[Control], Floats]]], list[Floats]]
+"""Calls some functions, on any threads, and returns their results in order."""
 
 ITSELF, EARLIER = "itself", "earlier"
 
@@ -72,7 +75,7 @@ class Trainer:
         tables: What to play.
         seed: Of the deals and of the choice of tables.
         rate: The size of the steps. They shrink through the second half of the training.
-        from_scratch: Bring self-play in gradually, since two beginners never finish a game.
+        ramp_steps: Bring self-play in over so many, since two beginners never finish a game.
     """
 
     def __init__(
@@ -82,8 +85,7 @@ class Trainer:
         tables: Sequence[TrainingTable],
         seed: int,
         rate: float,
-        *,
-        from_scratch: bool = False,
+        ramp_steps: int = 0,
     ) -> None:
         self.network, self._earlier = (Network(start.game, dict(start.weights)) for _ in range(2))
         self._adam, self._seed, self._rate = Adam(start.as_floats()), seed, rate
@@ -100,7 +102,7 @@ class Trainer:
         self._is_self_play = np.array(
             [all(isinstance(e, str) for e in t.opponents) for t in tables]
         )
-        self._ramps = from_scratch and not self._is_self_play.all()
+        self._ramp_steps = 0 if self._is_self_play.all() else ramp_steps
         self._spare_records: queue.SimpleQueue[NDArray[Any]] = queue.SimpleQueue()
 
     @property
@@ -113,21 +115,20 @@ class Trainer:
             match.prepare_to_log(on_compile)
         backward_kernel(len(self.network.weights["rows"]))
 
-    def step(self, progress: float, threads: Executor, controls: Sequence[Control] = ()) -> None:
+    def step(self, progress: float, run_all: RunAll) -> None:
         """Learn from about `STEP_GAMES` games. If this raises, nothing has changed.
 
         Args:
             progress: How much of the whole training is done, from 0 to 1.
-            threads: Plays the jobs.
-            controls: One for each of the `JOBS`, to watch or stop them by.
+            run_all: Plays the jobs.
         """
-        ramp = min(4 * progress, 1) if self._ramps else 1
+        ramp = min(self.steps / self._ramp_steps, 1) if self._ramp_steps else 1
         shares = self._shares * np.where(self._is_self_play, ramp, 1)
         random = np.random.default_rng([self._seed % 2**64, self.steps])
         chosen = random.choice(len(shares), JOBS, p=shares / shares.sum())
         numbers = range(self.steps * JOBS, (self.steps + 1) * JOBS)
-        jobs = threads.map(self._job, chosen, numbers, controls or [Control() for _ in numbers])
-        slopes = np.sum(list(jobs), axis=0)
+        jobs = [functools.partial(self._job, *each) for each in zip(chosen, numbers, strict=True)]
+        slopes = np.sum(run_all(jobs), axis=0)
         warming_up = min((self.steps + 1) / 20, 1)
         self._adam.step(slopes, self._rate * warming_up * min(2 * (1 - progress) + 0.01, 1))
         self.network.update(rounded(self._adam.weights))

@@ -8,6 +8,7 @@ import pytest
 from tests.sim.engine.matches import match_of, plain_python, rules_of
 from tests.sim.engine.signatures import results
 from vandsim.api.lineup import loader_for
+from vandsim.sim.engine.job import Control
 from vandsim.sim.engine.match import Match, Start
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.games.registry import find_game, game_names
@@ -28,13 +29,15 @@ def seated(network):
 
 def trainer():
     tables = [TrainingTable(RULES, [opponent]) for opponent in (LOADER.load("lowest"), ITSELF)]
-    return Trainer(BEGINNER, seated, tables, seed=7, rate=0.004, from_scratch=True)
+    return Trainer(BEGINNER, seated, tables, seed=7, rate=0.004, ramp_steps=40)
 
 
 def trained(trainer, steps, of, threads=1):
     with ThreadPoolExecutor(threads) as pool:
         while trainer.steps < steps:
-            trainer.step(trainer.steps / of, pool)
+            trainer.step(
+                trainer.steps / of, lambda jobs: [*pool.map(lambda job: job(Control()), jobs)]
+            )
     return trainer.network
 
 
