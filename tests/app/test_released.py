@@ -97,8 +97,7 @@ def test_a_checkpoint_of_today_outlasts_a_new_option(name, played, monkeypatch):
 @pytest.mark.parametrize("name", FINISHED)
 def test_the_longest_game_replays(name):
     result = vandsim.load(f"runs/{name}")
-    commands = [each for each in result.describe_commands().values() if each[1] == "replay"]
-    assert commands or name in ("chart", "keep", "advise", "advise_vandatta", "tune", "tournament")
+    assert result.describe_matches() or name.startswith(("chart", "keep", "advise", "tune"))
     offered = [studies.frugal] if name == "function" else []
     for table in range(len(result.describe_matches())):
         assert not vandsim.replay(f"runs/{name}", offered, game=1, table=table).fault
@@ -134,6 +133,13 @@ def test_values_that_cannot_be_checked_are_warned_of():
     edit("weights.txt", "4", "3")
     with pytest.warns(vandsim.RuleWarning, match=UNCONFIRMED):
         vandsim.replay("runs/file", game=0)
+
+
+def test_a_chart_is_found_from_another_folder(monkeypatch):
+    run = STUDIES["swap"](seed=1, out="new").folder.absolute()
+    row = vandsim.replay("runs/swap", game=5).row
+    monkeypatch.chdir("runs")
+    assert vandsim.replay(run, game=5).row == row
 
 
 def test_a_changed_chart_is_refused():
