@@ -106,7 +106,8 @@ class RaceResult(Result):
 
         caption = _("Further right is better. The best, and any that tie with it, are blue.")
         cut = _("{shown} of {all} options are shown.").format(shown=len(drawn), all=len(options))
-        caption = sentences(caption, _(LINES), cut * (len(drawn) < len(options)))
+        lines = _(LINES) if self.ranking.games else ""
+        caption = sentences(caption, lines, cut * (len(drawn) < len(options)))
         return Chart("options", title, draw, caption)
 
     def _figures(self, option: RankedOption) -> dict[str, Any]:

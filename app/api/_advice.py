@@ -32,10 +32,12 @@ def seat(
 
 
 def table_flags(rules: RuleSet, seated: Sequence[Player], aim: str) -> list[str]:
-    others = [player.label for player in seated[1:]]
+    """With nobody `seated`, no strategy is named."""
+    labels: list[str | None] = [player.label for player in seated]
+    own, *others = labels or [None, None]
     options = {
         "players": rules.players,
-        "as": seated[0].label,
+        "as": own,
         "against": others if len(set(others)) > 1 else others[0],
         "aim": None if aim == WIN else aim,
     }

@@ -1,6 +1,6 @@
 """Which move to make in a position in mid-game."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import Any, cast
 
 from vandsim.api._advice import seat, table_flags
@@ -12,10 +12,13 @@ from vandsim.reports.advise import AdviceResult
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.positions.position import position_from
 from vandsim.sim.positions.reading import PositionLike, read_position
+from vandsim.sim.running.folder import RunFolder
 from vandsim.sim.running.runner import Runner
+from vandsim.sim.running.settings import RunSettings
 from vandsim.sim.studies import StudyOutput, race
-from vandsim.sim.studies.advise import race_of
+from vandsim.sim.studies.advise import Attempt, race_of, sequels_of, try_to_solve
 from vandsim.sim.text.commands import flags
+from vandsim.sim.text.language import ENGLISH, in_language
 
 
 @takes(StudyKeywords)
@@ -32,6 +35,9 @@ def advise(
     **details: Any,
 ) -> AdviceResult:
     """Rank every legal move in a position, by playing the game out after each.
+
+    A Vändtia endgame with both hands known is solved exactly instead, unless it is too large or
+    `play_as` or `against` is given.
 
     Args:
         game: "vandtia" or "vandatta".
@@ -57,29 +63,51 @@ def advise(
     )
     said = said.at_table_of(len(seated))
     rule_set = read_rules(chosen, said.players, shared)
-    settled = position_from(said, rule_set)
+    with in_language(ENGLISH):
+        settled = position_from(said, rule_set)
     task = race_of(settled, rule_set, seated, run.seed, aim, said.typed())
-    in_words = {
+    settings: dict[str, Any] = {"position": said.typed(), "aim": aim}
+    attempt = Attempt()
+    if not _resumes_run_without_reasons(run):
+        is_named = bool(play_as or (len(against) if isinstance(against, Sized) else against))
+        attempt = try_to_solve(settled, aim, run.progress.compiling, strategies_named=is_named)
+        settings["reasons"] = True
+    strategies = [] if attempt.solution else seated
+    findings: dict[str, Any] = {
+        "may_win": settled.may_win,
+        "not_exact": attempt.obstacle,
+        "cards": list(settled.cards.values()),
         "moves": [{"text": move.text, "phrase": move.phrase} for move in settled.moves],
         "summary": settled.summary,
         "assumptions": settled.assumptions,
     }
 
     def play(runner: Runner) -> StudyOutput:
+        runner.count_compiling(attempt.compile_seconds)
+        if attempt.solution:
+            return StudyOutput({}, findings | {"solution": attempt.solution.to_json()})
         raced = race.run(runner, task, games=size.games, precision=size.precision)
-        return StudyOutput(raced.counts, raced.findings | in_words)
+        if "reasons" in settings:
+            findings["sequels"] = sequels_of(runner, task, raced.counts["all"].deals).to_json()
+        return StudyOutput(raced.counts, raced.findings | findings)
 
     return perform(
         run,
         AdviceResult,
         play,
         rules=rule_set,
-        strategies=seated,
-        settings={"position": said.typed(), "aim": aim},
+        strategies=strategies,
+        settings=settings,
         arguments=[
             chosen.name,
             *flags(said.typed()),
-            *table_flags(rule_set, seated, aim),
+            *table_flags(rule_set, strategies, aim),
             *flags(size._asdict()),
         ],
     )
+
+
+def _resumes_run_without_reasons(run: RunSettings) -> bool:
+    """A run that the first release began is finished as that would have done it."""
+    stored = RunFolder.stored_identity(run.folder) if run.resume and run.folder else None
+    return stored is not None and "reasons" not in stored["settings"]

@@ -6,7 +6,17 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from benchmarking import baseline, cluster, hardware, learning, loops, open_spiel, processes, ratios
+from benchmarking import (
+    baseline,
+    cluster,
+    endgames,
+    hardware,
+    learning,
+    loops,
+    open_spiel,
+    processes,
+    ratios,
+)
 from benchmarking.sampling import FULL, QUICK, Scale
 from benchmarking.table import CannotMeasureError, Row, render
 
@@ -28,6 +38,7 @@ SECTIONS: dict[str, Section] = {
     "trial": learning.against_trial,
     "master": learning.players,
     "keep": processes.keep,
+    "solver": endgames.solver,
     "cluster": cluster.against_threads,
     "loops": loops.notes,
 }

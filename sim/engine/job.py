@@ -63,6 +63,8 @@ class Job(Struct):
     """
     pause_data: Address
     """An address for that kernel's own use."""
+    observer_data: Address
+    """An address for the observer's own use."""
     deciders: Address
     """For each player and phase: a decision's kernel, and the address of its arguments."""
     groups: Address
@@ -76,6 +78,8 @@ class Job(Struct):
     play_outs: Address
     """For each player: the address of a job for its play-outs, or 0."""
     play_out_kernel: KernelAddress
+    solver_kernel: KernelAddress
+    """The game's `Mechanics.solver` if a player asks it, or 0."""
     networks: Address
     """For each entry in `deciders`: the network of the strategy that makes that decision, or 0."""
     network_kernel: KernelAddress

@@ -215,6 +215,10 @@ class CompiledLineup:
                 "networks": self._memory.hold([each.address if each else 0 for each in entries]),
                 "network_kernel": cache.kernel(network_kernel, on_compile).address,
             }
+        solves = any(player.calls("solve_endgame") for player in set(players))
+        if solves and mechanics.solver and options.players == 2:
+            self.remembers = True
+            self.fields["solver_kernel"] = cache.kernel(mechanics.solver, on_compile).address
         self.rollouts = [_rollout_lineup(options, each, on_compile, games) for each in players]
         """For each player: who plays its play-outs, if it makes any."""
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from vandsim.sim.compiler.kernels import KernelFunction
 from vandsim.sim.compiler.structs import Layout, Struct
 from vandsim.sim.engine.lane import Lane
 from vandsim.sim.engine.outcomes import Outcome
@@ -62,6 +63,8 @@ class Mechanics:
     """A scalar phase that comes up in many turns, and its work: a hint for speed."""
     features: Features | None = None
     """The game's inputs to a network, if it has a `master`."""
+    solver: Callable[["Mechanics", "Layouts"], KernelFunction] | None = None
+    """Makes the kernel behind `solve_endgame`, which two-player strategies may call."""
 
     def decision(self, phase: int) -> Decision:
         return next(decision for decision in self.decisions if decision.phase == phase)

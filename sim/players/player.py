@@ -91,6 +91,10 @@ class Player:
         deciders = self._deciders()
         return any(each.is_interpreted or names & _names_used(each.function) for each in deciders)
 
+    def calls(self, name: str) -> bool:
+        """Whether its code, as it is written, has this name in it."""
+        return any(name in _names_used(each.function) for each in self._deciders())
+
     def _deciders(self) -> list[Decider]:
         return [self.decider(each.name) for each in find_game(self.game).mechanics.decisions]
 

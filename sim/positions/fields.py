@@ -11,7 +11,7 @@ from enum import Enum, auto
 from typing import Any
 
 from vandsim.sim.games.registry import game_names, has_part, part_of
-from vandsim.sim.options.kinds import Choice, Flag, Number
+from vandsim.sim.options.kinds import Choice, Flag, Number, Ranks
 from vandsim.sim.text.cards import JOKER, SUIT_NAMES, Card, card_name, read_cards, read_suit
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.spelling import bare, listed, shown, tidy
@@ -20,6 +20,7 @@ LEFT_OUT = "?"
 """Holds the place of a player of whom nothing is said."""
 NO_CARDS = ("none", "empty", "nothing", "inga", "tom", "0", "-")
 MOST_CARDS = 108
+LACKS_HELP = 'What an opponent has shown not to hold, such as "9..A 2", or "hearts 5" in vandatta.'
 
 
 class Whose(Enum):
@@ -116,6 +117,13 @@ def _read_suited(given: Any) -> tuple[Card, ...]:
             spellings = listed([name + letter for letter in "cdhs"], "or")
             raise InputError(f"the {name} needs its suit in this game. Write {spellings}.")
     return cards
+
+
+def read_ranks(given: Any) -> tuple[int, ...]:
+    """Whole ranks, with 9..A for a range."""
+    if doubts := Ranks().doubts(given):
+        raise InputError(doubts[0])
+    return Ranks().read(given)
 
 
 def number(low: int, high: int) -> Form:

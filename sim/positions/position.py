@@ -1,7 +1,10 @@
 """What a game's `position/describe.py` makes of what was said: the moves, and how to play on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from itertools import combinations
+from operator import and_
 from typing import NamedTuple, Protocol
 
 from vandsim.sim.engine.kernels import KernelFactory
@@ -10,11 +13,15 @@ from vandsim.sim.games.registry import part_of
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.positions.fields import cards_text
 from vandsim.sim.positions.reading import Said
+from vandsim.sim.positions.solution import Endgame, Obstacle
 from vandsim.sim.text import language
 from vandsim.sim.text.cards import Card, card_label, card_name
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.language import _, ngettext
 from vandsim.sim.text.spelling import counted, listed
+
+MOST_ATTEMPTS = 100
+"""At dealing so that every hand lacks what it is said to. One hand may take what another needs."""
 
 
 class Move(NamedTuple):
@@ -46,6 +53,10 @@ class Position:
     facts: Facts
     dealer: KernelFactory
     """Deals the unknown cards. It must keep the table's `first_move`."""
+    observer: KernelFactory
+    """Notes what follows a move: see `sequel_observer`."""
+    cards: Mapping[int, Card]
+    """The cards that the player is on, each under the bit that the observer has for it."""
     moves: Sequence[Move]
     summary: Sequence[tuple[str, str]]
     """The position as it was understood: whose or what, and the cards."""
@@ -53,6 +64,8 @@ class Position:
     """A sentence for everything that was left out."""
     may_win: bool = True
     """False if first place is taken already."""
+    endgame: Endgame | Obstacle | None = None
+    """None if the game has no solver."""
 
 
 def position_from(said: Said, rules: RuleSet) -> Position:
@@ -123,6 +136,12 @@ def partly_known(known: Sequence[Card], size: int) -> str:
     return language.listed([*parts, unknown.format(number=number)])
 
 
+def lacking_row(seat: int, seats: int, kinds: Sequence[str]) -> tuple[str, str]:
+    """For `Position.summary`: the suits and ranks that the rest of an opponent's hand lacks."""
+    where = _("Not held by {player}").format(player=player_label(seat, seats))
+    return where, language.listed(kinds)
+
+
 def known_pile(said: Said) -> tuple[Card, ...] | None:
     """What is known of the pile, from the bottom up."""
     pile: tuple[Card, ...] | None = said["pile"]
@@ -149,6 +168,27 @@ def hand_size_of(said: Said, seat: int, default: int) -> int:
     size = max(default, len(known)) if size is None else size
     check_fits_in(known, size, f"The hand of {who(seat, said.players)}")
     return int(size)
+
+
+def check_lacks(
+    lacks: Sequence[int], unknown: Sequence[int], available: Callable[[int], int]
+) -> None:
+    """Refuse what the opponents are said to lack, if their hands could not then be dealt.
+
+    Args:
+        lacks: For each seat, a mask of the cards that it lacks.
+        unknown: For each seat, how many hand cards are not known.
+        available: How many of the cards that have no place yet lie outside a mask.
+    """
+    seats = [seat for seat, mask in enumerate(lacks) if mask]
+    for group in (each for size in range(len(seats)) for each in combinations(seats, size + 1)):
+        needed = sum(unknown[seat] for seat in group)
+        if (left := available(reduce(and_, (lacks[seat] for seat in group)))) < needed:
+            players = listed([who(seat, len(lacks)) for seat in group])
+            raise InputError(
+                f"--opponent-lacks leaves {counted(left, 'card')} for {players}, "
+                f"who must hold {counted(needed, 'card')} that you have not named."
+            )
 
 
 def counts_refusal(parts: dict[str, int], pack: int, fix: str) -> InputError:

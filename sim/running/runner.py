@@ -96,6 +96,10 @@ class Runner:
             "threads": self._threads,
         }
 
+    def count_compiling(self, seconds: float) -> None:
+        """Add to `timing` the compiling that a study did by itself."""
+        self._compile_seconds += seconds
+
     def _prepare(self, task: Task) -> None:
         executor = self._open_executor()
         names: deque[str] = deque()

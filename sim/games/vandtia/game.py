@@ -8,6 +8,7 @@ from vandsim.sim.games.vandtia.cards import ANY_RANK, MOST_OF_A_RANK, copies, te
 from vandsim.sim.games.vandtia.features import FEATURES
 from vandsim.sim.games.vandtia.moves import PASS, PICK_UP, STOP, TURN_CARD, rank_laid
 from vandsim.sim.games.vandtia.options import RULEBOOK
+from vandsim.sim.games.vandtia.solver.search import search_kernel
 from vandsim.sim.games.vandtia.table import (
     BEFORE_TURN,
     CUT_IN,
@@ -140,6 +141,7 @@ GAME = Game(
         scalar_step=scalar_step,
         redeal_unseen=memory.redeal_unseen,
         features=FEATURES,
+        solver=search_kernel,
         describe_move=describe_move,
         describe_view=describe_view,
     ),

@@ -2,12 +2,15 @@
 
 from collections import Counter
 
+import pytest
+
 from tests.sim.positions.plain_positions import settled
 from vandsim.api.lineup import line_up
 from vandsim.sim.compiler.structs import snapshot
 from vandsim.sim.engine.match import Match, Start
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.games.vandtia.cards import count, ranks_of, size, stack_size
+from vandsim.sim.text.errors import InputError
 
 
 def tables(name, deals, keep, **details):
@@ -60,3 +63,34 @@ def test_vandatta_plays_the_later_rounds_with_the_scores_and_the_lead():
     first, *_, last = tables("vandatta", 1, lambda table: table.round >= 2, **details)
     assert (first.round, first.seat, last.round, last.finished) == (2, 2, 3, 1)
     assert [first.score[seat] for seat in range(3)] == [7, 30, 36]
+
+
+def test_a_vandtia_hand_gets_what_it_may_hold_before_the_burnt_cards_can():
+    details = {"you": "4 9 / - / 1", "opponent": "5 +3 / - / 1", "opponent_lacks": "2..J"}
+    dealt = tables("vandtia", 30, lambda table: table.turns == 1, **details)
+    assert {rank for table in dealt for rank in ranks_of(table.hand[1])} == {5, 12, 13, 14}
+    assert {(size(table.hand[1]), size(table.known[1])) for table in dealt} == {(4, 1)}
+
+
+def test_vandatta_hands_that_vie_for_cards_both_lack_what_they_are_said_to():
+    lacks = ["clubs diamonds hearts", "clubs diamonds hearts 2..10"]
+    details = {"you": "4h", "top": "5h", "opponent": [3, 4], "opponent_lacks": lacks}
+    dealt = tables("vandatta", 20, lambda table: table.turns == 0, **details)
+    honours = sum(1 << 4 * rank + 3 for rank in range(11, 15))
+    assert {table.hand[2] for table in dealt} == {honours}
+    assert all(table.hand[1] & 0x8888888888888888 == table.hand[1] for table in dealt)
+
+
+@pytest.mark.parametrize(
+    ("game", "details", "words"),
+    [
+        ("vandtia", {"opponent": "+5", "opponent_lacks": "2..K"}, "leaves 4 cards for your opp"),
+        ("vandtia", {"opponent": ["+3", "+3"], "opponent_lacks": ["2..K"] * 2}, "1 and opponent 2"),
+        ("vandtia", {"opponent_lacks": "9-A"}, r"Write 9\.\.A for the range"),
+        ("vandatta", {"opponent_lacks": "d"}, "Write diamonds or queen"),
+        ("vandatta", {"opponent_lacks": "c h s ruter"}, "leaves 0 cards"),
+    ],
+)
+def test_what_cannot_be_lacking_is_refused(game, details, words):
+    with pytest.raises(InputError, match=words):
+        settled(game, hand="4h 5h 6h", top="3h", **details)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from vandsim.sim.engine.lane import NO_MOVE
 from vandsim.sim.games.vandatta.cards import Cards, cards_in, rank_of, single, suit_of
 from vandsim.sim.games.vandatta.moves import DRAW, cards_laid, top_laid
-from vandsim.sim.games.vandatta.position.dealer import dealer
+from vandsim.sim.games.vandatta.position.dealer import dealer, observer
 from vandsim.sim.games.vandatta.position.facts import Facts, has_set_rounds, settle
+from vandsim.sim.games.vandatta.position.turn import numbered
 from vandsim.sim.games.vandatta.table import AFTER_ACE, AFTER_DEBT, encode
 from vandsim.sim.games.vandatta.view import View
 from vandsim.sim.options.kinds import ranks_in_words
@@ -15,6 +16,7 @@ from vandsim.sim.positions.position import (
     Move,
     Position,
     assumed_of,
+    lacking_row,
     partly_known,
     player_label,
     so_many_cards,
@@ -38,8 +40,9 @@ def make_position(said: Said, options: RuleSet) -> Position:
         *_assumed_turn(said, facts),
         *_assumed_game(said, facts),
     ]
-    summary = [*_players(facts), *_turn(facts), *_table(facts)]
-    return Position(facts, dealer, list(_moves(facts)), summary, assumptions, _may_win(facts))
+    summary = [*_players(facts), *_lacking(said), *_turn(facts), *_table(facts)]
+    cards, moves = {numbered(card): card for card in facts.hands[0]}, list(_moves(facts))
+    return Position(facts, dealer, observer, cards, moves, summary, assumptions, _may_win(facts))
 
 
 def _may_win(facts: Facts) -> bool:
@@ -112,6 +115,13 @@ def _players(facts: Facts) -> Iterator[tuple[str, str]]:
         place = facts.gone_out.index(seat) + 1 if seat in facts.gone_out else 0
         words = words.format(cards=partly_known(hand, size), place=place, points=facts.scores[seat])
         yield player_label(seat, len(facts.hands)).capitalize(), words
+
+
+def _lacking(said: Said) -> Iterator[tuple[str, str]]:
+    for seat in range(1, said.players):
+        suits, ranks = said.of("lacks", seat) or ((), ())
+        if kinds := [*map(suit_label, suits), *map(card_label, ranks)]:
+            yield lacking_row(seat, said.players, kinds)
 
 
 def _turn(facts: Facts) -> Iterator[tuple[str, str]]:

@@ -6,9 +6,26 @@ from dataclasses import dataclass, replace
 from vandsim.sim.compiler.structs import Layout
 from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.engine.seating import IN_ORDER, ring, with_entry
-from vandsim.sim.games.vandatta.cards import ACES, NO_CARD, suit_of, text, within
+from vandsim.sim.games.vandatta.cards import (
+    ACES,
+    NO_CARD,
+    mask_of_ranks,
+    size,
+    suit_mask,
+    suit_of,
+    text,
+    within,
+)
 from vandsim.sim.games.vandatta.position.turn import Turn, as_set, numbered, settle_turn
-from vandsim.sim.games.vandatta.table import Rules, Table, encode, pack_size, set_hand, set_pile
+from vandsim.sim.games.vandatta.table import (
+    Rules,
+    Table,
+    encode,
+    in_pack,
+    pack_size,
+    set_hand,
+    set_pile,
+)
 from vandsim.sim.games.vandatta.turns import (
     all_by_rule_code,
     fitting_on_call,
@@ -19,6 +36,7 @@ from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.positions.fields import cards_text
 from vandsim.sim.positions.position import (
     check_fits_in,
+    check_lacks,
     counts_refusal,
     hand_size_of,
     has,
@@ -37,6 +55,8 @@ class Facts:
     """What is known of each."""
     hand_sizes: tuple[int, ...]
     """0 for a player who is out of this round, or has dropped out."""
+    lacks: tuple[int, ...]
+    """For each hand, a mask of what its unknown cards cannot be."""
     gone_out: tuple[int, ...]
     """The seats that are out of this round, in the order in which they went."""
     pile: tuple[Card, ...]
@@ -52,7 +72,7 @@ class Facts:
 
     def unknown(self) -> list[int]:
         """The numbers of unknown cards: in the pile, and in each hand."""
-        hands = [size - len(hand) for hand, size in zip(self.hands, self.hand_sizes, strict=True)]
+        hands = [held - len(hand) for hand, held in zip(self.hands, self.hand_sizes, strict=True)]
         return [self.pile_size - len(self.pile), *hands]
 
     def table(self) -> Table:
@@ -74,6 +94,7 @@ class Facts:
     def _seat_players(self, game: Table, rules: Rules) -> None:
         for seat, hand in enumerate(self.hands):
             set_hand(game, rules, seat, as_set(hand))
+            game.lacks[seat] = self.lacks[seat]
             game.score[seat] = game.standing[seat] = self.scores[seat]
             if self.hand_sizes[seat]:
                 game.still_in |= 1 << seat
@@ -106,6 +127,7 @@ def settle(said: Said, options: RuleSet) -> Facts:
         options,
         hands=(said["hand"], *(said.of("known", seat) or () for seat in range(1, said.players))),
         hand_sizes=sizes,
+        lacks=tuple(_lacks(said, seat) for seat in range(said.players)),
         gone_out=gone_out,
         pile=pile,
         pile_size=pile_size,
@@ -117,6 +139,7 @@ def settle(said: Said, options: RuleSet) -> Facts:
         lead=_lead(said, sizes, gone_out),
     )
     _check_draw_was_allowed(facts)
+    _check_lacks(facts)
     return _without_lapsed_debt(said, facts)
 
 
@@ -125,6 +148,18 @@ def _check_cards(cards: Sequence[Card], options: RuleSet) -> None:
     if absent := [each for each in cards if each.rank < options["lowest_rank"]]:
         lowest = options.text("lowest_rank")
         raise InputError(f"The pack has no {cards_text(absent)}, since lowest_rank={lowest}.")
+
+
+def _lacks(said: Said, seat: int) -> int:
+    suits, ranks = said.of("lacks", seat) or ((), ())
+    return sum(map(suit_mask, suits)) | mask_of_ranks(ranks)
+
+
+def _check_lacks(facts: Facts) -> None:
+    rules = encode(facts.options, {})
+    named = as_set([*facts.pile, *(each for hand in facts.hands for each in hand)])
+    loose = in_pack(rules, rules.pack, rules.pack) - named
+    check_lacks(facts.lacks, facts.unknown()[1:], lambda mask: size(within(loose, ~mask)))
 
 
 def _is_clockwise(said: Said, options: RuleSet) -> bool:

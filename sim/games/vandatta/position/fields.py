@@ -1,9 +1,11 @@
 """What can be said about a position in Vändåtta."""
 
-from typing import Any
+import re
+from typing import Any, NamedTuple
 
 from vandsim.sim.positions.fields import (
     COUNT,
+    LACKS_HELP,
     SUIT,
     SUITED,
     YES_OR_NO,
@@ -11,12 +13,14 @@ from vandsim.sim.positions.fields import (
     Form,
     Whose,
     common_fields,
+    entries,
     number,
     one_of,
+    read_ranks,
 )
-from vandsim.sim.text.cards import MAX_SEATS, card_name, read_rank
+from vandsim.sim.text.cards import KING, MAX_SEATS, SUIT_NAMES, card_name, read_rank, read_suit
 from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.spelling import match, shown
+from vandsim.sim.text.spelling import bare, match, shown, tidy
 
 
 def _read_player(given: Any) -> Any:
@@ -33,8 +37,38 @@ def _read_opponents(given: Any) -> tuple[int, ...]:
     return seats
 
 
+class Lacking(NamedTuple):
+    suits: tuple[int, ...]
+    ranks: tuple[int, ...]
+
+    def text(self) -> str:
+        ranks = ["king" if rank == KING else card_name(rank) for rank in self.ranks]
+        words = [*(SUIT_NAMES[suit] for suit in self.suits), *ranks]
+        return " ".join(words) or "none"
+
+
+def _read_lacking(given: Any) -> Lacking:
+    suits, ranks = set(), []
+    for word in re.findall(r"[^\s,;]+", tidy(" ".join(map(str, entries(given))))):
+        if bare(word) in ("d", "k"):
+            suit, rank = SUIT_NAMES[read_suit(word)], card_name(read_rank(word))
+            meant = {"Q": "queen", "K": "king"}[rank]
+            raise InputError(f"{shown(word)} may be a suit or a rank. Write {suit} or {meant}.")
+        try:
+            suits.add(read_suit(word))
+        except InputError:
+            ranks.append(word)
+    return Lacking(tuple(sorted(suits)), read_ranks(ranks or "none"))
+
+
 FIELDS = (
     *common_fields(SUITED),
+    Field(
+        "opponent_lacks",
+        Form("KINDS", _read_lacking, Lacking.text),
+        LACKS_HELP,
+        Whose.EACH_OPPONENT,
+    ),
     Field("called", SUIT, "The suit that was called, if a wild card is on top."),
     Field("called_rank", Form("RANK", read_rank, card_name), "The rank that was called with it."),
     Field("debt", number(0, 1000), "How many cards you owe, if a draw-two card is on top."),

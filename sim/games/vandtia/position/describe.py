@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from vandsim.sim.compiler.primitives import lowest_bit
+from vandsim.sim.games.vandtia.cards import only
 from vandsim.sim.games.vandtia.checks import ranks_with
 from vandsim.sim.games.vandtia.moves import (
     PASS,
@@ -12,7 +14,8 @@ from vandsim.sim.games.vandtia.moves import (
     number_taken,
     rank_laid,
 )
-from vandsim.sim.games.vandtia.position.dealer import dealer
+from vandsim.sim.games.vandtia.position.dealer import dealer, observer, own_cards
+from vandsim.sim.games.vandtia.position.exact import endgame_of
 from vandsim.sim.games.vandtia.position.facts import Facts, Holding
 from vandsim.sim.games.vandtia.position.settling import settle
 from vandsim.sim.games.vandtia.table import TAKE, encode
@@ -25,25 +28,36 @@ from vandsim.sim.positions.position import (
     assumed_of,
     cards_label,
     known_pile,
+    lacking_row,
     partly_known,
     player_label,
     so_many_cards,
 )
 from vandsim.sim.positions.reading import Said
-from vandsim.sim.text.cards import Card
+from vandsim.sim.text.cards import Card, card_label
 from vandsim.sim.text.language import N_, _, ngettext
 
 
 def make_position(said: Said, options: RuleSet) -> Position:
     facts = settle(said, options)
+    moves = list(_moves(facts))
     return Position(
         facts,
         dealer,
-        list(_moves(facts)),
+        observer,
+        _cards_in_use(facts),
+        moves,
         list(_summary(facts)),
         [*assumed_of(said.players, _assumed_cards(said, facts)), *_assumed_table(said, facts)],
         may_win=all(each.size for each in facts.holdings),
+        endgame=endgame_of(facts, moves),
     )
+
+
+def _cards_in_use(facts: Facts) -> dict[int, Card]:
+    mine, bits = facts.holdings[0], own_cards(facts.table())
+    of_rank = {card: bits & only(card.rank) for card in sorted(mine.hand or mine.face_up)}
+    return {lowest_bit(word): card for card, word in of_rank.items()}  # the hand's, if it has both
 
 
 def _moves(facts: Facts) -> Iterator[Move]:
@@ -82,6 +96,9 @@ def _summary(facts: Facts) -> Iterator[tuple[str, str]]:
     seats = len(facts.holdings)
     for seat, each in enumerate(facts.holdings):
         yield player_label(seat, seats).capitalize(), _holding_text(each, facts.options)
+    for seat, each in enumerate(facts.holdings):
+        if each.lacks:
+            yield lacking_row(seat, seats, [card_label(rank) for rank in each.lacks])
     yield _("Pile"), _pile_text(facts)
     yield _("Stock"), so_many_cards(facts.stock)
     yield _("Burnt"), partly_known(facts.burnt, facts.burnt_size)

@@ -32,6 +32,8 @@ class Holding:
     face_up: tuple[Card, ...]
     face_up_size: int
     hidden: int
+    lacks: tuple[int, ...] = ()
+    """The ranks that the unknown hand cards cannot have."""
 
     @property
     def size(self) -> int:
@@ -87,6 +89,7 @@ class Facts:
         for seat, each in enumerate(self.holdings):
             game.hand[seat], game.face_up[seat] = as_set(each.hand), as_set(each.face_up)
             game.known[seat] = game.hand[seat] if seat else 0
+            game.lacks[seat] = sum(map(only, each.lacks))
         spare = ranks_of(unseen_cards(game, rules))
         for seat, each in enumerate(self.holdings):
             for _ in range(each.hand_size - len(each.hand)):
@@ -122,7 +125,7 @@ def _opening_ranks(game: Table, rules: Rules) -> int:
     weaker = ranks_before(lead, rules) if rules.weakest_starts else 0
     spare = size(unseen_cards(game, rules) & ~weaker)
     for seat in range(1, game.seats):
-        game.lacks[seat] = weaker
+        game.lacks[seat] |= weaker
         spare -= size(game.hand[seat] - game.known[seat])
         if game.known[seat] & weaker or spare < 0:
             raise InputError(

@@ -3,6 +3,7 @@
 from vandsim.sim.options.kinds import Flag
 from vandsim.sim.positions.fields import (
     COUNT,
+    LACKS_HELP,
     RANKS,
     YES_OR_NO,
     Field,
@@ -11,8 +12,9 @@ from vandsim.sim.positions.fields import (
     common_fields,
     number,
     one_of,
+    read_ranks,
 )
-from vandsim.sim.text.cards import MAX_SEATS
+from vandsim.sim.text.cards import MAX_SEATS, card_name
 
 FIELDS = (
     *common_fields(RANKS),
@@ -20,6 +22,12 @@ FIELDS = (
     Field("hidden", COUNT, "How many hidden cards you have."),
     Field("opponent_face_up", RANKS, "An opponent's face-up cards.", Whose.EACH_OPPONENT),
     Field("opponent_hidden", COUNT, "How many hidden cards an opponent has.", Whose.EACH_OPPONENT),
+    Field(
+        "opponent_lacks",
+        Form("KINDS", read_ranks, lambda ranks: " ".join(map(card_name, ranks)) or "none"),
+        LACKS_HELP,
+        Whose.EACH_OPPONENT,
+    ),
     Field("direction", one_of("clockwise", "anticlockwise"), "Which way the turn passes."),
     Field("first_turn", YES_OR_NO, "You are to make the game's opening lead."),
     Field(

@@ -11,6 +11,7 @@ from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.positions.fields import cards_text
 from vandsim.sim.positions.position import (
     check_fits_in,
+    check_lacks,
     counts_refusal,
     hand_size_of,
     has,
@@ -70,7 +71,15 @@ def settle(said: Said, options: RuleSet) -> Facts:
     if due_seat:
         _check_cut_in(facts)
     _check_pile(facts)
+    _check_lacks(facts)
     return facts
+
+
+def _check_lacks(facts: Facts) -> None:
+    game = facts.table()
+    unseen, seats = unseen_cards(game, encode(facts.options, {})), range(game.seats)
+    unknown = [each.hand_size - len(each.hand) for each in facts.holdings]
+    check_lacks([game.lacks[seat] for seat in seats], unknown, lambda mask: size(unseen & ~mask))
 
 
 def _is_cover_due(said: Said, options: RuleSet, pile: Sequence[Card]) -> bool:
@@ -114,7 +123,9 @@ def _holding(said: Said, options: RuleSet, seat: int) -> Holding:
             f"{subject} {cards_text(face_up)} face up, but there are only {dealt} places for them."
         )
     face_up_size = dealt * (hidden == dealt) if face_up is None else len(face_up)
-    return Holding(hand, hand_size, face_up or (), face_up_size, hidden)
+    return Holding(
+        hand, hand_size, face_up or (), face_up_size, hidden, said.of("lacks", seat) or ()
+    )
 
 
 def _check_somebody_is_left(holdings: Sequence[Holding], options: RuleSet) -> None:

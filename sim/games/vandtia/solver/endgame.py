@@ -22,6 +22,8 @@ VISITS_AT_ONCE = 100_000
 SLOT_BITS = (14, 19, 23)
 """Most endgames are small, so the hash table starts small. The last size takes 340 MB."""
 MOST_DEPTH = 100_000
+SHORT_GAME = 100
+"""A `turn_limit` up to this is part of the game. A higher one only stands for endless play."""
 
 
 class TooLargeError(Exception):
@@ -36,7 +38,7 @@ class Solver:
         hero: The seat whose wins are counted.
         rival: The other seat that is still in.
         on_compile: Is told if the kernel must be compiled.
-        most_visits: The limit for all its questions together.
+        most_visits: The limit for all its questions together. It may be raised later.
     """
 
     def __init__(
@@ -48,22 +50,22 @@ class Solver:
         most_visits: int = MOST_VISITS,
     ) -> None:
         self.rules, self.hero, self.rival = encode(options, {}), hero, rival
-        self.visits, self._most_visits = 0, most_visits
+        self.visits, self.most_visits = 0, most_visits
         cache = kernels_for(options, self.rules)
         self.advance = states.stepper(cache.mechanics)
         self._kernel = cache.kernel(search_kernel, on_compile)
         self._table, self._sizes = cache.layouts.tables.new(), iter(SLOT_BITS)
         self._grow()
 
-    def chance(
-        self, table: Table, move: int = NO_MOVE, then: int = NO_MOVE, horizon: int = 0
-    ) -> Fraction:
+    def chance(self, table: Table, move: int = NO_MOVE, then: int = NO_MOVE) -> Fraction:
         """The hero's chance after these answers to the next decisions, if both then play best.
 
-        Args:
-            table: One that `states.reveal` accepts.
-            horizon: Count only wins within so many turns; 0 for no limit.
+        The table must be one that `states.reveal` accepts.
         """
+        if table.phase == OVER:
+            return Fraction(states.has_won(table, self.hero, self.rival))
+        limit = self.rules.turn_limit
+        horizon = max(limit - table.turns, 1) if limit <= SHORT_GAME else 0
         return self._ask(table, move=move, then=then, horizon=horizon, only_certain=0)
 
     def wins_within(self, table: Table, turns: int) -> bool:
@@ -82,12 +84,13 @@ class Solver:
 
     def _run(self, question: dict[str, int]) -> int:
         search, status = self._search, PAUSED
+        search.depth = 0
         for name, word in question.items():
             setattr(search, name, word)
         while status == PAUSED:
-            if self.visits >= self._most_visits:
+            if self.visits >= self.most_visits:
                 raise TooLargeError
-            search.visits_left = allowed = min(VISITS_AT_ONCE, self._most_visits - self.visits)
+            search.visits_left = allowed = min(VISITS_AT_ONCE, self.most_visits - self.visits)
             status = self._kernel(address_of_array(self._memory), address_of(self._table))
             self.visits += allowed - search.visits_left
         return status

@@ -1,28 +1,22 @@
 """Lines of play in a solved endgame: the quickest forced win, against the longest defence."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
 from vandsim.sim.compiler.structs import snapshot
-from vandsim.sim.engine.lane import OVER, READY
+from vandsim.sim.engine.lane import NO_MOVE, OVER, READY
 from vandsim.sim.games.vandtia.cards import ranks_of, size, top_of
 from vandsim.sim.games.vandtia.moves import PICK_UP, TURN_CARD, number_laid, rank_laid
 from vandsim.sim.games.vandtia.solver import states
-from vandsim.sim.games.vandtia.solver.endgame import Solver
+from vandsim.sim.games.vandtia.solver.endgame import Solver, TooLargeError
 from vandsim.sim.games.vandtia.table import TAKE, Table
+from vandsim.sim.games.vandtia.turns import cards_left
 from vandsim.sim.games.vandtia.view import View
+from vandsim.sim.positions.solution import Event
 
-
-class Event(NamedTuple):
-    """Something that a player is seen to do."""
-
-    seat: int
-    action: str
-    """"lay", "turn" (a hidden card), "pick_up", "take" (face-up cards) or "pass"."""
-    ranks: list[int]
-    result: str = ""
-    """Of laying or turning: "burn", "pick_up" or nothing."""
+LONGEST_LINE = 40
 
 
 class Branch(NamedTuple):
@@ -39,7 +33,8 @@ def choices(solver: Solver, table: Table) -> list[int]:
     return View(table, solver.rules).legal_moves()
 
 
-def branch(solver: Solver, table: Table, choice: int) -> Branch:
+def branch(solver: Solver, table: Table, choice: int, then: int = NO_MOVE) -> Branch:
+    """`then` answers the decision that follows at once."""
     game, is_turned, events = snapshot(table), states.is_chance(table), []
     states.decide(game, choice)
     while game.phase != OVER and (is_turned or not states.is_chance(game)):
@@ -50,7 +45,14 @@ def branch(solver: Solver, table: Table, choice: int) -> Branch:
             break
     for seat in range(game.seats):
         game.known[seat] = game.hand[seat]
+    if then != NO_MOVE:
+        later, game = branch(solver, game, then)
+        events += later
     return Branch(events, game)
+
+
+def branches(solver: Solver, table: Table) -> Iterator[Branch]:
+    return (branch(solver, table, each) for each in dict.fromkeys(choices(solver, table)))
 
 
 def _events(before: Table, game: Table) -> Iterator[Event]:
@@ -79,13 +81,32 @@ def forced_line(solver: Solver, table: Table) -> list[Event]:
     """The hero's quickest sure win, when the other player and the hidden cards delay it most."""
     last_turn, line = table.turns + turns_to_win(solver, table), []
     while table.phase != OVER:
-        branches = (branch(solver, table, each) for each in dict.fromkeys(choices(solver, table)))
-        is_heros = states.is_decision(table) and table.seat == solver.hero
+        is_heros = _is_heros(solver, table)
         deadline = last_turn if is_heros else last_turn - 1
         events, table = next(
             each
-            for each in branches
+            for each in branches(solver, table)
             if solver.wins_within(each.table, deadline - each.table.turns) == is_heros
         )
         line += events
     return line
+
+
+def some_line(solver: Solver, table: Table) -> list[Event]:
+    """For a sure win whose quickest line is out of reach: how one line begins, in which every move
+    of the hero's keeps the win sure."""
+    line: list[Event] = []
+    with suppress(TooLargeError):
+        while table.phase != OVER and len(line) < LONGEST_LINE:
+            ways = sorted(
+                branches(solver, table), key=lambda way: cards_left(way.table, solver.hero)
+            )
+            if _is_heros(solver, table):
+                ways = [next(w for w in ways if solver.chance(w.table) == 1)]
+            events, table = ways[-1]
+            line += events
+    return line
+
+
+def _is_heros(solver: Solver, table: Table) -> bool:
+    return states.is_decision(table) and table.seat == solver.hero

@@ -49,6 +49,8 @@ UNMARKED = 1 << 62
 NO_NODE = Address(0)
 OUT_OF_TIME = -1
 """`turns` counts up to this, so that it is never the first turn, nor at the turn limit."""
+UNCOUNTED = -1 << 40
+"""What `turns` is kept at when there is no horizon. No search with one has states in common."""
 FRAME_BYTES = FRAME.size
 
 
@@ -159,7 +161,7 @@ def search_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
         """The node of the state in the frame `at`."""
         search, game = struct_at(SEARCH, address, 0), state_of(at)
         if not search.horizon:
-            game.turns = OUT_OF_TIME - 1
+            game.turns = UNCOUNTED
         if game.phase == OVER or game.turns >= OUT_OF_TIME:
             is_won = states.has_won(game, search.hero, search.rival) and game.turns <= OUT_OF_TIME
             end = _slot_address(address, int(is_won))
@@ -258,7 +260,7 @@ def search_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
         search.rival, search.orders = states.rival_of(game, search.hero), states.orders(game, rules)
         if not search.orders:
             return TOO_LARGE
-        game.turns = OUT_OF_TIME - (search.horizon or 1)
+        game.turns = OUT_OF_TIME - search.horizon if search.horizon else UNCOUNTED
         for move in (search.move, search.then):
             if move != NO_MOVE:
                 if not (states.is_decision(game) and is_legal(game, rules, move)):

@@ -5,13 +5,17 @@ from pathlib import Path
 
 import pytest
 
+import vandsim
 from tests.sim.games.vandtia.solver import plain_solver
 from tests.sim.positions import plain_positions as plain
 from vandsim.sim.compiler.structs import Layout, address_of
 from vandsim.sim.games.registry import find_game
+from vandsim.sim.games.vandtia.cards import copies
 from vandsim.sim.games.vandtia.solver import lines, states
+from vandsim.sim.games.vandtia.solver.asking import solve_endgame
 from vandsim.sim.games.vandtia.solver.endgame import Solver, TooLargeError
-from vandsim.sim.games.vandtia.table import Table
+from vandsim.sim.games.vandtia.table import Table, encode
+from vandsim.strategies.vandtia import lowest
 
 ENDGAMES = [*map(json.loads, Path(__file__).with_name("endgames.jsonl").read_text().splitlines())]
 BARE = {
@@ -103,6 +107,7 @@ def test_the_line_of_a_forced_win_is_the_quickest_against_the_longest_defence():
     details = {"hand": "2 5 6 10", "top": "5", "opponent_known": "4 9", "opponent_hand_size": 2}
     position, rules = plain.settled("vandtia", **BARE, **details)
     solver, table = Solver(rules, 0, 1), position.facts.table()
+    assert solver.chance(table) == 1  # which must not be taken for a quick win
     line = lines.forced_line(solver, table)
     assert [(each.seat, each.action, each.ranks, each.result) for each in line] == [
         (0, "lay", [5], ""),
@@ -113,3 +118,33 @@ def test_the_line_of_a_forced_win_is_the_quickest_against_the_longest_defence():
         (0, "lay", [2], ""),
     ]
     assert not solver.wins_within(table, len(line) - 1)
+
+
+def test_a_state_is_made_from_what_the_mover_knows_alone():
+    def state(lacks, **secrets):
+        details = {"you": "2 6 / - / 1", "opponent": "6 +1 / - / 1", "opponent_lacks": lacks}
+        position, rules = plain.settled("vandtia", **details)
+        table = position.facts.table()
+        for name, word in secrets.items():
+            getattr(table, name)[1] = word
+        return states.reveal(table, encode(rules, {})) and (table.hand[1], table.hidden[1])
+
+    assert not state("2..8")
+    known = state("2..8 10..A")
+    assert known[0] == copies(6) + copies(9)
+    assert state("2..8 10..A", hand=copies(6) + copies(13), hidden=10) == known
+
+
+def solving(view):
+    """Plays the best move that it can solve."""
+    moves = view.legal_moves()
+    chances = solve_endgame(view, moves, 300)
+    return moves[chances.argmax()] if chances.max() > 0 else lowest.play(view)
+
+
+def test_a_strategy_that_asks_the_solver_wins_more():
+    def wins(strategy):
+        result = vandsim.simulate("vandtia", [strategy, "lowest"], games=1000, seed=1, threads=1)
+        return result.to_json()["players"][0]["win_rate"]
+
+    assert wins(solving) > wins(lambda view: lowest.play(view)) + 0.02
