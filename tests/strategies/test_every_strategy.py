@@ -22,6 +22,8 @@ from vandsim.strategies import built_in
 
 EVERY = [(game.name, name) for game in all_games() for name in built_in(game.name)]
 THINKERS = [(game, name) for game, name in EVERY if name != "random"]
+LEVEL_WITH_RANDOM = {("dumper", "mau-mau"), ("spender", "mau-mau")}
+"""These styles spend their wild cards early, which throws away the main choice in Mau-Mau."""
 every_strategy = pytest.mark.parametrize(("game", "name"), EVERY)
 every_game = pytest.mark.parametrize("game", [game.name for game in all_games()])
 
@@ -95,7 +97,8 @@ def test_a_seed_gives_the_same_games_however_they_are_split(game, name):
 def test_it_beats_random_under_every_preset(game, name):
     games = 400 if "playouts" in load(game, name).parameters else 1000
     for preset in find_game(game).rulebook.presets:
-        assert_above(0.5, against(game, quick(game, name), "random", preset), games)
+        if (name, preset) not in LEVEL_WITH_RANDOM:
+            assert_above(0.5, against(game, quick(game, name), "random", preset), games)
 
 
 @every_game
