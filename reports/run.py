@@ -8,7 +8,7 @@ from vandsim.reports.charts import Chart
 from vandsim.reports.notable import GameAt, notable_among, unfinished_warnings_among
 from vandsim.reports.report import Sheet
 from vandsim.reports.result import PlayedMatch, Result
-from vandsim.reports.simulate import doubt, verdict
+from vandsim.reports.simulate import clear_winner, doubt, verdict
 from vandsim.reports.statistics.intervals import Estimate, quantile
 from vandsim.reports.statistics.tally import Tally
 from vandsim.reports.tables import Column, Table, data_table
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-MOST_CHARTED = 30
+MOST_CHARTED = 20
 """Rows in one chart."""
 MOST_RULE_SHEETS = 4
 
@@ -113,14 +113,11 @@ class BatchResult(Result, kind="run"):
 
     def _on_winners(self) -> str:
         """Names the strategy that has a clear lead in most simulations, if any has one."""
-        winners = []
-        for rates in filter(None, (each.win_rates for each in self.simulations)):
-            best, *rest = sorted(rates, key=lambda name: -rates[name].value)
-            winners.append(best if all(rates[best].low > rates[name].high for name in rest) else "")
+        winners = [clear_winner(each.tally) for each in self.simulations if each.win_rates]
         if not any(winners):
             return _("No strategy has a clear lead.") if winners else ""
         name = max(filter(None, winners), key=winners.count)
-        text = _("{name} has a clear lead in {led} of the {all} where strategies meet.")
+        text = _("{name} clearly wins most often in {led} of {all} contests.")
         return text.format(name=name, led=winners.count(name), all=len(winners))
 
     def describe_doubt(self) -> str:

@@ -252,14 +252,32 @@ def doubt(tally: Tally) -> str:
     return sentences(chance_doubt(*tally.strategy_rates.values()), fixed * tally.fixed_seats)
 
 
+def clear_winner(tally: Tally) -> str | None:
+    """The strategy that `verdict` says wins most often, if any."""
+    return None if _close_rivals(tally, _windfall(tally)) else _by_wins(tally)[0]
+
+
+def _by_wins(tally: Tally) -> list[str]:
+    rates = tally.strategy_rates
+    return sorted(rates, key=lambda name: -rates[name].value)
+
+
+def _close_rivals(tally: Tally, windfall: float) -> list[str]:
+    """Those whose intervals would meet the leader's if they won `windfall` more of the games.
+
+    Two intervals that do not meet show a difference, however the two rates are correlated.
+    """
+    rates, (leader, *rivals) = tally.strategy_rates, _by_wins(tally)
+    reach = {name: rates[name].high + windfall / len(tally.teams[name]) for name in rivals}
+    return [name for name in rivals if reach[name] >= rates[leader].low]
+
+
 def _on_strategies(tally: Tally) -> str:
-    """Two intervals that do not meet show a difference, however the two rates are correlated."""
     rates, teams = tally.strategy_rates, tally.teams
-    leader, *rivals = sorted(rates, key=lambda name: -rates[name].value)
-    gaps = {name: rates[leader].low - rates[name].high for name in rivals}
-    if close := [name for name in rivals if gaps[name] <= 0]:
+    leader, *rivals = _by_wins(tally)
+    if close := _close_rivals(tally, 0):
         text = _("No clear winner: {leader} ({rate}) and {rival} ({other}) are too close to call.")
-    elif close := [name for name in rivals if gaps[name] <= _windfall(tally) / len(teams[name])]:
+    elif close := _close_rivals(tally, _windfall(tally)):
         text = _(
             "No verdict: {leader} wins {rate} of games and {rival} {other}, but the unfinished "
             "games could overturn that."

@@ -37,6 +37,8 @@ class Chart:
     draw: Callable[[], "Figure"]
     """Called with the shared style in force. The title is added afterwards."""
     caption: str = ""
+    in_report: bool = True
+    """If not, it is only saved as pictures."""
 
     def figure(self) -> "Figure":
         from vandsim.reports.charts.style import add_title, styled

@@ -78,11 +78,15 @@ class Panel:
     reference_label: str = ""
     hollow: Sequence[bool] = ()
     """Rows to draw as open dots, such as those that cannot be told from the reference."""
+    missing: str = NOTHING
+    """What is written for a row without an estimate."""
 
     @property
     def values(self) -> list[str]:
         decimals = min(self.unit.decimals_for(self.estimates), 2)
-        return [self.unit.value(each, decimals) if each else NOTHING for each in self.estimates]
+        return [
+            self.unit.value(each, decimals) if each else self.missing for each in self.estimates
+        ]
 
 
 def forest_plot(

@@ -20,18 +20,23 @@ from vandsim.reports.wording import (
     LINES,
     MARGINS,
     PERCENT_CHANGE,
-    Unit,
     score_name,
     sentences,
 )
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.text.language import _
+from vandsim.sim.text.language import N_, _
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
 MOST_CHARTED = 12
+CHANGES = {
+    "relative_turns": (Topic.LENGTH, N_("Length: shorter or longer games"), PERCENT_CHANGE),
+    "starter_edge": (Topic.STARTER, N_("The starter's wins in 100 games"), IN_100),
+    "skill": (Topic.SKILL, N_("Skill, on a scale from 0 to 100"), IN_100),
+}
+"""The figures of a `Pairing` whose changes are charted."""
 
 
 class ComparisonResult(Result, kind="compare"):
@@ -161,39 +166,37 @@ class ComparisonResult(Result, kind="compare"):
         hollow = _("An open dot is a change that gets no verdict, or that could be chance.")
         key = sentences(_(LINES), hollow, cut(MOST_CHARTED))
         names = [BASE, *(each.name for each in self.variants.by_effect[:FEW])]
-        charts = [
-            Chart("differences", _("What each variant changes"), self._draw_differences, key),
-            Chart(
-                "lengths", _("How long a game takes"), partial(self._draw_lengths, names), cut(FEW)
-            ),
-        ]
+        title, few = _("What each variant changes"), len(self.variants.listing) <= FEW
+        has_skill = self.variants.listing[0].pairing.stronger
+        figures = [figure for figure in CHANGES if has_skill or figure != "skill"]
+        charts = [Chart("differences", title, partial(self._draw_changes, figures), key, few)]
+        if not few:  # as one chart, they would be taller than a printed page
+            charts += [Chart(f, title, partial(self._draw_changes, [f]), key) for f in figures]
+        draw = partial(self._draw_lengths, names)
+        charts.append(Chart("lengths", _("How long a game takes"), draw, cut(FEW)))
         if any(self.variants.tallies[name].unfinished < self.games for name in names):
             caption = sentences(cut(FEW), _("Finished games only."))
             draw = partial(self._draw_scores, names)
             charts.append(Chart("scores", _("Scores at the end"), draw, caption))
         return charts
 
-    def _draw_differences(self) -> "Figure":
+    def _draw_changes(self, figures: Sequence[str]) -> "Figure":
         from vandsim.reports.charts.rows import Panel, forest_plot
 
         listing, titles = self.variants.listing, self.variants.titles()
         shown = listing if len(listing) <= MOST_CHARTED else self.variants.by_effect[:MOST_CHARTED]
 
-        def panel(label: str, unit: Unit, figure: str, topic: Topic) -> Panel:
-            estimates = [getattr(each.pairing, figure).difference for each in shown]
+        def panel(figure: str) -> Panel:
+            topic, label, unit = CHANGES[figure]
+            estimates = [
+                None if each.verdict.is_untested else getattr(each.pairing, figure).difference
+                for each in shown
+            ]
             hollow = [not each.verdict.having(Status.DETECTED, topic) for each in shown]
-            return Panel(label, unit, estimates, 0, hollow=hollow)
+            return Panel(_(label), unit, estimates, 0, hollow=hollow, missing=_("untested"))
 
-        panels = [
-            panel(
-                _("Length: shorter or longer games"), PERCENT_CHANGE, "relative_turns", Topic.LENGTH
-            ),
-            panel(_("The starter's wins in 100 games"), IN_100, "starter_edge", Topic.STARTER),
-        ]
-        if shown[0].pairing.stronger:
-            panels.append(panel(_("Skill, on a scale from 0 to 100"), IN_100, "skill", Topic.SKILL))
         labels = [titles[each.name] for each in shown]
-        return forest_plot(labels, *panels, colours=[colour(0)] * len(shown))
+        return forest_plot(labels, *map(panel, figures), colours=[colour(0)] * len(shown))
 
     def _draw_lengths(self, names: Sequence[str]) -> "Figure":
         tallies = self.variants.tallies

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any, NamedTuple, Self
 
@@ -13,7 +13,7 @@ from vandsim.reports.wording import IN_100, WHOLE_PERCENT, chance_doubt, is_code
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.options.naming import variant_title
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.text.language import _, listed, ngettext
+from vandsim.sim.text.language import _, current_language, listed, ngettext
 
 BASE = "base"
 
@@ -34,6 +34,8 @@ class Variants:
     base: RuleSet
     listing: Sequence[Variant]
     """In the order given or, for `each_rule`, by effect. The base is not among them."""
+    _titles: dict[str, dict[str, str]] = field(default_factory=dict, init=False, compare=False)
+    """By language. They are slow to find for a hundred variants."""
 
     @classmethod
     def judged(
@@ -69,6 +71,11 @@ class Variants:
 
     def titles(self) -> dict[str, str]:
         """What a reader knows each set of rules as, by name. No two are the same."""
+        if (language := current_language()) not in self._titles:
+            self._titles[language] = self._worded_titles()
+        return self._titles[language]
+
+    def _worded_titles(self) -> dict[str, str]:
         titles = {BASE: _("The base rules")}
         for each in self.listing:
             title, typed = variant_title(each.rules, self.base), re.sub(r" \(\d+\)$", "", each.name)
@@ -135,8 +142,13 @@ class Variants:
 
 def _are_twins(one: Variant, other: Variant) -> bool:
     """Whether two sets of rules changed the games, and in just the same way."""
-    alike = one.pairing.variant.counts == other.pairing.variant.counts
-    return one.rules != other.rules and alike and not one.pairing.no_deal_differed
+    first, second = one.pairing, other.pairing
+    if one.rules == other.rules or first.no_deal_differed:
+        return False
+    return (
+        first.variant.lengths == second.variant.lengths
+        and first.variant.counts == second.variant.counts
+    )
 
 
 def _by_effect(variants: Sequence[Variant]) -> list[Variant]:

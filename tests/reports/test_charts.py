@@ -111,6 +111,14 @@ def test_pyplot_is_never_loaded():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
+def test_printing_a_large_simulation_needs_neither_matplotlib_nor_scipys_distributions():
+    code = (
+        "import sys; from tests.reports.made_up import made_up_result; str(made_up_result());"
+        "sys.exit(bool({'matplotlib', 'scipy.special', 'scipy.stats'} & set(sys.modules)))"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 def test_an_unknown_chart_gets_a_suggestion():
     with pytest.raises(InputError, match="Did you mean lengths"):
         made_up_result(deals=5).plot("length")
