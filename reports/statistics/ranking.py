@@ -72,7 +72,14 @@ class Ranking:
         return sum(sum(counts.sums["unfinished"]) for counts, _ in self._stages)
 
     def rate(self, index: int, aim: str | None = None) -> Estimate:
-        return intervals.rate(self._sample({index: 1}, aim=aim))
+        """With the luck taken off, a nearly certain result can fall just outside 0 to 1."""
+        sample = self._sample({index: 1}, aim=aim)
+        if 0 < sample.mean < 1:
+            return intervals.rate(sample)
+        total = sample.deals * (sample.mean >= 1)
+        sure = intervals.rate(Sample(sample.deals, total, total))
+        margin = max(sure.high - sure.low, intervals.mean(sample).margin if sample.spread else 0)
+        return Estimate(sure.value, max(sure.value - margin, 0.0), min(sure.value + margin, 1.0))
 
     def difference(self, index: int, other: int) -> Estimate:
         return Difference(self._sample({index: 1, other: -1})).estimate

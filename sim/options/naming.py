@@ -29,17 +29,6 @@ def rule_flags(rules: RuleSet) -> list[str]:
     return flags({"rules": preset, "rule": None if preset else pairs, "rule_code": code})
 
 
-def rules_name(rules: RuleSet) -> str:
-    """To follow "under" in a sentence."""
-    if rules.code:
-        return f"{rules_name(replace(rules, code=None))} with {Path(rules.code.name).name}"
-    if not (differences := rules.differences()):
-        return "standard rules"
-    if preset := preset_of(rules):
-        return f"{preset} rules"
-    return f"house rules ({' '.join(f'{name}={text}' for name, text in differences.items())})"
-
-
 def change_labels(rules: RuleSet, base: RuleSet) -> list[str]:
     """The name at the table of each rule that is not as in `base`.
 

@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from tests.reports.made_up import made_up_result
 from vandsim.reports.advise import AdviceResult
+from vandsim.reports.statistics.ranking import Ranking
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
 
@@ -47,3 +49,15 @@ def test_a_tie_whose_gap_excludes_zero_is_explained():
 def test_the_way_to_part_ties_fits_how_the_run_was_sized():
     assert "More games may part" in str(advice(2, 2))
     assert "--precision may part" in str(advice(2, 2, chosen=0))
+
+
+@pytest.mark.parametrize(("mean", "shown"), [(SHARE + 3, 1), (SHARE, 1), (0, 0), (-3, 0)])
+def test_a_rate_that_luck_takes_past_certainty_is_still_a_rate(mean, shown):
+    wins, counts = np.array([[mean - 500], [mean + 500]] * 100), Counts(200)
+    counts.add_sum("win", wins.sum(axis=0))
+    counts.add_sum("win_products", wins.T @ wins)
+    counts.add_sum("unfinished", [0])
+    rate = Ranking({"all": counts}, {"chosen": None, "finalists": []}).best.rate
+    assert rate.value == shown
+    assert 0 <= rate.low < rate.high <= 1
+    assert rate.high - rate.low == pytest.approx(0.028, abs=0.001)
