@@ -10,6 +10,7 @@ import importlib
 import os
 import pkgutil
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
@@ -70,7 +71,12 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     atexit.register(gc.freeze)
     # On Windows click would expand the ? of `--opponent ?` into the names of files.
     options: dict[str, Any] = {"standalone_mode": False, "windows_expand_args": False}
-    sys.exit(run_to_exit_status(lambda: group.main(arguments, "vandsim", **options)))
+    status = run_to_exit_status(lambda: group.main(arguments, "vandsim", **options))
+    if arguments is None and any(each.name == "vandsim" for each in threading.enumerate()):
+        # An abandoned thread may be inside LLVM, which aborts if it is torn down meanwhile.
+        _discard_output()
+        os._exit(status)
+    sys.exit(status)
 
 
 def run_to_exit_status(command: Callable[[], object]) -> int:

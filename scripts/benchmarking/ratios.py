@@ -8,7 +8,7 @@ from benchmarking.contest import TABLE_SIZES, Simulate, compared, tables
 from benchmarking.elsewhere import process_with
 from benchmarking.sampling import Scale, games_lasting, interleaved, rate
 from benchmarking.table import Row, at_least, at_most
-from vandsim.sim.engine.kernels import LONG_PRESET_RUN
+from vandsim.sim.engine.kernels import MIDDLING_RUN
 from vandsim.sim.games.registry import all_games
 
 PRESETS_WITH_TARGET = ("swedish", "shithead", "backpacker", "crazy-eights")
@@ -27,7 +27,7 @@ def presets(scale: Scale) -> Iterator[Row]:
     for game, players, name in tables():
         others = [preset for preset in game.rulebook.presets if preset != "standard"]
         runs = [Simulate(game.name, players, rules=rules) for rules in ("standard", *others)]
-        games = round(LONG_PRESET_RUN * scale.share) // players
+        games = round(MIDDLING_RUN * scale.share) // players
         standard, *speeds = interleaved(scale, *runs, games=games)
         for preset, speed in zip(others, speeds, strict=True):
             least = 0.9 if preset in PRESETS_WITH_TARGET else None

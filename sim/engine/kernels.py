@@ -33,8 +33,8 @@ KernelFactory = Callable[[Mechanics, Layouts], KernelFunction]
 
 LONG_RUN = 10_000_000
 """Games times seats. A run of this size repays compiling its own rules as constants."""
-LONG_PRESET_RUN = 400_000
-"""The same for a preset, whose code will be used again."""
+MIDDLING_RUN = 400_000
+"""The same for code that will be used again: a preset's, or that for all the common options."""
 
 
 def quietly(name: str) -> None:
@@ -138,14 +138,17 @@ def kernels_for(options: RuleSet, rules: Any, games: int = 0) -> KernelCache:
     """The kernels that suit a run of so many games. `rules` are `options` as the game encodes them.
 
     Kernels with the rules built in as constants do no work for an option that is off, but must be
-    compiled for each set of rules. The general ones serve all short runs.
+    compiled for each set of rules. So a short run has no constants, and one of middling size has
+    them only for the rare options, if it uses none of those.
     """
     constants, size = constants_of(rules), games * options.players
-    standard, *presets = _preset_constants(options.game, options.players, size >= LONG_PRESET_RUN)
+    standard, *presets = _preset_constants(options.game, options.players, size >= MIDDLING_RUN)
     functions = tuple(layout_of(rules).functions.items())
     has_rule_code = functions != tuple(Layout(type(rules), rules.seats).functions.items())
     if not (size >= LONG_RUN or has_rule_code or constants in (standard, *presets)):
-        constants = {}
+        common = find_game(options.game).mechanics.common_rules
+        rare = {name: word for name, word in constants.items() if name not in common}
+        constants = rare if size >= MIDDLING_RUN and rare.items() <= standard.items() else {}
     debug = bool(options.code and options.code.debug)
     return kernel_cache(options.game, options.players, tuple(constants.items()), functions, debug)
 

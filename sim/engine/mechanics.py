@@ -61,6 +61,8 @@ class Mechanics:
     """The view's names that need `step_and_remember`."""
     common_phase: tuple[int, Rule] | None = None
     """A scalar phase that comes up in many turns, and its work: a hint for speed."""
+    common_rules: Sequence[str] = ()
+    """The fields of `rules` that tables most often change: a hint for speed."""
     features: Features | None = None
     """The game's inputs to a network, if it has a `master`."""
     solver: Callable[["Mechanics", "Layouts"], KernelFunction] | None = None

@@ -74,6 +74,7 @@ GAME = Game(
         scalar_step=scalar_step,
         common_phase=(DRAWING, laying.lay_no_card),
         redeal_unseen=unseen.redeal_unseen,
+        common_rules=table.COMMON_RULES.split(),
         features=FEATURES,
         describe_move=narration.describe_move,
         describe_view=narration.describe_view,

@@ -173,6 +173,10 @@ class Rules(Struct):
         return usual
 
 
+COMMON_RULES = """
+    decks hand_size max_draws voluntary_draw any_card_after_draw stackable ace_draws ace_plays_again
+    on_ace on_eight no_finish special_goes_out missed_call_penalty reshuffle out_at forgetful
+"""
 UNLIMITED = 1 << 30
 
 

@@ -11,6 +11,7 @@ from vandsim.sim.games.vandtia.options import RULEBOOK
 from vandsim.sim.games.vandtia.solver.search import search_kernel
 from vandsim.sim.games.vandtia.table import (
     BEFORE_TURN,
+    COMMON_RULES,
     CUT_IN,
     FOLLOW,
     PASSING,
@@ -140,6 +141,7 @@ GAME = Game(
         memories=MEMORIES,
         scalar_step=scalar_step,
         redeal_unseen=memory.redeal_unseen,
+        common_rules=COMMON_RULES.split(),
         features=FEATURES,
         solver=search_kernel,
         describe_move=describe_move,

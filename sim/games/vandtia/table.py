@@ -158,6 +158,12 @@ class Rules(Struct):
         return usual
 
 
+COMMON_RULES = """
+    hand_size table_cards pack pack_size swap stack_on_own stack_on_any weakest_starts forced_lead
+    reset burn transparent special ordinary on_anything lower lower_blocks_burn skip reverse
+    play_again no_finish quads_burn burn_plays_again chance_when_stuck chance_any_time
+    voluntary_pickup pickup_takes_face_up last_left
+"""
 TRUE_WHEN: dict[str, tuple[str, set[object]]] = {
     "stack_on_own": ("swap_stacking", {"own", "any"}),
     "stack_on_any": ("swap_stacking", {"any"}),

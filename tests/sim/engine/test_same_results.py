@@ -14,7 +14,7 @@ from vandsim.sim.compiler.machine import this_machine
 from vandsim.sim.engine.buffers import JobBuffers
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.job import LANES, Control
-from vandsim.sim.engine.kernels import LONG_PRESET_RUN, kernels_for
+from vandsim.sim.engine.kernels import MIDDLING_RUN, kernels_for
 from vandsim.sim.engine.lane import IDLE
 from vandsim.sim.engine.tally import tally
 from vandsim.sim.games.registry import find_game, game_names
@@ -64,28 +64,32 @@ def test_signature_on_another_processor(setting, table, pytestconfig):
 
 
 @each_game
-def test_specialised_kernels_play_as_the_general_ones(game):
-    short = match_of(game, mixed_table(game, 2), "swedish")
-    long = replace(short, games=LONG_PRESET_RUN)
+@pytest.mark.parametrize("rules", ["swedish", "hand_size=4"])
+def test_specialised_kernels_play_as_the_general_ones(game, rules):
+    short = match_of(game, ["random", find_game(game).reference], rules)
+    long = replace(short, games=MIDDLING_RUN)
     assert not short.lineup().cache.constants
     assert long.lineup().cache.constants
     assert results(long.play(range(500))) == results(short.play(range(500)))
 
 
 @pytest.mark.parametrize(
-    ("rules", "games", "is_specialised"),
+    ("rules", "games", "built_in"),
     [
-        ("standard turn_limit=50", 0, True),
-        ("swedish", 1000, False),
-        ("swedish", 1_000_000, True),
-        ("hand_size=4", 1_000_000, False),
-        ("hand_size=4", 5_000_000, True),
+        ("standard turn_limit=50", 0, ["hand_size", "cut_in"]),
+        ("swedish", 1000, []),
+        ("swedish", 1_000_000, ["hand_size", "cut_in"]),
+        ("hand_size=4", 1000, []),
+        ("hand_size=4", 1_000_000, ["cut_in"]),
+        ("cut_in=true", 1_000_000, []),
+        ("cut_in=true", 5_000_000, ["hand_size", "cut_in"]),
     ],
 )
-def test_rules_are_built_in_where_that_repays_compiling(rules, games, is_specialised):
+def test_rules_are_built_in_where_that_repays_compiling(rules, games, built_in):
     options = rules_of("vandtia", rules, 2)
     encoded = find_game("vandtia").mechanics.encode(options, {})
-    assert bool(kernels_for(options, encoded, games).constants) == is_specialised
+    constants = kernels_for(options, encoded, games).constants
+    assert [name for name in ("hand_size", "cut_in") if name in constants] == built_in
 
 
 @each_game
@@ -157,3 +161,9 @@ def test_another_seed_gives_other_games(game):
     first, second = (match_of(game, mixed_table(game, 2), seed=seed) for seed in (1, 2))
     firsts = results(first.play(range(100)))
     assert sum(row in firsts for row in results(second.play(range(100)))) < 20
+
+
+@each_game
+def test_the_common_rules_are_fields(game):
+    mechanics = find_game(game).mechanics
+    assert set(mechanics.common_rules) < set(mechanics.rules.__annotations__)
