@@ -1,7 +1,7 @@
 """Taught itself by playing: a small network scores every choice, under any rules.
 
 Two stubborn players can circle for ever. So in a long game it varies its play more and more, and
-near the turn limit it plays as `lowest` does.
+in the end it plays as `lowest` does.
 """
 
 from pathlib import Path

@@ -30,9 +30,10 @@ def test_the_scripts_and_tests_that_are_named_exist(page):
     assert [name for name in named if not (ROOT / name).exists()] == []
 
 
-def test_the_readme_leads_to_every_page_and_picture():
+def test_the_readme_and_the_contents_lead_to_every_page_and_picture():
     readme, *pages = PAGES
-    assert {*pages, *(ROOT / "docs" / "images").iterdir()} <= {file for file, _ in links(readme)}
+    linked = {file for file, _ in [*links(readme), *links(ROOT / "docs" / "README.md")]}
+    assert {*pages, *(ROOT / "docs" / "images").iterdir()} <= linked
 
 
 @pytest.mark.parametrize("name", group.list_commands(None))
