@@ -16,12 +16,15 @@ if TYPE_CHECKING:
     from vandsim.api.advise import advise as advise
     from vandsim.api.batch import run as run
     from vandsim.api.compare import compare as compare
+    from vandsim.api.environments import env as env
+    from vandsim.api.environments import vector_env as vector_env
     from vandsim.api.game import GameState as GameState
     from vandsim.api.keep import keep as keep
     from vandsim.api.keep_chart import keep_chart as keep_chart
     from vandsim.api.replay import replay as replay
     from vandsim.api.simulate import simulate as simulate
     from vandsim.api.tournament import tournament as tournament
+    from vandsim.api.train import train as train
     from vandsim.api.tune import tune as tune
     from vandsim.reports.result import Result as Result
     from vandsim.sim.text.errors import InputError as InputError
@@ -41,12 +44,15 @@ _HOMES = {
     "keep": "api.keep",
     "keep_chart": "api.keep_chart",
     "compare": "api.compare",
+    "env": "api.environments",
     "load": "api._run",
     "run": "api.batch",
     "replay": "api.replay",
     "simulate": "api.simulate",
     "tournament": "api.tournament",
+    "train": "api.train",
     "tune": "api.tune",
+    "vector_env": "api.environments",
 }
 
 __version__: str

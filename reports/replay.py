@@ -44,7 +44,7 @@ class Replay:
         return [self._match.players[player].label for player in self._story.seating]
 
     @property
-    def row(self) -> dict[str, int] | None:
+    def row(self) -> dict[str, Any] | None:
         """The game's row as `--save-games` writes it, or None if a strategy failed."""
         return self._story.row
 

@@ -82,7 +82,6 @@ class GameState:
         match = Match(rules, seated, self.seed, fixed_seats)
         outside = [player for player in range(seats) if given[player % len(given)] is None]
         self._tables: Tables = Tables(match, 1, outside, current_listener().compiling)
-        self._may_hang: bool = not debug and not all(each.source.is_built_in for each in seated)
         self._advance(self._tables.deal, number)
 
     @property
@@ -142,15 +141,20 @@ class GameState:
         )
 
     def _advance(self, step: Callable[..., object], word: int) -> None:
-        """Deal or apply. A user's compiled strategy may never answer, so it gets a watchdog."""
-        own = self._tables.control
+        """Deal or apply."""
+        under_watchdog(self._tables, lambda: step([word], observer=self._observer))
 
-        def work(control: Control) -> None:
-            control.fine_progress = lambda: own.progress
-            control.explain_stall = lambda: (own.explain_stall or RunError)()
-            step([word], observer=self._observer)
 
-        if self._may_hang:
-            call_with_watchdog(work, patience())
-        else:
-            work(Control())
+def under_watchdog(tables: Tables, step: Callable[[], object]) -> None:
+    """Step `tables`. A user's strategy may never answer, so with one this waits on a thread."""
+    own, players = tables.control, tables.match.players
+
+    def work(control: Control) -> None:
+        control.fine_progress = lambda: own.progress
+        control.explain_stall = lambda: (own.explain_stall or RunError)()
+        step()
+
+    if all(each.source.is_built_in or each.debug for each in players):
+        step()
+    else:
+        call_with_watchdog(work, patience())

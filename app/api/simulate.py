@@ -10,7 +10,7 @@ from vandsim.api.lineup import StrategyLike, line_up
 from vandsim.reports.simulate import SimulationResult
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.naming import rule_flags
-from vandsim.sim.running.checkpoint import load_writer
+from vandsim.sim.running.row_files import load_writer
 from vandsim.sim.studies import StudyOutput
 from vandsim.sim.studies import simulate as study
 from vandsim.sim.text.cards import MIN_SEATS
@@ -30,6 +30,7 @@ def simulate(
     precision: Amount | None = None,
     fixed_seats: bool = False,
     save_games: bool = False,
+    save_moves: bool = False,
     **shared: Unpack[StudyKeywords],
 ) -> SimulationResult:
     """Play strategies against each other, and measure how each of them does.
@@ -42,6 +43,7 @@ def simulate(
         precision: Instead of `games`: enough for win rates within this many percentage points.
         fixed_seats: Keep each strategy in its seat, instead of replaying each deal in rotation.
         save_games: Also save one row for each game, as Parquet in the folder "games" of `out`.
+        save_moves: Also save one row for each decision, likewise in the folder "moves".
 
     `rules` and `rule` may also be mappings of options, and `scheduler` a Dask `Client`.
 
@@ -53,16 +55,15 @@ def simulate(
     chosen = find_game(game)
     size = read_size(games, precision, DEFAULT_GAMES)
     run = read_settings(shared)
-    if save_games and run.folder is None:
-        raise InputError("--save-games needs --out, to name the folder for the rows.")
+    for flag in flags({"save_games": save_games, "save_moves": save_moves}):
+        if run.folder is None:
+            raise InputError(f"{flag} needs --out, to name the folder for the rows.")
+        load_writer()
     if not strategies:
         strategies, players = [chosen.reference], MIN_SEATS if players is None else players
     seated = line_up(chosen, strategies, players, debug=run.debug)
     rule_set = read_rules(chosen, len(seated), shared)
-    settings = {"fixed_seats": fixed_seats, "save_games": save_games}
-    task = study.Simulation(rule_set, seated, run.seed, **settings)
-    if save_games:
-        load_writer()
+    task = study.Simulation(rule_set, seated, run.seed, fixed_seats, save_games, save_moves)
     options = flags(size._asdict() | {"fixed_seats": fixed_seats})
     return perform(
         run,
@@ -72,6 +73,6 @@ def simulate(
         ),
         rules=rule_set,
         strategies=seated,
-        settings=settings,
+        settings={"fixed_seats": fixed_seats} | task.saving,
         arguments=[chosen.name, *(each.label for each in seated), *rule_flags(rule_set), *options],
     )

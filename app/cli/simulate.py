@@ -25,6 +25,7 @@ Examples:
 @_options.fixed_seats
 @_options.running
 @click.option("--save-games", is_flag=True, help="With --out: one row a game, as Parquet.")
+@click.option("--save-moves", is_flag=True, help="With --out: one row a decision, to learn from.")
 def command(**options: Any) -> None:
     """Play strategies against each other, and see who wins.
 

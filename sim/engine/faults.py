@@ -3,7 +3,7 @@
 import bdb
 import re
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Any
 
 from vandsim.sim.compiler.failure import NO_IN, NOT_A_LIST
@@ -87,7 +87,7 @@ class Faults:
             return error
         if status == ILLEGAL and not error:
             return self._blame(lane, self._definition(lane) + self._illegal_move(lane))
-        blame = self._blame(lane, _raised(error, self._definition(lane)))
+        blame = self._blame(lane, describe_error(error, self._definition(lane)))
         blame.__cause__ = error
         return blame
 
@@ -100,14 +100,14 @@ class Faults:
         culprit, codes = f"The rule code {code.name}", {f.__code__ for f in code.functions.values()}
         for lane, raised in [(waiting or 0, error)] if error else self._errors_in_python(waiting):
             if any(frame.f_code in codes for frame, _ in traceback.walk_tb(raised.__traceback__)):
-                fault = StrategyError(f"{culprit} {_raised(raised, '')}, in a deal.")
+                fault = StrategyError(f"{culprit} {describe_error(raised, '')}, in a deal.")
                 if self._buffers.table(lane).phase != EMPTY and lane != DEALT:
-                    fault = self._blame(lane, _raised(raised, ""), culprit)
+                    fault = self._blame(lane, describe_error(raised, ""), culprit)
                 fault.__cause__ = raised
                 return fault
         if error or (waiting is not None and self._definition(waiting)):
             return None
-        return StrategyError(f"{culprit} {_raised(None, '')}. Add --debug to find the line.")
+        return StrategyError(f"{culprit} {describe_error(None, '')}. Add --debug to find the line.")
 
     def _errors_in_python(self, waiting: int | None) -> Iterator[tuple[int, Exception]]:
         """Each lane whose next step raises, on a copy of its table. The likeliest come first."""
@@ -190,7 +190,10 @@ class Faults:
         return error.reproduced_by(self._replay(number)) if self._replay else error
 
 
-def _raised(error: BaseException | None, definition: str) -> str:
+def describe_error(
+    error: BaseException | None, definition: str, within: Container[str] = ()
+) -> str:
+    """What a function did, with the user's last line. `within` has the user's files, if known."""
     if error is None:
         return (
             f"{definition}failed when compiled, though not as plain Python. "
@@ -202,6 +205,7 @@ def _raised(error: BaseException | None, definition: str) -> str:
         for frame, line in traceback.walk_tb(error.__traceback__)
         if not str(frame.f_globals.get("__name__")).startswith(("vandsim.", "numpy."))
     ]
+    frames = [frame for frame in frames if frame[0] in within] or frames
     reason = f": {error}".rstrip(":. ")
     if isinstance(error, TypeError) and re.search(USED_AS_LIST, reason):
         reason += f". Note that {NO_IN if 'argument of type' in reason else NOT_A_LIST}"

@@ -124,6 +124,8 @@ class Control:
         """Set while a strategy is running that may be timed out; describes where it is stuck."""
         self.fine_progress: Callable[[], int] = lambda: 0
         """Changes with each decision, for strategies that are slow without being stuck."""
+        self.worthwhile_deals = 0
+        """Set by a task that needs chunks of at least this size to be played at full speed."""
 
     def stop(self) -> None:
         self.words[self.STOP] = 1

@@ -1,7 +1,7 @@
 """A match, from which any numbered deal can be played."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 from vandsim.sim.compiler.kernels import Interpreted, Kernel
 from vandsim.sim.compiler.primitives import address_of_array
 from vandsim.sim.compiler.structs import address_of, copy_struct
+from vandsim.sim.engine.batch_calls import is_batched
 from vandsim.sim.engine.buffers import JobBuffers
 from vandsim.sim.engine.consulting import LOG
-from vandsim.sim.engine.faults import Faults
+from vandsim.sim.engine.encoding import Encoder
+from vandsim.sim.engine.faults import FaultError, Faults
 from vandsim.sim.engine.job import DONE, POSITION, Control, StoppedError
 from vandsim.sim.engine.kernels import (
     CompiledLineup,
@@ -25,11 +27,13 @@ from vandsim.sim.engine.kernels import (
 from vandsim.sim.engine.lane import Lane
 from vandsim.sim.engine.outcomes import Outcomes
 from vandsim.sim.engine.play_outs import position_dealer
+from vandsim.sim.engine.stepped_runs import MOST_TABLES, WORTHWHILE_GAMES, MoveLog, play_through
+from vandsim.sim.engine.stepping import Tables
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
-from vandsim.sim.players.sources import FunctionSource
 from vandsim.sim.text.commands import command_line, flags
+from vandsim.sim.text.errors import InputError
 
 Observer = Callable[[Any, Any], None]
 """Is shown a game's table and rules before each move or scalar phase, and at the end."""
@@ -69,6 +73,11 @@ class Match:
     def games_per_deal(self) -> int:
         return 1 if self.fixed_seats else len(self.players)
 
+    @property
+    def is_batched(self) -> bool:
+        """Whether any player is a `decide`, so that the games are played on `Tables`."""
+        return any(map(is_batched, self.players))
+
     def identity(self) -> dict[str, Any]:
         return {
             "game": self.rules.game,
@@ -82,14 +91,25 @@ class Match:
         return compiled_lineup(self.rules, self.players, on_compile, self.games)
 
     def prepare(self, on_compile: OnCompile, start: Start | None = None) -> None:
-        self._buffers(range(0), Control(), start, on_compile)
+        make = self._tables if self.is_batched else self._buffers
+        make(range(0), Control(), start, on_compile)
 
     def play(
         self, deals: range, control: Control | None = None, start: Start | None = None
     ) -> Outcomes:
         """Play each deal in rotation, or as `start` says. From three seats up, the order varies."""
         control = control or Control()
+        if self.is_batched:
+            return self._step_through(self._tables(deals, control, start), deals, start)
         return self._run(self._buffers(deals, control, start), deals, control, start)
+
+    def play_with_moves(
+        self, deals: range, control: Control, on_compile: OnCompile = quietly
+    ) -> tuple[Outcomes, MoveLog]:
+        """As `play`, with every decision of every player."""
+        tables = self._tables(deals, control, None, on_compile, outside=range(len(self.players)))
+        log = MoveLog(Encoder(self.lineup(), on_compile))
+        return self._step_through(tables, deals, None, log=log), log
 
     def prepare_to_log(self, on_compile: OnCompile) -> None:
         self._buffers(range(0), Control(), None, on_compile).judge_luck()
@@ -122,6 +142,8 @@ class Match:
     ) -> Outcomes:
         """As `play`, but one game at a time, and slowly. A table's `number` counts from 0."""
         control = control or Control()
+        if self.is_batched:
+            return self._watch_batched(deals, observer, start, control)
         buffers = self._buffers(deals, control, start, remembering=True)
 
         def show(job: int, lane: int, _: int) -> int:
@@ -132,6 +154,52 @@ class Match:
         buffers.job.observer, buffers.job.width = showing.address, 1
         return self._run(buffers, deals, control, start, showing)
 
+    def _watch_batched(
+        self, deals: range, observer: Observer, start: Start | None, control: Control
+    ) -> Outcomes:
+        tables = self._tables(deals, control, start, most=1)
+
+        def show(table: Any) -> None:
+            table.number = int(tables.numbers[0]) - deals.start * self._copies(start)
+            observer(table, tables.rules)
+
+        return self._step_through(tables, deals, start, observer=show)
+
+    def _copies(self, start: Start | None) -> int:
+        return len(start.first_moves) if start else self.games_per_deal
+
+    def _tables(
+        self,
+        deals: range,
+        control: Control,
+        start: Start | None,
+        on_compile: OnCompile = quietly,
+        *,
+        outside: Iterable[int] = (),
+        most: int = MOST_TABLES,
+    ) -> Tables:
+        copies = self._copies(start)
+        batched = [place for place, player in enumerate(self.players) if is_batched(player)]
+        stops = [*outside, *batched, *([0] if start else [])]
+        tables = Tables(self, min(len(deals) * copies, most), stops, on_compile, control)
+        if start:
+            tables.deal_with(start.dealer, start.position, start.data, copies)
+        control.worthwhile_deals = WORTHWHILE_GAMES // copies
+        return tables
+
+    def _step_through(
+        self, tables: Tables, deals: range, start: Start | None, **onlookers: Any
+    ) -> Outcomes:
+        copies = self._copies(start)
+        games = range(deals.start * copies, deals.stop * copies)
+        try:
+            rows = play_through(tables, games, start.first_moves if start else (), **onlookers)
+        except FaultError as fault:
+            if not start:
+                fault.reproduced_by(replay_command(self, fault.table.number))
+            raise
+        return Outcomes(tables.outcomes.layout, rows, deals, copies)
+
     def _buffers(
         self,
         deals: range,
@@ -141,7 +209,11 @@ class Match:
         *,
         remembering: bool = False,
     ) -> JobBuffers:
-        copies = len(start.first_moves) if start else self.games_per_deal
+        for player in filter(is_batched, self.players):
+            raise InputError(
+                f"{player.label} has a decide function, which cannot be used for this."
+            )
+        copies = self._copies(start)
         games = len(deals) * copies
         buffers = JobBuffers(
             self.lineup(on_compile), games, control, on_compile, remembering=remembering
@@ -191,12 +263,10 @@ def replay_command(match: Match, number: int) -> str:
     """The command that replays a game, or the call if a strategy came from Python."""
     debug = any(player.debug for player in match.players)
     options = {"fixed_seats": match.fixed_seats, "seed": match.seed, "game": number, "debug": debug}
-    if not any(isinstance(player.source, FunctionSource) for player in match.players):
+    if not any(player.source.is_from_python for player in match.players):
         words = [*(each.label for each in match.players), *rule_flags(match.rules), *flags(options)]
         return command_line(["vandsim", "replay", match.rules.game, *words])
-    names = [
-        p.label if isinstance(p.source, FunctionSource) else repr(p.label) for p in match.players
-    ]
+    names = [p.label if p.source.is_from_python else repr(p.label) for p in match.players]
     if not all(name.isidentifier() or name.endswith(("'", '"')) for name in names):
         names = ["*the_same_strategies"]
     code = match.rules.code.path if match.rules.code else False

@@ -1,68 +1,62 @@
-"""Stepping many games, each up to the next decision of a player who is moved from outside.
-
-Between steps a game lies in a row of an array. A step is an ordinary job for the engine's loop:
-its dealer loads the rows into lanes, and its `pause` kernel stores them again.
-"""
+"""Stepping many games, each up to the next decision of a player who is moved from outside."""
 
 import copy
 import functools
 import threading
-from collections.abc import Callable, Iterable
-from typing import Any, Self, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from vandsim.sim.compiler.kernels import Interpreted, KernelFunction
+from vandsim.sim.compiler.kernels import Interpreted
 from vandsim.sim.compiler.primitives import (
     Address,
     KernelAddress,
     address_of_array,
-    call_kernel,
-    moved,
-    read_word,
-    write_word,
 )
-from vandsim.sim.compiler.structs import Layout, Struct, address_of, copy_struct, struct_at
+from vandsim.sim.compiler.structs import Layout, address_of, copy_struct, struct_at
+from vandsim.sim.engine.batch_calls import BatchCaller, is_batched
 from vandsim.sim.engine.buffers import JobBuffers
 from vandsim.sim.engine.faults import FaultError, Faults
-from vandsim.sim.engine.job import DEALT, DONE, ILLEGAL, JOB, POSITION, Control, Job
-from vandsim.sim.engine.kernels import OnCompile, quietly
-from vandsim.sim.engine.lane import DECISIONS_END, EMPTY, IDLE, NO_MOVE, OVER, PLAY, READY
-from vandsim.sim.engine.lane import player_to_move as mover
-from vandsim.sim.engine.loop import seat_players
-from vandsim.sim.engine.match import Match
-from vandsim.sim.engine.mechanics import Layouts, Mechanics
+from vandsim.sim.engine.job import DONE, ILLEGAL, POSITION, Control, StoppedError
+from vandsim.sim.engine.kernels import CompiledLineup, KernelFactory, OnCompile, quietly
+from vandsim.sim.engine.lane import DECISIONS_END, OVER, PLAY
 from vandsim.sim.engine.outcomes import Column, Outcomes
-from vandsim.sim.engine.play_outs import any_decision
-from vandsim.sim.engine.seating import is_among, rotated
-from vandsim.sim.engine.streams import deal_key
+from vandsim.sim.engine.step_kernels import ASK as ASK
+from vandsim.sim.engine.step_kernels import (
+    STEP,
+    load_kernel,
+    note_move_kernel,
+    pause_kernel,
+    place_of,
+    row_layout,
+    stepping_kernel,
+)
+from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.players.player import Player
 from vandsim.sim.text.errors import InputError
 
 E = TypeVar("E", bound=BaseException)
+Observer = Callable[[Any], None]
 
-ASK = -2
-"""In place of a move: let the player's own strategy decide this once."""
 NO_KERNEL = KernelAddress(0)
 
 
-class Step(Struct):
-    """What one call works on. It lies at `Job.pause_data`."""
+class MatchLike(Protocol):
+    """What `Tables` needs of a `Match`, which in its turn plays some line-ups on `Tables`."""
 
-    rows: Address
-    count: int
-    which: Address
-    """The numbers of `count` rows."""
-    words: Address
-    """For each of them: the move to make, or the number of the game to deal."""
-    is_deal: int
-    games_per_deal: int
-    outside: int
-    """The set of the players before whose decisions a game stops."""
-    outcomes: Address
-
-
-STEP = Layout(Step, seats=0)
+    @property
+    def rules(self) -> RuleSet: ...
+    @property
+    def players(self) -> Sequence[Player]: ...
+    @property
+    def seed(self) -> int: ...
+    @property
+    def fixed_seats(self) -> bool: ...
+    @property
+    def games_per_deal(self) -> int: ...
+    def lineup(self, on_compile: OnCompile = ...) -> CompiledLineup: ...
 
 
 class Tables:
@@ -75,46 +69,69 @@ class Tables:
         count: How many tables there are. None has a game until `deal` is called.
         outside: The places in the line-up of the players who are moved from outside.
         on_compile: Is told of any kernel that must be compiled.
+        control: Stops a step, and shows a watchdog its progress.
 
     Attributes:
-        control: Shows a watchdog the progress of a step.
         rows: A row of words for each table, laid out by `row_layout`, for kernels to read.
         numbers: The number of each table's game.
         outcomes: A row for each table, which holds once its game is over.
     """
 
     def __init__(
-        self, match: Match, count: int, outside: Iterable[int], on_compile: OnCompile = quietly
+        self,
+        match: MatchLike,
+        count: int,
+        outside: Iterable[int],
+        on_compile: OnCompile = quietly,
+        control: Control | None = None,
     ) -> None:
-        self.match, self.control, self._lock = match, Control(), threading.Lock()
-        lineup = match.lineup(on_compile)
+        self.match, self.control, self._lock = match, control or Control(), threading.Lock()
+        lineup, outside = match.lineup(on_compile), set(outside)
+        batched = {place for place, player in enumerate(match.players) if is_batched(player)}
+        self._caller = BatchCaller(lineup, self.control, on_compile) if batched else None
+        self._inside_batched = sum(1 << player for player in batched - outside)
+        self._is_watched = not any(
+            each.debug for each in (*match.players, match.rules.code) if each
+        )
         self.cache, self.rules = lineup.cache, lineup.rules
         self._buffers = buffers = JobBuffers(
             lineup, count, self.control, on_compile, remembering=True
         )
         self._layout = row_layout(self.cache.layouts)
-        self._run = self.cache.kernel(_step_kernel, on_compile)
-        self._note_move = self.cache.kernel(_note_move_kernel, on_compile)
+        self._run = self.cache.kernel(stepping_kernel, on_compile)
+        self._note_move = self.cache.kernel(note_move_kernel, on_compile)
         self._step = STEP.new(
-            outside=sum(1 << player for player in set(outside)),
+            outside=sum(1 << player for player in outside | batched),
             games_per_deal=match.games_per_deal,
             outcomes=address_of_array(buffers.rows),
         )
         job = buffers.job
         job.seed, job.copies, job.pause_data = match.seed, 1, address_of(self._step)
         job.shuffles_seats = not match.fixed_seats and len(match.players) > 2
-        job.dealer, job.pause = buffers.kernel(_load_kernel), buffers.kernel(_pause_kernel)
+        job.dealer, job.pause = buffers.kernel(load_kernel), buffers.kernel(pause_kernel)
         self.rows = np.zeros((count, self._layout.size // 8), np.int64)
         self.numbers = np.zeros(count, np.int64)
         self.outcomes = Outcomes(
             self.cache.layouts.outcome, np.zeros_like(buffers.rows), range(count), 1
         )
 
+    def deal_with(self, dealer: KernelFactory, position: Any, data: ArrayLike, copies: int) -> None:
+        """From now on, deal as a `Start` with these fields does, `copies` games of each deal.
+
+        Moves are then taken on trust, as its `first_moves` are.
+        """
+        buffers, step = self._buffers, self._step
+        step.dealer, step.games_per_deal = buffers.kernel(dealer), copies
+        step.trusts_moves = True
+        buffers.job.dealer_data = buffers.hold(data)
+        if position:
+            copy_struct(buffers.table(POSITION), position)
+
     def deal(
         self,
         numbers: ArrayLike,
         which: ArrayLike | None = None,
-        observer: Callable[[Any], None] | None = None,
+        observer: Observer | None = None,
     ) -> None:
         """Begin the games with these numbers, and play up to an outside player's decision.
 
@@ -128,12 +145,13 @@ class Tables:
             raise InputError(f"Games are numbered from 0, so there is no game {games.min()}.")
         self.numbers[tables] = games
         self._advance(tables, games, observer, is_deal=True)
+        self._ask_inside_batched(tables, observer)
 
     def apply(
         self,
         moves: ArrayLike,
         which: ArrayLike | None = None,
-        observer: Callable[[Any], None] | None = None,
+        observer: Observer | None = None,
     ) -> Column:
         """Make a move at each table, and play on as `deal` does.
 
@@ -145,8 +163,15 @@ class Tables:
             StrategyError: A strategy failed. Its table has not changed, but others may have.
         """
         tables, made = self._pair(which, moves)
-        self._advance(tables, made, observer, is_deal=False)
+        self._move(tables, made, observer, noting=bool((made == ASK).any()))
+        self._ask_inside_batched(tables, observer)
         return made
+
+    def ask(self, which: ArrayLike, observer: Observer | None = None) -> None:
+        """As `apply` with `ASK` at each of these tables, but quicker, as no answer is kept."""
+        tables, moves = self._pair(which, np.full(np.shape(which), ASK))
+        self._move(tables, moves, observer, noting=False)
+        self._ask_inside_batched(tables, observer)
 
     def column(self, field: str, seat: int = 0) -> Column:
         """One of the table's fields, such as "seat" or "phase", at every table. It is no copy."""
@@ -194,23 +219,40 @@ class Tables:
             raise InputError(f"Moves and games are whole numbers, not {given.dtype}.")
         return tables, given.astype(np.int64)
 
+    def _move(
+        self, tables: Column, moves: Column, observer: Observer | None, *, noting: bool
+    ) -> None:
+        if self._caller and (asked := tables[moves == ASK]).size:
+            self._caller.prepare_moves(self.rows, asked, self._blame)
+        self._advance(tables, moves, observer, is_deal=False, noting=noting)
+
+    def _ask_inside_batched(self, tables: Column, observer: Observer | None) -> None:
+        """The engine stops for every `decide`, though the user of these tables may not want to."""
+        while self._inside_batched:
+            is_waiting = (self._inside_batched >> self.deciders[tables] & 1) & ~self.over[tables]
+            if not (tables := tables[is_waiting == 1]).size:
+                return
+            self._move(tables, np.full(len(tables), ASK, np.int64), observer, noting=False)
+
     def _advance(
         self,
         tables: Column,
         words: Column,
-        observer: Callable[[Any], None] | None,
+        observer: Observer | None,
         *,
         is_deal: bool,
+        noting: bool = False,
     ) -> None:
         buffers, step = self._buffers, self._step
         shows = [Interpreted(functools.partial(self._show, observer))] if observer else []
-        noting = [self._note_move] if not is_deal and (words == ASK).any() else []
+        observers = shows or [self._note_move] * noting
         with self._lock:
             step.rows, step.count, step.is_deal = address_of_array(self.rows), len(tables), is_deal
             step.which, step.words = address_of_array(tables), address_of_array(words)
-            buffers.job.observer = (shows + noting)[0].address if shows or noting else NO_KERNEL
+            buffers.job.observer = observers[0].address if observers else NO_KERNEL
             faults = Faults(buffers, 0, None)
-            self.control.explain_stall = lambda: self._numbered(faults.stall(), tables)
+            if self._is_watched:
+                self.control.explain_stall = lambda: self._numbered(faults.stall(), tables)
             self.control.fine_progress = faults.progress
             try:
                 status = self._run(buffers.address)
@@ -219,20 +261,30 @@ class Tables:
             job = buffers.job
             if status == ILLEGAL and not job.asked:
                 raise self._refusal(int(tables[job.deal]), int(words[job.deal]))
+            if status != DONE and self.control.stopped:
+                raise StoppedError
             if status != DONE:
                 raise self._numbered(faults.explain(status, shows), tables)
             ended = np.flatnonzero(self.column("phase")[tables] == OVER)
             self.outcomes.rows[tables[ended]] = buffers.rows[ended]
 
-    def _show(self, observer: Callable[[Any], None], job: Address, lane: int, _: int) -> int:
+    def _show(self, observer: Observer, job: Address, lane: int, _: int) -> int:
         observer(self._copy_of(self.cache.layouts.tables, self._buffers.job.batch, lane))
         return self._note_move(job, lane)
 
     def _numbered(self, error: E, tables: Column) -> E:
         """Give a strategy's fault its game's own number, in place of the one in the job."""
         if isinstance(error, FaultError):
-            number = self.numbers[tables[place_of(self._buffers.job, error.table)]]
-            error.args = (error.told_of(f"game {number} of seed {self.match.seed}"),)
+            self._renumber(error, int(tables[place_of(self._buffers.job, error.table)]))
+        return error
+
+    def _renumber(self, error: FaultError, index: int) -> None:
+        error.table.number = number = int(self.numbers[index])
+        error.args = (error.told_of(f"game {number} of seed {self.match.seed}"),)
+
+    def _blame(self, index: int, culprit: str, deed: str) -> FaultError:
+        position = self.cache.mechanics.describe_view(self.view(index))
+        self._renumber(error := FaultError(culprit, deed, self.table(index), position, ""), index)
         return error
 
     def _refusal(self, index: int, move: int) -> InputError:
@@ -241,113 +293,3 @@ class Tables:
             return InputError(f"Table {index} has no game in play, so no move can be made there.")
         words = self.cache.mechanics.describe_move(table.phase, move)
         return InputError(f"The move for table {index} is not legal: {words}.")
-
-
-def row_layout(layouts: Layouts) -> Layout[Any]:
-    """How a table lies in `Tables.rows`. Row n begins `n * layout.size` bytes from the first."""
-    return Layout(layouts.tables.struct, layouts.tables.seats)
-
-
-def place_of(job: Job, game: Any) -> int:
-    """The place in `Step.which` of a game that is in a lane."""
-    place: int = job.deal - job.started + game.number
-    return place
-
-
-def _row_finder(layouts: Layouts) -> Callable[[Step, int], Any]:
-    layout = row_layout(layouts)
-    row_bytes = layout.size
-
-    def row_at(step: Step, place: int) -> Any:
-        return struct_at(layout, moved(step.rows, read_word(step.which, place) * row_bytes), 0)
-
-    return row_at
-
-
-def _step_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
-    """Checks every move, and then gives the engine as many tables at a time as it has lanes.
-
-    After an illegal move, `job.deal` is its place.
-    """
-    row_at, is_legal = _row_finder(layouts), any_decision(mechanics.decisions)
-    rules_layout, outcome_bytes = layouts.rules, layouts.outcome.size
-
-    def run(address: Address, _: int, __: int) -> int:
-        job = struct_at(JOB, address, 0)
-        step, rules = struct_at(STEP, job.pause_data, 0), struct_at(rules_layout, job.rules, 0)
-        job.asked = 0
-        for place in range(0 if step.is_deal else step.count):
-            game, move = row_at(step, place), read_word(step.words, place)
-            is_waiting = PLAY <= game.phase < DECISIONS_END
-            if not (is_waiting and (move == ASK or is_legal(game, rules, move))):
-                job.deal = place
-                return ILLEGAL
-        job.deal, status = 0, DONE
-        while job.deal < step.count and status == DONE:
-            job.games = min(step.count - job.deal, job.width)
-            job.outcomes = moved(step.outcomes, job.deal * outcome_bytes)
-            status = call_kernel(job.engine, address, 0, 0)
-        return status
-
-    return run
-
-
-def _load_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
-    """A job's `dealer`: a stored table with its move as `first_move`, or a numbered game."""
-    row_at, tables, rules_layout = _row_finder(layouts), layouts.tables, layouts.rules
-    deal = mechanics.deal
-
-    def load(address: Address, _: int, place: int) -> int:
-        job = struct_at(JOB, address, 0)
-        step, dealt = struct_at(STEP, job.pause_data, 0), struct_at(tables, job.batch, DEALT)
-        word = read_word(step.words, place)
-        if step.is_deal:
-            copy_struct(dealt, struct_at(tables, job.batch, POSITION))  # which is blank
-            seat_players(job, dealt, deal_key(job.seed, word // step.games_per_deal))
-            deal(dealt, struct_at(rules_layout, job.rules, 0))
-            for _rotation in range(word % step.games_per_deal):
-                dealt.players = rotated(dealt.players, dealt.seats)
-        else:
-            copy_struct(dealt, row_at(step, place))
-            dealt.first_move = word
-        return DONE
-
-    return load
-
-
-def _pause_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
-    """A job's `pause`: makes an outside player's move, or stores the table if there is none."""
-    row_at, tables = _row_finder(layouts), layouts.tables
-
-    def pause(address: Address, lane: int, _: int) -> int:
-        job = struct_at(JOB, address, 0)
-        step, game = struct_at(STEP, job.pause_data, 0), struct_at(tables, job.batch, lane)
-        if game.phase != OVER and not is_among(step.outside, mover(game)):
-            return 0
-        move, game.first_move = game.first_move, NO_MOVE
-        if move == ASK:
-            return 0
-        if move != NO_MOVE:
-            game.move, game.phase = move, READY if game.phase == PLAY else game.phase
-            return 1
-        copy_struct(row_at(step, place_of(job, game)), game)
-        if game.phase != OVER:
-            game.phase = IDLE if game.phase == PLAY else EMPTY
-            job.in_play -= 1
-        return 1
-
-    return pause
-
-
-def _note_move_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
-    """A job's `observer`: the first that it sees of a game is the answer to its `ASK`."""
-    tables = layouts.tables
-
-    def note_move(address: Address, lane: int, _: int) -> int:
-        job = struct_at(JOB, address, 0)
-        step, game = struct_at(STEP, job.pause_data, 0), struct_at(tables, job.batch, lane)
-        if read_word(step.words, place_of(job, game)) == ASK:
-            write_word(step.words, place_of(job, game), game.move)
-        return DONE
-
-    return note_move

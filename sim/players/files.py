@@ -62,6 +62,10 @@ class FileSource(Source):
     def texts(self) -> dict[str, str]:
         return self.files
 
+    def shown_path(self, file: str) -> str:
+        """The name by which tracebacks and errors know one of `files`."""
+        return str(Path("(stored)" if self.is_stored else self.folder, file))
+
     def digests(self) -> Digests:
         self.namespace()
         return fingerprints.file_digests(self.files) | self._values
@@ -141,20 +145,20 @@ class _Package:
         try:
             return self._execute(PurePosixPath(main).stem, main)
         except (Exception, SystemExit) as error:
-            paths = {self._shown_path(name) for name in self._source.files}
+            paths = {self._source.shown_path(name) for name in self._source.files}
             frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in paths]
-            places = [self._shown_path(main), *(f"{f.filename}, line {f.lineno}" for f in frames)]
+            places = [
+                self._source.shown_path(main),
+                *(f"{f.filename}, line {f.lineno}" for f in frames),
+            ]
             reason = f"{type(error).__name__}: {error}".rstrip(": ")
             raise InputError(f"{places[-1]}: {reason}") from error
-
-    def _shown_path(self, file: str) -> str:
-        return str(Path("(stored)" if self._source.is_stored else self._source.folder, file))
 
     def _execute(self, dotted: str, file: str | None) -> ModuleType:
         module = ModuleType(f"{self._name}.{dotted}")
         self._modules[dotted] = sys.modules[module.__name__] = module
         if file:
-            text, path = self._source.files[file], self._shown_path(file)
+            text, path = self._source.files[file], self._source.shown_path(file)
             linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
             module.__file__ = str(Path(self._source.folder, file))
             importing = vars(builtins) | {"__import__": self._import}

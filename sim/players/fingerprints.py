@@ -55,6 +55,7 @@ def describe_keys(keys: list[str], main: str) -> str:
     """What the keys stand for, in words. `main` is the name of the main file."""
     words = {
         "file": "the code in {}",
+        "data": "the data file {}",
         "function": "the code of {}",
         "value": "the value of {}",
         "built-in": "the play of the built-in strategy {}",

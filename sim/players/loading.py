@@ -9,9 +9,10 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, TypeAlias
 
-from vandsim.sim.compiler.reachable import names_in
+from vandsim.sim.compiler.reachable import is_source, names_in
 from vandsim.sim.games.registry import Game, has_part, part_of
 from vandsim.sim.learning.network import Network
+from vandsim.sim.players.batched import DECIDE, BatchedSource, needs_arguments
 from vandsim.sim.players.checks import Checker, near_misses, nearest_name
 from vandsim.sim.players.files import FileSource
 from vandsim.sim.players.parameters import Parameter, declared, split_label
@@ -86,9 +87,33 @@ class Loader:
         return replace(player, label=label.strip(), borrowed={**player.borrowed, **borrowed})
 
     def from_file(self, name: str, source: FileSource) -> Player:
-        warnings = near_misses(name, source.namespace(), [*self.decisions, *SETTINGS])
-        player = self._player(name, source, warnings)
+        namespace = source.namespace()
+        if self._is_batched(namespace):
+            player = self._batched(name, source)
+        else:
+            warnings = near_misses(name, namespace, [*self.decisions, *SETTINGS])
+            player = self._player(name, source, warnings + self._idle_decide(name, namespace))
         return replace(player, path=str(Path(name).expanduser().absolute()))
+
+    def _is_batched(self, namespace: Mapping[str, Any]) -> bool:
+        """Beside a function for one of the first release's decisions, `decide` is only a helper."""
+        first = FIRST_DECISIONS.intersection(self.decisions)
+        return DECIDE in namespace and not any(is_source(plain(namespace.get(n))) for n in first)
+
+    def _idle_decide(self, name: str, namespace: Mapping[str, Any]) -> list[str]:
+        made = [each for each in self.decisions if each in namespace]
+        called = reached(plain(namespace[each]) for each in made)
+        if not needs_arguments(namespace.get(DECIDE), 2, 3) or any(
+            DECIDE in names_in(f) for f in called
+        ):
+            return []
+        return [f"decide in {name} is never used, as the file also defines {listed(made)}."]
+
+    def _batched(self, name: str, code: Source) -> Player:
+        if not needs_arguments(code.namespace()[DECIDE], 2, 3):
+            raise InputError(f"decide in {name} must be a function of (observations, masks).")
+        part_of(self.game.name, "observation", needed_by=name)
+        return self._player(name, BatchedSource(code, self.decisions))
 
     def from_folder(self, name: str) -> Player:
         """Data that a study has left. A game that has such strategies reads them in `stored`."""
@@ -120,10 +145,15 @@ class Loader:
         known, warnings = [*self.decisions, *SETTINGS], []
         if isinstance(function := plain(strategy), FunctionType):
             name = function.__name__
+            if name == DECIDE and needs_arguments(function, 2, 3):
+                return self._batched(name, FunctionSource({DECIDE: strategy}, live=True))
             first = [each for each in self.decisions if each in FIRST_DECISIONS]
             namespace = {name if name in first else "play": function}
             if (meant := nearest_name(name, first)) not in (None, name, "play"):
                 warnings = [f"The function {name} is taken as play. Did you mean {meant}?"]
+        elif isinstance(strategy, ModuleType) and self._is_batched(vars(strategy)):
+            code = FunctionSource({DECIDE: vars(strategy)[DECIDE]}, live=True)
+            return self._batched(strategy.__name__, code)
         elif isinstance(strategy, ModuleType):
             name, warnings = (
                 strategy.__name__,
@@ -152,7 +182,7 @@ class Loader:
         decisions, doubts = self._decisions_made(source)
         warnings = [*warnings, *doubts]
         if not decisions:
-            needed = f"it needs a function called {listed(self.decisions, 'or')}"
+            needed = f"it needs a function called {listed(self.decisions, 'or')}, or else decide"
             fault = f"{name} makes no decision in {self.game.title}: {needed}."
             raise InputError(" ".join([fault, *warnings]))
         player = self._bare_player(name, source, decisions)

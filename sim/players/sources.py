@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from types import CellType, FunctionType, ModuleType
+from types import CellType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,13 @@ class Source(ABC):
     is_built_in = False
     is_trusted = False
     """Whether the functions are vandsim's own, and so stay compiled under --debug."""
+    data_files: Mapping[str, Path] = MappingProxyType({})
+    """What it reads besides its code, by the names that the code uses."""
+
+    @property
+    def is_from_python(self) -> bool:
+        """Whether it was handed over as functions, and so has no name that a command could use."""
+        return False
 
     @abstractmethod
     def namespace(self) -> Mapping[str, Any]:
@@ -90,6 +97,10 @@ class FunctionSource(Source):
 
     def texts(self) -> dict[str, str]:
         return self._texts
+
+    @property
+    def is_from_python(self) -> bool:
+        return True
 
     def __getstate__(self) -> bytes:
         """A worker cannot import a notebook's functions, so they are sent whole."""

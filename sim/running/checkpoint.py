@@ -9,7 +9,6 @@ left from a crash, and is deleted on resuming.
 """
 
 import hashlib
-import importlib
 import json
 import re
 import time
@@ -19,16 +18,14 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from vandsim.sim.engine.counts import Counts
-from vandsim.sim.running.task import Rows, TimedChunk
+from vandsim.sim.running.row_files import PART_NAME, part_path, write_part
+from vandsim.sim.running.task import GAMES, MOVES, Rows, TimedChunk
 from vandsim.sim.text.errors import InputError, RunError
 from vandsim.sim.text.files import write_atomically
 
 FORMAT = 1
 STRETCH_NAME = r"[0-9a-f]{16}-\d+\.json"
-PART_NAME = r"part-[0-9a-f]{16}-\d{20}\.parquet"
 
 
 SAVE_SECONDS, MAX_SAVE_SECONDS = 2.0, 15.0
@@ -36,8 +33,8 @@ MAX_SAVING_SHARE = 0.05
 """Large counts or a slow disk make saves rarer, so that they take no more of the time."""
 MAX_UNSAVED_BYTES = 24 * 2**20
 
-Store = Callable[[Counts, list[Rows]], None]
-"""Keeps all the counts so far, and the rows that are new since it was last called."""
+Store = Callable[[Counts, dict[str, list[Rows]]], None]
+"""Keeps all the counts so far, and by kind the rows that are new since it was last called."""
 
 
 class CheckpointWriter:
@@ -50,7 +47,7 @@ class CheckpointWriter:
         self.deals = deals
         self.counts = Counts()
         self._store = store
-        self._rows: list[Rows] = []
+        self._unsaved = TimedChunk()
         self._unsaved_bytes = 0
         self._saved_deals = 0
         self._due = time.monotonic() + SAVE_SECONDS
@@ -59,8 +56,8 @@ class CheckpointWriter:
         self.counts.add(chunk.counts)
         if self._store is None:
             return
-        self._rows += chunk.rows
-        self._unsaved_bytes += sum(col.nbytes for rows in chunk.rows for col in rows.values())
+        self._unsaved.rows += chunk.rows
+        self._unsaved_bytes += chunk.nbytes
         if time.monotonic() >= self._due or self._unsaved_bytes >= MAX_UNSAVED_BYTES:
             self.save()
 
@@ -68,8 +65,8 @@ class CheckpointWriter:
         if self._store is None or self.counts.deals == self._saved_deals:
             return
         began = time.monotonic()
-        self._store(self.counts, self._rows)
-        self._rows, self._unsaved_bytes, self._saved_deals = [], 0, self.counts.deals
+        self._store(self.counts, self._unsaved.rows_by_kind())
+        self._unsaved.rows, self._unsaved_bytes, self._saved_deals = [], 0, self.counts.deals
         now = time.monotonic()
         pause = max(SAVE_SECONDS, (now - began) / MAX_SAVING_SHARE)
         self._due = now + min(pause, MAX_SAVE_SECONDS)
@@ -97,7 +94,7 @@ class Checkpoint:
     def __init__(self, folder: Path, before_saving: Callable[[], None]) -> None:
         self.folder = folder
         self.directory = folder / "checkpoint"
-        self.games = folder / "games"
+        self.row_folders = (folder / GAMES, folder / MOVES)
         self._before_saving = before_saving
         self._stretches: dict[str, dict[int, Stretch]] = {}
         self._used: set[tuple[str, int]] = set()
@@ -112,16 +109,16 @@ class Checkpoint:
             stretch = Stretch(**read_checked(path)["stretch"])
             self._stretches.setdefault(stretch.task, {})[stretch.start] = stretch
             for name, size in stretch.parts.items():
-                part = self.games / name
+                part = part_path(self.folder, name)
                 if not part.is_file() or part.stat().st_size != size:
                     raise damaged(part)
                 listed.add(name)
-        for part in files_named(self.games, PART_NAME):
+        for part in self._parts():
             if part.name not in listed:
                 part.unlink()
 
     def erase(self) -> None:
-        for path in files_named(self.directory, STRETCH_NAME) + files_named(self.games, PART_NAME):
+        for path in files_named(self.directory, STRETCH_NAME) + self._parts():
             path.unlink()
 
     def plan(self, task: str, deals: range, games_per_deal: int) -> list[Counts | CheckpointWriter]:
@@ -165,7 +162,7 @@ class Checkpoint:
     def _writer(self, task: str, deals: range, sweep: str) -> CheckpointWriter:
         saved = Stretch(task, deals.start, deals.start, sweep)
 
-        def store(counts: Counts, rows: list[Rows]) -> None:
+        def store(counts: Counts, rows: dict[str, list[Rows]]) -> None:
             nonlocal saved
             try:
                 saved = self._extend(saved, counts, rows)
@@ -174,21 +171,30 @@ class Checkpoint:
 
         return CheckpointWriter(deals, store)
 
-    def _extend(self, saved: Stretch, counts: Counts, rows: list[Rows]) -> Stretch:
+    def _extend(self, saved: Stretch, counts: Counts, rows: dict[str, list[Rows]]) -> Stretch:
         self._before_saving()
         stretch = replace(saved, stop=saved.start + counts.deals)
-        if rows:
-            part = write_part(self.games, saved.task, saved.stop, rows)
-            stretch = replace(stretch, parts=saved.parts | {part.name: part.stat().st_size})
+        for kind, parts in rows.items():
+            like = self._first_part(saved.task, kind)
+            part = write_part(self.folder, kind, saved.task, saved.stop, parts, like)
+            stretch = replace(stretch, parts=stretch.parts | {part.name: part.stat().st_size})
         write_checked(self._path(stretch), {"stretch": asdict(stretch), "counts": counts.to_json()})
         self._stretches.setdefault(stretch.task, {})[stretch.start] = stretch
         self._used.add((stretch.task, stretch.start))
         return stretch
 
+    def _parts(self) -> list[Path]:
+        return [part for folder in self.row_folders for part in files_named(folder, PART_NAME)]
+
+    def _first_part(self, task: str, kind: str) -> Path | None:
+        names = (name for each in self._stretches.get(task, {}).values() for name in each.parts)
+        paths = (part_path(self.folder, name) for name in names)
+        return next((path for path in paths if path.parent.name == kind), None)
+
     def _drop(self, stretch: Stretch) -> None:
         try:
             self._path(stretch).unlink(missing_ok=True)
-            for part in files_named(self.games, PART_NAME):
+            for part in self._parts():
                 if part.name in stretch.parts:
                     part.unlink()
         except OSError as error:
@@ -251,23 +257,3 @@ def damaged(path: Path) -> InputError:
 
 def _checksum(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
-
-
-def load_writer() -> None:
-    """This takes most of a second, which should count against neither the speed nor Ctrl-C."""
-    importlib.import_module("pyarrow.parquet")
-    importlib.import_module("pyarrow").array(np.zeros(1))  # the first array loads pandas
-
-
-def write_part(directory: Path, key: str, first_deal: int, rows: list[Rows]) -> Path:
-    """Write per-game rows as a Parquet file. The parts sort by name into the order of deals."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    table = pa.concat_tables([pa.table(columns) for columns in rows])
-    content = pa.BufferOutputStream()
-    pq.write_table(table, content, compression="zstd", use_dictionary=False)
-    directory.mkdir(exist_ok=True)
-    path = directory / f"part-{key}-{first_deal:020}.parquet"
-    write_atomically(path, content.getvalue().to_pybytes())
-    return path

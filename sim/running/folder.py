@@ -191,8 +191,9 @@ class RunFolder:
                 (self.path / name).unlink(missing_ok=True)
         self.checkpoint.erase()
         self._delete_drafts()
-        with suppress(OSError):
-            self.checkpoint.games.rmdir()
+        for folder in self.checkpoint.row_folders:
+            with suppress(OSError):
+                folder.rmdir()
         self._write_identity()
         self._taken = True
 
@@ -203,7 +204,7 @@ class RunFolder:
         write_checked(self.path / IDENTITY, content)
 
     def _drafts(self) -> list[Path]:
-        places = (self.path, self.checkpoint.directory, self.checkpoint.games)
+        places = (self.path, self.checkpoint.directory, *self.checkpoint.row_folders)
         return [draft for place in places for draft in files_named(place, DRAFT_NAME)]
 
     def _delete_drafts(self) -> None:

@@ -15,6 +15,7 @@ from vandsim.sim.running.cluster import ClusterExecutor
 from vandsim.sim.running.connection import check_scheduler
 from vandsim.sim.running.folder import RunFolder
 from vandsim.sim.running.identity import RunIdentity
+from vandsim.sim.running.row_files import SizeForecast
 from vandsim.sim.running.settings import RunSettings, check_games, patience
 from vandsim.sim.running.task import Executor, Future, Task, TimedChunk
 from vandsim.sim.running.threads import ThreadExecutor
@@ -119,9 +120,12 @@ class Runner:
     def _play(self, task: Task, key: str, writer: CheckpointWriter, deals_before: int) -> None:
         executor, per_deal = self._open_executor(), task.games_per_deal
         sizer = self._sizers.setdefault(key, ChunkSizer(per_deal, executor.chunk_seconds))
-        began = time.perf_counter()
+        began, place = time.perf_counter(), self._folder.path if self._folder else None
+        forecast = SizeForecast(place, len(writer.deals), self.progress.note) if place else None
         try:
             for chunk in self._chunks_in_order(task, writer.deals, sizer):
+                if forecast:
+                    forecast.add(chunk)
                 writer.add(chunk)
                 self._threads = executor.threads or self._threads
                 self.progress.advanced((deals_before + writer.counts.deals) * per_deal)
@@ -218,18 +222,21 @@ class ChunkSizer:
 
     MAX_GROWTH = 256
     """A few quick deals prove little, so a chunk is at most so many times the one measured."""
+    SAVING_GROWTH = 16
+    """The same where rows are saved, since the first few games may have had few."""
     WORTHWHILE_GAMES = 512
     """Fewer games than this leave the engine's lanes half empty."""
     SET_UPS_PER_CHUNK = 20
     """A chunk lasts as long as so many set-ups, if that is no more than about a second."""
     SAVED_GAMES_PER_SECOND = 500_000
-    """Chunks that bring back rows are sized as if no faster, to bound the rows in flight."""
+    MOST_BYTES = 6 * 2**20
+    """Chunks that bring back rows are no faster and no larger, to bound the rows in flight."""
 
     def __init__(self, games_per_deal: int, chunk_seconds: float) -> None:
         self._games_per_deal, self._chunk_seconds = games_per_deal, chunk_seconds
         self._deals, self._seconds = 0.0, 0.0
         self._quickest = math.inf
-        self._size = 1
+        self._size, self._least, self._most, self._bytes = 1, 0, math.inf, 0.0
 
     @property
     def measured(self) -> bool:
@@ -240,8 +247,10 @@ class ChunkSizer:
         self._deals = self._deals / 2 + chunk.counts.deals
         self._seconds = self._seconds / 2 + chunk.seconds
         speed = self._deals / max(self._seconds, 1e-9)
-        if chunk.rows:
+        self._bytes, self._least = self._bytes / 2 + chunk.nbytes, chunk.worthwhile_deals
+        if self._bytes:
             speed = min(speed, self.SAVED_GAMES_PER_SECOND / self._games_per_deal)
+            self._most = self._deals * min(self.MOST_BYTES / self._bytes, self.SAVING_GROWTH)
         # The quickest chunk so far is mostly the cost of setting up, which must not dominate.
         self._quickest = min(self._quickest, chunk.seconds)
         worthwhile = min(self.SET_UPS_PER_CHUNK * self._quickest, max(1, 2 * self._quickest))
@@ -252,4 +261,5 @@ class ChunkSizer:
         """Deals for the next chunk. They shrink at the end, so that threads finish together."""
         share = math.ceil(deals_left / (2 * threads))
         least = max(self.WORTHWHILE_GAMES // self._games_per_deal, self._size // 32)
-        return min(deals_left, self._size, max(share, least))
+        wanted = max(min(self._size, max(share, least)), self._least)
+        return max(1, int(min(deals_left, wanted, self._most)))

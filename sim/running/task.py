@@ -4,25 +4,28 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 
-from numpy.typing import NDArray
-
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.job import Control
 
 TICK_SECONDS = 0.05
 """The longest that a runner waits before it looks for Ctrl-C again."""
 
-Rows = dict[str, NDArray[Any]]
-"""Columns with one row for each game."""
+Rows = dict[str, Any]
+"""Columns of equal length, as numpy or Arrow arrays."""
+GAMES, MOVES = "games", "moves"
+"""The kinds of rows, and the names of their folders."""
 T = TypeVar("T")
 
 
 @dataclass
 class Chunk:
-    """What came of playing some consecutive deals. It has `rows` if the task saves its games."""
+    """What came of playing some consecutive deals. It has rows of the kinds that the task saves."""
 
     counts: Counts
     rows: Rows | None = None
+    """One for each game."""
+    moves: Rows | None = None
+    """One for each decision."""
 
 
 @dataclass
@@ -30,8 +33,19 @@ class TimedChunk:
     """A chunk as an executor returns it: its rows in one or more parts, and the time it took."""
 
     counts: Counts = field(default_factory=Counts)
-    rows: list[Rows] = field(default_factory=list)
+    rows: list[tuple[str, Rows]] = field(default_factory=list)
+    """Each part with its kind."""
     seconds: float = 0.0
+    worthwhile_deals: int = 0
+    """What the task told its `Control`."""
+
+    @property
+    def nbytes(self) -> int:
+        return sum(column.nbytes for _, rows in self.rows for column in rows.values())
+
+    def rows_by_kind(self) -> dict[str, list[Rows]]:
+        kinds = dict.fromkeys(kind for kind, _ in self.rows)
+        return {kind: [rows for each, rows in self.rows if each == kind] for kind in kinds}
 
 
 class Task(Protocol):

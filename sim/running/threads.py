@@ -8,7 +8,7 @@ from contextlib import closing
 from typing import Any
 
 from vandsim.sim.engine.job import Control, StoppedError
-from vandsim.sim.running.task import TICK_SECONDS, Future, T, Task, TimedChunk
+from vandsim.sim.running.task import GAMES, MOVES, TICK_SECONDS, Future, T, Task, TimedChunk
 from vandsim.sim.text.errors import RunError, StrategyError
 
 GRACE_SECONDS = 0.1
@@ -141,9 +141,9 @@ def play_chunk(task: Task, deals: range, control: Control) -> TimedChunk:
             earliest = _earliest_fault(task, part, control, fault)
             raise earliest from earliest.__cause__
         whole.counts.add(chunk.counts)
-        if chunk.rows is not None:
-            whole.rows.append(chunk.rows)
-    whole.seconds = time.perf_counter() - began
+        kinds = ((GAMES, chunk.rows), (MOVES, chunk.moves))
+        whole.rows += [(kind, rows) for kind, rows in kinds if rows is not None]
+    whole.seconds, whole.worthwhile_deals = time.perf_counter() - began, control.worthwhile_deals
     return whole
 
 

@@ -124,6 +124,8 @@ def race_of(
 
 def sequels_of(runner: Runner, task: Race, deals_played: int) -> Counts:
     """Watch the first of a race's games again, for the reasons."""
+    if task.match.is_batched:  # its games are played on `Tables`, which have their own observer
+        return Counts()
     wanted = min(max(SEQUEL_GAMES // task.games_per_deal, FEWEST_SEQUELS), MOST_SEQUELS)
     return runner.sweep(Sequels(task), range(min(wanted, deals_played)), "Finding the reasons")
 

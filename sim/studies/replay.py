@@ -14,7 +14,7 @@ from vandsim.sim.engine.streams import SEATING, deal_key, stream_for
 from vandsim.sim.games.narrator import Deed, narrator_for
 from vandsim.sim.running.settings import patience
 from vandsim.sim.running.threads import call_with_watchdog
-from vandsim.sim.studies.simulate import rows
+from vandsim.sim.studies.saved_rows import card_rows, game_rows
 
 
 class Step(NamedTuple):
@@ -36,8 +36,11 @@ class Story:
     seating: list[int]
     """The player of the line-up in each seat."""
     steps: list[Step] = field(default_factory=list)
-    row: dict[str, int] | None = None
-    """The game's row, as `--save-games` writes it. None if it ended in a fault."""
+    row: dict[str, Any] | None = None
+    """The game's row, as `--save-games` writes it. None if it ended in a fault.
+
+    With a `watcher` it lacks the dealt cards.
+    """
     fault: str | None = None
 
 
@@ -66,7 +69,11 @@ def tell(match: Match, number: int, watcher: int | None, on_compile: OnCompile =
         if not recorder.narrator.sees(fault.table.seat):
             story.fault = f"{fault.culprit} failed in seat {fault.table.seat}."
     else:
-        row = {name: int(column[0]) for name, column in rows(match.rules.game, outcomes).items()}
+        row = {name: int(each[0]) for name, each in game_rows(match.rules.game, outcomes).items()}
+        if watcher is None:
+            row |= {
+                k: v[0].as_py() for k, v in card_rows(alone, outcomes.deals, on_compile).items()
+            }
         players = {f"player_{seat}": player for seat, player in enumerate(story.seating)}
         story.row = row | {"game": number} | players
     return story

@@ -1,23 +1,22 @@
 """One line-up under one set of rules, and batches of such simulations."""
 
+import copy
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
 
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.job import Control
 from vandsim.sim.engine.kernels import OnCompile
 from vandsim.sim.engine.match import Match
-from vandsim.sim.engine.outcomes import SHARE, Outcomes
+from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.engine.tally import prepare_tally, tally
-from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.task import Chunk
+from vandsim.sim.studies.saved_rows import card_rows, game_rows, move_rows
 from vandsim.sim.text.errors import InputError
 
 Z = 1.959964
@@ -38,51 +37,44 @@ class Simulation:
         seed: int,
         fixed_seats: bool = False,
         save_games: bool = False,
-        games: int = 0,
+        save_moves: bool = False,
     ) -> None:
-        self.match = Match(rules, tuple(players), seed, fixed_seats, games)
-        self.games_per_deal, self.save_games = self.match.games_per_deal, save_games
+        self.match = Match(rules, tuple(players), seed, fixed_seats)
+        self.games_per_deal = self.match.games_per_deal
+        self.save_games, self.save_moves = save_games, save_moves
 
     def of_length(self, deals: int) -> "Simulation":
         """The same, knowing how many deals it is to play."""
-        match, games = self.match, deals * self.games_per_deal
-        return Simulation(
-            match.rules, match.players, match.seed, match.fixed_seats, self.save_games, games
-        )
+        sized = copy.copy(self)
+        sized.match = replace(self.match, games=deals * self.games_per_deal)
+        return sized
+
+    @property
+    def saving(self) -> dict[str, bool]:
+        """For identities. Those of the first release have no "save_moves", and must still match."""
+        return {"save_games": self.save_games} | ({"save_moves": True} if self.save_moves else {})
 
     def identity(self) -> dict[str, Any]:
-        return self.match.identity() | {"save_games": self.save_games}
+        return self.match.identity() | self.saving
 
     def prepare(self, on_compile: OnCompile) -> None:
         self.match.prepare(on_compile)
         prepare_tally(self.match.rules.game, self.match.rules.players, on_compile)
+        if self.save_games:
+            card_rows(self.match, range(0), on_compile)
+        if self.save_moves:
+            self.match.play_with_moves(range(0), Control(), on_compile)
 
     def play(self, deals: range, control: Control) -> Chunk:
-        game, outcomes = self.match.rules.game, self.match.play(deals, control)
-        return Chunk(
-            tally(game, outcomes).counts, rows(game, outcomes) if self.save_games else None
-        )
-
-
-def rows(game: str, outcomes: Outcomes) -> dict[str, NDArray[Any]]:
-    """A row for each game, with the columns of each player gathered by seat."""
-    numbers = np.arange(len(outcomes.rows)) + outcomes.deals.start * outcomes.copies
-    finished, (first_event, second_event) = outcomes.column("finished"), find_game(game).events
-    columns: dict[str, NDArray[Any]] = {
-        "game": numbers,
-        "deal": numbers // outcomes.copies,
-        "turns": outcomes.column("turns").astype(np.int32),
-        "finished": finished.astype(bool),
-        first_event: outcomes.column("first_counter").copy(),
-        second_event: outcomes.column("second_counter").copy(),
-    }
-    for seat in range(outcomes.layout.seats):
-        players = outcomes.players_in(seat)
-        columns[f"player_{seat}"] = players.astype(np.int8)
-        places = (outcomes.column_of("ahead", players) + 1) * finished
-        columns[f"place_{seat}"] = places.astype(np.int8)
-        columns[f"score_{seat}"] = outcomes.column_of("score", players).astype(np.int32)
-    return columns
+        game, games, moves = self.match.rules.game, None, None
+        if self.save_moves:
+            outcomes, log = self.match.play_with_moves(deals, control)
+            moves = move_rows(game, outcomes, log)
+        else:
+            outcomes = self.match.play(deals, control)
+        if self.save_games:
+            games = game_rows(game, outcomes) | card_rows(self.match, deals)
+        return Chunk(tally(game, outcomes).counts, games, moves)
 
 
 def run(

@@ -11,7 +11,7 @@ from vandsim.sim.engine.match import Match
 from vandsim.sim.games.narrator import narrator_for
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.studies.replay import tell
-from vandsim.sim.studies.simulate import rows
+from vandsim.sim.studies.saved_rows import game_rows
 
 SHORT = "turn_limit=150"
 OUT_OF_TURN = (
@@ -66,7 +66,7 @@ def deeds_of(story):
 @pytest.mark.parametrize("name", TABLES)
 def test_a_story_ends_as_the_batch_counted(name, stories):
     match = match_at(name)
-    batch = rows(match.rules.game, match.play(range(len(GAMES) // match.games_per_deal)))
+    batch = game_rows(match.rules.game, match.play(range(len(GAMES) // match.games_per_deal)))
     for number, story in enumerate(stories[name]):
         assert story.row == {column: values[number] for column, values in batch.items()}
 

@@ -1,0 +1,99 @@
+"""The games as reinforcement-learning environments. Only calling these needs the extra `rl`."""
+
+import importlib.util
+from collections.abc import Sequence
+from numbers import Integral
+from typing import TYPE_CHECKING, Unpack
+
+from vandsim.api._inputs import read_rules
+from vandsim.api._keywords import RuleKeywords, takes
+from vandsim.api.lineup import StrategyLike, line_up, load_players
+from vandsim.sim.engine.match import Match
+from vandsim.sim.games.registry import find_game
+from vandsim.sim.text.cards import MIN_SEATS
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import shown
+
+if TYPE_CHECKING:
+    from vandsim.api._aec_env import CardGameEnv
+    from vandsim.api._vector_env import CardGameVectorEnv
+
+RENDER_MODES = ("ansi", "human")
+MOST_ENVS = 100_000
+
+
+@takes(RuleKeywords)
+def env(
+    game: str,
+    *,
+    players: int = MIN_SEATS,
+    render_mode: str | None = None,
+    **shared: Unpack[RuleKeywords],
+) -> "CardGameEnv":
+    """A PettingZoo AEC environment, in which you play every seat.
+
+    Args:
+        game: "vandtia" or "vandatta".
+        players: The table size.
+        render_mode: "ansi" for `render` to return text, or "human" to print it at every step.
+
+    Raises:
+        InputError: Something given cannot be used.
+        ImportError: The extra `rl` is not installed.
+    """
+    _require("pettingzoo", "env")
+    from vandsim.api._aec_env import CardGameEnv
+
+    if render_mode not in (None, *RENDER_MODES):
+        raise InputError(f'render_mode must be "ansi", "human" or None, not {shown(render_mode)}.')
+    chosen = find_game(game)
+    seated = line_up(chosen, [chosen.reference], players)
+    return CardGameEnv(Match(read_rules(chosen, players, shared), seated, 0, True), render_mode)
+
+
+@takes(RuleKeywords)
+def vector_env(
+    game: str,
+    opponents: Sequence[StrategyLike] = (),
+    *,
+    num_envs: int = 1024,
+    players: int | None = None,
+    fixed_seats: bool = False,
+    **shared: Unpack[RuleKeywords],
+) -> "CardGameVectorEnv":
+    """A Gymnasium vector environment, in which you play one seat of many games at once.
+
+    Args:
+        game: "vandtia" or "vandatta".
+        opponents: The other seats' strategies. By default, the game's reference strategy.
+        num_envs: How many games are in play at once.
+        players: The table size, with you. The opponents are repeated to fill it.
+        fixed_seats: Always sit in seat 0, instead of playing each deal from every seat.
+
+    Raises:
+        InputError: Something given cannot be used.
+        ImportError: The extra `rl` is not installed.
+    """
+    _require("gymnasium", "vector_env")
+    from vandsim.api._vector_env import CardGameVectorEnv
+
+    chosen = find_game(game)
+    if not isinstance(num_envs, Integral) or not 1 <= num_envs <= MOST_ENVS:
+        raise InputError(f"num_envs must be from 1 to {MOST_ENVS:,}, not {shown(num_envs)}.")
+    others = load_players(chosen, opponents or [chosen.reference])
+    you, *rest = line_up(
+        chosen, [chosen.reference], len(others) + 1 if players is None else players
+    )
+    if len(others) > len(rest):
+        raise InputError(f"You and {len(others)} opponents cannot sit at a table of {players}.")
+    seated = [you, *(others[place % len(others)] for place in range(len(rest)))]
+    rules = read_rules(chosen, len(seated), shared)
+    return CardGameVectorEnv(Match(rules, seated, 0, fixed_seats), num_envs)
+
+
+def _require(module: str, function: str) -> None:
+    if not importlib.util.find_spec(module):
+        raise ImportError(
+            f"vandsim.{function} needs {module}, from the extra rl. In vandsim's folder, run: "
+            'python -m pip install ".[rl]"'
+        )

@@ -1,0 +1,312 @@
+"""Games as arrays: an observation and a mask for each decision, and a number for each move.
+
+Each game defines its own in `observation.py`. The environments, `decide` strategies and saved moves
+all get them from an `Encoder`, and so from the same machine code.
+"""
+
+import functools
+import itertools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from vandsim.sim.compiler.kernels import KernelFunction
+from vandsim.sim.compiler.primitives import (
+    Address,
+    address_of_array,
+    moved,
+    read_word,
+    write_word,
+)
+from vandsim.sim.compiler.structs import Layout, Struct, Value, address_of, struct_at
+from vandsim.sim.compiler.vectors import read_short, write_short
+from vandsim.sim.engine.faults import MOST_MOVES_SHOWN, describe_error
+from vandsim.sim.engine.job import DONE
+from vandsim.sim.engine.kernels import CompiledLineup, KernelFactory, OnCompile, quietly
+from vandsim.sim.engine.lane import DECISIONS_END, NO_MOVE, PLAY, give_key, seat_stream
+from vandsim.sim.engine.mechanics import Layouts, Mechanics
+from vandsim.sim.engine.outcomes import Column
+from vandsim.sim.engine.play_outs import any_decision
+from vandsim.sim.engine.step_kernels import row_layout
+from vandsim.sim.engine.streams import CERTAIN, deal_key, roll
+from vandsim.sim.games.registry import part_of
+from vandsim.sim.text.errors import InputError, StrategyError
+
+Observations = NDArray[np.int16]
+Masks = NDArray[np.bool_]
+LARGEST = 2**15 - 1
+MOST_DEALT = 16
+"""Room for the cards of one part of a seat's deal."""
+
+
+class Field(NamedTuple):
+    """Some columns of an observation, each with a number from 0 to `high`."""
+
+    name: str
+    size: int
+    high: int
+
+
+@dataclass(frozen=True, slots=True)
+class Cursor(Value):
+    """A place in an observation. Each method writes there, and returns the place that follows."""
+
+    address: Address
+
+    def number(self, value: int) -> "Cursor":
+        write_short(self.address, 0, min(value, LARGEST))
+        return self.skip(1)
+
+    def flag(self, is_on: bool) -> "Cursor":
+        return self.number(int(is_on))
+
+    def one_hot(self, index: int, size: int) -> "Cursor":
+        """All `size` columns stay 0 if `index` is not one of them."""
+        if 0 <= index < size:
+            write_short(self.address, index, 1)
+        return self.skip(size)
+
+    def skip(self, size: int) -> "Cursor":
+        return Cursor(moved(self.address, 2 * size))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Encoding:
+    """A game's arrays. People train models on them, so no column or number may ever change."""
+
+    fields: tuple[Field, ...]
+    seat_fields: tuple[Field, ...]
+    """They follow `fields` once for each seat: the observer's, then on round the table."""
+    observe: Callable[[Any, Cursor], Cursor]
+    """Writes `fields` from a view, over zeros. Between decisions a view shows nothing of a turn."""
+    observe_seat: Callable[[Any, int, Cursor], Cursor]
+
+    actions: int
+    """How many there are. It must be even, as masks are written two bytes at a time."""
+    action_of: Callable[[Any, int], int]
+    """The number of a move that is legal in a view."""
+    move_of: Callable[[Any, int], int]
+    """The reverse. It must answer for any action, but only a legal one need make sense."""
+
+    dealt_parts: tuple[str, ...]
+    """What each seat is dealt, such as "hand"."""
+    list_dealt: Callable[[Any, Any, int, int, Cursor], None]
+    """Writes a number for each card, given a fresh table, its rules, a seat and a part's index."""
+    card_names: dict[int, str]
+
+    def table_fields(self, seats: int) -> list[Field]:
+        """All of an observation. In "known_1", the 1 is how far the seat is from the observer."""
+        return [*self.fields] + [
+            field._replace(name=f"{field.name}_{distance}")
+            for distance in range(seats)
+            for field in self.seat_fields
+        ]
+
+    def columns(self, seats: int) -> dict[str, slice]:
+        fields = self.table_fields(seats)
+        ends = itertools.accumulate(field.size for field in fields)
+        return {f.name: slice(end - f.size, end) for f, end in zip(fields, ends, strict=True)}
+
+    def highs(self, seats: int) -> Observations:
+        fields = self.table_fields(seats)
+        return np.repeat([f.high for f in fields], [f.size for f in fields]).astype(np.int16)
+
+
+def encoding_of(game: str, needed_by: str = "An observation") -> Encoding:
+    encoding: Encoding = part_of(game, "observation", needed_by=needed_by).ENCODING
+    return encoding
+
+
+class Request(Struct):
+    """What one call of a kernel works on."""
+
+    rules: Address
+    rows: Address
+    count: int
+    which: Address
+    """The numbers of `count` rows, or of deals."""
+    first: Address
+    second: Address
+    """Arrays with an entry for each of them."""
+
+
+REQUEST = Layout(Request, seats=0)
+
+
+class Encoder:
+    """Reads the `rows` of some `Tables` of this line-up. `which` says which rows."""
+
+    def __init__(self, lineup: CompiledLineup, on_compile: OnCompile = quietly) -> None:
+        self.encoding = encoding_of(lineup.cache.game.name)
+        self._lineup, self._width = lineup, len(self.encoding.highs(lineup.cache.seats))
+        self._kernel = lineup.cache.kernel(_bound(_encoding_kernel, self.encoding), on_compile)
+
+    def observe(self, rows: Column, which: Column) -> tuple[Observations, Masks]:
+        """What the seat to move knows, and may do. Where nobody is to move, nothing is allowed."""
+        observations = np.zeros((len(which), self._width), np.int16)
+        masks = np.zeros((len(which), self.encoding.actions), np.bool_)
+        self._call(OBSERVE, rows, which, observations, masks)
+        return observations, masks
+
+    def moves(self, rows: Column, which: Column, actions: ArrayLike) -> Column:
+        """The move for each action, or `NO_MOVE` if it is not legal.
+
+        Raises:
+            InputError: `actions` are not one whole number for each row. It says what they are.
+        """
+        given = np.asarray(actions)
+        if given.shape != which.shape:
+            shape = f"an array of shape {given.shape}" if given.ndim else repr(actions)[:40]
+            raise InputError(f"{shape}, where {len(which)} action(s) in a flat array were needed")
+        if given.dtype.kind not in "iu":
+            raise InputError(f"actions of type {given.dtype}, where whole numbers were needed")
+        return self._words(TO_MOVES, rows, which, given)
+
+    def legal_actions(self, view: Any) -> dict[int, str]:
+        """Each with its words, in rising order."""
+        describe, phase = self._lineup.cache.mechanics.describe_move, view._game.phase
+        legal = sorted((self.encoding.action_of(view, move), move) for move in view.legal_moves())
+        return {action: describe(phase, move) for action, move in legal}
+
+    def refusal(self, view: Any, action: int) -> str:
+        """Words for an illegal action, to follow "chose", and a line with the legal ones."""
+        legal = list(self.legal_actions(view).items())
+        listed = [f"{each} ({words})" for each, words in legal[:MOST_MOVES_SHOWN]]
+        more = "; …" if len(legal) > MOST_MOVES_SHOWN else ""
+        return f"action {action}, which its mask does not allow.\nLegal: {'; '.join(listed)}{more}"
+
+    def actions(self, rows: Column, which: Column, moves: Column) -> Column:
+        """The numbers of legal moves."""
+        return self._words(TO_ACTIONS, rows, which, moves)
+
+    def randoms(self, rows: Column, which: Column) -> NDArray[np.float64]:
+        """A number from 0 up to 1 from the stream of each seat to move, which this steps on."""
+        return self._words(ROLL, rows, which, which) / CERTAIN
+
+    def _words(self, work: int, rows: Column, which: Column, given: NDArray[Any]) -> Column:
+        words = np.empty(len(which), np.int64)
+        self._call(work, rows, which, np.ascontiguousarray(given, np.int64), words)
+        return words
+
+    def _call(self, work: int, rows: Column, which: Column, *arrays: NDArray[Any]) -> None:
+        which = np.ascontiguousarray(which, np.int64)
+        request = _request(self._lineup, rows, which, *arrays)
+        if self._kernel(address_of(request), work) != DONE:
+            raise self._fault(request, work)
+
+    def _fault(self, request: Request, work: int) -> StrategyError:
+        """Only a table's own rule code can fail here. Plain Python shows where."""
+        cache, code, error = self._lineup.cache, self._lineup.code, None
+        try:
+            _encoding_kernel(self.encoding, cache.mechanics, cache.layouts)(
+                address_of(request), work, 0
+            )
+        except Exception as raised:
+            error = raised
+        return StrategyError(f"The rule code {code and code.name} {describe_error(error, '')}.")
+
+
+def _request(
+    lineup: CompiledLineup, rows: Column, which: Column, first: NDArray[Any], second: NDArray[Any]
+) -> Request:
+    arrays = {"rows": rows, "which": which, "first": first, "second": second}
+    addresses = {name: address_of_array(array) for name, array in arrays.items()}
+    return REQUEST.new(rules=address_of(lineup.rules), count=len(which), **addresses)
+
+
+def dealt_cards(
+    lineup: CompiledLineup, seed: int, deals: range, on_compile: OnCompile = quietly
+) -> NDArray[np.int16]:
+    """The cards by deal, seat and part of the deal. Each list of cards is filled up with zeros."""
+    cache, numbers = lineup.cache, np.arange(deals.start, deals.stop, dtype=np.int64)
+    encoding = encoding_of(cache.game.name)
+    cards = np.zeros((len(deals), cache.seats, len(encoding.dealt_parts), MOST_DEALT), np.int16)
+    table = np.zeros(row_layout(cache.layouts).size // 8, np.int64)
+    request = _request(lineup, table, numbers, cards, cards)
+    cache.kernel(_bound(_dealing_kernel, encoding), on_compile)(address_of(request), seed)
+    return cards
+
+
+@functools.cache
+def _bound(make: Callable[..., KernelFunction], encoding: Encoding) -> KernelFactory:
+    """The same object every time, since a `KernelCache` knows a kernel by its factory."""
+    return functools.partial(make, encoding)
+
+
+OBSERVE, TO_MOVES, TO_ACTIONS, ROLL = range(4)
+
+
+def _encoding_kernel(encoding: Encoding, mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
+    layout, rules_layout, view_of = row_layout(layouts), layouts.rules, mechanics.view
+    row_bytes, observation_bytes = layout.size, encoding.highs(layout.seats).nbytes
+    observe, observe_seat = encoding.observe, encoding.observe_seat
+    actions, action_of, move_of = encoding.actions, encoding.action_of, encoding.move_of
+    is_legal = any_decision(mechanics.decisions)
+
+    def write_observation(view: Any, address: Address) -> None:
+        cursor = observe(view, Cursor(address))
+        for distance in range(view.seats):
+            cursor = observe_seat(view, view.seat + distance, cursor)
+
+    def write_mask(view: Any, address: Address) -> None:
+        for move in view.legal_moves():
+            action = action_of(view, move)
+            pair = read_short(address, action >> 1) | (256 if action & 1 else 1)
+            write_short(address, action >> 1, pair)
+
+    def legal_move(view: Any, action: int) -> int:
+        if not 0 <= action < actions:
+            return NO_MOVE
+        move = move_of(view, action)
+        is_allowed = is_legal(view._game, view._rules, move) and action_of(view, move) == action
+        return move if is_allowed else NO_MOVE
+
+    def run(address: Address, work: int, _: int) -> int:
+        request = struct_at(REQUEST, address, 0)
+        rules, given, words = (
+            struct_at(rules_layout, request.rules, 0),
+            request.first,
+            request.second,
+        )
+        for place in range(request.count):
+            row = moved(request.rows, read_word(request.which, place) * row_bytes)
+            game = struct_at(layout, row, 0)
+            view, is_waiting = view_of(game, rules, 0, 0), PLAY <= game.phase < DECISIONS_END
+            if work == OBSERVE:
+                write_observation(view, moved(request.first, place * observation_bytes))
+                if is_waiting:
+                    write_mask(view, moved(request.second, place * actions))
+            elif not is_waiting:
+                write_word(words, place, NO_MOVE)
+            elif work == TO_MOVES:
+                write_word(words, place, legal_move(view, read_word(given, place)))
+            elif work == TO_ACTIONS:
+                write_word(words, place, action_of(view, read_word(given, place)))
+            else:
+                write_word(words, place, roll(seat_stream(game)))
+        return DONE
+
+    return run
+
+
+def _dealing_kernel(encoding: Encoding, mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
+    layout, rules_layout, deal = row_layout(layouts), layouts.rules, mechanics.deal
+    parts, list_dealt = len(encoding.dealt_parts), encoding.list_dealt
+
+    def run(address: Address, seed: int, _: int) -> int:
+        request = struct_at(REQUEST, address, 0)
+        game, rules = struct_at(layout, request.rows, 0), struct_at(rules_layout, request.rules, 0)
+        cursor = Cursor(request.first)
+        for place in range(request.count):
+            give_key(game, deal_key(seed, read_word(request.which, place)))
+            deal(game, rules)
+            for seat in range(game.seats):
+                for part in range(parts):
+                    list_dealt(game, rules, seat, part, cursor)
+                    cursor = cursor.skip(MOST_DEALT)
+        return DONE
+
+    return run
