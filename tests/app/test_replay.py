@@ -69,7 +69,7 @@ def test_the_commands_of_a_report_show_the_games_that_it_names(cli, out):
     result = vandsim.simulate("vandtia", ["random"] * 2, games=20, seed=1, out=out, rule=["skip=8"])
     for command in map(shlex.split, result.report().commands.values()):
         assert "Unfinished after 1,000 turns: nobody wins." in cli(*command[1:]).out
-    assert len(result.report().commands) == 2
+    assert len(result.report().commands) == 1  # the longest game is the first unfinished one
 
 
 def test_a_game_reads_turn_by_turn(cli):
