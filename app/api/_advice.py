@@ -2,16 +2,26 @@
 
 from collections.abc import Sequence
 
+from vandsim.api._run import resumed_identity
 from vandsim.api.lineup import StrategyLike, line_up, load_players
 from vandsim.sim.games.registry import Game
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
+from vandsim.sim.players.trained import MASTER
+from vandsim.sim.running.settings import RunSettings
 from vandsim.sim.studies.race import WIN
 from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.commands import flags
+from vandsim.strategies import built_in
 
-DEFAULT_STRATEGY = "expert"
+RELEASED_DEFAULT = "expert"
+
+
+def default_strategy(game: Game) -> str:
+    """The best of a game's strategies that is quick enough to play games out."""
+    names = built_in(game.name)
+    return next((name for name in (MASTER, RELEASED_DEFAULT) if name in names), game.reference)
 
 
 def seat(
@@ -21,11 +31,19 @@ def seat(
     players: int | None,
     *,
     fewest: int = MIN_SEATS,
-    debug: bool,
+    run: RunSettings,
 ) -> list[Player]:
-    """The player who is advised, and then the opponents from the left."""
-    own = load_players(game, [play_as or DEFAULT_STRATEGY], debug=debug)
-    others = load_players(game, against or DEFAULT_STRATEGY, debug=debug)
+    """The player who is advised, and then the opponents from the left.
+
+    A run that was begun under the first release's default is resumed with that.
+    """
+
+    def default(stored: list[str]) -> str:
+        return RELEASED_DEFAULT if set(stored) == {RELEASED_DEFAULT} else default_strategy(game)
+
+    labels = [each["label"] for each in resumed_identity(run).get("strategies", ())]
+    own = load_players(game, [play_as or default(labels[:1])], debug=run.debug)
+    others = load_players(game, against or default(labels[1:]), debug=run.debug)
     seats = max(fewest, len(others) + 1) if players is None else players
     line_up(game, own + others, seats)
     return own + [others[index % len(others)] for index in range(seats - 1)]

@@ -80,6 +80,11 @@ def read_settings(shared: RunKeywords) -> RunSettings:
     )
 
 
+def resumed_identity(run: RunSettings) -> dict[str, Any]:
+    """That of the stored run which this one carries on, or an empty one."""
+    return (RunFolder.stored_identity(run.folder) if run.resume and run.folder else None) or {}
+
+
 def _language(shared: LanguageKeyword) -> str:
     return users_language() if shared["lang"] is None else read_language(shared["lang"])
 

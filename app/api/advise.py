@@ -6,13 +6,12 @@ from typing import Any, cast
 from vandsim.api._advice import seat, table_flags
 from vandsim.api._inputs import Amount, read_rules, read_size
 from vandsim.api._keywords import StudyKeywords, declared, takes
-from vandsim.api._run import perform, read_settings
+from vandsim.api._run import perform, read_settings, resumed_identity
 from vandsim.api.lineup import StrategyLike
 from vandsim.reports.advise import AdviceResult
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.positions.position import position_from
 from vandsim.sim.positions.reading import PositionLike, read_position
-from vandsim.sim.running.folder import RunFolder
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.settings import RunSettings
 from vandsim.sim.studies import StudyOutput, race
@@ -44,10 +43,11 @@ def advise(
         position: A TOML file, or a mapping with the same keys.
         players: The table size. By default two, or as many as the position describes.
         aim: "win", or "not-last".
-        play_as: The strategy that plays your cards after the move. By default "expert".
-        against: The opponents' strategies, repeated to fill the table. By default "expert".
+        play_as: The strategy that plays your cards after the move. By default "master".
+        against: The opponents' strategies, repeated to fill the table. By default "master".
         games: Play this many with every move, instead of spending them where the race is close.
-        precision: The best move's margin in percentage points. By default 0.3.
+        precision: The best move's margin in percentage points. By default what a few
+            seconds allow, down to 0.5; or 0.3 if nobody at the table has a network.
         details: The position, or changes to it, named as the flags of `vandsim advise` are:
             `hand="4 9 10", face_up="K A 2"`. One that starts with `opponent_` takes a list with an
             entry for each opponent, from your left.
@@ -58,9 +58,7 @@ def advise(
     shared = cast(StudyKeywords, {name: details.pop(name) for name in declared(StudyKeywords)})
     run = read_settings(shared)
     said = read_position(chosen, position, details | {"players": players})
-    seated = seat(
-        chosen, play_as, against, said.asked_players, fewest=said.players, debug=run.debug
-    )
+    seated = seat(chosen, play_as, against, said.asked_players, fewest=said.players, run=run)
     said = said.at_table_of(len(seated))
     rule_set = read_rules(chosen, said.players, shared)
     with in_language(ENGLISH):
@@ -86,7 +84,7 @@ def advise(
         runner.count_compiling(attempt.compile_seconds)
         if attempt.solution:
             return StudyOutput({}, findings | {"solution": attempt.solution.to_json()})
-        raced = race.run(runner, task, games=size.games, precision=size.precision)
+        raced = race.run(runner, task, games=size.games, precision=size.precision, quick=True)
         if "reasons" in settings:
             findings["sequels"] = sequels_of(runner, task, raced.counts["all"].deals).to_json()
         return StudyOutput(raced.counts, raced.findings | findings)
@@ -109,5 +107,5 @@ def advise(
 
 def _resumes_run_without_reasons(run: RunSettings) -> bool:
     """A run that the first release began is finished as that would have done it."""
-    stored = RunFolder.stored_identity(run.folder) if run.resume and run.folder else None
-    return stored is not None and "reasons" not in stored["settings"]
+    stored = resumed_identity(run)
+    return bool(stored) and "reasons" not in stored["settings"]

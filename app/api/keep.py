@@ -47,17 +47,18 @@ def keep(
         players: The table size. By default two, or as many as `opponents` and `against` need.
         opponents: The face-up cards of each opponent, from your left. None stands for unknown.
         aim: "win" to go out first, or "not-last".
-        play_as: The strategy that plays your cards after the swap. By default "expert".
-        against: The opponents' strategies, repeated to fill the table. By default "expert".
+        play_as: The strategy that plays your cards after the swap. By default "master".
+        against: The opponents' strategies, repeated to fill the table. By default "master".
         games: Play this many with every option, instead of spending them where the race is close.
-        precision: The best option's margin in percentage points. By default 0.3.
+        precision: The best option's margin in percentage points. By default 0.5, or 0.3
+            if nobody at the table has a network.
 
     The other arguments, and the exceptions, are those of `simulate`.
     """
     size, aim = read_size(games, precision), read_aim(aim)
     run = read_settings(shared)
     game, own, others = find_game(GAME_NAME), read_cards(cards), _read_opponents(opponents)
-    seated = seat(game, play_as, against, players, fewest=len(others) + 1, debug=run.debug)
+    seated = seat(game, play_as, against, players, fewest=len(others) + 1, run=run)
     rule_set = read_swap_rules(len(seated), shared)
     _check_cards(own, others, rule_set)
     ranks = sorted(card.rank for card in own)

@@ -50,7 +50,7 @@ def keep_chart(
     """
     aim, asked = read_aim(aim), None if games is None else read_games(games)
     run = read_settings(shared)
-    seated = seat(find_game(GAME_NAME), play_as, against, players, debug=run.debug)
+    seated = seat(find_game(GAME_NAME), play_as, against, players, run=run)
     rule_set = read_swap_rules(len(seated), shared)
     hands, swaps = how_many(rule_set)
     if swaps > MOST_SWAPS:

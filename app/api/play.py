@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from vandsim.api._advice import DEFAULT_STRATEGY
+from vandsim.api._advice import default_strategy
 from vandsim.api._run import current_listener
 from vandsim.api.game import GameState
 from vandsim.api.lineup import load_players
@@ -31,7 +31,8 @@ FORMAT = 1
 
 def judge_for(rules: RuleSet) -> Judge:
     """Its play-outs are played by the default player of `advise`."""
-    return Judge(rules, load_players(find_game(rules.game), DEFAULT_STRATEGY)[0])
+    game = find_game(rules.game)
+    return Judge(rules, load_players(game, default_strategy(game))[0])
 
 
 class HumanGame(GameState):
@@ -60,7 +61,8 @@ class HumanGame(GameState):
         self._untold: list[Any] = []
         """The table before each move or scalar phase since the person last moved."""
         self._observer = self._untold.append
-        from_own_seat: list[str | None] = [None, *_opponents(opponents, players, seat)]
+        named = list(opponents) or [default_strategy(find_game(game))]
+        from_own_seat: list[str | None] = [None, *_opponents(named, players, seat)]
         super().__init__(game, from_own_seat[-seat:] + from_own_seat[:-seat], **options)
         self.rules = self._tables.match.rules
         self._narrator = narrator_for(self.rules.game, self._tables.rules, seat)
@@ -198,8 +200,7 @@ class HumanGame(GameState):
         return _("Seat {seat} ({strategy})").format(seat=seat, strategy=label)
 
 
-def _opponents(given: Sequence[str], players: int | None, seat: int) -> list[str]:
-    named = list(given) or [DEFAULT_STRATEGY]
+def _opponents(named: Sequence[str], players: int | None, seat: int) -> list[str]:
     seats = len(named) + 1 if players is None else players
     if not MIN_SEATS <= seats <= MAX_SEATS:
         raise InputError(f"A table seats {MIN_SEATS} to {MAX_SEATS} players, not {seats}.")

@@ -9,7 +9,7 @@ from typing import Unpack
 from vandsim.api._forecast import Forecast, is_slow
 from vandsim.api._inputs import Amount, Size, read_rules, read_size
 from vandsim.api._keywords import StudyKeywords, takes
-from vandsim.api._run import perform, read_settings
+from vandsim.api._run import perform, read_settings, resumed_identity
 from vandsim.api.lineup import StrategyLike, line_up, load_players
 from vandsim.reports.tournament import TournamentResult
 from vandsim.sim.engine.counts import Counts
@@ -18,7 +18,7 @@ from vandsim.sim.games.registry import Game, find_game
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.running.settings import check_games
+from vandsim.sim.running.settings import RunSettings, check_games
 from vandsim.sim.studies import StudyOutput
 from vandsim.sim.studies import tournament as study
 from vandsim.sim.studies.simulate import deals_after_pilot, pilot_deals, pilot_seed, variance
@@ -31,6 +31,9 @@ MAX_STRATEGIES = 30
 DEFAULT_PAIR_GAMES = 100_000
 DEFAULT_SLOW_HANDS = 10_000
 """For all the slow strategies together, at two seats. A hand takes longer at a larger table."""
+DEFAULT_NETWORK_HANDS = 100_000
+DEFAULT_LOOK_AHEAD_HANDS = {"vandtia": 3000, "vandatta": 400}
+"""The same for those that have a network, and for those that also search with it."""
 FEWEST_DEALS = 20
 SLOW_PILOT_DEALS = 100
 
@@ -51,7 +54,8 @@ def tournament(
         game: "vandtia" or "vandatta".
         strategies: By default all the built-in ones. A single strategy joins those.
         players: The table size. Two by default.
-        games: In all. By default 100,000 for each pair, or fewer if anyone searches by play-outs.
+        games: In all. By default 100,000 for each pair, or fewer if anyone searches by play-outs
+            or has a network.
         precision: Instead of `games`: enough for the ranking within this many percentage points.
 
     Raises:
@@ -63,7 +67,7 @@ def tournament(
     size = read_size(games, precision)
     run = read_settings(shared)
     seats = len(line_up(chosen, chosen.reference, MIN_SEATS if players is None else players))
-    entrants = _entrants(chosen, strategies, debug=run.debug)
+    entrants = _entrants(chosen, strategies, run)
     rule_set = read_rules(chosen, seats, shared)
     task = study.Tournament(rule_set, tuple(entrants), run.seed)
     if size == Size(None, None):
@@ -80,10 +84,13 @@ def tournament(
     )
 
 
-def _entrants(game: Game, strategies: Sequence[StrategyLike], *, debug: bool) -> list[Player]:
-    entrants = load_players(game, strategies, debug=debug)
+def _entrants(game: Game, strategies: Sequence[StrategyLike], run: RunSettings) -> list[Player]:
+    """A run that is resumed is not joined by the strategies that were built in after it began."""
+    entrants = load_players(game, strategies, debug=run.debug)
     if len(entrants) < 2:
-        names = [name for name in built_in(game.name) if not entrants or entrants[0].label != name]
+        stored = [each["label"] for each in resumed_identity(run).get("strategies", ())]
+        names = [name for name in built_in(game.name) if not stored or name in stored]
+        names = [name for name in names if not entrants or entrants[0].label != name]
         entrants += load_players(game, names)
     if len(entrants) > MAX_STRATEGIES:
         raise InputError(f"Too many strategies: the limit for a tournament is {MAX_STRATEGIES}.")
@@ -97,11 +104,19 @@ def _entrants(game: Game, strategies: Sequence[StrategyLike], *, debug: bool) ->
 
 
 def _default_deals(task: study.Tournament) -> int:
-    schedule = task.schedule
-    if not (slow := sum(map(is_slow, task.players))):
-        return math.ceil(DEFAULT_PAIR_GAMES / schedule.pair_games)
-    hands = DEFAULT_SLOW_HANDS * MIN_SEATS // schedule.seats
-    return max(hands // (slow * schedule.hands), FEWEST_DEALS)
+    schedule, networks = task.schedule, [each for each in task.players if each.has_network]
+    slow = sum(map(is_slow, task.players))
+    budgets = [
+        (DEFAULT_SLOW_HANDS, slow),
+        (DEFAULT_NETWORK_HANDS, len(networks)),
+        (DEFAULT_LOOK_AHEAD_HANDS.get(task.rules.game, 0), sum(each.searches for each in networks)),
+    ]
+    limits = [
+        max(hands * MIN_SEATS // schedule.seats // (sharing * schedule.hands), FEWEST_DEALS)
+        for hands, sharing in budgets
+        if sharing
+    ]
+    return min([math.ceil(DEFAULT_PAIR_GAMES / schedule.pair_games), *limits])
 
 
 def _deals(runner: Runner, task: study.Tournament, size: Size) -> int:

@@ -125,13 +125,13 @@ table = together(
         help="To go out first, or not to come last.  [default: win]",
     ),
     click.option(
-        "--as", "play_as", metavar="STRATEGY", help="Plays your cards out.  [default: expert]"
+        "--as", "play_as", metavar="STRATEGY", help="Plays your cards out.  [default: master]"
     ),
     click.option(
         "--against",
         multiple=True,
         metavar="STRATEGY",
-        help="Plays the opponents'. Repeatable, from your left.  [default: expert]",
+        help="Plays the opponents'. Repeatable, from your left.  [default: master]",
     ),
 )
 """Who is advised, against whom, and to what end."""

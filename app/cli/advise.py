@@ -61,7 +61,11 @@ def _option(by_game: dict[str, Field]) -> Callable[[Any], Any]:
 @_options.together(*_position_options())
 @_options.table
 @click.option("--games", metavar="N", help="Play N games with every move, dropping none early.")
-@click.option("--precision", metavar="P", help="The best move's margin, in points.  [default: 0.3]")
+@click.option(
+    "--precision",
+    metavar="P",
+    help="The best move's margin, in points. By default, what a few seconds allow.",
+)
 @_options.running
 def command(files: Sequence[str], **options: Any) -> None:
     """Find the best move in a position in mid-game.

@@ -28,7 +28,7 @@ Examples:
 )
 @click.option("--games", metavar="N", help="Play N games with every option, dropping none early.")
 @click.option(
-    "--precision", metavar="P", help="The best option's margin, in points.  [default: 0.3]"
+    "--precision", metavar="P", help="The best option's margin, in points.  [default: 0.5]"
 )
 @_options.running
 def command(**options: Any) -> None:

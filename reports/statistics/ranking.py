@@ -1,7 +1,7 @@
 """The options of a race, best first, with their paired gaps and the ties among them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from typing import Any
 
@@ -72,14 +72,15 @@ class Ranking:
         return sum(sum(counts.sums["unfinished"]) for counts, _ in self._stages)
 
     def rate(self, index: int, aim: str | None = None) -> Estimate:
-        """With the luck taken off, a nearly certain result can fall just outside 0 to 1."""
         sample = self._sample({index: 1}, aim=aim)
-        if 0 < sample.mean < 1:
+        is_judged = any("luck_judged" in counts.sums for counts, _ in self._stages)
+        if not is_judged and 0 <= sample.mean <= 1:
             return intervals.rate(sample)
-        total = sample.deals * (sample.mean >= 1)
-        sure = intervals.rate(Sample(sample.deals, total, total))
-        margin = max(sure.high - sure.low, intervals.mean(sample).margin if sample.spread else 0)
-        return Estimate(sure.value, max(sure.value - margin, 0.0), min(sure.value + margin, 1.0))
+        # With luck taken off a game may count for less than none or more than one, so Wilson's
+        # interval does not apply.
+        found = Difference(sample).estimate
+        value, low, high = (min(max(each, 0.0), 1.0) for each in astuple(found))
+        return Estimate(value, min(low, max(1 - found.margin, 0)), max(high, min(found.margin, 1)))
 
     def difference(self, index: int, other: int) -> Estimate:
         return Difference(self._sample({index: 1, other: -1})).estimate
@@ -97,8 +98,9 @@ class Ranking:
     def _stages(self) -> list[tuple[Counts, list[int]]]:
         everybody = self.counts["all"]
         stages = [(everybody, list(range(len(everybody.sums["unfinished"]))))]
-        final = self.counts.get("final")
-        return stages + ([(final, self.findings["finalists"])] if final and final.deals else [])
+        later = {"final": self.findings["finalists"]} | self.findings.get("stages", {})
+        played = [name for name, counts in self.counts.items() if name in later and counts.deals]
+        return stages + [(self.counts[name], later[name]) for name in played]
 
     def _sample(self, weights: Mapping[int, int], scale: int = 1, aim: str | None = None) -> Sample:
         """A weighted sum of options' results, on every deal that all of them played."""

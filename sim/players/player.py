@@ -99,6 +99,10 @@ class Player:
         return [self.decider(each.name) for each in find_game(self.game).mechanics.decisions]
 
     @property
+    def has_network(self) -> bool:
+        return any(each.network for each in self._deciders())
+
+    @property
     def searches(self) -> bool:
         """Whether its code names `play_out`. Unlike `mentions`, this is the same under --debug."""
         return any("play_out" in _names_used(each.function) for each in self._deciders())

@@ -1,5 +1,6 @@
 """Which of some first moves is best for player 0, found by playing each on the same deals."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -14,7 +15,7 @@ from vandsim.sim.engine.outcomes import SHARE, Column, Outcomes
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.task import Chunk
 from vandsim.sim.studies import StudyOutput
-from vandsim.sim.studies.simulate import WIDEST_VARIANCE, deals_for, pilot_seed
+from vandsim.sim.studies.simulate import WIDEST_VARIANCE, deals_after_pilot, deals_for, pilot_seed
 from vandsim.sim.text.errors import InputError, suggestion
 from vandsim.sim.text.spelling import shown, tidy
 
@@ -28,6 +29,18 @@ HOPELESS = 3.0
 """An option is dropped once it is this many standard errors behind the leader."""
 FEWEST_DEALS = 200
 """A heat on fewer would drop options by chance."""
+
+NETWORK_PRECISION = 0.5
+"""A network's games take many times as long, so this and what follows is its leaner plan."""
+NETWORK_HEATS = ((80, 7), (40, 5), (20, 3), (10, 2), (6, 1))
+NETWORK_STAGES = (("leaders", 40, 8), ("final", 12, 3), ("benchmarks", 5, 1))
+"""A name, the part of the best option's deals at which it ends, and how many options it takes."""
+TRIAL_GAMES, FEWEST_TRIAL_DEALS, TRIAL_SURVIVORS = 4000, 50, 12
+"""The first heat, which also tells how long the games are."""
+QUICK_TURNS = 2_000_000
+"""A quick race plays no more deals than one option can in so many turns."""
+SETTLED = 5.0
+"""More deals are wasted on an option that should be this many standard errors behind already."""
 
 
 def read_aim(aim: str) -> str:
@@ -53,6 +66,8 @@ def count_options(outcomes: Outcomes) -> Counts:
         counts.add_sum(aim, values.sum(axis=0))
         counts.add_sum(f"{aim}_products", np.einsum("di,dj->ij", values, values))
     counts.add_sum("unfinished", outcomes.by_deal(1 - outcomes.column("finished")).sum(axis=0))
+    if judged := np.count_nonzero(outcomes.luck()):
+        counts.add_sum("luck_judged", judged)
     return counts
 
 
@@ -70,6 +85,10 @@ class Race:
     def games_per_deal(self) -> int:
         return len(self.start.first_moves)
 
+    @property
+    def has_network(self) -> bool:
+        return any(player.has_network for player in self.match.players)
+
     def identity(self) -> dict[str, Any]:
         return self.match.identity() | {
             "question": dict(self.question),
@@ -81,7 +100,11 @@ class Race:
         self.match.prepare(on_compile, self.start)
 
     def play(self, deals: range, control: Control) -> Chunk:
-        return Chunk(count_options(self.match.play(deals, control, self.start)))
+        outcomes = self.match.play(deals, control, self.start)
+        counts = count_options(outcomes)
+        if self.has_network:
+            counts.add_sum("turns", outcomes.column("turns").sum())
+        return Chunk(counts)
 
     def between(self, options: Sequence[int]) -> "Race":
         moves = [self.start.first_moves[option] for option in options]
@@ -95,63 +118,144 @@ def run(
     games: int | None = None,
     precision: float | None = None,
     benchmarks: Sequence[int] = (),
+    quick: bool = False,
 ) -> StudyOutput:
     """Play `games` with every option, or else choose one in heats and measure it on fresh deals.
 
     `benchmarks` are options that reach the final however they do, to be compared with the winner.
-    Options are known by their places in `first_moves`.
+    Options are known by their places in `first_moves`. If a network plays and no size is given,
+    `quick` gives up the default precision where games are long, to answer in seconds.
 
     Returns:
         The counts "all", of deals played with every option, and "final", of more with the
         "finalists". The findings name those, and the option "chosen", or None without heats.
+        With a network there are other counts in place of "final", and "stages" has their options.
     """
     if games is not None:
         return _unchosen(runner.sweep(race, range(games)))
+    heats = Heats(runner, race)
+    if race.has_network:
+        return _run_lean(runner, race, heats, precision, benchmarks, quick)
     deals = deals_for(precision or DEFAULT_PRECISION, WIDEST_VARIANCE)
-    options = race.games_per_deal
-    first_heat, standings = _heats(runner, race, deals)
-    finalists = sorted({*standings[:FINALISTS], *benchmarks})
-    shared = min(deals, max(FEWEST_DEALS, deals * 5 // max(2 * options, 40)))
+    heats.narrow([(max(deals // part, FEWEST_DEALS), most) for part, most in HEATS])
+    finalists = sorted({*heats.standings[:FINALISTS], *benchmarks})
+    shared = min(deals, max(FEWEST_DEALS, deals * 5 // max(2 * race.games_per_deal, 40)))
     everybody = runner.sweep(race, range(shared), "Measuring every option")
     if runner.interrupted:
-        return _unchosen(max(first_heat, everybody, key=lambda counts: counts.deals))
+        return _unchosen(heats.first, everybody)
     final = runner.sweep(race.between(finalists), range(shared, deals), "Measuring the best")
     return StudyOutput(
         {"all": everybody, "final": final},
-        {"chosen": standings[0], "finalists": finalists},
+        {"chosen": heats.standings[0], "finalists": finalists},
     )
 
 
-def _unchosen(counts: Counts) -> StudyOutput:
-    return StudyOutput({"all": counts}, {"chosen": None, "finalists": []})
+def _run_lean(
+    runner: Runner,
+    race: Race,
+    heats: "Heats",
+    precision: float | None,
+    benchmarks: Sequence[int],
+    quick: bool,
+) -> StudyOutput:
+    """Only the winner is measured to the precision, and the others as far as they are close."""
+    fewest = min(max(TRIAL_GAMES // race.games_per_deal, FEWEST_TRIAL_DEALS), FEWEST_DEALS)
+    heats.play(fewest, TRIAL_SURVIVORS)
+    if runner.interrupted:
+        return _unchosen(heats.first)
+    wanted = precision or NETWORK_PRECISION
+    most = deals_for(wanted, WIDEST_VARIANCE)
+    if quick and precision is None:
+        turns = heats.first.sums["turns"][0] / (fewest * race.games_per_deal)
+        most = min(most, int(QUICK_TURNS / max(turns, 1)))
+    heats.narrow([(most // part, survivors) for part, survivors in NETWORK_HEATS])
+    played, best = max(fewest, most // 128), heats.standings[0]
+    counts = {"all": runner.sweep(race, range(played), "Measuring every option")}
+    if runner.interrupted:
+        return _unchosen(heats.first, counts["all"])
+    stages: dict[str, list[int]] = {}
+
+    def measure(name: str, options: list[int], until: int) -> None:
+        nonlocal played
+        if until > played:
+            label = f"Measuring {len(options)}"
+            counts[name] = runner.sweep(race.between(options), range(played, until), label)
+            stages[name], played = options, until
+
+    for name, part, size in NETWORK_STAGES:
+        close = [each for each in heats.standings[:size] if heats.is_close(each, played)]
+        measure(name, sorted({*close, *benchmarks}), most // part)
+    measure("best", [best], min(most, heats.deals_needed(best, wanted)))
+    return StudyOutput(counts, {"chosen": best, "finalists": [], "stages": stages})
 
 
-def _heats(runner: Runner, race: Race, deals: int) -> tuple[Counts, list[int]]:
-    """The first heat's counts, and all the options, best first."""
-    race = replace(race, match=replace(race.match, seed=pilot_seed(race.match.seed)))
-    left = list(range(race.games_per_deal))
-    standings = left.copy()
-    totals, products = np.zeros(len(left)), np.zeros((len(left), len(left)))
-    first, played = Counts(), 0
-    for part, most in HEATS:
-        until = max(deals // part, FEWEST_DEALS)
-        if len(left) == 1 or until == played:
-            continue
-        counts = runner.sweep(race.between(left), range(played, until), f"Racing {len(left)}")
-        first = first if played else counts
-        if runner.interrupted:
-            break
-        totals[left] += counts.sums[race.aim].astype(float)
-        products[np.ix_(left, left)] += counts.sums[f"{race.aim}_products"].astype(float)
-        ranked = sorted(left, key=lambda option: (-totals[option], option))
-        left, played = _in_the_running(ranked, totals, products, until)[:most], until
-        standings = list(dict.fromkeys([*left, *ranked, *standings]))
-    return first, standings
+def _unchosen(*counts: Counts) -> StudyOutput:
+    longest = max(counts, key=lambda each: each.deals)
+    return StudyOutput({"all": longest}, {"chosen": None, "finalists": []})
 
 
-def _in_the_running(ranked: list[int], totals: Any, products: Any, deals: int) -> list[int]:
-    leader = ranked[0]
-    behind = totals[leader] - totals
-    squares = products[leader, leader] - 2 * products[leader] + products.diagonal()
-    error = np.sqrt(np.maximum(squares - behind**2 / deals, 0))
-    return [option for option in ranked if behind[option] <= HOPELESS * error[option]]
+class Heats:
+    """Choosing among a race's options, on deals that are no part of the result.
+
+    Attributes:
+        standings: All the options, best first.
+        first: The counts of the first heat, in which every option plays.
+        played: The deals of all the heats so far.
+    """
+
+    def __init__(self, runner: Runner, race: Race) -> None:
+        self._runner = runner
+        self._race = replace(race, match=replace(race.match, seed=pilot_seed(race.match.seed)))
+        size = race.games_per_deal
+        self._left, self.standings = list(range(size)), list(range(size))
+        self._totals, self._products = np.zeros(size), np.zeros((size, size))
+        self._deals = np.zeros(size, np.int64)
+        self.first, self.played = Counts(), 0
+
+    def narrow(self, heats: Sequence[tuple[int, int]]) -> None:
+        """`play` each of these, until one option is left."""
+        for until, most in heats:
+            if len(self._left) > 1:
+                self.play(until, most)
+
+    def play(self, until: int, most: int) -> None:
+        """Play up to the deal `until`, and let at most `most` options go on."""
+        left, race = self._left, self._race
+        if until <= self.played or self._runner.interrupted:
+            return
+        deals = range(self.played, until)
+        counts = self._runner.sweep(race.between(left), deals, f"Racing {len(left)}")
+        self.first = self.first if self.played else counts
+        if self._runner.interrupted:
+            return
+        self._totals[left] += counts.sums[race.aim].astype(float)
+        self._products[np.ix_(left, left)] += counts.sums[f"{race.aim}_products"].astype(float)
+        self._deals[left] = self.played = until
+        ranked = sorted(left, key=lambda option: (-self._totals[option], option))
+        self._left = self._in_the_running(ranked)[:most]
+        self.standings = list(dict.fromkeys([*self._left, *ranked, *self.standings]))
+
+    def is_close(self, option: int, deals: int) -> bool:
+        """Whether so many fresh deals may fail to tell the option from the leader."""
+        leader = self.standings[0]
+        if option == leader:
+            return True
+        (ahead, spread), (behind, other_spread) = self._moments(leader), self._moments(option)
+        return ahead - behind <= SETTLED * math.sqrt((spread + other_spread) / deals)
+
+    def deals_needed(self, option: int, precision: float) -> int:
+        """To measure the option's rate to within so many percentage points."""
+        return deals_after_pilot(precision, self._moments(option)[1], int(self._deals[option]))
+
+    def _moments(self, option: int) -> tuple[float, float]:
+        """The mean and the variance of its result in a deal."""
+        mean = self._totals[option] / (self._deals[option] * SHARE)
+        mean_square = self._products[option, option] / (self._deals[option] * SHARE**2)
+        return float(mean), max(float(mean_square - mean**2), 0)
+
+    def _in_the_running(self, ranked: list[int]) -> list[int]:
+        leader, products = ranked[0], self._products
+        behind = self._totals[leader] - self._totals
+        squares = products[leader, leader] - 2 * products[leader] + products.diagonal()
+        error = np.sqrt(np.maximum(squares - behind**2 / self.played, 0))
+        return [option for option in ranked if behind[option] <= HOPELESS * error[option]]

@@ -42,9 +42,9 @@ def test_a_single_move_is_said_to_be_so(cli):
     assert option["win_rate_ci"][0] < option["win_rate"] < option["win_rate_ci"][1]
 
 
-def test_expert_plays_by_default_and_games_are_for_every_move():
+def test_master_plays_by_default_and_games_are_for_every_move():
     result = vandsim.advise("vändtia", hand=[4, 9, "tia"], pile="3 5 8", games=200)
-    assert result.to_json()["strategies"] == ["expert", "expert"]
+    assert result.to_json()["strategies"] == ["master", "master"]
     assert sorted(result.options["move"]) == ["lay 10", "lay 9"]
     assert result.options["games"].tolist() == [200, 200]
     assert result.move == result.options["move"][0]

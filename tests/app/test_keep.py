@@ -73,9 +73,9 @@ def test_the_gains_are_over_the_tip_and_over_the_ways_of_being_dealt():
 
 
 def test_the_default_names_what_it_assumes_and_reads_swedish(cli):
-    text = cli("keep", "tia,kn", "dam", "E", "3♥", "4", "--precision", "3", "--seed", "1").out
+    text = cli("keep", "tia,kn", "dam", "E", "3♥", "4", "--games", "20", "--seed", "1").out
     assert "2 players · Standard rules" in text
-    assert "(expert against expert)" in text
+    assert "(master against master)" in text
     assert "J Q A" in text
 
 

@@ -64,7 +64,10 @@ def test_a_finished_run_opens_and_resumes_without_playing(name, played):
 
 @pytest.mark.parametrize("name", FINISHED)
 def test_the_same_study_gives_the_same_counts_today(name):
-    again = STUDIES[name](seed=1, **({"out": "new"} if name in ("batch", "chart") else {}))
+    options = {"out": "new"} if name in ("batch", "chart") else {}
+    if name == "advise_vandatta":  # it was made with the default of its day
+        options = {"play_as": "expert", "against": "expert"}
+    again = STUDIES[name](seed=1, **options)
     assert again.record.counts == vandsim.load(f"runs/{name}").record.counts
 
 

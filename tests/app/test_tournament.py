@@ -135,3 +135,12 @@ def test_a_run_saved_by_the_first_release_still_makes_a_report(tmp_path, open_pa
     assert result.ranking["strategy"].tolist() == [FIELD[1], FIELD[2], FIELD[0]]
     assert result.headline in open_page(result.save(tmp_path / "run")).inner_text("body")
     assert_legible(result.plot_matchups())
+
+
+def test_a_resumed_run_of_all_the_built_ins_is_not_joined_by_newer_ones(tmp_path, monkeypatch):
+    monkeypatch.setattr("vandsim.api._run.write_report", lambda *_: None)
+    monkeypatch.setattr(vandsim.Result, "report_files", lambda _: {})
+    begun = vandsim.tournament("vandtia", ["lowest", "random"], games=100, out=tmp_path)
+    assert (
+        vandsim.tournament("vandtia", games=200, out=tmp_path, resume=True).labels == begun.labels
+    )

@@ -57,7 +57,8 @@ def test_a_rate_that_luck_takes_past_certainty_is_still_a_rate(mean, shown):
     counts.add_sum("win", wins.sum(axis=0))
     counts.add_sum("win_products", wins.T @ wins)
     counts.add_sum("unfinished", [0])
+    counts.add_sum("luck_judged", 200)
     rate = Ranking({"all": counts}, {"chosen": None, "finalists": []}).best.rate
     assert rate.value == shown
     assert 0 <= rate.low < rate.high <= 1
-    assert rate.high - rate.low == pytest.approx(0.028, abs=0.001)
+    assert rate.high - rate.low == pytest.approx(0.034, abs=0.002)

@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
@@ -12,6 +12,7 @@ from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.games.vandtia.known_cards import known_dealer
 from vandsim.sim.games.vandtia.swaps import set_of, strength_order, swaps_of
+from vandsim.sim.running.task import Chunk
 from vandsim.sim.studies import race
 
 GAME = find_game("vandtia")
@@ -75,7 +76,7 @@ def test_games_go_to_close_options_and_the_result_has_none_of_the_heats(ranked):
 
 def by_hand(*wins):
     """Counts of options that won or lost each deal as given."""
-    values = SHARE * np.array(wins)
+    values = np.rint(SHARE * np.array(wins)).astype(int)
     counts = Counts(values.shape[1])
     for aim in race.AIMS:
         counts.add_sum(aim, values.sum(axis=1))
@@ -89,7 +90,8 @@ def test_gaps_are_paired_and_a_mixture_is_weighted():
     ranking = Ranking({"all": by_hand(behind, best, other)}, {"chosen": None, "finalists": []})
     assert [(o.index, o.tied) for o in ranking.options] == [(1, True), (0, False), (2, True)]
     gap = ranking.options[1].gap
-    assert (gap.value, gap.margin) == pytest.approx((-0.1, 1.984 * (0.09 / 99) ** 0.5), abs=1e-4)
+    error = (0.09 / 99 + 4 / 100**2) ** 0.5  # with the four added deals
+    assert (gap.value, gap.margin) == pytest.approx((-0.1, 1.984 * error), abs=1e-4)
     assert ranking.gain_over({0: 1, 1: 3}).value == pytest.approx(0.025)
 
 
@@ -99,3 +101,56 @@ def test_the_chosen_option_stays_first_when_a_rival_measures_higher():
     found = [(option.index, option.rate.value, option.games) for option in ranking.options]
     assert found == [(0, 0.5, 4), (1, 1, 4), (2, 0, 2)]
     assert ranking.options[1].tied
+
+
+@dataclass(frozen=True)
+class Simulated(race.Race):
+    """Options with known chances, under a network that sees half of each game's luck."""
+
+    chances: tuple[float, ...] = ()
+    turns: int = 200
+    has_network = True
+
+    def play(self, deals, control):
+        chances = np.array(self.chances)[list(self.start.first_moves)]
+        random = np.random.default_rng([self.match.seed % 2**32, deals.start])
+        won = random.random((len(deals), len(chances))) < chances
+        luck = (won - chances) / 2 + random.normal(0, 0.2, won.shape)
+        counts = by_hand(*(won - luck).T)
+        counts.add_sum("luck_judged", won.size)
+        counts.add_sum("turns", self.turns * won.size)
+        return Chunk(counts)
+
+
+def simulated(chances, seed, runner=None, turns=200, **size):
+    task = Simulated(Match(RULES, (), seed), Start(range(len(chances))), "win", {}, chances, turns)
+    raced = race.run(runner or Plainly(), task, **size)
+    return Ranking(raced.counts, raced.findings)
+
+
+@pytest.mark.parametrize("chances", [(0.5,) * 10, (0.999, 0.99, 0.5), (0.001, 0.0)])
+def test_with_luck_taken_off_intervals_cover_and_stay_within_bounds(chances):
+    rankings = [simulated(chances, seed, precision=3) for seed in range(300)]
+    rates = [option.rate for ranking in rankings for option in ranking.options]
+    assert all(0 <= rate.low <= rate.value <= rate.high <= 1 for rate in rates)
+    assert all(rate.low < rate.high for rate in rates)
+    bests = [(ranking.best.rate, chances[ranking.best.index]) for ranking in rankings]
+    assert 0.92 <= np.mean([rate.covers(true) for rate, true in bests]) <= 0.99
+    if chances[0] == 0.5:
+        assert abs(np.mean([rate.value - true for rate, true in bests])) < 0.003
+
+
+def test_a_network_reaches_half_a_point_in_few_games_however_close_the_race():
+    runner = Plainly()
+    ranking = simulated((0.5,) * 20, 1, runner, benchmarks=[0])
+    assert 0.004 < ranking.best.rate.margin <= 0.005
+    assert sum(len(deals) * options for _, deals, options in runner.asked) < 85_000
+
+
+@pytest.mark.parametrize("chances", [(0.5,), (0.5, 0.49, 0.48)])
+def test_a_quick_race_plays_fewer_of_longer_games_unless_a_precision_is_given(chances):
+    def games(**size):
+        return simulated(chances, 1, turns=2000, quick=True, **size).best.games
+
+    assert games() == race.QUICK_TURNS // 2000
+    assert games(precision=0.5) > 15_000
