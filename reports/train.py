@@ -73,7 +73,7 @@ class TrainingResult(Result, kind="train"):
         else:
             opening = _("No gain was confirmed, so keep the start, or train for longer.")
         after, before = PERCENT.apart(check.win_rate(TUNED).value, check.win_rate(START).value)
-        text = _("On fresh deals against {opponents}, it wins {after} of games, and won {before}.")
+        text = _("On fresh deals against {opponents}, it wins {after}; before, it won {before}.")
         return sentences(
             opening, text.format(opponents=listed(self.labels[1:]), after=after, before=before)
         )
