@@ -7,7 +7,7 @@ from vandsim.reports.wording import printable
 from vandsim.sim.games.dialogue import Dialogue, dialogue_for
 from vandsim.sim.games.narrator import narrator_for
 from vandsim.sim.studies.race import WIN
-from vandsim.sim.studies.review import Judge, Mean, RatedMove, Review, Verdict
+from vandsim.sim.studies.review import MOST_DECISIONS, Judge, Mean, RatedMove, Review, Verdict
 from vandsim.sim.text.language import (
     ENGLISH,
     _,
@@ -35,7 +35,8 @@ def hint_lines(judge: Judge, dialogue: Dialogue, rated: Sequence[RatedMove]) -> 
         words, margin = dialogue.answer(move).words, "" if is_exact else f" {_margin(chance)}"
         if place and not (behind.is_clear or is_exact):
             words = _("{move} (too close to call)").format(move=words)
-        yield f"  {format_percent(chance.value):>7}{margin}  {words}"
+        rate = min(max(chance.value, 0), 1)  # with luck taken off, a mean may stray outside
+        yield f"  {format_percent(rate):>7}{margin}  {words}"
 
 
 def warning(dialogue: Dialogue, verdict: Verdict) -> str:
@@ -48,17 +49,21 @@ def warning(dialogue: Dialogue, verdict: Verdict) -> str:
 def review_lines(review: Review) -> Iterator[str]:
     """They suit a person and a strategy alike. The heading is the caller's."""
     judge = review.judge
-    if not review.decisions:
+    judged = min(review.decisions, MOST_DECISIONS)
+    if judged < review.decisions:
+        only = _("Of {decisions} decisions, only the last {number} were judged.")
+        yield only.format(decisions=review.decisions, number=judged)
+    if not judged:
         yield _("There was never a choice to make.")
     elif not review.mistakes:
         yield ngettext(
             "The one decision was not a clear mistake.",
             "None of the {number} decisions was a clear mistake.",
-            review.decisions,
-        ).format(number=review.decisions)
+            judged,
+        ).format(number=judged)
     else:
         yield _("Clear mistakes: {mistakes} in {decisions} decisions. The costliest:").format(
-            mistakes=len(review.mistakes), decisions=review.decisions
+            mistakes=len(review.mistakes), decisions=judged
         )
     for verdict in review.mistakes[:MISTAKES_SHOWN]:
         yield from _mistake_lines(_told(judge, verdict), verdict.cost)

@@ -73,7 +73,9 @@ class PlayLoop:
                 raise
             return
         self._say("", game.ending(), "", _("Review of your play"), style="bold")
-        self._say(*game.review())
+        with self._console.status(_("Playing out your decisions")):
+            lines = game.review()
+        self._say(*lines)
 
     def _choose_move(self) -> int:
         game, warned = self._game, set[int]()

@@ -8,6 +8,7 @@ An endgame that the game's solver can do quickly is judged exactly instead, unle
 whatever the player does: then the play-outs tell which move gives the most hope.
 """
 
+import functools
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -17,12 +18,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vandsim.sim.compiler.structs import snapshot
+from vandsim.sim.compiler.primitives import address_of_array
+from vandsim.sim.compiler.structs import copy_struct, snapshot, struct_at
 from vandsim.sim.engine.kernels import OnCompile
+from vandsim.sim.engine.lane import give_key
 from vandsim.sim.engine.match import Match, Start
 from vandsim.sim.engine.outcomes import SHARE, Outcomes
 from vandsim.sim.engine.seating import entry, with_entry
-from vandsim.sim.engine.stepping import ASK, Tables
+from vandsim.sim.engine.stepping import ASK, Tables, row_layout
 from vandsim.sim.games.registry import has_part, part_of
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
@@ -30,11 +33,16 @@ from vandsim.sim.running.settings import usable_cores
 from vandsim.sim.studies.race import NOT_LAST, WIN, successes
 
 EFFORT = 1_000_000
-"""Turns to play in choosing among a decision's moves, and as many again in measuring them.
+"""Turns to play in measuring a decision's best moves, and half as many in choosing them.
 
 A solver may test as many states."""
 REVIEW_EFFORT = 4 * EFFORT
-"""The same for a first look at all of a game's decisions."""
+"""Turns to play in choosing the best moves of all of a game's decisions."""
+MOST_DECISIONS = 100
+"""A review judges only the last so many. With more, each would get too few play-outs."""
+HEAD_START = 1.0
+"""Over the root of the number of deals, about two standard errors: the lead that a move needs to
+rank above the judge's own. On few deals, that one is the better guess."""
 FEWEST_DEALS, FEWEST_FRESH_DEALS, MOST_DEALS = 8, 50, 10_000
 FIRST_FRESH_DEAL = 10**9
 DEALING_TURNS = 5
@@ -95,7 +103,7 @@ class Review(NamedTuple):
     judge: "Judge"
     seat: int
     decisions: int
-    """Those with more than one legal move."""
+    """Those with more than one legal move. The last `MOST_DECISIONS` were judged."""
     mistakes: list[Verdict]
     """The costliest first."""
     cost: Mean
@@ -135,6 +143,18 @@ class Judge:
         lineup = self.match.lineup()
         return lineup.cache.mechanics.view(table, lineup.rules)
 
+    def own_move(self, table: Any) -> int:
+        """What `player` would do."""
+        tables = self._tables
+        row = struct_at(row_layout(tables.cache.layouts), address_of_array(tables.rows), 0)
+        copy_struct(row, table)
+        give_key(row, 0)
+        return int(tables.apply([ASK])[0])
+
+    @functools.cached_property
+    def _tables(self) -> Tables:
+        return Tables(self.match, 1, range(self.rules.players))
+
     def hint(self, table: Any) -> list[RatedMove]:
         """The best few moves, the best first."""
         decision = _Decision(self, table, EFFORT)
@@ -144,7 +164,7 @@ class Judge:
             best = exact[moves[0]]
             return [RatedMove(m, Mean(exact[m]), Mean(best - exact[m]), True) for m in moves]
         if len(moves) > HINTS:
-            moves = list(decision.ranking(EFFORT))[:HINTS]
+            moves = list(decision.ranking(EFFORT // 2))[:HINTS]
         values = decision.measure(moves, EFFORT)
         order = np.argsort(-values.mean(axis=0), kind="stable")
         return [
@@ -159,18 +179,21 @@ class Judge:
 
     def review(self, seat: int, moves: Sequence[MoveMade], outcomes: Outcomes) -> Review:
         """Judge the moves of `seat`, in a game whose outcome is the only one of `outcomes`."""
-        choices = [made for made in moves if len(self.view(made.table).legal_moves()) > 1]
+        every = [made for made in moves if len(self.view(made.table).legal_moves()) > 1]
+        choices = every[-MOST_DECISIONS:]
         effort = min(REVIEW_EFFORT // max(len(choices), 1), EFFORT)
         asked = [_Decision(self, made.table, effort) for made in choices]
         rankings = [decision.ranking(effort) for decision in asked]
-        seeming_costs = [
-            next(iter(ranking.values())) - ranking[made.move]
-            for made, ranking in zip(choices, rankings, strict=True)
-        ]
-        suspects = np.argsort(seeming_costs)[-CLOSER_LOOKS:]
-        verdicts = [
-            asked[n].verdict(made, next(iter(rankings[n])), EFFORT if n in suspects else effort)
+        best = [next(iter(ranking)) for ranking in rankings]
+        seeming_costs = {
+            n: rankings[n][best[n]] - rankings[n][made.move]
             for n, made in enumerate(choices)
+            if made.move != best[n]
+        }
+        suspects = sorted(seeming_costs, key=lambda n: -seeming_costs[n])[:CLOSER_LOOKS]
+        verdicts = [
+            asked[n].verdict(choices[n], best[n], EFFORT if n in suspects else effort)
+            for n in seeming_costs
         ]
         mistakes = [verdict for verdict in verdicts if verdict.is_mistake(REVIEW_THRESHOLD)]
         cost = Mean(
@@ -182,7 +205,7 @@ class Judge:
         return Review(
             self,
             seat,
-            len(choices),
+            len(every),
             sorted(mistakes, key=lambda verdict: -verdict.cost.value),
             cost,
             (1 if self.aim == WIN else seats - 1) / seats,
@@ -213,6 +236,7 @@ class _Decision:
 
     def __init__(self, judge: Judge, table: Any, effort: int) -> None:
         self.moves: list[int] = judge.view(table).legal_moves()
+        self._own_move = judge.own_move(table)
         self.exact: dict[int, float] = {}
         if has_part(judge.rules.game, SOLVER):
             chances = part_of(judge.rules.game, SOLVER, needed_by="play").chances(
@@ -228,7 +252,7 @@ class _Decision:
         for offset in range(table.seats):  # the mover is player 0
             seat = (table.seat + offset) % table.seats
             position.players = with_entry(position.players, seat, offset)
-        pilot = self._match.play(range(32), start=Start(self.moves[:1], position=position))
+        pilot = self._match.play(range(16), start=Start(self.moves[:1], position=position))
         self._turns = float(pilot.column("turns").mean()) - table.turns + DEALING_TURNS
 
     def ranking(self, effort: int) -> dict[int, float]:
@@ -243,7 +267,8 @@ class _Decision:
             for move, total in zip(left, sums, strict=True):
                 totals[move] += total
                 chances[move] = totals[move] / played
-            order = sorted(left, key=lambda move: -totals[move]) + order[len(left) :]
+            own = {self._own_move: chances[self._own_move] + HEAD_START / math.sqrt(played)}
+            order = sorted(left, key=(chances | own).__getitem__, reverse=True) + order[len(left) :]
             left = order[: math.ceil(len(left) / 2)]
         if self.exact:  # the play-outs only order moves that are equal against best play
             chances, order = self.exact, sorted(order, key=lambda move: -self.exact[move])

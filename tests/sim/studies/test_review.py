@@ -104,7 +104,8 @@ def test_moves_that_differ_only_by_chance_are_no_mistakes(monkeypatch):
         return noise.integers(0, 2, (len(deals), len(moves))).astype(float)
 
     monkeypatch.setattr(review._Decision, "_play", coin_tosses)
-    found = judge.review(0, moves[:1] * 100, outcomes)
+    found = judge.review(0, moves[:1] * 120, outcomes)
+    assert found.decisions == 120
     assert len(found.mistakes) <= 1
     assert abs(found.cost.value) < 3 * found.cost.error
     on_the_choosing_deals = [
