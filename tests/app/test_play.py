@@ -22,6 +22,7 @@ GAME = ("vandtia", "lowest", "--seed", 3)
 def play(cli, tmp_path, monkeypatch):
     """Runs the command, and types the lines. An exception among them is raised at its turn."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("vandsim.api.play.DEFAULT_STRATEGY", "expert")  # whose play-outs are quick
     monkeypatch.setattr(review, "EFFORT", 40_000)
     monkeypatch.setattr(review, "REVIEW_EFFORT", 40_000)
 
@@ -153,7 +154,9 @@ def test_refusals(play, line, cause):
     assert cause in play(line.split()).refusal
 
 
-def test_replay_reviews_one_seat_or_all(play, cli):
+def test_replay_reviews_one_seat_or_all(play, cli, monkeypatch):
+    monkeypatch.setattr(review, "EFFORT", 400_000)
+    monkeypatch.setattr(review, "REVIEW_EFFORT", 4_000_000)
     replay = ("replay", "vandtia", "lowest", "random", "--seed", 1, "--game", 1)
     assert cli(*replay, "--json").json["review"] == []
     data = cli(*replay, "--review", "--json").json

@@ -83,6 +83,8 @@ def test_the_cores_do_not_change_a_hint(monkeypatch):
 
 
 def test_random_play_is_found_costly_and_the_costs_hold_on_other_deals(monkeypatch):
+    monkeypatch.setattr(review, "EFFORT", 400_000)
+    monkeypatch.setattr(review, "REVIEW_EFFORT", 4_000_000)
     judge, moves, outcomes = judged_game("vandtia")
     found = judge.review(0, moves, outcomes)
     assert found.cost.is_clear
