@@ -157,7 +157,10 @@ class Encoder:
         Raises:
             InputError: `actions` are not one whole number for each row. It says what they are.
         """
-        given = np.asarray(actions)
+        try:
+            given = np.asarray(actions)
+        except (TypeError, ValueError, RuntimeError):  # such as a tensor on another device
+            given = np.asarray(None)
         if given.shape != which.shape:
             shape = f"an array of shape {given.shape}" if given.ndim else repr(actions)[:40]
             raise InputError(f"{shape}, where {len(which)} action(s) in a flat array were needed")

@@ -176,12 +176,14 @@ class Match:
         on_compile: OnCompile = quietly,
         *,
         outside: Iterable[int] = (),
-        most: int = MOST_TABLES,
+        most: int | None = None,
     ) -> Tables:
         copies = self._copies(start)
         batched = [place for place, player in enumerate(self.players) if is_batched(player)]
         stops = [*outside, *batched, *([0] if start else [])]
-        tables = Tables(self, min(len(deals) * copies, most), stops, on_compile, control)
+        tables = Tables(
+            self, min(len(deals) * copies, most or MOST_TABLES), stops, on_compile, control
+        )
         if start:
             tables.deal_with(start.dealer, start.position, start.data, copies)
         control.worthwhile_deals = WORTHWHILE_GAMES // copies

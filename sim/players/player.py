@@ -169,6 +169,7 @@ class Player:
         """Every file and folder that it was loaded from, its lenders' too."""
         found = [Path(self.path)] if self.path else []
         found += [path.parent / name for path in found for name in self.source.texts()]
+        found += self.source.data_files.values()
         if self.tuned_path:
             found.append(Path(self.tuned_path))
         return [*dict.fromkeys(found), *(p for each in self.borrowed.values() for p in each.paths)]
