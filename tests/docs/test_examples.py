@@ -27,6 +27,7 @@ MOST_GAMES = {
     "run": 200,
     "simulate": 200,
     "tournament": 200,
+    "train": 400,
     "tune": 500,
 }
 START = "python3 scripts/start.py "
