@@ -18,7 +18,7 @@ from vandsim.sim.games.narrator import Deed, shortened
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.studies.replay import Step, Story
 from vandsim.sim.studies.review import Review
-from vandsim.sim.text.language import _, listed, ngettext
+from vandsim.sim.text.language import ENGLISH, _, in_language, listed, ngettext
 
 TURN_WIDTH, WORDS_WIDTH = 5, 46
 
@@ -90,10 +90,14 @@ class Replay:
 
     def lines(self) -> Iterator[Line]:
         """What the command prints, without the fault."""
+        with in_language(self._story.language):
+            return iter(list(self._lines()))
+
+    def _lines(self) -> Iterator[Line]:
         yield Line(self._title, is_heading=True)
         for seat, label in enumerate(self.strategies):
             yield Line(_about_seat(seat, printable(label)))
-        for turn, steps in groupby(self._story.steps, key=lambda step: step.turn):
+        for turn, steps in groupby(self._story.translated_steps, key=lambda step: step.turn):
             if turn is None:
                 yield from (line for step in steps for line in _lines_between_turns(step))
             else:
@@ -157,12 +161,14 @@ def columns(line: Line) -> tuple[str, str]:
 
 
 def _event(deed: Deed) -> dict[str, Any]:
+    with in_language(ENGLISH):
+        text = sentences([deed])
     return {
         "seat": deed.seat,
         "action": deed.action,
         "cards": None if deed.cards is None else list(deed.cards),
         "count": deed.unseen or len(deed.cards or ()),
-        "text": sentences([deed]),
+        "text": text,
     }
 
 

@@ -4,10 +4,12 @@ A new message gets an empty translation, a reworded one keeps its old translatio
 and one that is gone is dropped. What is left to do is then listed.
 """
 
+import ast
 import string
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO, Any
 
 from babel.messages import Catalog, Message, pofile
 from babel.messages.extract import extract_from_dir
@@ -16,15 +18,24 @@ from vandsim.sim.text.language import ENGLISH, LANGUAGES
 
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGES = ("app", "reports", "sim", "strategies")
-EXTRACTORS = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract")]
 TRANSLATED = [language for language in LANGUAGES if language != ENGLISH]
+
+
+def extract_python(file: IO[bytes], markers: Any, _tags: Any, options: Any) -> Iterator[Any]:
+    """An extractor for Babel, whose own misses a marked text within another marker's brackets."""
+    calls = [node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.Call)]
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        if isinstance(call.func, ast.Name) and call.func.id in markers:
+            texts = [each.value if isinstance(each, ast.Constant) else None for each in call.args]
+            yield call.lineno, call.func.id, tuple(texts), []
 
 
 def marked_messages() -> Catalog:
     """Every marked message, with the files that it stands in."""
     template = Catalog()
+    extractors: list[Any] = [("**.py", extract_python), ("**.html", "jinja2.ext:babel_extract")]
     for package in PACKAGES:
-        found = extract_from_dir(ROOT / package, EXTRACTORS, {"**.html": {"silent": "false"}})
+        found = extract_from_dir(ROOT / package, extractors, {"**.html": {"silent": "false"}})
         for file, _line, text, _comments, context in found:
             template.add(text, locations=[(f"{package}/{file}", 0)], context=context)
     return template

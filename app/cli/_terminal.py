@@ -7,12 +7,13 @@ import sys
 import warnings
 from collections.abc import Callable
 from contextlib import closing, nullcontext, redirect_stdout
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from vandsim.sim.text.errors import RuleWarning
-from vandsim.sim.text.language import in_language
+from vandsim.sim.text.language import ENGLISH, _, in_language
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -67,7 +68,13 @@ def run_and_show(study: Callable[..., "Result"], *, as_json: bool, **options: An
     if result.folder:
         from vandsim.reports.saving import REPORT
 
-        click.echo(f"Report: {result.folder / REPORT}", err=as_json)
+        show_saved(result, result.folder / REPORT, as_json=as_json)
+
+
+def show_saved(result: "Result", report: Path, *, as_json: bool) -> None:
+    """Say where the result's report is."""
+    with in_language(ENGLISH if as_json else result.lang):
+        click.echo(_("Report: {file}").format(file=report), err=as_json)
 
 
 def show(result: "Result", *, as_json: bool) -> None:

@@ -4,7 +4,7 @@ import click
 
 import vandsim
 from vandsim.cli import _options
-from vandsim.cli._terminal import show
+from vandsim.cli._terminal import show, show_saved
 
 EXAMPLES = """\b
 Examples:
@@ -31,4 +31,4 @@ def command(folder: str, out: str | None, force: bool, lang: str | None, as_json
     result = vandsim.load(folder, lang=lang)
     target = read_folder(out) if out is not None else result.folder or folder
     show(result, as_json=as_json)
-    click.echo(f"Report: {result.save(target, force=force)}", err=as_json)
+    show_saved(result, result.save(target, force=force), as_json=as_json)

@@ -98,7 +98,8 @@ def command(
         complain("Warning", warning)
     if rule_file and not ask:
         write_new_file(rule_file, rule_file_text(in_force), example=EXAMPLE_FILE, force=force)
-        click.echo(f"Wrote {write}. Edit it, and pass it to any command's --rules.", err=as_json)
+        wrote = _("Wrote {file}. Edit it, and pass it to any command's --rules.")
+        click.echo(wrote.format(file=write), err=as_json)
     if sheets:
         _write_sheets(in_force, sheets, force=force, err=as_json)
     if as_json:

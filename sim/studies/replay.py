@@ -15,6 +15,7 @@ from vandsim.sim.games.narrator import Deed, narrator_for
 from vandsim.sim.running.settings import patience
 from vandsim.sim.running.threads import call_with_watchdog
 from vandsim.sim.studies.saved_rows import card_rows, game_rows
+from vandsim.sim.text.language import ENGLISH, current_language, in_language
 
 
 class Step(NamedTuple):
@@ -35,7 +36,12 @@ class Story:
     watcher: int | None
     seating: list[int]
     """The player of the line-up in each seat."""
+    language: str = field(default_factory=current_language)
+    """The reader's."""
     steps: list[Step] = field(default_factory=list)
+    """In English, as JSON has them."""
+    translated_steps: list[Step] = field(default_factory=list)
+    """The same in `language`."""
     row: dict[str, Any] | None = None
     """The game's row, as `--save-games` writes it. None if it ended in a fault.
 
@@ -85,19 +91,29 @@ class _StepRecorder:
         lineup.cache.step(on_compile, remembering=True)  # compiled now, so that the user is told
         rules = lineup.rules
         self.narrator = narrator_for(match.rules.game, rules, story.watcher)
-        self._steps = story.steps
+        self._story = story
         self._before: Any = None
 
     def observe(self, table: Any, rules: Any) -> None:
         self.see(snapshot(table))
 
     def see(self, table: Any) -> None:
-        narrator, before, self._before = self.narrator, self._before, table
-        deeds = list(narrator.between(before, table) if before else narrator.opening(table))
-        if deeds:
+        """It is called in the engine's thread, which does not know the reader's language."""
+        story, before, self._before = self._story, self._before, table
+        told = {each: self._step(before, table, each) for each in {ENGLISH, story.language}}
+        if told[ENGLISH].deeds:
+            story.steps.append(told[ENGLISH])
+            story.translated_steps.append(told[story.language])
+
+    def _step(self, before: Any, table: Any, language: str) -> Step:
+        narrator = self.narrator
+        with in_language(language):
+            deeds = list(narrator.between(before, table) if before else narrator.opening(table))
+            if not deeds:
+                return Step(None, [], {}, [])
             turn = narrator.turn(before) if before else None
             holdings = [narrator.holding(table, seat) for seat in range(table.seats)]
-            self._steps.append(Step(turn, deeds, narrator.position(table), holdings))
+            return Step(turn, deeds, narrator.position(table), holdings)
 
 
 def _watch(match: Match, deals: range, recorder: _StepRecorder) -> Outcomes:

@@ -25,9 +25,10 @@ def phone(browser):
     context.close()
 
 
+@pytest.mark.parametrize("lang", language.LANGUAGES)
 @pytest.mark.parametrize("sample", SAMPLES)
-def test_it_reads_on_a_phone_and_on_paper(sample, phone, tmp_path):
-    result = vandsim.load(SAVED / sample)
+def test_it_reads_on_a_phone_and_on_paper(sample, lang, phone, tmp_path):
+    result = vandsim.load(SAVED / sample, lang=lang)
     phone.goto(result.save(tmp_path).as_uri())
     assert phone.inner_text("h1") == result.headline
     doubt = phone.locator(".doubt").bounding_box()

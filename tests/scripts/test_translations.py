@@ -1,3 +1,5 @@
+import io
+
 import pytest
 from babel.messages import Catalog
 
@@ -17,6 +19,12 @@ def test_every_message_is_translated(language, marked):
 
 def test_messages_are_found_in_code_in_declarations_and_in_templates(marked):
     assert {"{first} and {last}", "Chancing a card", "How it was made"} <= {m.id for m in marked}
+
+
+def test_a_text_is_found_within_another_marker():
+    source = io.BytesIO(b'_(WORDS.get(phase, N_("lay")))')
+    found = translations.extract_python(source, ["_", "N_"], (), {})
+    assert [texts for _line, _marker, texts, _comments in found] == [(None,), ("lay",)]
 
 
 def catalogue(messages):

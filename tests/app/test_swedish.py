@@ -1,0 +1,102 @@
+"""With `--lang sv`, no English is left in what is handed round the table."""
+
+import re
+from pathlib import Path
+
+import pytest
+from matplotlib.text import Text
+
+import vandsim
+from scripts.translations import read_catalogue
+from tests.reports.legibility import assert_legible
+from vandsim.reports.pages import report_page
+from vandsim.sim.games.registry import find_game, game_names
+from vandsim.sim.options.questions import Interview
+from vandsim.sim.studies import review
+from vandsim.sim.text.language import in_language
+
+SAMPLES = sorted((Path(__file__).parent / "saved_runs").iterdir())
+PRESETS = [(game, preset) for game in game_names() for preset in find_game(game).rulebook.presets]
+CODE = re.compile(
+    r"<(style|script|pre)>.*?</\1>|<[^>]*>|\{\w*\}|(?<=\s)vandsim [^\n]*|--[a-z-]+"
+    r"|[^\s<>]*[=/][^\s<>]*|\w+\.[a-z]{3,}",
+    re.DOTALL,
+)
+"""Markup, places, commands, flags, parameters and the names of files."""
+
+
+def words_in(text):
+    return set(re.findall(r"\w{2,}", CODE.sub(" ", text).lower()))
+
+
+@pytest.fixture(scope="module")
+def english_in():
+    """Finds the words of the English messages that no Swedish one has, and English cards."""
+    english, swedish = set(), {"lowest", "random", "greedy", "mistakes"}
+    for message in filter(lambda message: message.id, read_catalogue("sv")):
+        english |= words_in(" ".join(message.id) if message.pluralizable else message.id)
+        swedish |= words_in(" ".join(message.string) if message.pluralizable else message.string)
+    telling = {word for word in english - swedish if word.isalpha()}
+
+    def found(text):
+        cards_and_numbers = re.findall(r"\b[JQA]\b(?!/)|\d\.\d+ ?%|±\d+\.\d", CODE.sub(" ", text))
+        return (words_in(text) & telling) | set(cards_and_numbers)
+
+    return found
+
+
+def test_english_is_found(english_in):
+    assert english_in("<p>Plats 1 lays Q, 5.5 %</p>") == {"lays", "Q", "5.5 %"}
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)
+def test_reports_and_their_charts(sample, english_in):
+    result = vandsim.load(sample, lang="sv")
+    with in_language("sv"):
+        page = report_page(result.report(), dict.fromkeys(result.charts, b""), [])
+    assert english_in(f"{result}\n{page}") == set()
+    for figure in map(result.plot, result.charts):
+        assert_legible(figure)
+        assert english_in(" ".join(text.get_text() for text in figure.findobj(Text))) == set()
+
+
+@pytest.mark.parametrize(("game", "preset"), PRESETS)
+def test_rule_sheets(cli, english_in, game, preset):
+    sheet = cli("rules", game, "--rules", preset, "--players", 3, "--lang", "sv").out
+    assert english_in(sheet) <= set(find_game(game).rulebook.presets)
+
+
+@pytest.mark.parametrize("game", game_names())
+def test_the_questions_about_rules(english_in, game):
+    said = []
+
+    def answer(prompt):
+        said.append(prompt)
+        return "alla" if "Enter avslutar" in prompt else ""
+
+    rules = find_game(game).rulebook.resolve(players=3)
+    with in_language("sv"):
+        answered = list(Interview(rules, said.append, answer).run())
+    assert len(answered) > 20
+    assert english_in("\n".join(said)) == set()
+
+
+@pytest.mark.parametrize("game", game_names())
+def test_a_replay_keeps_its_language_but_not_in_json(english_in, game):
+    english, swedish = (
+        vandsim.replay(game, ["random"] * 2, seed=1, game=0, lang=lang) for lang in ("en", "sv")
+    )
+    assert english_in(str(swedish)) == set()
+    with in_language("sv"):
+        assert swedish.to_json() == english.to_json()
+
+
+@pytest.mark.parametrize("game", game_names())
+def test_a_game_with_a_hint_and_its_review(cli, english_in, game, monkeypatch):
+    monkeypatch.setattr(review, "EFFORT", 10_000)
+    monkeypatch.setattr(review, "REVIEW_EFFORT", 10_000)
+    typed = iter(["hjälp", "tips", "regler", "kanske"])
+    monkeypatch.setattr("builtins.input", lambda prompt: next(typed, "#1"))
+    played = cli("play", game, "random", "--seed", 1, "--lang", "sv")
+    assert "Genomgång" in played.out
+    assert english_in(played.out) == set()
