@@ -17,6 +17,8 @@ from vandsim.sim.text.language import in_language
 
 SAMPLES = sorted((Path(__file__).parent / "saved_runs").iterdir())
 PRESETS = [(game, preset) for game in game_names() for preset in find_game(game).rulebook.presets]
+NAMES = ("lowest", "random", "greedy", "master", "mistakes", "off")
+"""Of strategies, a parameter and an option's value, which the details show as they are typed."""
 CODE = re.compile(
     r"<(style|script|pre)>.*?</\1>|<[^>]*>|\{\w*\}|(?<=\s)vandsim [^\n]*|--[a-z-]+"
     r"|[^\s<>]*[=/][^\s<>]*|\w+\.[a-z]{3,}",
@@ -32,7 +34,7 @@ def words_in(text):
 @pytest.fixture(scope="module")
 def english_in():
     """Finds the words of the English messages that no Swedish one has, and English cards."""
-    english, swedish = set(), {"lowest", "random", "greedy", "mistakes"}
+    english, swedish = set(), set(NAMES)
     for message in filter(lambda message: message.id, read_catalogue("sv")):
         english |= words_in(" ".join(message.id) if message.pluralizable else message.id)
         swedish |= words_in(" ".join(message.string) if message.pluralizable else message.string)
@@ -54,7 +56,7 @@ def test_reports_and_their_charts(sample, english_in):
     result = vandsim.load(sample, lang="sv")
     with in_language("sv"):
         page = report_page(result.report(), dict.fromkeys(result.charts, b""), [])
-    assert english_in(f"{result}\n{page}") == set()
+    assert english_in(f"{result}\n{page}".replace("<wbr>", "")) == set()
     for figure in map(result.plot, result.charts):
         assert_legible(figure)
         assert english_in(" ".join(text.get_text() for text in figure.findobj(Text))) == set()
