@@ -142,9 +142,22 @@ def solving(view):
     return moves[chances.argmax()] if chances.max() > 0 else lowest.play(view)
 
 
-def test_a_strategy_that_asks_the_solver_wins_more():
+def test_a_strategy_that_asks_the_solver_finds_the_win_that_lowest_misses():
     def wins(strategy):
-        result = vandsim.simulate("vandtia", [strategy, "lowest"], games=1000, seed=1, threads=1)
-        return result.to_json()["players"][0]["win_rate"]
+        position = {"you": "2 5 6 10 / - / 0", "top": 5, "opponent": "4 9 / - / 0"}
+        advice = vandsim.advise("vandtia", **position, play_as=strategy, against="lowest", games=4)
+        return advice.options.set_index("move")["win_rate"]["lay 5"]
 
-    assert wins(solving) > wins(lambda view: lowest.play(view)) + 0.02
+    assert (wins(solving), wins("lowest")) == (1, 0)
+
+
+def test_it_plays_by_a_tables_own_rule_code(tmp_path, monkeypatch):
+    """The usual win is to lay the 6 and go out on the 2s, which the code keeps off any card."""
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    code = tmp_path / "rule.py"
+    code.write_text(
+        "def fits(table, rank, usual):\n    return usual and (rank != 2 or not table.top)"
+    )
+    position = {"you": "2 2 6 / - / 0", "opponent": "6 9 / - / 0"}
+    advice = vandsim.advise("vandtia", **position, rule_code=code)
+    assert (advice.exact, advice.options["win_rate"].max()) == (True, 0)
