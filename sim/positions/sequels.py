@@ -1,6 +1,7 @@
 """Noting what follows a move in each of its play-outs, from which its reason is worded.
 
-A *setback* is a turn in which the game's first counter rises: a pick-up, or a draw.
+A *setback* is a turn in which the game's first counter rises, by a pick-up or a draw, or in which a
+debt is drawn.
 """
 
 from collections.abc import Callable
@@ -35,6 +36,8 @@ class Sequel(Struct):
 
     kept: int
     """A bit for each card that seat 0 has held all along."""
+    owed: int
+    """Whether a debt is drawn in the turn that is going on."""
     stage: int
     seat: int
     turns: int
@@ -46,9 +49,17 @@ SEQUEL = Layout(Sequel, seats=0)
 
 
 def sequel_observer(
-    mechanics: Mechanics, layouts: Layouts, held: Callable[[Any], int]
+    mechanics: Mechanics,
+    layouts: Layouts,
+    held: Callable[[Any], int],
+    draws_debt: Callable[[Any], bool] = lambda game: False,
 ) -> KernelFunction:
-    """A job's `observer`. `held` gives seat 0's cards on a table, as `Position.cards` has them."""
+    """A job's `observer`.
+
+    Args:
+        held: Gives seat 0's cards on a table, as `Position.cards` has them.
+        draws_debt: Whether the seat to move at a table is about to draw cards that it owes.
+    """
     tables, row_bytes = layouts.tables, SEQUEL.size
     counter = tables.fields[next(iter(mechanics.counters.values()))][1] * tables.lanes
 
@@ -57,8 +68,9 @@ def sequel_observer(
         game, setbacks = struct_at(tables, job.batch, lane), read_word(job.batch, counter + lane)
         sequel = struct_at(SEQUEL, moved(job.observer_data, game.number * row_bytes), 0)
         if sequel.stage == UNSEEN or game.turns != sequel.turns:
-            _end_turn(sequel, int(setbacks > sequel.setbacks))
-            sequel.turns, sequel.setbacks = game.turns, setbacks
+            _end_turn(sequel, int(setbacks > sequel.setbacks) | sequel.owed)
+            sequel.turns, sequel.setbacks, sequel.owed = game.turns, setbacks, 0
+        sequel.owed |= int(draws_debt(game))
         sequel.seat, sequel.kept = game.seat, sequel.kept & held(game)
         if sequel.stage > OWN_MOVE and count_bits(sequel.kept) == 1:
             sequel.saved = sequel.kept

@@ -154,3 +154,10 @@ def test_a_vandatta_reason_counts_draws_by_an_opponent_who_lacks_a_suit():
     assert (
         "The next player then draws in 100% of games" in options["lay K♥ with K♠ on top"]["reason"]
     )
+
+
+def test_drawing_a_debt_counts_as_drawing():
+    position = {"you": "7s Kc 3d", "top": "7c", "debt": 0, "opponent": 3, "opponent_lacks": "7"}
+    greedy = {"play_as": "greedy", "against": "greedy", "games": 400, "seed": 1}
+    options = options_of("vandatta", **position, **greedy, rule="draw_two=7")
+    assert "next player then draws in 100% of games" in options["lay 7♠"]["reason"]

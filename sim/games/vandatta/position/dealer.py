@@ -9,7 +9,15 @@ from vandsim.sim.engine.mechanics import Layouts, Mechanics
 from vandsim.sim.engine.streams import UNSEEN, stream_for
 from vandsim.sim.games.vandatta.cards import Cards, single, size, within
 from vandsim.sim.games.vandatta.drawing import put_in_stock, take_card
-from vandsim.sim.games.vandatta.table import Rules, Table, hand_of, pile_of, set_hand, set_pile
+from vandsim.sim.games.vandatta.table import (
+    DRAWING,
+    Rules,
+    Table,
+    hand_of,
+    pile_of,
+    set_hand,
+    set_pile,
+)
 from vandsim.sim.games.vandatta.unseen import unseen_cards
 from vandsim.sim.positions.position import MOST_ATTEMPTS
 from vandsim.sim.positions.sequels import sequel_observer
@@ -39,11 +47,15 @@ def dealer(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
 
 
 def observer(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
-    return sequel_observer(mechanics, layouts, own_cards)
+    return sequel_observer(mechanics, layouts, own_cards, draws_debt)
 
 
 def own_cards(game: Table) -> int:
     return game.hand[0]
+
+
+def draws_debt(game: Table) -> bool:
+    return game.phase == DRAWING and game.debt > 0
 
 
 def loose_cards(game: Table, rules: Rules) -> Cards:
