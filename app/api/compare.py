@@ -7,20 +7,25 @@ from typing import TypeAlias, Unpack
 
 from vandsim.api._inputs import Amount, read_rules, read_size, warn_of, with_code
 from vandsim.api._keywords import StudyKeywords, takes
-from vandsim.api._run import perform, read_settings
+from vandsim.api._run import perform, read_settings, resumed_identity
+from vandsim.api._skilled import play_skilled
 from vandsim.api.lineup import StrategyLike, line_up
-from vandsim.reports.compare import BASE, ComparisonResult
+from vandsim.reports.compare import BASE, SKILLED, ComparisonResult
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.naming import preset_of, rule_flags
 from vandsim.sim.options.rulebook import RuleSet, RulesLike
 from vandsim.sim.players.rule_code import is_code_file
+from vandsim.sim.players.trained import MASTER
+from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies import StudyOutput
 from vandsim.sim.studies import compare as study
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.spelling import match, shown, tidy
+from vandsim.strategies import built_in
 
 Variants: TypeAlias = RulesLike | Iterable[RulesLike] | Mapping[str, RulesLike]
+YARDSTICK_MISTAKES = 0.2
 
 
 def read_variants(base: RuleSet, variants: Variants, debug: bool) -> list[tuple[str, RuleSet]]:
@@ -101,9 +106,6 @@ def _joined(pairs: Mapping[str, str]) -> str:
     return " ".join(f"{name}={text}" for name, text in pairs.items())
 
 
-YARDSTICK_MISTAKES = 0.2
-
-
 @takes(StudyKeywords)
 def compare(
     game: str,
@@ -111,6 +113,7 @@ def compare(
     *,
     variants: Variants = (),
     each_rule: bool = False,
+    learn: bool = False,
     players: int | None = None,
     games: Amount | None = None,
     precision: Amount | None = None,
@@ -123,13 +126,16 @@ def compare(
 
     Args:
         game: "vandtia" or "vandatta".
-        strategies: One for each seat. By default, the game's reference strategy against itself
-            with `mistakes=0.2`.
+        strategies: One for each seat. By default two tables play: a casual one, of the game's
+            reference strategy against itself with `mistakes=0.2`, and a skilled one, of "master"
+            against itself with `mistakes=0.1`.
         variants: A list, or a mapping from names of your own. A preset or a file replaces the
             base rules; "NAME=VALUE" pairs, or a mapping of options, change them; a .py file is
             rule code to play them with.
         each_rule: Also change one option at a time, through its usual values, and rank by effect.
+        learn: First train the skilled table's player for each set of rules, equally long.
         games: Under each set of rules. By default one million, or fewer if that would take long.
+            The skilled table plays fewer.
         precision: Instead of `games`: enough for every rate and edge, and every change in one, to
             be within this many percentage points.
         rules: The base rules.
@@ -144,6 +150,13 @@ def compare(
     run = read_settings(shared)
     usual = [chosen.reference, f"{chosen.reference}:mistakes={YARDSTICK_MISTAKES}"]
     seated = line_up(chosen, strategies or usual, players, debug=run.debug)
+    stored = resumed_identity(run)
+    has_skilled = not strategies and MASTER in built_in(chosen.name)
+    if learn and not has_skilled:
+        cause = "name no strategies" if strategies else f"{chosen.title} has no {MASTER}"
+        raise InputError(f"--learn trains the player of the skilled table: {cause}.")
+    if stored and SKILLED not in stored["settings"] and not learn:
+        has_skilled = False  # the run began with the casual table alone
     base = read_rules(chosen, len(seated), shared)
     given = read_variants(base, variants, run.debug)
     tried = [*given, *(single_changes(base) if each_rule else ())]
@@ -168,16 +181,23 @@ def compare(
         else variant_text(base, each)
         for name, each in given
     ]
-    options = {"variant": typed} | switches
-    arguments = [*rule_flags(base), *flags(options | size._asdict())]
+    table = flags({"players": len(seated)}) if has_skilled else [each.label for each in seated]
+    options = {"variant": typed, "learn": learn} | switches | size._asdict()
+    settings = switches | {"variants": described}
+
+    def play(runner: Runner) -> StudyOutput:
+        casual = study.run(runner, task, games=size.games, precision=size.precision)
+        if not has_skilled or runner.interrupted:
+            return StudyOutput({"games": casual})
+        skilled = play_skilled(runner, run, task, casual.deals, learn, any(size))
+        return StudyOutput({"games": casual} | dict(skilled.counts), skilled.findings)
+
     return perform(
         run,
         ComparisonResult,
-        lambda runner: StudyOutput(
-            {"games": study.run(runner, task, games=size.games, precision=size.precision)}
-        ),
+        play,
         rules=base,
         strategies=seated,
-        settings=switches | {"variants": described},
-        arguments=[chosen.name, *(each.label for each in seated), *arguments],
+        settings=settings | ({SKILLED: {"learn": learn}} if has_skilled else {}),
+        arguments=[chosen.name, *table, *rule_flags(base), *flags(options)],
     )

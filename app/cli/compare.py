@@ -31,6 +31,9 @@ Examples:
 @click.option(
     "--each-rule", is_flag=True, help="Change one option at a time, and rank them by effect."
 )
+@click.option(
+    "--learn", is_flag=True, help="First train the skilled table's player for each set of rules."
+)
 @_options.players
 @_options.rules
 @_options.size
@@ -40,7 +43,8 @@ def command(**options: Any) -> None:
     """See what house rules do to length, fairness and skill.
 
     Every variant is played on the same deals as the base, which --rules and --rule set. With no
-    STRATEGY, the game's reference strategy meets a copy of itself that plays one move in five at
-    random. --games is for each set of rules: a million, or fewer if that would take long.
+    STRATEGY two tables play: a casual one, of the game's reference strategy, and a skilled one, of
+    master. Each meets a copy of itself that makes some moves at random. --games is for each set of
+    rules: a million, or fewer if that would take long. The skilled table plays fewer.
     """
     run_and_show(vandsim.compare, **options)

@@ -5,14 +5,16 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import NEUTRAL, Chart, colour
-from vandsim.reports.compare.tables import FEW, comparison_tables
-from vandsim.reports.compare.variants import BASE, Variants
+from vandsim.reports.compare.skilled import BothTables
+from vandsim.reports.compare.tables import FEW, comparison_tables, skilled_tables
+from vandsim.reports.compare.variants import BASE, SKILLED, Variants
 from vandsim.reports.compare.verdicts import Status, Topic
 from vandsim.reports.notable import GameAt, notable_among, unfinished_warnings_among
 from vandsim.reports.report import Sheet
 from vandsim.reports.result import PlayedMatch, Result
 from vandsim.reports.simulate import seating
 from vandsim.reports.statistics.pairing import Pairing
+from vandsim.reports.statistics.tally import Tally
 from vandsim.reports.tables import Table
 from vandsim.reports.wording import (
     COUNT,
@@ -24,7 +26,7 @@ from vandsim.reports.wording import (
     sentences,
 )
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.text.language import N_, _
+from vandsim.sim.text.language import N_, _, listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,6 +48,15 @@ class ComparisonResult(Result, kind="compare"):
     def variants(self) -> Variants:
         record = self.record
         return Variants.judged(self.rules, record.settings, record.counts["games"], self.labels)
+
+    @cached_property
+    def both(self) -> BothTables | None:
+        """None unless a skilled table has played too."""
+        if SKILLED not in self.record.counts:
+            return None
+        labels = [each["label"] for each in self.record.findings[SKILLED]["line_ups"][0]]
+        counts, settings = self.record.counts[SKILLED], self.record.settings
+        return BothTables(self.variants, Variants.judged(self.rules, settings, counts, labels))
 
     @property
     def games(self) -> int:
@@ -78,14 +89,20 @@ class ComparisonResult(Result, kind="compare"):
         return self.plot("scores")
 
     def describe_headline(self) -> str:
-        return self.variants.headline()
+        return (self.both or self.variants).headline()
 
     def describe_doubt(self) -> str:
-        return self.variants.doubt()
+        if not self.both:
+            return self.variants.doubt()
+        skilled = self.both.skilled.tallies[BASE]
+        text = _("The skilled table ({names}) played {games} games under each set of rules.")
+        who = text.format(names=listed(skilled.teams), games=COUNT(skilled.games))
+        return sentences(self.variants.doubt(), who)
 
     def describe_answers(self) -> dict[str, str]:
-        titles, verdicts = self.variants.titles(), self.variants.verdicts()
-        return {titles[name]: text for name, text in verdicts.items()} if len(verdicts) > 1 else {}
+        titles, verdicts = self.variants.titles(), (self.both or self.variants).verdicts()
+        is_in_headline = len(verdicts) == 1 and not self.both
+        return {} if is_in_headline else {titles[name]: text for name, text in verdicts.items()}
 
     def describe_setting(self) -> list[str]:
         game, players, rules = super().describe_setting()
@@ -94,8 +111,18 @@ class ComparisonResult(Result, kind="compare"):
         return [game, players, base, size, seating(self.variants.tallies[BASE])]
 
     def describe_json(self) -> dict[str, Any]:
-        stronger = self.variants.listing[0].pairing.stronger
-        return {"variants": self._entries(self.variants), "stronger": stronger}
+        if not self.both:
+            return self._table_json(self.variants)
+        extras = {
+            "disagrees_on": list(self.both.disputed),
+            "training_games": self.record.findings[SKILLED]["training_games"],
+        }
+        skilled = self._table_json(self.both.skilled) | extras
+        return self._table_json(self.variants) | {SKILLED: skilled}
+
+    def _table_json(self, variants: Variants) -> dict[str, Any]:
+        stronger = variants.listing[0].pairing.stronger
+        return {"variants": self._entries(variants), "stronger": stronger}
 
     def _entries(self, variants: Variants) -> list[dict[str, Any]]:
         base, texts = variants.tallies[BASE], variants.verdicts()
@@ -125,12 +152,15 @@ class ComparisonResult(Result, kind="compare"):
 
     def describe_warnings(self) -> list[str]:
         titles, rules = self.variants.titles(), self.variants.rules
-        return unfinished_warnings_among(
-            {titles[name]: (rules[name], tally) for name, tally in self.variants.tallies.items()}
-        )
+        tables = {titles[name]: (rules[name], each) for name, each in self.variants.tallies.items()}
+        for name, tally in self.both.skilled.tallies.items() if self.both else ():
+            title = _("{title}, with skilled players").format(title=titles[name])
+            tables[title] = rules[name], tally
+        return unfinished_warnings_among(tables)
 
     def describe_tables(self) -> list[Table]:
-        return comparison_tables(self.variants)
+        casual = comparison_tables(self.variants)
+        return skilled_tables(casual, self.both.skilled) if self.both else casual
 
     def describe_notes(self) -> list[str]:
         edge = _("An edge is how many more games in 100 are won than by the average seat.")
@@ -141,6 +171,11 @@ class ComparisonResult(Result, kind="compare"):
                 "(0%) towards all of them (100%)."
             )
             notes.append(text.format(name=stronger))
+        if self.both:
+            text = _("Figures are those of the casual table, unless they are called skilled.")
+            games = self.record.findings[SKILLED]["training_games"]
+            learnt = _("The skilled player first trained on {games} games under each set of rules.")
+            notes.append(sentences(text, learnt.format(games=COUNT(games)) * bool(games)))
         return notes
 
     def describe_sheets(self) -> list[Sheet]:
@@ -150,13 +185,31 @@ class ComparisonResult(Result, kind="compare"):
 
     def describe_matches(self) -> dict[str, PlayedMatch]:
         strategies, fixed_seats = self.record.strategies, self.record.settings["fixed_seats"]
-        return {
+        matches = {
             name: PlayedMatch(rules, strategies, self.seed, fixed_seats, self.games)
             for name, rules in self.variants.rules.items()
         }
+        for name, tally in self._replayable_skilled().items():
+            line_ups = self.record.findings[SKILLED]["line_ups"]
+            numbers = {each["name"]: each["table"] for each in self.record.settings["variants"]}
+            seated = line_ups[numbers.get(name, 0) if len(line_ups) > 1 else 0]
+            match = matches[name]._replace(strategies=seated, games=tally.games)
+            matches.setdefault(f"{SKILLED}:{name}", match)
+        return matches
+
+    def _replayable_skilled(self) -> dict[str, Tally]:
+        """Players that were trained for the run are kept only if it is saved."""
+        if not self.both:
+            return {}
+        first = self.record.findings[SKILLED]["line_ups"][0][0]
+        return self.both.skilled.tallies if first["builtin"] or first["path"] else {}
 
     def describe_games(self) -> dict[str, GameAt]:
-        return notable_among(self.variants.tallies)
+        games = notable_among(self.variants.tallies)
+        if skilled := {f"{SKILLED}:{n}": each for n, each in self._replayable_skilled().items()}:
+            text = _("Among skilled players: {game}")
+            games |= {text.format(game=why): at for why, at in notable_among(skilled).items()}
+        return games
 
     def describe_charts(self) -> list[Chart]:
         def cut(most: int) -> str:
@@ -169,9 +222,14 @@ class ComparisonResult(Result, kind="compare"):
         title, few = _("What each variant changes"), len(self.variants.listing) <= FEW
         has_skill = self.variants.listing[0].pairing.stronger
         figures = [figure for figure in CHANGES if has_skill or figure != "skill"]
-        charts = [Chart("differences", title, partial(self._draw_changes, figures), key, few)]
+        changes = partial(self._draw_changes, self.variants)
+        charts = [Chart("differences", title, partial(changes, figures), key, few)]
         if not few:  # as one chart, they would be taller than a printed page
-            charts += [Chart(f, title, partial(self._draw_changes, [f]), key) for f in figures]
+            charts += [Chart(f, title, partial(changes, [f]), key) for f in figures]
+        if self.both:
+            title = _("What each variant changes among skilled players")
+            draw = partial(self._draw_changes, self.both.skilled, figures)
+            charts.append(Chart("skilled_differences", title, draw, key, few))
         draw = partial(self._draw_lengths, names)
         charts.append(Chart("lengths", _("How long a game takes"), draw, cut(FEW)))
         if any(self.variants.tallies[name].unfinished < self.games for name in names):
@@ -180,11 +238,11 @@ class ComparisonResult(Result, kind="compare"):
             charts.append(Chart("scores", _("Scores at the end"), draw, caption))
         return charts
 
-    def _draw_changes(self, figures: Sequence[str]) -> "Figure":
+    def _draw_changes(self, variants: Variants, figures: Sequence[str]) -> "Figure":
         from vandsim.reports.charts.rows import Panel, forest_plot
 
-        listing, titles = self.variants.listing, self.variants.titles()
-        shown = listing if len(listing) <= MOST_CHARTED else self.variants.by_effect[:MOST_CHARTED]
+        listing, titles = variants.listing, self.variants.titles()
+        shown = listing if len(listing) <= MOST_CHARTED else variants.by_effect[:MOST_CHARTED]
 
         def panel(figure: str) -> Panel:
             topic, label, unit = CHANGES[figure]

@@ -1,6 +1,7 @@
 """The tables of a comparison."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from vandsim.reports.compare.variants import Variant, Variants
@@ -77,6 +78,17 @@ def comparison_tables(variants: Variants) -> list[Table]:
         data_table("lengths", ["variant", "turns", "games", "share"], lengths),
         data_table("scores", ["variant", "strategy", "score", "games", "share"], scores),
     ]
+
+
+def skilled_tables(casual: list[Table], skilled: Variants) -> list[Table]:
+    """The tables `casual`, with the skilled table's summary and data among them."""
+    summary, *rest = casual
+    own = {table.name: table for table in comparison_tables(skilled)}
+    summary = replace(summary, title=_("Changes from the base among casual players"))
+    title = _("Changes from the base among skilled players")
+    added = replace(own["summary"], name="skilled_summary", title=title, in_terminal=True)
+    shown = [added, *rest] if summary.in_terminal else [*rest, added]
+    return [summary, *shown, replace(own["differences"], name="skilled_differences")]
 
 
 def _lines(variant: Variant) -> Iterator[Line]:

@@ -16,6 +16,8 @@ from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.language import _, current_language, listed, ngettext
 
 BASE = "base"
+SKILLED = "skilled"
+"""The key of the skilled table in settings, counts, findings and JSON."""
 
 
 class Variant(NamedTuple):

@@ -114,6 +114,14 @@ class Verdict:
             return sentences(*unfinished, self._on_length(), self._on_who_wins())
         return sentences(self._on_length(), *unfinished, self._on_who_wins())
 
+    def text_on(self, topic: Topic) -> str:
+        """The part of `text` that answers for length, or for one way of changing who wins."""
+        if self.is_untested:
+            return _("They never met or used this rule.")
+        if found := self.having(Status.DETECTED, topic):
+            return self._sentence(found[0])
+        return self._on_length() if topic is Topic.LENGTH else self._on_who_wins()
+
     def _is_negligible(self, *topics: Topic) -> bool:
         """Whether the intervals rule out any change that would be noticed."""
         estimates = [each.shown for each in self.having(Status.UNDETECTED, *topics)]

@@ -8,7 +8,9 @@ counts, and besides those:
 - totals by group of deals, for the figures that are not means over deals.
 """
 
+import copy
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -36,25 +38,41 @@ TURN_BUDGET = 10**9
 """A run of no given size plays the largest usual size that should take no more turns than this."""
 PILOT_GAMES = 100
 
+SKILLED_TURN_BUDGET = 16_000_000
+"""The same for a line-up of networks, whose turns take some fifty times as long."""
+SKILLED_PILOT_GAMES, FEWEST_SKILLED_GAMES = 20, 100
+SKILLED_PART = 100
+"""Where a size was asked for, networks play at least one such part of the games."""
+
 
 class Comparison:
+    """A task that plays each deal under every set of rules.
+
+    Args:
+        line_ups: One for each of `tables`, in place of `players`. They have the same labels.
+    """
+
     def __init__(
         self,
         tables: Sequence[RuleSet],
         players: Sequence[Player],
         seed: int,
         fixed_seats: bool,
-        games: int = 0,
+        line_ups: Sequence[Sequence[Player]] = (),
     ) -> None:
-        self.matches = [Match(rules, tuple(players), seed, fixed_seats, games) for rules in tables]
+        self.matches = [
+            Match(rules, tuple(seated), seed, fixed_seats)
+            for rules, seated in zip(tables, line_ups or [players] * len(tables), strict=True)
+        ]
         self.base = self.matches[0]
         self.teams = list(teams([player.label for player in players]).values())
         self.tables = len(tables)
         self.games_per_deal = self.base.games_per_deal * self.tables
+        self._line_ups = {"line_ups": [list(each) for each in line_ups]} if line_ups else {}
 
     def identity(self) -> dict[str, Any]:
         variants = [match.rules for match in self.matches[1:]]
-        return self.base.identity() | {"variants": variants, "teams": self.teams}
+        return self.base.identity() | {"variants": variants, "teams": self.teams} | self._line_ups
 
     def prepare(self, on_compile: OnCompile) -> None:
         for match in self.matches:
@@ -73,14 +91,17 @@ class Comparison:
 
     def pilot(self) -> "Comparison":
         """The same comparison on deals that are no part of the result."""
-        tables, base = [match.rules for match in self.matches], self.base
-        return Comparison(tables, base.players, pilot_seed(base.seed), base.fixed_seats)
+        return self._changed(seed=pilot_seed(self.base.seed))
 
-    def sweep(self, runner: Runner, deals: int) -> Counts:
-        tables, base = [match.rules for match in self.matches], self.base
-        games = deals * base.games_per_deal
-        sized = Comparison(tables, base.players, base.seed, base.fixed_seats, games)
-        return runner.sweep(sized, range(deals))
+    def sweep(self, runner: Runner, deals: int, label: str = "Playing") -> Counts:
+        sized = self._changed(games=deals * self.base.games_per_deal)
+        return runner.sweep(sized, range(deals), label)
+
+    def _changed(self, **fields: Any) -> "Comparison":
+        changed = copy.copy(self)
+        changed.matches = [replace(match, **fields) for match in self.matches]
+        changed.base = changed.matches[0]
+        return changed
 
     def _measured(self, outcomes: Outcomes) -> tuple[Counts, dict[str, Column]]:
         tallied = tally(self.base.rules.game, outcomes)
@@ -138,13 +159,36 @@ def run(
     pilot = runner.sweep(comparison.pilot(), range(pilot_size), "Sizing the run")
     if runner.interrupted:
         return Counts()
-    tables = [pilot.part(str(table)) for table in range(comparison.tables)]
     if precision:
+        tables = [pilot.part(str(table)) for table in range(comparison.tables)]
         spread = max(each for table in tables for each in _variances(table, comparison))
         return comparison.sweep(runner, deals_after_pilot(precision, spread, pilot.deals))
-    turns = sum(table.sums["turns"][0] for table in tables) / (pilot.deals * copies)
+    turns = _turns_a_game(pilot, comparison)
     affordable = (size for size in USUAL_SIZES if size * turns <= TURN_BUDGET)
     return run(runner, comparison, games=next(affordable, USUAL_SIZES[-1]), precision=None)
+
+
+def run_skilled(
+    runner: Runner, comparison: Comparison, casual_games: int, *, was_asked_for: bool
+) -> Counts:
+    """Play as many games as the budget allows, and no more than the casual line-up did."""
+    copies, games = comparison.base.games_per_deal, casual_games
+    if games > FEWEST_SKILLED_GAMES:
+        deals = range(-(-SKILLED_PILOT_GAMES // copies))
+        pilot = runner.sweep(comparison.pilot(), deals, "Sizing the skilled table")
+        if runner.interrupted:
+            return Counts()
+        affordable = int(SKILLED_TURN_BUDGET / max(_turns_a_game(pilot, comparison), 1))
+        affordable -= affordable % 10 ** (len(str(affordable)) - 1)  # a round number
+        fewest = max(FEWEST_SKILLED_GAMES, games // SKILLED_PART * was_asked_for)
+        games = min(games, max(affordable, fewest))
+    return comparison.sweep(runner, -(-games // copies), "Playing the skilled table")
+
+
+def _turns_a_game(pilot: Counts, comparison: Comparison) -> float:
+    """Those of one game at every table."""
+    turns = sum(pilot.sums[f"{table}/turns"][0] for table in range(comparison.tables))
+    return float(turns / (pilot.deals * comparison.base.games_per_deal))
 
 
 def _variances(table: Counts, comparison: Comparison) -> Iterator[float]:

@@ -17,7 +17,8 @@ HOSTILE = ["<script>alert(1)</script>", "=1+1", "$x_1$", "[bold]Mormors långa r
 
 def compare(*strategies, game="vandtia", **options):
     options = {"variants": [CHANCE], "games": 2000, "seed": 1} | options
-    return vandsim.compare(game, strategies, **options)
+    casual = [reference := find_game(game).reference, f"{reference}:mistakes=0.2"]
+    return vandsim.compare(game, strategies or casual, **options)
 
 
 def figures(result):

@@ -68,7 +68,8 @@ def test_the_same_study_gives_the_same_counts_today(name):
     if name == "advise_vandatta":  # it was made with the default of its day
         options = {"play_as": "expert", "against": "expert"}
     again = STUDIES[name](seed=1, **options)
-    assert again.record.counts == vandsim.load(f"runs/{name}").record.counts
+    counts = {key: each for key, each in again.record.counts.items() if key != "skilled"}
+    assert counts == vandsim.load(f"runs/{name}").record.counts
 
 
 @pytest.mark.parametrize("name", KILLED)
