@@ -41,8 +41,8 @@ def hint_lines(judge: Judge, dialogue: Dialogue, rated: Sequence[RatedMove]) -> 
 
 def warning(dialogue: Dialogue, verdict: Verdict) -> str:
     """What the coach says of a mistake."""
-    return _("Coach: that costs about {points} points of your chance. Better: {move}.").format(
-        points=_points(verdict.cost.value), move=dialogue.answer(verdict.better).words
+    return _("Coach: that costs about {games} games in 100. Better: {move}.").format(
+        games=_in_100(verdict.cost.value), move=dialogue.answer(verdict.better).words
     )
 
 
@@ -69,10 +69,10 @@ def review_lines(review: Review) -> Iterator[str]:
         yield from _mistake_lines(_told(judge, verdict), verdict.cost)
     yield from _luck_lines(review)
     if judge.aim == WIN:
-        method = _("A point is 1% of winning, if {strategy} plays every seat after the move.")
+        method = _("The figures are for winning, if {strategy} plays every seat after the move.")
     else:
         method = _(
-            "A point is 1% of not coming last, if {strategy} plays every seat after the move."
+            "The figures are for not coming last, if {strategy} plays every seat after the move."
         )
     yield method.format(strategy=printable(judge.player.label))
 
@@ -109,12 +109,14 @@ def _told(judge: Judge, verdict: Verdict) -> dict[str, Any]:
 
 def _mistake_lines(told: dict[str, Any], cost: Mean) -> Iterator[str]:
     if told["exact"]:
-        words = _("Turn {turn}: {move}. Better, by {points} points against best play: {better}.")
+        words = _(
+            "Turn {turn}: {move}. Better, by {games} games in 100 against best play: {better}."
+        )
     elif told["turn"]:
-        words = _("Turn {turn}: {move}. Better, by {points} {margin} points: {better}.")
+        words = _("Turn {turn}: {move}. Better, by {games} {margin} games in 100: {better}.")
     else:
-        words = _("Before play: {move}. Better, by {points} {margin} points: {better}.")
-    yield "  " + words.format(**told, points=_points(cost.value, 1), margin=_margin(cost))
+        words = _("Before play: {move}. Better, by {games} {margin} games in 100: {better}.")
+    yield "  " + words.format(**told, games=_in_100(cost.value, 1), margin=_margin(cost))
     yield f"      {told['cards']}"
     if told["turn"]:
         yield f"      {told['middle']}"
@@ -123,17 +125,17 @@ def _mistake_lines(told: dict[str, Any], cost: Mean) -> Iterator[str]:
 def _luck_lines(review: Review) -> Iterator[str]:
     cost = review.cost
     if cost.is_clear:
-        total = _("In all, the decisions cost {points} {margin} points.")
+        total = _("In all, the decisions cost {games} {margin} games in 100.")
     else:
-        total = _("In all, the decisions cost too little to be sure of: {points} {margin} points.")
+        total = _("In all, the decisions cost too little to be sure of: {games} {margin} in 100.")
     if review.decisions:
-        yield total.format(points=_points(cost.value, 1), margin=_margin(cost))
+        yield total.format(games=_in_100(cost.value, 1), margin=_margin(cost))
     if cost.value > 1:
         yield _("That is over 100, because a chance that was thrown away can come back.")
     if review.result is not None and review.luck is not None:
         yield _(
             "An even chance is {even}, and the result {result}. "
-            "That leaves {luck} points to luck and the others' play."
+            "That leaves {luck} in 100 to luck and the others' play."
         ).format(
             even=format_percent(review.even_chance, 0),
             result=format_percent(review.result, 0),
@@ -141,12 +143,12 @@ def _luck_lines(review: Review) -> Iterator[str]:
         )
 
 
-def _points(chance: float, decimals: int = 0) -> str:
+def _in_100(chance: float, decimals: int = 0) -> str:
     return format_number(100 * chance, decimals)
 
 
 def _margin(mean: Mean) -> str:
-    return f"±{_points(STANDARD_ERRORS * mean.error, 1)}"
+    return f"±{_in_100(STANDARD_ERRORS * mean.error, 1)}"
 
 
 def _json(mean: Mean) -> dict[str, Any]:

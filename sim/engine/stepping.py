@@ -245,7 +245,7 @@ class Tables:
     ) -> None:
         buffers, step = self._buffers, self._step
         shows = [Interpreted(functools.partial(self._show, observer))] if observer else []
-        observers = shows or [self._note_move] * noting
+        observers = [*shows, *[self._note_move] * noting]
         with self._lock:
             step.rows, step.count, step.is_deal = address_of_array(self.rows), len(tables), is_deal
             step.which, step.words = address_of_array(tables), address_of_array(words)

@@ -25,7 +25,8 @@ from vandsim.sim.engine.lane import give_key
 from vandsim.sim.engine.match import Match, Start
 from vandsim.sim.engine.outcomes import SHARE, Outcomes
 from vandsim.sim.engine.seating import entry, with_entry
-from vandsim.sim.engine.stepping import ASK, Tables, row_layout
+from vandsim.sim.engine.step_kernels import row_layout
+from vandsim.sim.engine.stepping import ASK, Tables
 from vandsim.sim.games.registry import has_part, part_of
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player

@@ -22,7 +22,7 @@ GAME = ("vandtia", "lowest", "--seed", 3)
 def play(cli, tmp_path, monkeypatch):
     """Runs the command, and types the lines. An exception among them is raised at its turn."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("vandsim.api.play.DEFAULT_STRATEGY", "expert")  # whose play-outs are quick
+    monkeypatch.setattr("vandsim.api.play.default_strategy", lambda game: "expert")  # for speed
     monkeypatch.setattr(review, "EFFORT", 40_000)
     monkeypatch.setattr(review, "REVIEW_EFFORT", 40_000)
 
@@ -50,7 +50,7 @@ def test_a_whole_game_ends_with_a_review_and_shows_no_other_hand(play, game):
     ended = play([game, "random", "--players", 3, "--seat", 2, "--seed", 1], repeat("#1"))
     assert ended.status == 0, ended.err
     assert re.search(r"wins? after \d+ turns\.\n\nReview of your play\n", ended.out)
-    assert "points to luck" in " ".join(ended.out.split())
+    assert "in 100 to luck" in " ".join(ended.out.split())
     draws = re.findall(r"Seat ([012]) [^.\n]*draws (\S+ ?\w*)", ended.out)
     assert {seat for seat, drawn in draws if " card" not in drawn} == {"2"}
     assert not list(Path().iterdir())
@@ -70,7 +70,9 @@ def test_slips_and_commands_leave_the_game_as_it_was(play):
 def test_the_coach_speaks_before_anything_happens_and_takes_a_move_back(play):
     out = play([*GAME, "--coach"], ["2 4 4", "maybe", "yes", "8 8 10"]).out
     before, after = out.split("> 8 8 10")
-    assert re.search(r"Coach: that costs about \d\d points.*Better: put .* 10 face up", before)
+    assert re.search(
+        r"Coach: that costs about \d\d games in 100.*Better: put .* 10 face up", before
+    )
     assert "puts" not in before
     assert "Seat 0 puts 8 8 10 face up" in after
     assert "Coach" not in after
@@ -168,4 +170,4 @@ def test_replay_reviews_one_seat_or_all(play, cli, monkeypatch):
     worst = careless["mistakes"][0]
     out = cli(*replay, "--review", "--seat", 0).out
     assert re.findall("Review of .*", out) == ["Review of seat 0, random"]
-    assert re.search(rf"{worst['move']}\. Better, by .* points: {worst['better']}\.", out)
+    assert re.search(rf"{worst['move']}\. Better, by .* in 100: {worst['better']}\.", out)
