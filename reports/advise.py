@@ -145,7 +145,7 @@ class AdviceResult(RaceResult, kind="advise"):
     def _reasons(self) -> dict[int, str]:
         """By index. A run that was interrupted, or saved before there were reasons, has none."""
         if isinstance(self.ranking, ExactRanking):
-            return {move.index: solved_reason(move) for move in self.ranking.solution.moves}
+            return {move.option: solved_reason(move) for move in self.ranking.solution.moves}
         counted = self.record.findings.get("sequels")
         if not counted or not (counts := Counts.from_json(counted)).deals:
             return {}

@@ -40,7 +40,7 @@ class ExactRanking(Ranking):
     @cached_property
     def options(self) -> list[RankedOption]:
         chances = {
-            move.index: self._bounds(move.index, self.aim)[0] for move in self.solution.moves
+            move.option: self._bounds(move.option, self.aim)[0] for move in self.solution.moves
         }
         best, most = next(iter(chances.items()))
         return [
@@ -68,7 +68,7 @@ class ExactRanking(Ranking):
         return Estimate(high if aim == "win" else low, low, high)
 
     def _bounds(self, index: int, aim: str) -> tuple[Fraction, Fraction]:
-        move = next(each for each in self.solution.moves if each.index == index)
+        move = next(each for each in self.solution.moves if each.option == index)
         win, loss = Fraction(*move.win or (0, 1)), Fraction(*move.loss or (0, 1))
         if aim == "win" and not self.findings["may_win"]:
             return Fraction(0), Fraction(0)

@@ -21,7 +21,7 @@ class Event(NamedTuple):
 class SolvedMove(NamedTuple):
     """A move of seat 0's, with best play after it. A chance is a numerator and a denominator."""
 
-    index: int
+    option: int
     """Its place in `Position.moves`."""
     win: tuple[int, int] | None
     loss: tuple[int, int] | None

@@ -68,7 +68,7 @@ class Endgame:
         solved.sort(key=lambda each: _merit(each, for_the_win), reverse=True)
         return Solution(
             solved,
-            *_line(mine, table, self.moves[solved[0].index], solved[0]),
+            *_line(mine, table, self.moves[solved[0].option], solved[0]),
             hidden=sum(each.hidden for each in facts.holdings),
             pool=size(states.pool(table, mine.rules)),
             visits=mine.visits + theirs.visits,

@@ -35,7 +35,7 @@ def choices(solver: Solver, table: Table) -> list[int]:
 
 def branch(solver: Solver, table: Table, choice: int, then: int = NO_MOVE) -> Branch:
     """`then` answers the decision that follows at once."""
-    game, is_turned, events = snapshot(table), states.is_chance(table), []
+    game, is_turned, events = snapshot(table), states.is_chance(table), list[Event]()
     states.decide(game, choice)
     while game.phase != OVER and (is_turned or not states.is_chance(game)):
         before, is_turned = snapshot(game), False

@@ -74,12 +74,10 @@ class Frame(Struct):
     """The moves yet to try: see `next_candidate`. At a chance, `whole` is the rest of the pool."""
 
 
-SEARCH, NODE, FRAME = (Layout(struct, seats=0) for struct in (Search, Node, Frame))
+SEARCH, NODE, FRAME = Layout(Search, seats=0), Layout(Node, seats=0), Layout(Frame, seats=0)
+SEARCH_WORDS, NODE_WORDS = SEARCH.words, NODE.words
 
 
 def words_for(slot_bits: int, depth: int) -> int:
     """The memory for 2 ** `slot_bits` slots, and lines of play about `depth` decisions long."""
     return SEARCH_WORDS + ((NODE_WORDS + 1) << slot_bits) + depth * FRAME_WORDS
-
-
-SEARCH_WORDS, NODE_WORDS = SEARCH.words, NODE.words

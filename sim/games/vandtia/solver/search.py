@@ -145,7 +145,7 @@ def search_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
         layouts.rules,
         any_decision(mechanics.decisions),
     )
-    state_layout = Layout(tables.struct, tables.seats)
+    state_layout = Layout(Table, tables.seats)
     stride = FRAME_BYTES + state_layout.size
     make_move, hashes = separate(states.mover(mechanics)), states.hasher(state_layout)
 
