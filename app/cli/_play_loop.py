@@ -18,7 +18,7 @@ from vandsim.reports.wording import printable
 from vandsim.sim.text.answers import Answer, read_answer, read_yes_or_no
 from vandsim.sim.text.commands import command_line
 from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.language import N_, _
+from vandsim.sim.text.language import N_, _, language_flags
 from vandsim.sim.text.spelling import bare
 
 MOST_LISTED = 20
@@ -158,7 +158,7 @@ class PlayLoop:
         file = file or self._file or _free_name(f"{game.rules.game}-{game.seed}")
         game.save(file, force=file == self._file)
         self._file = file
-        command = command_line(["vandsim", "play", file])
+        command = command_line(["vandsim", "play", file, *language_flags()])
         click.echo(_("The game is saved. To go on with it: {command}").format(command=command))
 
     def _say(self, *lines: str, style: str = "") -> None:

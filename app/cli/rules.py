@@ -22,7 +22,7 @@ from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.commands import command_line
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.files import check_new_file, write_new_file
-from vandsim.sim.text.language import _
+from vandsim.sim.text.language import _, language_flags
 
 WIDEST = 88
 MARK = "*"
@@ -137,7 +137,7 @@ def _ask(rules: RuleSet, path: Path, *, force: bool, err: bool) -> RuleSet:
 
     def show_command(purpose: str, *words: object) -> None:
         say(purpose)
-        click.echo(f"  {command_line(['vandsim', *words])}", err=err)
+        click.echo(f"  {command_line(['vandsim', *words, *language_flags()])}", err=err)
 
     say(_("How do you play {game}?").format(game=rules.rulebook.title))
     say(_("Enter keeps the answer in brackets. Ctrl-C stops, and keeps your answers."))

@@ -59,6 +59,11 @@ def users_language() -> str:
     return code if code in LANGUAGES else ENGLISH
 
 
+def language_flags() -> list[str]:
+    """What a printed command needs, to go on in the reader's language."""
+    return [] if current_language() == users_language() else ["--lang", current_language()]
+
+
 def _code_of(locale_name: str) -> str:
     """The sv of sv, sv_FI.UTF-8, sv:en or Swedish_Sweden.1252."""
     return locale.normalize(re.split(r"\W|_", locale_name.strip().lower())[0]).split("_")[0]

@@ -1,6 +1,8 @@
 """With `--lang sv`, no English is left in what is handed round the table."""
 
+import io
 import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,7 @@ from matplotlib.text import Text
 
 import vandsim
 from scripts.translations import read_catalogue
+from tests.docs.manual import ROOT, blocks
 from tests.reports.legibility import assert_legible
 from vandsim.reports.pages import report_page
 from vandsim.sim.games.registry import find_game, game_names
@@ -102,3 +105,16 @@ def test_a_game_with_a_hint_and_its_review(cli, english_in, game, monkeypatch):
     played = cli("play", game, "random", "--seed", 1, "--lang", "sv")
     assert "Genomgång" in played.out
     assert english_in(played.out) == set()
+
+
+def test_the_readmes_commands_run_and_those_that_they_print_stay_in_swedish(
+    cli, monkeypatch, tmp_path
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.stdin", io.StringIO("2\nnej\n"))
+    (block,) = blocks(ROOT / "README.sv.md")
+    asking, comparing = (shlex.split(command)[2:] for command in block.commands)
+    printed = re.findall(r"(?m)^  vandsim (.+)", cli(*asking).out)
+    assert "Chansa när man inte kan lägga" in cli(*shlex.split(printed[1])).out
+    assert cli(*comparing, "--games", 40).status == 0
+    assert 'lang="sv"' in Path("svar/report.html").read_text("utf-8")
