@@ -219,7 +219,7 @@ def _sheet(rules: RuleSet) -> Iterator[Paragraph]:
     for name, preset in rules.rulebook.presets.items():
         yield f"  {name:<14}", _(preset.summary), ""
     yield from _heading(_("To enter your own rules, or to list every option:"))
-    yield "  ", f"vandsim rules {rules.game} --ask", ""
+    yield "  ", command_line(["vandsim", "rules", rules.game, "--ask", *language_flags()]), ""
     yield "  ", f"vandsim rules {rules.game} --options", ""
 
 

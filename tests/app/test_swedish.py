@@ -115,6 +115,6 @@ def test_the_readmes_commands_run_and_those_that_they_print_stay_in_swedish(
     (block,) = blocks(ROOT / "README.sv.md")
     asking, comparing = (shlex.split(command)[2:] for command in block.commands)
     printed = re.findall(r"(?m)^  vandsim (.+)", cli(*asking).out)
-    assert "Chansa när man inte kan lägga" in cli(*shlex.split(printed[1])).out
-    assert cli(*comparing, "--games", 40).status == 0
+    assert "* Den som inte kan lägga får i stället chansa" in cli(*shlex.split(printed[1])).out
+    assert cli(*comparing, "lowest", "random", "--games", 40).status == 0
     assert 'lang="sv"' in Path("svar/report.html").read_text("utf-8")
