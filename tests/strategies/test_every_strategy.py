@@ -96,6 +96,7 @@ def test_a_seed_gives_the_same_games_however_they_are_split(game, name):
 @pytest.mark.parametrize(("game", "name"), THINKERS)
 def test_it_beats_random_under_every_preset(game, name):
     games = 400 if "playouts" in load(game, name).parameters else 1000
+    games //= 5 if "master" in name else 1
     for preset in find_game(game).rulebook.presets:
         if (name, preset) not in LEVEL_WITH_RANDOM:
             assert_above(0.5, against(game, quick(game, name), "random", preset), games)
@@ -123,6 +124,9 @@ def test_experts_finish_their_games(game, players):
         ("vandtia", "expert", "lowest", 10_000, 0.62),
         ("vandtia", "search", "lowest", 600, 0.75),
         ("vandtia", "search", "expert", 150, 0.5),
+        ("vandtia", "master", "lowest", 4000, 0.78),
+        ("vandtia", "master", "expert", 4000, 0.72),
+        ("vandatta", "master", "collector", 400, 0.55),
         ("vandatta", "expert", "greedy", 10_000, 0.55),
         ("vandatta", "search", "greedy", 200, 0.58),
         ("vandatta", "search", "expert", 200, 0.5),
@@ -143,9 +147,10 @@ def compiled_answer(match, position):
 
 
 @every_game
-def test_search_does_not_know_where_the_hidden_cards_lie(game):
+@pytest.mark.parametrize("searcher", ["search:playouts=2", "grandmaster:playouts=2,margin=1"])
+def test_a_search_does_not_know_where_the_hidden_cards_lie(game, searcher):
     """With two play-outs a move its choice hangs on the deals that it imagines."""
-    match, rng = against(game, "search:playouts=2,trust=0"), random.Random(0)
+    match, rng = against(game, f"{searcher},trust=0"), random.Random(0)
     moved = swayed = 0
     for position in [each for each in positions(game, 2, "") if each.table.phase == PLAY][::4]:
         answer, reshuffled = compiled_answer(match, position), position.reshuffled(rng)

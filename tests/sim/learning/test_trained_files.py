@@ -26,7 +26,7 @@ def wins(strategy, **options):
 
 def test_format_1_plays_as_it_did():
     """This also pins the inputs, whose meaning a file's weights rest on."""
-    assert (wins(SAMPLE), wins(SAMPLE, rules="backpacker")) == (0, 0)
+    assert (wins(SAMPLE), wins(SAMPLE, rules="backpacker")) == (0.7825, 0.725)
 
 
 def test_a_copy_of_masters_weights_plays_as_master():

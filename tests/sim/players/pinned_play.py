@@ -15,7 +15,7 @@ PRESETS = ("standard", "swedish")
 
 
 def play(game, name):
-    games = 6 if name == "search" else 1000
+    games = {"search": 6, "grandmaster": 4, "master": 200}.get(name, 1000)
     figures = {}
     for preset in PRESETS:
         result = vandsim.simulate(game, [name, "random"], rules=preset, games=games, seed=1)
