@@ -1,7 +1,9 @@
 """The best swap for every starting hand of Vändtia."""
 
+import re
 from collections.abc import Sequence
-from typing import Unpack
+from numbers import Integral
+from typing import Any, Unpack
 
 from vandsim.api._advice import seat, table_flags
 from vandsim.api._inputs import Amount, read_games
@@ -17,12 +19,16 @@ from vandsim.sim.games.vandtia.swaps import GAME_NAME
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies import StudyOutput
 from vandsim.sim.studies.keep_chart.hands import Hands, how_many
+from vandsim.sim.studies.keep_chart.pooled import PooledStudy
 from vandsim.sim.studies.keep_chart.study import ChartStudy, games_needed
 from vandsim.sim.studies.race import WIN, read_aim
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.spelling import shown
 
 GAMES_PER_SWAP = 2000
+NETWORK_SEATS = 6_000_000
+"""Where a network plays, the default is so many games divided by the players at a table."""
 MOST_SWAPS = 1_000_000
 LONGEST_UNASKED = 6 * 3600
 """Seconds. A chart that would take longer is made only if its number of games was given."""
@@ -32,7 +38,7 @@ INSTEAD = "`vandsim keep` answers for one hand at a time"
 @takes(StudyKeywords)
 def keep_chart(
     *,
-    players: int | None = None,
+    players: int | str | Sequence[int] | None = None,
     aim: str = WIN,
     play_as: StrategyLike | None = None,
     against: Sequence[StrategyLike] | StrategyLike = (),
@@ -42,7 +48,10 @@ def keep_chart(
     """Find the best swap for every starting hand of Vändtia. This takes minutes.
 
     Args:
-        games: How many to play in all. By default 2,000 for each swap: 413M with standard rules.
+        players: A table size, or several to put on one page, as "2-5" or [2, 4].
+        games: How many to play in all, shared equally among the table sizes. By default as many
+            as `master` plays in under ten minutes on two cores. Where no network plays, it is
+            2,000 for each swap: 413M a table size with standard rules.
         out: A folder for the table, the cheat sheet, the look-up page and the report. It can
             then be given as any strategy's swap, as in "lowest:swap=results/chart".
 
@@ -50,35 +59,83 @@ def keep_chart(
     """
     aim, asked = read_aim(aim), None if games is None else read_games(games)
     run = read_settings(shared)
-    seated = seat(find_game(GAME_NAME), play_as, against, players, run=run)
-    rule_set = read_swap_rules(len(seated), shared)
-    hands, swaps = how_many(rule_set)
+    game = find_game(GAME_NAME)
+    tables = [seat(game, play_as, against, size, run=run) for size in _read_sizes(players)]
+    matches = [Match(read_swap_rules(len(each), shared), each, run.seed) for each in tables]
+    seated, rule_set, sizes = tables[0], matches[0].rules, [len(each) for each in tables]
+    hands, swaps = how_many(matches[-1].rules)  # the largest table may have a deck more
     if swaps > MOST_SWAPS:
         raise InputError(
             f"These rules are too large to chart: their {hands:,} hands have {swaps:,} swaps, and "
             f"the limit is {MOST_SWAPS:,}. {INSTEAD}."
         )
-    budget = asked or GAMES_PER_SWAP * swaps
+    is_pooled = any(player.has_network for player in seated)
+    usual = NETWORK_SEATS // sum(sizes) if is_pooled else GAMES_PER_SWAP * swaps
+    budget = asked or usual * len(sizes)
+    each = max(budget // len(sizes), 1)
 
     def play(runner: Runner) -> StudyOutput:
         def tell_time(speed: float) -> None:
-            sentence = _forecast(hands, games_needed(budget, hands), speed, asked)
-            unsaved = " Without --out, only its summary is shown." if run.folder is None else ""
-            runner.progress.note(sentence + unsaved)
+            if len(studies) == 1:
+                # A game takes about as long as it has players.
+                speed *= sizes[0] * len(sizes) / sum(sizes)
+                needed = max(budget, games_needed(each, hands) * len(sizes))
+                unsaved = " Without --out, only its summary is shown." if run.folder is None else ""
+                runner.progress.note(_forecast(hands, needed, speed, asked) + unsaved)
 
-        match = Match(rule_set, seated, run.seed)
-        study = ChartStudy(runner, match, aim, Hands(rule_set), tell_time)
-        study.run(budget)
-        return StudyOutput(study.counts, study.findings)
+        plan = PooledStudy if is_pooled else ChartStudy
+        studies: list[ChartStudy] = []
+        for match in matches:
+            if studies:
+                runner.progress.note(f"Going on to {match.rules.players} players.")
+            studies.append(study := plan(runner, match, aim, Hands(match.rules), tell_time))
+            study.run(each)
+            if runner.interrupted:
+                break
+        return _joined(studies) if len(sizes) > 1 else StudyOutput(study.counts, study.findings)
 
+    arguments = table_flags(rule_set, seated, aim)
+    arguments[arguments.index("--players") + 1] = ",".join(map(str, sizes))
     return perform(
         run,
         KeepChartResult,
         play,
         rules=rule_set,
         strategies=seated,
-        settings={"aim": aim},
-        arguments=[*table_flags(rule_set, seated, aim), *flags({"games": budget})],
+        settings={"aim": aim} | ({"players": sizes} if len(sizes) > 1 else {}),
+        arguments=[*arguments, *flags({"games": budget})],
+    )
+
+
+def _read_sizes(players: object) -> list[Any]:
+    """In rising order. Each is checked when its table is seated."""
+    if players is None or isinstance(players, Integral):
+        return [players]
+    text = (
+        ",".join(map(str, players)) if isinstance(players, list | tuple | range) else str(players)
+    )
+    sizes: set[int] = set()
+    for part in re.split("[,;]", text):
+        ends = re.fullmatch(r"\s*([0-9]{1,3})\s*(?:[-–]\s*([0-9]{1,3})\s*)?", part)
+        if not ends or int(ends[1]) > int(ends[2] or ends[1]):
+            raise InputError(
+                f"players takes a table size such as 3, or several such as 2-5 or 2,4, not "
+                f"{shown(players)}."
+            )
+        sizes.update(range(int(ends[1]), int(ends[2] or ends[1]) + 1))
+    return sorted(sizes)
+
+
+def _joined(studies: Sequence[ChartStudy]) -> StudyOutput:
+    """Each study's counts, findings and rules, under its table size."""
+    by_size = {str(study.match.rules.players): study for study in studies}
+    return StudyOutput(
+        {
+            f"{size}/{name}": x
+            for size, study in by_size.items()
+            for name, x in study.counts.items()
+        },
+        {size: x.findings | {"rules": x.match.rules.to_json()} for size, x in by_size.items()},
     )
 
 

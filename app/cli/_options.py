@@ -115,8 +115,7 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON o
 running = together(shared(RunKeywords), as_json)
 """What every command that plays games takes, besides its size."""
 
-table = together(
-    players,
+advised = together(
     rules,
     click.option(
         "--aim",
@@ -135,3 +134,4 @@ table = together(
     ),
 )
 """Who is advised, against whom, and to what end."""
+table = together(players, advised)

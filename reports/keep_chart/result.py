@@ -7,226 +7,201 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import Chart, picture
-from vandsim.reports.keep_chart.advice import Advice
-from vandsim.reports.keep_chart.entries import VERBS, Entry, columns, entries
+from vandsim.reports.keep_chart.entries import SizeChart
+from vandsim.reports.keep_chart.summary import hands_table, headline, notes, pictures, tables
 from vandsim.reports.notable import unfinished_warnings
 from vandsim.reports.race import bots_doubt
 from vandsim.reports.result import Result
 from vandsim.reports.statistics.intervals import Estimate
-from vandsim.reports.tables import Column, Table
-from vandsim.reports.wording import IN_100, PERCENT, chance_doubt, roughly, sentences
+from vandsim.reports.tables import Table
+from vandsim.reports.wording import chance_doubt, players_text, round_number, sentences
 from vandsim.sim.games.vandtia import stored
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.players.saved import portable_label
 from vandsim.sim.studies.keep_chart.hands import how_many
-from vandsim.sim.studies.keep_chart.study import CHART, TIP
+from vandsim.sim.studies.race import WIN
 from vandsim.sim.text.cards import card_name
 from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.language import _, listed
+from vandsim.sim.text.spelling import shown
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-ROUGH = 100
-"""Games for each swap, below which a chart comes with a warning."""
-WORTH = "Points for lying face up rather than in hand, counted from the weakest rank's."
+PAGE = "chart.html"
+ROUGH, ROUGH_POOLED = 100, 500_000
+"""A chart comes with a warning below so many games for each swap, or for a pooled table."""
 
 
 class KeepChartResult(Result, kind="keep-chart"):
-    """The best swap for every starting hand. An interrupted run has only its first parts."""
+    """The best swap for every starting hand. An interrupted run has only its first parts.
+
+    With several table sizes, `rules` and `labels` are those of the smallest.
+    """
 
     @property
     def hands(self) -> "pd.DataFrame":
-        """Each hand's best swap, its gain over the usual tip, and the swaps that tie with it."""
-        self._require("hands")
-        return self._hands_table.frame()
+        """Each hand's best swap, its gain over the usual tip, and the swaps that tie with it.
+
+        With several table sizes it has a row for each hand at each, and a column `players`.
+        """
+        return hands_table(self._require("hands"), self._has_sizes).frame()
 
     @property
     def gain_over_tip(self) -> Estimate:
-        """What playing the chart gains, over all deals."""
-        self._require("trial")
-        return self._advice.trial.difference(CHART, TIP)
+        """What playing the chart gains, over all deals, at the smallest table."""
+        return self._require("trial")[0].advice.chart_gain
 
     @property
     def games(self) -> int:
-        return self.record.counts["played"].deals
+        return sum(chart.games for chart in self._charts)
 
-    def plot_cheat_sheet(self) -> "Figure":
+    def plot_cheat_sheet(self, players: int | None = None) -> "Figure":
+        """The sheet for one table size, by default the smallest."""
         from vandsim.reports.keep_chart.cheat_sheet import cheat_sheet
 
-        self._require("trial")
-        source = f"Made by vandsim {self.record.version} from {roughly(self.games)} games"
-        return cheat_sheet(self._advice, self.setting, f"{source}, seed {self.seed}.")
+        for chart in self._require("trial"):
+            if players in (None, chart.players):
+                with self.in_its_language():
+                    setting = " · ".join(self._setting(players_text(chart.players)))
+                    return cheat_sheet(chart.advice, setting, self._warnings(), self._source())
+        raise InputError(f"This chart has no table of {shown(players)} players.")
 
-    def _has(self, part: str) -> bool:
-        return part in self.record.counts
+    @cached_property
+    def _charts(self) -> list[SizeChart]:
+        """One for each table size that was begun."""
+        record, aim = self.record, self.record.settings["aim"]
+        if not self._has_sizes:
+            return [SizeChart(record.counts, record.findings, self.rules, aim)]
+        charts = []
+        for size in record.settings["players"]:
+            if (findings := record.findings.get(str(size))) is not None:
+                own = [name for name in record.counts if name.startswith(f"{size}/")]
+                counts = {name.partition("/")[2]: record.counts[name] for name in own}
+                rules = self.game.rulebook.resolve(findings["rules"], players=size)
+                charts.append(SizeChart(counts, findings, rules, aim))
+        return charts
 
-    def _require(self, part: str) -> None:
-        if not self._has(part):
+    @property
+    def _has_sizes(self) -> bool:
+        return "players" in self.record.settings
+
+    def _having(self, part: str) -> list[SizeChart]:
+        return [chart for chart in self._charts if part in chart.counts]
+
+    def _require(self, part: str) -> list[SizeChart]:
+        if not (charts := self._having(part)):
             raise InputError("This chart was interrupted before it had that. Resume it first.")
+        return charts
 
-    @cached_property
-    def _advice(self) -> Advice:
-        return Advice(self.record, self.rules)
-
-    @cached_property
-    def _entries(self) -> list[Entry]:
-        return entries(self.record, self.rules)
-
-    @property
-    def _aim(self) -> str:
-        return str(self.record.settings["aim"])
-
-    @property
-    def _departures(self) -> float:
-        """The share of the deals in which the chart leaves the usual tip."""
-        return sum(entry.chance for entry in self._entries if entry.face_up != entry.tip)
+    def _source(self) -> str:
+        text = _("Made by vandsim {version} from {games} games, with seed {seed}.")
+        games = round_number(self.games)
+        return text.format(version=self.record.version, games=games, seed=self.seed)
 
     def describe_headline(self) -> str:
-        if not self._has("trial"):
-            return f"No swaps are chosen yet, after {roughly(self.games)} games."
-        rate, hands = self._advice.trial.rate(CHART), how_many(self.rules)[0]
-        return (
-            f"With this chart of {hands:,} hands you {VERBS[self._aim]} {PERCENT(rate.value)} of "
-            f"games, a gain of {IN_100(self.gain_over_tip.value)} games in 100 over the usual tip."
-        )
+        if charts := self._having("trial"):
+            return headline(charts, self._has_sizes)
+        text = _("No swaps are chosen yet, after {games} games.")
+        return text.format(games=round_number(self.games))
 
     def describe_doubt(self) -> str:
-        chance = chance_doubt(self.gain_over_tip) if self._has("trial") else ""
-        return sentences(chance, bots_doubt(self.labels))
+        gains = [chart.advice.chart_gain for chart in self._having("trial")]
+        gains = [gain for gain in gains if gain.margin]
+        return sentences(chance_doubt(*gains) if gains else "", bots_doubt(self.labels))
 
     def describe_setting(self) -> list[str]:
-        players = f"{self.labels[0]} against {', '.join(dict.fromkeys(self.labels[1:]))}"
-        aim = ["aiming not to come last"] if self._aim != "win" else []
-        return [*super().describe_setting(), players, *aim]
+        sizes = self.record.settings.get("players", [self.record.players])
+        return self._setting(_("{players} players").format(players=listed(map(str, sizes), "or")))
+
+    def _setting(self, players: str) -> list[str]:
+        game, _smallest, rules = super().describe_setting()
+        others = listed(dict.fromkeys(self.labels[1:]))
+        bots = _("{own} against {others}").format(own=self.labels[0], others=others)
+        aim = [] if self.record.settings["aim"] == WIN else [_("aiming not to come last")]
+        return [game, players, rules, bots, *aim]
 
     def describe_json(self) -> dict[str, Any]:
         hands, swaps = how_many(self.rules)
+        sizes = [_advice_json(chart) for chart in self._having("trial")]
         start = {
             "players": self.record.players,
-            "strategies": [strategy["label"] for strategy in self.record.strategies],
-            "aim": self._aim,
+            "strategies": self.labels,
+            "aim": self.record.settings["aim"],
             "hands": hands,
             "swaps": swaps,
             "games": self.games,
         }
-        if not self._has("trial"):
-            return start | {"gain_over_tip": None}
-        advice = self._advice
-        return start | {
-            "gain_over_tip": self.gain_over_tip.to_json(),
-            "rules_of_thumb": [
-                {"rule": rule.text, "share": rule.share, "gain": rule.gain.to_json()}
-                for rule in advice.rules_of_thumb
-            ],
-            "points": {
-                "ranks": {card_name(rank): worth for rank, worth in advice.rank_points.items()},
-                "sets": advice.set_points,
-                "gain": advice.gains["Adding up points"].to_json(),
-            },
-        }
+        smallest = sizes[0] if sizes else {"gain_over_tip": None}
+        return start | smallest | ({"tables": sizes} if self._has_sizes else {})
 
     def describe_warnings(self) -> list[str]:
-        if not self._has("trial"):
+        if not (charts := self._having("trial")):
             return []
-        enough = ROUGH * how_many(self.rules)[1]
-        rough = (
-            f"With under {roughly(enough)} games this chart is rough, and will often miss a "
+        enough = ROUGH_POOLED if charts[0].is_pooled else ROUGH * how_many(self.rules)[1]
+        fewest = min(chart.games for chart in charts)
+        rough = _(
+            "This chart is rough. With only {games} games for a table size, it will often miss a "
             "hand's best swap."
-        )
-        trial = self._advice.trial
-        unfinished = unfinished_warnings(trial.unfinished / trial.games, self.rules)
-        return [rough] * (self.games < enough and not self.partial) + unfinished
+        ).format(games=round_number(fewest))
+        unfinished = unfinished_warnings(max(c.advice.unfinished for c in charts), self.rules)
+        return [rough] * (fewest < enough and not self.partial) + unfinished
 
     def describe_tables(self) -> list[Table]:
-        if not self._has("trial"):
-            return []
-        advice, gain = self._advice, Column("gain", "Gain in 100 games", IN_100)
-        rules = [Column("rule", "Rule"), Column("share", "Deals changed", PERCENT), gain]
-        ranks = [(f"{card_name(rank)} face up", x) for rank, x in advice.rank_points.items()]
-        tables = [
-            Table(
-                "gains", "Over the usual tip", [Column("way", "Way"), gain], [*advice.gains.items()]
-            ),
-            Table(
-                "rules_of_thumb",
-                "Rules of thumb",
-                rules,
-                advice.rules_of_thumb,
-                f"{advice.how_to_follow} Each gain is over all deals, and adds to those above it.",
-            ),
-            Table(
-                "points",
-                "Points to add up",
-                [Column("cards", "Cards"), Column("worth", "Points", IN_100)],
-                [*ranks, *advice.set_points.items()],
-                WORTH,
-                in_terminal=False,
-            ),
-        ]
-        if self._has("hands"):
-            worst = [self._entries[hand].row() for hand in self.record.findings["tip_worst"]]
-            title = "Common hands that the usual tip gets wrong"
-            caption = "The fitted model picked these. The keep command measures one more closely."
-            examples = Table("tip_worst", title, columns(self._aim), worst, caption)
-            tables += [examples, self._hands_table]
-        return [table for table in tables if table.rows]
-
-    @cached_property
-    def _hands_table(self) -> Table:
-        rows = [entry.row() for entry in self._entries]
-        return Table("hands", "Every hand", columns(self._aim), rows, "", False, False)
+        return tables(self._having("trial"), self._has_sizes)
 
     def describe_notes(self) -> list[str]:
-        if not self._has("hands"):
-            return []
-        return [
-            "The usual tip is to put the strongest cards face up. The chart departs from it in "
-            f"{PERCENT(self._departures, 0)} of deals. Every gain was measured on other deals than "
-            "those that chose the swaps."
-        ]
+        lines = notes(self._having("hands"))
+        if self.folder and not self.partial:
+            text = _("To look up a hand on a phone, open {page} in the run's folder.")
+            lines.append(text.format(page=PAGE))
+        return lines
 
     def describe_commands(self, folder: Path) -> dict[str, Sequence[object]]:
-        if not self._has("hands"):
-            return {}
         own, *others = map(portable_label, self.record.strategies)
-        if "swap=" in own:
+        if self.partial or "swap=" in own:
             return {}
         charted = f"{own}{',' if '=' in own else ':'}swap={folder}"
         words = [self.record.game, charted, *others, *rule_flags(self.rules)]
-        return {"To play the chart": ["vandsim", "simulate", *words]}
+        return {_("To play the chart"): ["vandsim", "simulate", *words]}
 
     def describe_charts(self) -> list[Chart]:
-        def draw_points() -> "Figure":
-            from vandsim.reports.keep_chart.cheat_sheet import points_chart
-
-            return points_chart(self._advice)
-
-        def draw_gains() -> "Figure":
-            from vandsim.reports.charts.rows import Panel, forest_plot
-
-            gains, label = self._advice.gains, "Gain in 100 games"
-            panel = Panel(label, IN_100, list(gains.values()), 0, "usual tip")
-            return forest_plot(list(gains), panel)
-
-        charts = [
-            Chart("points", "What each rank is worth face up", draw_points, WORTH),
-            Chart("gains", "What there is to gain", draw_gains, "Lines are 95% intervals."),
-        ]
-        return charts if self._has("trial") else []
+        charts = self._having("trial")
+        return pictures(charts, self._has_sizes) if charts else []
 
     def describe_files(self) -> Mapping[str, bytes | str]:
-        if not self._has("hands"):
+        if self.partial:
             return {}
+        from vandsim.reports.keep_chart.cheat_sheet import as_pdf
         from vandsim.reports.keep_chart.page import look_up_page
 
-        sheet, parquet = self.plot_cheat_sheet(), io.BytesIO()
+        sheets = {chart.players: self.plot_cheat_sheet(chart.players) for chart in self._charts}
+        name = "cheat-sheet-{}.png" if self._has_sizes else "cheat-sheet.png"
+        parquet = io.BytesIO()
         self.hands.to_parquet(parquet, index=False)
-        swaps = ((entry.cards, entry.face_up) for entry in self._entries)
+        swaps = {c.players: [(e.cards, e.face_up) for e in c.entries] for c in self._charts}
         return {
-            "chart.html": look_up_page(self._entries, self.rules, self._aim, self.setting),
-            "cheat-sheet.pdf": picture(sheet, "pdf"),
-            "cheat-sheet.png": picture(sheet, "png"),
+            PAGE: look_up_page(self._charts, self.report(), self._source()),
+            "cheat-sheet.pdf": as_pdf(list(sheets.values())),
+            **{name.format(size): picture(sheet, "png") for size, sheet in sheets.items()},
             "tables/hands.parquet": parquet.getvalue(),
-            stored.FILE_NAME: stored.file_text(self.rules, swaps),
+            stored.FILE_NAME: stored.file_text(self._charts[-1].rules, swaps),
         }
+
+
+def _advice_json(chart: SizeChart) -> dict[str, Any]:
+    advice = chart.advice
+    return {
+        "players": chart.players,
+        "gain_over_tip": advice.chart_gain.to_json(),
+        "rules_of_thumb": [
+            {"rule": rule.text, "share": rule.share, "gain": rule.gain.to_json()}
+            for rule in advice.rules_of_thumb
+        ],
+        "points": {
+            "ranks": {card_name(rank): value for rank, value in advice.rank_values.items()},
+            "sets": advice.set_values,
+            "gain": advice.values_gain.to_json(),
+        },
+    }

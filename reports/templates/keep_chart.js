@@ -1,53 +1,88 @@
-// A card is one letter, a for the weakest rank, so sorted letters name a hand in ANSWERS.
+// A card is a number, 0 for the weakest rank. A swap has a bit for each card that goes face up.
 const byId = (id) => document.getElementById(id);
 const keys = [...document.querySelectorAll("[data-card]")];
-const names = Object.fromEntries(keys.map((key) => [key.dataset.card, key.textContent]));
-const spelt = (cards) => [...cards].map((card) => names[card]).join(" ");
-const chosen = [];
+const slots = [...byId("chosen").children];
+const spelt = (cards) => cards.map((card) => DATA.names[card]).join(" ");
+const worded = (name, values) => DATA.texts[name].replace(/{(\w+)}/g, (_, key) => values[key]);
 
-function face(tag, card) {
-  const element = document.createElement(tag);
+// A card that is taken back leaves its slot empty, so a second tap there takes no other.
+const chosen = slots.map(() => null);
+
+function isLeft(card, taken, supply) {
+  return taken.filter((each) => each === card).length < supply[card];
+}
+
+// Hands are numbered in rising order. A large table may have a deck more, and so more hands.
+function numbered(supply, cards = [], places = new Map()) {
+  if (cards.length === DATA.size) return places.set(String(cards), places.size);
+  for (let card = cards[cards.length - 1] ?? 0; card < supply.length; card++) {
+    if (isLeft(card, cards, supply)) numbered(supply, [...cards, card], places);
+  }
+  return places;
+}
+
+function lookUp({ values, width, digits }, hand) {
+  return values[parseInt(digits.slice(width * hand, width * (hand + 1)), 36)];
+}
+
+function face(card) {
+  const element = document.createElement("span");
   element.className = "card";
-  element.textContent = names[card] ?? "";
+  element.textContent = DATA.names[card];
   return element;
 }
 
-function slot(_, place) {
-  const button = face("button", chosen[place]);
-  button.disabled = place >= chosen.length;
-  button.ariaLabel = button.disabled ? "No card yet" : `Take back ${button.textContent}`;
-  button.onclick = () => change(() => chosen.splice(place, 1));
-  return button;
+function showAnswer(chart, cards) {
+  chart.places ??= numbered(chart.supply);
+  const hand = chart.places.get(String(cards));
+  const [swap, ...ties] = lookUp(chart.swaps, hand);
+  const [gain, isAverage] = lookUp(chart.gains, hand) ?? [];
+  const rate = lookUp(chart.rates, hand);
+  const faceUp = (bits) => cards.filter((_, place) => (bits >> place) & 1);
+  const tip = spelt(cards.slice(-DATA.faceUp));
+  const swaps = ties.map((tie) => spelt(faceUp(tie))).join("; ");
+  byId("face-up").replaceChildren(...faceUp(swap).map(face));
+  byId("hand").replaceChildren(...faceUp(~swap).map(face));
+  byId("gain").textContent = worded(!gain ? "tip" : isAverage ? "alike" : "gain", { gain, tip });
+  byId("rate").textContent = rate ? worded("rate", { rate }) : "";
+  byId("ties").textContent = swaps && worded("ties", { swaps });
 }
 
-function showAnswer(cards) {
-  const [faceUp, rate, gain, ties] = ANSWERS[cards].split("|");
-  const hand = [...faceUp].reduce((left, card) => left.replace(card, ""), cards);
-  const tip = spelt(cards.slice(-faceUp.length));
-  byId("face-up").replaceChildren(...[...faceUp].map((card) => face("span", card)));
-  byId("hand").replaceChildren(...[...hand].map((card) => face("span", card)));
-  byId("rate").textContent = rate;
-  byId("gain").textContent = gain
-    ? `The gain over the usual tip, ${tip} face up, is ${gain} games in 100.`
-    : "This is the usual tip.";
-  byId("ties").textContent = ties && `About as good face up: ${ties.split(" ").map(spelt).join("; ")}.`;
-}
-
-function change(edit) {
-  edit();
-  const full = chosen.length === SIZE;
-  byId("chosen").replaceChildren(...Array.from({ length: SIZE }, slot));
+function show() {
+  const players = document.querySelector("[name=players]:checked").value;
+  const chart = DATA.charts[players];
+  chosen.forEach((card, place) => {
+    if (!isLeft(card, chosen.slice(0, place), chart.supply)) chosen[place] = null;
+  });
+  const isFull = !chosen.includes(null);
+  for (const part of document.querySelectorAll("[data-players]")) {
+    part.hidden = part.dataset.players !== players;
+  }
+  slots.forEach((slot, place) => {
+    const card = DATA.names[chosen[place]];
+    slot.textContent = card ?? "";
+    slot.disabled = !card;
+    slot.setAttribute("aria-label", worded(card ? "undo" : "empty", { card }));
+  });
   for (const key of keys) {
-    const taken = chosen.filter((card) => card === key.dataset.card).length;
-    key.disabled = full || taken >= SUPPLY[key.dataset.card];
+    key.disabled = isFull || !isLeft(Number(key.dataset.card), chosen, chart.supply);
   }
-  byId("answer").hidden = !full;
-  if (full) {
-    showAnswer([...chosen].sort().join(""));
-    byId("answer").scrollIntoView({ block: "nearest" });
-  }
+  byId("answer").hidden = !isFull;
+  if (isFull) showAnswer(chart, [...chosen].sort((one, other) => one - other));
 }
 
-for (const key of keys) key.onclick = () => change(() => chosen.push(key.dataset.card));
-byId("clear").onclick = () => change(() => chosen.splice(0));
-change(() => {});
+function onTap(button, edit) {
+  button.onclick = () => {
+    edit();
+    show();
+  };
+}
+
+slots.forEach((slot, place) => onTap(slot, () => (chosen[place] = null)));
+onTap(byId("clear"), () => chosen.fill(null));
+for (const key of keys) onTap(key, () => (chosen[chosen.indexOf(null)] = Number(key.dataset.card)));
+byId("keys").onclick = () => byId("swap").scrollIntoView({ block: "nearest", behavior: "smooth" });
+byId("sizes").onchange = show;
+byId("look-up").hidden = false;
+byId("no-scripts").hidden = true;
+show();

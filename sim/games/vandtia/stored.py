@@ -14,21 +14,31 @@ from vandsim.sim.games.vandtia.cards import ONE_OF_EACH, copies, size, without
 from vandsim.sim.games.vandtia.view import View
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.sources import Source
-from vandsim.sim.text.cards import JOKER, RANK_NAMES, card_name
+from vandsim.sim.text.cards import JOKER, MAX_SEATS, MIN_SEATS, RANK_NAMES, card_name
 from vandsim.sim.text.errors import InputError
 
 FILE_NAME, FORMAT = "swaps.json", 1
 DEAL = ("hand_size", "table_cards", "decks", "jokers")
 """The options that decide which hands there are."""
 REMAKE = "`vandsim report` on that folder writes it again."
+Swaps = Iterable[tuple[Sequence[int], Sequence[int]]]
+"""The ranks of each hand's visible cards, and of those to put face up."""
+_ONE_SEAT = 1 << 56
+"""Above every set of cards. A hand at a certain table size has this added for each seat."""
 _ONE_CARD = {name: copies(rank, 1) for rank, name in RANK_NAMES.items()}
 
 
-def file_text(rules: RuleSet, swaps: Iterable[tuple[Sequence[int], Sequence[int]]]) -> str:
-    """`swaps` has the ranks of each hand's visible cards, and of those to put face up."""
-    table = {" ".join(map(card_name, cards)): " ".join(map(card_name, up)) for cards, up in swaps}
-    content = {"format": FORMAT, "deal": {name: rules[name] for name in DEAL}, "swaps": table}
-    return json.dumps(content, indent=0) + "\n"
+def file_text(rules: RuleSet, swaps: Mapping[int, Swaps]) -> str:
+    """`swaps` go by table size. The last, made for `rules`, serve for any other size too."""
+    *others, (_, last) = (
+        (
+            seats,
+            {" ".join(map(card_name, cards)): " ".join(map(card_name, up)) for cards, up in each},
+        )
+        for seats, each in swaps.items()
+    )
+    content = {"format": FORMAT, "deal": {name: rules[name] for name in DEAL}, "swaps": last}
+    return json.dumps(content | ({"by_players": dict(others)} if others else {}), indent=0) + "\n"
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,11 +77,15 @@ def _chart(data: Any, path: Path) -> StoredChart:
     if data["format"] > FORMAT:
         raise InputError(f"{path} is from a newer vandsim. Upgrade vandsim to use it.")
     deal, rows = tuple(int(data["deal"][name]) for name in DEAL), []
-    for entry in data["swaps"].items():
-        cards, face_up = (sum(_ONE_CARD[name] for name in text.split()) for text in entry)
-        if without(face_up, cards) or size(face_up) != deal[1]:
-            raise InputError(f"{path} has a swap that cannot be made: {entry!r}. {REMAKE}")
-        rows.append((cards, face_up))
+    sizes = {int(seats): swaps for seats, swaps in data.get("by_players", {}).items()}
+    if not all(MIN_SEATS <= seats <= MAX_SEATS for seats in sizes):
+        raise ValueError
+    for seats, swaps in ({0: data["swaps"]} | sizes).items():
+        for entry in swaps.items():
+            cards, face_up = (sum(_ONE_CARD[name] for name in text.split()) for text in entry)
+            if without(face_up, cards) or size(face_up) != deal[1] or cards >= _ONE_SEAT:
+                raise InputError(f"{path} has a swap that cannot be made: {entry!r}. {REMAKE}")
+            rows.append((cards + seats * _ONE_SEAT, face_up))
     if not rows or not all(0 <= number < 16 for number in deal):
         raise ValueError
     return StoredChart(deal, np.array(sorted(rows), "<i8").T.tobytes())
@@ -90,12 +104,14 @@ def _functions(chart: StoredChart) -> dict[str, Any]:
         "Make one for these rules and this table size with `vandsim keep-chart`."
     )
     lacking = f"The keep chart lacks one of its hands. {REMAKE}"
+    sizes = sum(1 << seats for seats in set((hands // _ONE_SEAT).tolist()))
 
     def swap(view: View) -> int:
         rules, cards = view.rules, view.hand + view.face_up
         fits = rules.hand_size == hand_size and rules.table_cards == table_cards
         if not fits or without(rules.pack, pack):
             raise InputError(uncovered)
+        cards += _ONE_SEAT * view.seats * (sizes >> view.seats & 1)
         low, span = 0, len(hands)
         while span > 1:
             half = span // 2

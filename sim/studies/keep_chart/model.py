@@ -114,9 +114,9 @@ LEAST_VARIANCE = 0.002**2
 class Estimates:
     """Every swap's estimated rate: the model's, corrected by duels where the race is close."""
 
-    def __init__(self, hands: Hands, rates: Floats) -> None:
+    def __init__(self, hands: Hands, rates: Floats, variance: float = 0) -> None:
         self.hands, self.rates = hands, rates.copy()
-        self._variance = np.full(len(rates), LEAST_VARIANCE)
+        self._variance = np.full(len(rates), max(variance, LEAST_VARIANCE))
         """The variance of each rate."""
         self._calibrated = False
 

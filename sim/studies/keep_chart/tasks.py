@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.job import Control
@@ -88,14 +89,42 @@ class RowByRow(_Listed):
 
 @dataclass(frozen=True, eq=False)
 class AsDealt(_Listed):
-    """Meets each hand as often as a real deal does. Its counts are those of a race."""
+    """Meets each hand as often as a real deal does.
+
+    Its counts are those of a race, and what each hand's first swap gained over its second.
+    """
 
     ways: Ints
     """The odds of each row."""
 
     def play(self, deals: range, control: Control) -> Chunk:
-        # Each step of this generator's counter gives four words.
-        generator = np.random.Philox(key=self.match.seed % 2**64, counter=deals.start)
-        words = generator.random_raw(4 * len(deals))[::4] % np.uint64(self.ways.sum())
-        rows = np.searchsorted(np.cumsum(self.ways), words.astype(np.int64), side="right")
-        return Chunk(count_options(self._outcomes(deals, rows, control)))
+        rows = dealt_hands(self.ways, self.match.seed, deals)
+        outcomes = self._outcomes(deals, rows, control)
+        counts, values = count_options(outcomes), outcomes.by_deal(successes(outcomes, self.aim))
+        gains = values[:, 0] - values[:, 1]
+        present, place = np.unique(rows[gains != 0], return_inverse=True)
+        for name, terms in (("total", gains), ("squares", gains**2)):
+            totals = np.zeros(len(present), np.int64)
+            np.add.at(totals, place, terms[gains != 0])
+            counts.histograms[name] = dict(zip(present.tolist(), totals.tolist(), strict=True))
+        counts.add_sum("by_hand", len(deals))
+        return Chunk(counts)
+
+
+def dealt_hands(ways: Ints, seed: int, deals: range) -> Ints:
+    """The hand of each deal, drawn with the odds `ways`."""
+    # Each step of this generator's counter gives four words.
+    generator = np.random.Philox(key=seed % 2**64, counter=deals.start)
+    words = generator.random_raw(4 * len(deals))[::4] % np.uint64(ways.sum())
+    return np.searchsorted(np.cumsum(ways), words.astype(np.int64), side="right")
+
+
+def take_gain(counts: Counts, among: NDArray[np.bool_]) -> dict[str, Any]:
+    """Remove the gains by hand from the counts of `AsDealt`, and add up those `among` some hands.
+
+    The first release's checkpoints have no gains by hand, so "deals" may be fewer than all, or 0.
+    """
+    gain = {"deals": int(counts.sums.pop("by_hand", [0])[0])}
+    for name in ("total", "squares"):
+        gain[name] = sum(x for hand, x in counts.histograms.pop(name, {}).items() if among[hand])
+    return gain

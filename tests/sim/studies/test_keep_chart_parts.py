@@ -3,10 +3,13 @@ import math
 import numpy as np
 import pytest
 
+from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.games.vandtia.swaps import swaps_of
+from vandsim.sim.studies.keep_chart.evidence import ALONE, beats_the_tip, gain_groups
 from vandsim.sim.studies.keep_chart.hands import Hands, how_many
 from vandsim.sim.studies.keep_chart.model import Estimates, fitted_rates
+from vandsim.sim.studies.keep_chart.regression import Regression
 from vandsim.sim.studies.keep_chart.simple_rules import points, rules_of_thumb
 
 
@@ -67,6 +70,38 @@ def test_duels_mend_the_model_and_ties_hold_the_true_best(hands):
     assert np.mean(truth[best] - truth[estimates.leaders()]) < 0.4 * before
     assert np.isin(best, [*estimates.leaders(), *estimates.ties()]).mean() > 0.98
     assert len(estimates.ties()) < 0.3 * len(model)
+
+
+def test_the_regression_finds_a_planted_rank_and_its_errors_are_true(hands):
+    rng, worth = np.random.default_rng(3), 0.012 * np.arange(13)
+    worth[hands.order.index(2)] -= 0.06
+    truth, model = 0.3 + worth[hands.up].sum(axis=1), Regression(hands, 2)
+    for swaps in hands.by_size():
+        noise = rng.normal(0, (0.15 / 20) ** 0.5, swaps.shape)
+        model.learn(swaps, truth[swaps] + noise, np.full(len(swaps), 20))
+    worths, tips = model.worths(), hands.tips
+    best = hands.best(worths)
+    assert np.mean(truth[best] - truth[tips]) > 0.9 * np.mean(
+        truth[hands.best(truth)] - truth[tips]
+    )
+    missed = (worths - truth)[best] - (worths - truth)[tips]
+    assert np.mean(abs(missed) <= 2 * model.errors(best, tips)) > 0.9
+    assert np.corrcoef(model.rates(), truth)[0, 1] > 0.95
+
+
+@pytest.mark.parametrize(("gain", "least", "most"), [(-0.02, 0, 0), (0, 0, 0.05), (0.05, 0.93, 1)])
+def test_swaps_with_two_deals_each_stand_only_if_they_gain(gain, least, most):
+    rng, expected = np.random.default_rng(4), np.append(0, np.linspace(0.04, 0.06, 100_000))
+    odds = [0.15 - gain / 2, 0.7, 0.15 + gain / 2]
+    gains = SHARE * rng.choice([-1, 0, 1], (len(expected), 2), p=odds)
+    groups = gain_groups(expected, np.full(len(expected), 2))
+    stands = beats_the_tip(groups, gains.sum(axis=1), (gains**2).sum(axis=1))
+    assert least <= stands.mean() <= most
+    assert not stands[0]
+
+
+def test_a_hand_with_many_deals_is_judged_alone():
+    assert gain_groups(np.array([0.001, 0, 0.002]), np.full(3, ALONE)).tolist() == [2, 0, 1]
 
 
 def test_the_points_and_rules_are_those_planted_in_the_data(hands):
