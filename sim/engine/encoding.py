@@ -19,6 +19,8 @@ from vandsim.sim.compiler.primitives import (
     address_of_array,
     moved,
     read_word,
+    separate,
+    shift_down,
     write_word,
 )
 from vandsim.sim.compiler.structs import Layout, Struct, Value, address_of, struct_at
@@ -29,7 +31,6 @@ from vandsim.sim.engine.kernels import CompiledLineup, KernelFactory, OnCompile,
 from vandsim.sim.engine.lane import DECISIONS_END, NO_MOVE, PLAY, give_key, seat_stream
 from vandsim.sim.engine.mechanics import Layouts, Mechanics
 from vandsim.sim.engine.outcomes import Column
-from vandsim.sim.engine.play_outs import any_decision
 from vandsim.sim.engine.step_kernels import row_layout
 from vandsim.sim.engine.streams import CERTAIN, deal_key, roll
 from vandsim.sim.games.registry import part_of
@@ -69,8 +70,30 @@ class Cursor(Value):
             write_short(self.address, index, 1)
         return self.skip(size)
 
+    def nibbles(self, word: int, size: int) -> "Cursor":
+        """Four bits of `word` in each column. They are written four at a time, so zeros may land in
+        up to three of the columns that follow."""
+        for first in range(0, size, 4):
+            four = shift_down(word, 4 * first) & 0xFFFF
+            four = (four | four << 24) & 0x000000FF000000FF
+            write_word(self.address, first // 4, (four | four << 12) & 0x000F000F000F000F)
+        return self.skip(size)
+
+    def bits(self, word: int, size: int) -> "Cursor":
+        """One bit of `word` is added to each column. `size` is a multiple of 4."""
+        for index in range(size // 4):
+            four = (shift_down(word, 4 * index) & 15) * 0x0000200040008001 & 0x0001000100010001
+            write_word(self.address, index, read_word(self.address, index) + four)
+        return self.skip(size)
+
     def skip(self, size: int) -> "Cursor":
         return Cursor(moved(self.address, 2 * size))
+
+
+def allow(mask: Address, action: int, is_legal: bool = True) -> None:
+    """Set one byte of a mask."""
+    pair = read_short(mask, action >> 1) | is_legal * (256 if action & 1 else 1)
+    write_short(mask, action >> 1, pair)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -89,7 +112,9 @@ class Encoding:
     action_of: Callable[[Any, int], int]
     """The number of a move that is legal in a view."""
     move_of: Callable[[Any, int], int]
-    """The reverse. It must answer for any action, but only a legal one need make sense."""
+    """The reverse."""
+    allow_plays: Callable[[Any, Address], None]
+    """In the phase `PLAY`, allows the actions of `legal_moves`, without taking time for a list."""
 
     dealt_parts: tuple[str, ...]
     """What each seat is dealt, such as "hand"."""
@@ -131,6 +156,8 @@ class Request(Struct):
     first: Address
     second: Address
     """Arrays with an entry for each of them."""
+    scratch: Address
+    """Room for one mask."""
 
 
 REQUEST = Layout(Request, seats=0)
@@ -197,6 +224,8 @@ class Encoder:
     def _call(self, work: int, rows: Column, which: Column, *arrays: NDArray[Any]) -> None:
         which = np.ascontiguousarray(which, np.int64)
         request = _request(self._lineup, rows, which, *arrays)
+        scratch = np.empty(self.encoding.actions, np.bool_)
+        request.scratch = address_of_array(scratch)
         if self._kernel(address_of(request), work) != DONE:
             raise self._fault(request, work)
 
@@ -247,25 +276,29 @@ def _encoding_kernel(encoding: Encoding, mechanics: Mechanics, layouts: Layouts)
     row_bytes, observation_bytes = layout.size, encoding.highs(layout.seats).nbytes
     observe, observe_seat = encoding.observe, encoding.observe_seat
     actions, action_of, move_of = encoding.actions, encoding.action_of, encoding.move_of
-    is_legal = any_decision(mechanics.decisions)
+    allow_plays = encoding.allow_plays
 
     def write_observation(view: Any, address: Address) -> None:
         cursor = observe(view, Cursor(address))
         for distance in range(view.seats):
             cursor = observe_seat(view, view.seat + distance, cursor)
 
+    @separate
     def write_mask(view: Any, address: Address) -> None:
-        for move in view.legal_moves():
-            action = action_of(view, move)
-            pair = read_short(address, action >> 1) | (256 if action & 1 else 1)
-            write_short(address, action >> 1, pair)
+        if view._game.phase == PLAY:
+            allow_plays(view, address)
+        else:
+            for move in view.legal_moves():
+                allow(address, action_of(view, move))
 
-    def legal_move(view: Any, action: int) -> int:
+    def legal_move(view: Any, action: int, scratch: Address) -> int:
+        """By the mask, since the rules also accept some moves that they must first correct."""
         if not 0 <= action < actions:
             return NO_MOVE
-        move = move_of(view, action)
-        is_allowed = is_legal(view._game, view._rules, move) and action_of(view, move) == action
-        return move if is_allowed else NO_MOVE
+        write_short(scratch, action >> 1, 0)
+        write_mask(view, scratch)
+        is_allowed = read_short(scratch, action >> 1) & (256 if action & 1 else 1)
+        return move_of(view, action) if is_allowed else NO_MOVE
 
     def run(address: Address, work: int, _: int) -> int:
         request = struct_at(REQUEST, address, 0)
@@ -285,7 +318,7 @@ def _encoding_kernel(encoding: Encoding, mechanics: Mechanics, layouts: Layouts)
             elif not is_waiting:
                 write_word(words, place, NO_MOVE)
             elif work == TO_MOVES:
-                write_word(words, place, legal_move(view, read_word(given, place)))
+                write_word(words, place, legal_move(view, read_word(given, place), request.scratch))
             elif work == TO_ACTIONS:
                 write_word(words, place, action_of(view, read_word(given, place)))
             else:

@@ -72,7 +72,7 @@ def figures(result):
     return re.sub(r"bot.py:swap=lowest,?|compiled.py:?", "", json.dumps(found))
 
 
-@pytest.mark.parametrize("strategies", ["{} lowest", "random {} {}mistakes=0.2"])
+@pytest.mark.parametrize("strategies", ["{} lowest", "{1}mistakes=0.2 {0}"])
 def test_it_plays_as_the_same_strategy_compiled_in_batches_of_any_size(strategies, monkeypatch):
     def played(name, more):
         return match_of("vandtia", strategies.format(name, name + more)).play(range(7, 47)).rows

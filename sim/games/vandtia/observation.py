@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from vandsim.sim.compiler.primitives import shift_down
-from vandsim.sim.engine.encoding import LARGEST, Cursor, Encoding, Field
-from vandsim.sim.engine.lane import NO_MOVE, PLAY
+from vandsim.sim.compiler.primitives import Address
+from vandsim.sim.engine.encoding import LARGEST, Cursor, Encoding, Field, allow
+from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.games.vandtia import moves
 from vandsim.sim.games.vandtia.cards import (
     MOST_IN_HAND,
@@ -17,11 +17,13 @@ from vandsim.sim.games.vandtia.cards import (
     count,
     highest_rank,
     lowest_rank,
+    only,
     size,
     top_of,
     under_top,
 )
 from vandsim.sim.games.vandtia.table import CUT_IN, STACK, SWAP, SWAP_AGAIN, TAKE, Rules, Table
+from vandsim.sim.games.vandtia.turns import fewest_to_lay
 from vandsim.sim.games.vandtia.view import View
 from vandsim.sim.text.cards import JOKER, MAX_SEATS, RANK_NAMES
 
@@ -84,9 +86,7 @@ def observe_seat(view: View, seat: int, cursor: Cursor) -> Cursor:
 
 
 def _counts(cursor: Cursor, cards: int) -> Cursor:
-    for index in range(KINDS if cards else 0):
-        cursor.skip(index).number(shift_down(cards, 4 * index) & 15)
-    return cursor.skip(KINDS)
+    return cursor.nibbles(cards, KINDS)
 
 
 def _list_ranks(cursor: Cursor, cards: int) -> None:
@@ -129,14 +129,25 @@ def move_of(view: View, action: int) -> int:
     if action < FIRST_SWAP:
         return int(NAMED[action - FIRST_NAMED])
     if action < FIRST_STACK:
-        cards, number = view.hand + view.face_up, action - FIRST_SWAP
-        return _numbered_swap(cards, view.rules.table_cards, number) if phase == SWAP else NO_MOVE
+        return _numbered_swap(view.hand + view.face_up, view.rules.table_cards, action - FIRST_SWAP)
     if action < FIRST_EXCHANGE:
         distance, index = divmod(action - FIRST_STACK, KINDS)
         return moves.stack_on((view.seat + distance) % view.seats, index + 2)
     place, index = divmod(action - FIRST_EXCHANGE, KINDS)
     taken = place % KINDS + 2
     return moves.exchange_for(index + 2, taken, count(view.stacks, taken) if place >= KINDS else 1)
+
+
+def allow_plays(view: View, mask: Address) -> None:
+    cards = view.playable
+    while cards:
+        rank = lowest_rank(cards)
+        for number in range(fewest_to_lay(view._game, view.rules, rank), count(cards, rank) + 1):
+            allow(mask, action_of(view, moves.lay(rank, number)))
+        cards &= ~only(rank)
+    allow(mask, action_of(view, moves.TURN_CARD), view.may_turn_card)
+    allow(mask, action_of(view, moves.PICK_UP), view.may_pick_up)
+    allow(mask, action_of(view, moves.PASS), view.may_pass)
 
 
 def _place_in_named(move: int) -> int:
@@ -193,6 +204,7 @@ ENCODING = Encoding(
     actions=ACTIONS,
     action_of=action_of,
     move_of=move_of,
+    allow_plays=allow_plays,
     dealt_parts=("hand", "face_up", "hidden"),
     list_dealt=list_dealt,
     card_names=dict(RANK_NAMES),

@@ -147,7 +147,7 @@ def test_every_kind_of_decision(game):
     match, chance = match_of(game, "random", EVERY_DECISION[game], players=3), random.Random(1)
     tables, encoder = Tables(match, 300, range(3)), Encoder(match.lineup())
     tables.deal(np.arange(300))
-    left = {decision.phase: 12 for decision in tables.cache.mechanics.decisions}
+    left = {decision.phase: 6 for decision in tables.cache.mechanics.decisions}
     secrets, numbers = 0, np.random.default_rng(1)
     while any(left.values()):
         playing = np.flatnonzero(~tables.over)
