@@ -22,7 +22,7 @@ from vandsim.reports.wording import (
     sentences,
 )
 from vandsim.sim.studies.tournament import Schedule
-from vandsim.sim.text.language import N_, _, listed
+from vandsim.sim.text.language import N_, _, listed, pgettext
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -219,7 +219,7 @@ class TournamentResult(Result, kind="tournament"):
             Column(None, _("Strategy")),
             Column("win_rate", _("Wins"), PERCENT),
             Column("lead", _("Lead in 100 games"), IN_100),
-            Column("clear", _("Clear")),
+            Column("clear", pgettext("of a lead", "Clear")),
             Column("unfinished", _("Unfinished") if self.unfinished else None, COUNT),
         ]
         leads = [standings.leads[pair] for pair in standings.neighbours]

@@ -99,6 +99,9 @@ class Shouting(gettext.NullTranslations):
     def ngettext(self, singular, plural, number):
         return self.gettext(singular if number == 1 else plural)
 
+    def pgettext(self, context, message):
+        return self.gettext(message)
+
 
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_words_follow_the_language_and_data_does_not(sample, monkeypatch):
