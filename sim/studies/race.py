@@ -35,6 +35,8 @@ NETWORK_PRECISION = 0.5
 NETWORK_HEATS = ((80, 7), (40, 5), (20, 3), (10, 2), (6, 1))
 NETWORK_STAGES = (("leaders", 40, 8), ("final", 12, 3), ("benchmarks", 5, 1))
 """A name, the part of the best option's deals at which it ends, and how many options it takes."""
+USUAL_NEED = 2 / 3
+"""The share of the most deals that the best option usually needs. What it spares goes to all."""
 TRIAL_GAMES, FEWEST_TRIAL_DEALS, TRIAL_SURVIVORS = 4000, 50, 12
 """The first heat, which also tells how long the games are."""
 QUICK_TURNS = 2_000_000
@@ -169,7 +171,10 @@ def _run_lean(
         turns = heats.first.sums["turns"][0] / (fewest * race.games_per_deal)
         most = min(most, int(QUICK_TURNS / max(turns, 1)))
     heats.narrow([(most // part, survivors) for part, survivors in NETWORK_HEATS])
-    played, best = max(fewest, most // 128), heats.standings[0]
+    best = heats.standings[0]
+    needed = min(most, heats.deals_needed(best, wanted))
+    spare = max(int(USUAL_NEED * most) - needed, 0)
+    played = max(fewest, most // 128) + spare // race.games_per_deal
     counts = {"all": runner.sweep(race, range(played), "Measuring every option")}
     if runner.interrupted:
         return _unchosen(heats.first, counts["all"])
@@ -185,7 +190,7 @@ def _run_lean(
     for name, part, size in NETWORK_STAGES:
         close = [each for each in heats.standings[:size] if heats.is_close(each, played)]
         measure(name, sorted({*close, *benchmarks}), most // part)
-    measure("best", [best], min(most, heats.deals_needed(best, wanted)))
+    measure("best", [best], needed)
     return StudyOutput(counts, {"chosen": best, "finalists": [], "stages": stages})
 
 
