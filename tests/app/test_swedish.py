@@ -1,6 +1,7 @@
 """With `--lang sv`, no English is left in what is handed round the table."""
 
 import io
+import json
 import re
 import shlex
 from pathlib import Path
@@ -18,7 +19,8 @@ from vandsim.sim.options.questions import Interview
 from vandsim.sim.studies import review
 from vandsim.sim.text.language import in_language
 
-SAMPLES = sorted((Path(__file__).parent / "saved_runs").iterdir())
+SAVED = Path(__file__).parent / "saved_runs"
+SAMPLES = sorted(SAVED.iterdir())
 PRESETS = [(game, preset) for game in game_names() for preset in find_game(game).rulebook.presets]
 NAMES = ("lowest", "random", "greedy", "master", "mistakes", "off")
 """Of strategies, a parameter and an option's value, which the details show as they are typed."""
@@ -63,6 +65,13 @@ def test_reports_and_their_charts(sample, english_in):
     for figure in map(result.plot, result.charts):
         assert_legible(figure)
         assert english_in(" ".join(text.get_text() for text in figure.findobj(Text))) == set()
+
+
+def test_the_phone_page(english_in, tmp_path):
+    vandsim.load(SAVED / "keep_chart_format_1", lang="sv").save(tmp_path)
+    page = (tmp_path / "chart.html").read_text("utf-8")
+    texts_of_script = json.loads(re.search(r'"texts": ?(\{.*?"\})', page)[1])
+    assert english_in(" ".join([page, *texts_of_script.values()])) == set()
 
 
 @pytest.mark.parametrize(("game", "preset"), PRESETS)
