@@ -37,8 +37,6 @@ ROOT = Path(__file__).resolve().parent.parent
 STANDARD_SHARES = {2: 0.48, 3: 0.04, 4: 0.14, 6: 0.03}
 HOUSE_SHARES = {2: 0.24, 4: 0.07}
 """Of all the games, by table size. The network treats larger tables as it does six."""
-CROWD_SHARES = {3: 0.4, 4: 2.4}
-"""What `--crowded` adds, against the reference strategy. Those games are short and teach little."""
 HOUSE_RULE_SETS = 50
 """At each table size. They are drawn at random, and are not those of any real table."""
 FIELDS = {
@@ -65,7 +63,7 @@ def _short_game(rules: RuleSet) -> dict[str, int]:
     return {"rounds": min(rules["rounds"], 2)} if "rounds" in rules.values else {}
 
 
-def tables(game: Game, seed: int, is_crowded: bool) -> Iterator[TrainingTable]:
+def tables(game: Game, seed: int) -> Iterator[TrainingTable]:
     loader, random, field = loader_for(game), np.random.default_rng(seed), FIELDS[game.name]
     opponents = {name: name if name in (ITSELF, EARLIER) else loader.load(name) for name in field}
     for seats, share in STANDARD_SHARES.items():
@@ -73,10 +71,6 @@ def tables(game: Game, seed: int, is_crowded: bool) -> Iterator[TrainingTable]:
         for name, part in field.items():
             for each in (rules, rules.changed(_short_game(rules))):
                 yield TrainingTable(each, [opponents[name]] * (seats - 1), share * part / 2)
-    for seats, share in CROWD_SHARES.items() if is_crowded else ():
-        rules = game.rulebook.resolve(players=seats)
-        yield TrainingTable(rules, [opponents[game.reference]] * (seats - 1), share)
-        yield TrainingTable(rules, [ITSELF] * (seats - 1), share / 4)
     for seats, share in HOUSE_SHARES.items():
         for _ in range(HOUSE_RULE_SETS):
             rules = house_rules(game, seats, random)
@@ -95,7 +89,6 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=0.002)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--start", type=Path, help="a trained file, instead of nothing")
-    parser.add_argument("--crowded", action="store_true", help="mostly at larger tables")
     parser.add_argument("--out", type=Path)
     given = parser.parse_args()
     game: Game = given.game
@@ -104,7 +97,7 @@ def main() -> None:
     trainer = Trainer(
         read_network(given.start, game) if given.start else start,
         lambda network: loader_for(game).from_network(MASTER, network),
-        list(tables(game, given.seed, given.crowded)),
+        list(tables(game, given.seed)),
         given.seed,
         given.rate,
         0 if given.start else given.games // STEP_GAMES // 4,
