@@ -34,6 +34,8 @@ DEFAULT_SLOW_HANDS = 10_000
 DEFAULT_NETWORK_HANDS = 100_000
 DEFAULT_LOOK_AHEAD_HANDS = {"vandtia": 3000, "vandatta": 400}
 """The same for those that have a network, and for those that also search with it."""
+TOO_SLOW = "grandmaster"
+"""It takes part only if it is named, since it would leave everybody few deals."""
 FEWEST_DEALS = 20
 SLOW_PILOT_DEALS = 100
 
@@ -52,7 +54,7 @@ def tournament(
 
     Args:
         game: "vandtia" or "vandatta".
-        strategies: By default all the built-in ones. A single strategy joins those.
+        strategies: By default the built-in ones but `grandmaster`. A single strategy joins those.
         players: The table size. Two by default.
         games: In all. By default 100,000 for each pair, or fewer if anyone searches by play-outs
             or has a network.
@@ -91,7 +93,7 @@ def _entrants(game: Game, strategies: Sequence[StrategyLike], run: RunSettings) 
         stored = [each["label"] for each in resumed_identity(run).get("strategies", ())]
         names = [name for name in built_in(game.name) if not stored or name in stored]
         names = [name for name in names if not entrants or entrants[0].label != name]
-        entrants += load_players(game, names)
+        entrants += load_players(game, [name for name in names if name != TOO_SLOW])
     if len(entrants) > MAX_STRATEGIES:
         raise InputError(f"Too many strategies: the limit for a tournament is {MAX_STRATEGIES}.")
     label, times = Counter(each.label for each in entrants).most_common(1)[0]

@@ -26,9 +26,9 @@ Examples:
 def command(**options: Any) -> None:
     """Rank strategies by playing all against all.
 
-    GAME is vandtia or vandatta. With no STRATEGY all the built-in ones take part, and a single one
-    joins them. Every two strategies share a table half and half, and all play the same deals.
-    --games counts all tables together. By default each pair plays 100k games, or far fewer if a
-    strategy searches by play-outs.
+    GAME is vandtia or vandatta. With no STRATEGY the built-in ones but grandmaster take part, and a
+    single one joins them. Every two strategies share a table half and half, and all play the same
+    deals. --games counts all tables together. By default each pair plays 100k games, or far fewer
+    if a strategy searches by play-outs.
     """
     run_and_show(vandsim.tournament, **options)

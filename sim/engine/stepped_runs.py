@@ -27,7 +27,7 @@ class MoveLog:
         """As `Tables.ask`, noting the answers."""
         before, places = tables.rows[which], np.arange(len(which))
         observations, masks = self._encoder.observe(before, places)
-        step = {
+        step: dict[str, NDArray[Any]] = {
             "game": tables.numbers[which],
             "seat": tables.column("seat")[which],
             "player": tables.deciders[which],

@@ -160,7 +160,8 @@ class Training:
                 threads.wait()
             return [future.result() for future in futures]
 
-        trainer, progress, compiled = self._trainer, self.progress, []
+        trainer, progress = self._trainer, self.progress
+        compiled: list[str] = []
         run_all([lambda _: trainer.prepare(compiled.append)])
         for name in compiled:
             self._runner.progress.compiling(name)

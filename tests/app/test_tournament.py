@@ -13,6 +13,7 @@ from vandsim.api import tournament as api
 from vandsim.cli._progress import TerminalProgress
 from vandsim.reports.tournament import TournamentResult
 from vandsim.sim.games.registry import find_game
+from vandsim.sim.running.settings import RunSettings
 from vandsim.sim.studies.tournament import Schedule
 from vandsim.strategies import built_in
 
@@ -80,8 +81,8 @@ def test_unfinished_games_withhold_the_verdict():
 def test_a_single_strategy_joins_the_built_in_ones():
     game = find_game("vandtia")
     for given in ([], ["lowest"], FIELD[2:]):
-        labels = [each.label for each in api._entrants(game, given, debug=False)]
-        assert sorted(labels) == sorted({*given, *built_in("vandtia")})
+        labels = [each.label for each in api._entrants(game, given, RunSettings())]
+        assert sorted(labels) == sorted({*given, *built_in("vandtia")} - {"grandmaster"})
 
 
 def test_slow_strategies_get_a_small_default_and_an_estimate(cli, monkeypatch):
