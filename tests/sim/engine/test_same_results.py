@@ -66,7 +66,7 @@ def test_signature_on_another_processor(setting, table, pytestconfig):
 @each_game
 @pytest.mark.parametrize("rules", ["swedish", "hand_size=4"])
 def test_specialised_kernels_play_as_the_general_ones(game, rules):
-    short = match_of(game, ["random", find_game(game).reference], rules)
+    short = match_of(game, f"random {find_game(game).reference}", rules)
     long = replace(short, games=MIDDLING_RUN)
     assert not short.lineup().cache.constants
     assert long.lineup().cache.constants
