@@ -21,7 +21,7 @@ LEAD_WORTH = 0.1
 
 
 def play(
-    view: View, playouts: int = 96, horizon: int = 3, trust: float = 0.8, margin: float = 0.06
+    view: View, playouts: int = 24, horizon: int = 2, trust: float = 0.8, margin: float = 0.06
 ) -> int:
     """It looks ahead when it is down to `horizon` regular ranks, or the next player to as few."""
     is_near = min(rank_count(view.regular(view.hand)), view.hand_size(view.next_seat)) <= horizon
