@@ -12,7 +12,7 @@ SEED = 1
 def results() -> dict[str, vandsim.Result]:
     """What the README's commands give, by the name of the picture."""
     variants = ["chance_card=when_stuck", "no_finish=2,10", "swap=false"]
-    field = ["expert", "attacker", "hoarder", "lowest", "random"]
+    field = ["master", "expert", "attacker", "lowest", "random"]
     return {
         "keep": vandsim.keep("2 2 5 9 9 A", seed=SEED),
         "compare": vandsim.compare("vandtia", variants=variants, seed=SEED),
