@@ -129,9 +129,9 @@ class RuleSet:
         own = {code.HEADING: self.code.sentences()} if self.code else {}
         return self.rulebook.sheet(self) | own
 
-    def sentence(self, name: str, **places: object) -> str:
-        """What one option says, in plain words; `places` fill its wording's named places."""
-        return self.rulebook.options[name].sentence(self.values[name], **places)
+    def sentence(self, name: str) -> str:
+        """What one option says, in plain words."""
+        return self.rulebook.options[name].sentence(self.values[name], **self.rulebook.places(self))
 
 
 RulesLike = str | os.PathLike[str] | Mapping[str, Any] | RuleSet | None
@@ -149,6 +149,8 @@ class Rulebook(Declarations):
     """The rules in plain words: the sentences under each heading. Empty ones are left out."""
     commonest: tuple[str, ...] = ()
     """The ten or so options that most tables change, which `rules --ask` asks about first."""
+    places: Callable[[RuleSet], Mapping[str, object]] = lambda rules: {}
+    """What fills the named places in the options' wording."""
 
     def resolve(self, rules: RulesLike = None, changes: Changes = (), *, players: int) -> RuleSet:
         """The rules of a preset, a TOML file or a mapping, with `changes` on top."""

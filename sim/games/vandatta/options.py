@@ -308,15 +308,18 @@ SHEET: dict[str, tuple[Entry, ...]] = {
 OPTIONS = [entry for entries in SHEET.values() for entry in entries if isinstance(entry, Option)]
 
 
+def places(rules: RuleSet) -> dict[str, str]:
+    return {"wild": ranks_in_words([rules["wild"]])}
+
+
 def sheet(rules: RuleSet) -> dict[str, list[str]]:
     """An option that the others leave without effect is not mentioned."""
-    wild = ranks_in_words([rules["wild"]])
     silent = {each.option for each in idle(rules) if not each.part}
 
     def say(entry: Entry) -> str:
         if isinstance(entry, Option):
-            return "" if entry.name in silent else entry.sentence(rules[entry.name], wild=wild)
-        return _(entry).format(wild=wild) if isinstance(entry, str) else entry(rules)
+            return "" if entry.name in silent else rules.sentence(entry.name)
+        return _(entry).format(**places(rules)) if isinstance(entry, str) else entry(rules)
 
     return {_(heading): list(map(say, entries)) for heading, entries in SHEET.items()}
 
@@ -351,6 +354,7 @@ RULEBOOK = Rulebook(
     idle,
     sheet,
     title="Vändåtta",
+    places=places,
     commonest=(
         *("hand_size", "stacking", "last_special", "after_draw", "ace_draws", "eight_on_ace"),
         *("ace_on_eight", "missed_call_penalty", "points", "rounds"),

@@ -44,6 +44,7 @@ RULEBOOK = Rulebook(
     idle,
     sheet,
     title="Vändtia",
+    places=set_up_options.places,
     commonest=(
         *("chance_card", "voluntary_pickup", "goal", "opening", "opening_tie", "transparent"),
         *("lower", "play_again", "skip", "swap_stacking", "no_finish"),

@@ -19,9 +19,13 @@ def _weakest_starts(rules: RuleSet) -> bool:
     return bool(rules["opening"] != "dealer_left")
 
 
-def _weakness(rules: RuleSet, option: Option) -> Iterator[str]:
+def places(rules: RuleSet) -> dict[str, object]:
     ranks = " ".join(map(card_label, opening_order(rules)))
-    yield option.sentence(rules[option.name], ranks=ranks)
+    return {"ranks": ranks, "hand_size": rules["hand_size"]}
+
+
+def _weakness(rules: RuleSet, option: Option) -> Iterator[str]:
+    yield rules.sentence(option.name)
     if rules["jokers"]:
         yield _("X is a joker.")
 

@@ -46,7 +46,7 @@ def sheet_of(sections: Sections, rules: RuleSet) -> dict[str, list[str]]:
             yield from said.by(rules, entry)
         else:
             value = entry.read(entry.default) if entry.name in without_effect else rules[entry.name]
-            yield entry.sentence(value, hand_size=rules["hand_size"])
+            yield entry.sentence(value, **rules.rulebook.places(rules))
 
     return {
         _(heading): [s for said in map(_said, section) if said.when(rules) for s in sentences(said)]

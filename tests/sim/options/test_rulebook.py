@@ -3,12 +3,14 @@
 import json
 import pickle
 import tomllib
+from dataclasses import replace
 
 import pytest
 
-from vandsim.sim.games.registry import all_games
+from vandsim.sim.games.registry import all_games, find_game
 from vandsim.sim.options.rule_file import rule_file_text
 from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.language import in_language
 
 BOOKS = [game.rulebook for game in all_games()]
 PRESETS = [(book, preset) for book in BOOKS for preset in book.presets]
@@ -82,3 +84,15 @@ def test_a_table_seats_two_to_ten(book, players):
 def test_one_game_refuses_the_rules_of_another():
     with pytest.raises(InputError, match="These rules are for"):
         BOOKS[0].resolve(BOOKS[1].resolve(players=2), players=2)
+
+
+@pytest.mark.parametrize("game", ["vandtia", "vandatta"])
+@pytest.mark.parametrize("code", ["en", "sv"])
+def test_every_option_can_be_said_by_itself(game, code):
+    """Reports quote single rules, whose wording may name other options' values."""
+    rules = find_game(game).rulebook.resolve(players=2)
+    for name, option in rules.rulebook.options.items():
+        for value in option.usual:
+            changed = replace(rules, values={**rules.values, name: option.read(value)})
+            with in_language(code):
+                assert "{" not in changed.sentence(name)

@@ -212,7 +212,7 @@ def test_functions_of_one_name_are_told_apart():
     seated = line_up(find_game("vandtia"), [timid, by_closure(True), timid, by_closure(False)])
     assert [each.label for each in seated] == ["play", "play (2)", "play", "play"]
     result = vandsim.simulate("vandtia", [timid, by_closure(True)], games=200, seed=1)
-    assert "for play (2)" in result.headline
+    assert "and play (2)" in result.headline
 
 
 def test_debugging_leaves_the_players_of_play_outs_as_they_are():

@@ -100,7 +100,7 @@ def test_an_answer_that_is_no_move_is_refused_before_any_game(body, kind):
         ("assert view.top < 9, 'too high'", "raised AssertionError in bot.py, line 3: too high."),
         ("if view.top == 9: return 1 // (view.top - 9)", "raised ZeroDivisionError in bot.py, li"),
         ("if view.top == 9: return None", "(line 2) failed: it returned None, which is not a move"),
-        ("if view.top == 9: return 9", "(line 2) chose an illegal move: the bare rank 9, where"),
+        ("if view.top == 9: return 9", "(line 2) chose an illegal move: lay(9, 0) or the bare"),
         ("if view.top == 9: return lay(3)", "(line 2) chose an illegal move: lay 3.\nLegal: lay"),
         ("if view.top == 1: x = 1\nif view.top == 9: return x", "raised UnboundLocalError in"),
     ],
