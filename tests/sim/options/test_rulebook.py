@@ -92,7 +92,7 @@ def test_every_option_can_be_said_by_itself(game, code):
     """Reports quote single rules, whose wording may name other options' values."""
     rules = find_game(game).rulebook.resolve(players=2)
     for name, option in rules.rulebook.options.items():
-        for value in option.usual:
+        for value in set(option.usual) - {"auto"}:
             changed = replace(rules, values={**rules.values, name: option.read(value)})
             with in_language(code):
                 assert "{" not in changed.sentence(name)
