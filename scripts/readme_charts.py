@@ -14,7 +14,7 @@ def results() -> dict[str, vandsim.Result]:
     variants = ["chance_card=when_stuck", "no_finish=2,10", "swap=false"]
     field = ["master", "expert", "attacker", "lowest", "random"]
     return {
-        "keep": vandsim.keep("2 2 5 9 9 A", seed=SEED),
+        "keep": vandsim.keep("4 4 5 6 7 A", seed=SEED),
         "compare": vandsim.compare("vandtia", variants=variants, seed=SEED),
         "tournament": vandsim.tournament("vandtia", field, seed=SEED),
     }

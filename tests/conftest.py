@@ -1,5 +1,6 @@
 """Fixtures that the tests of every command and report share."""
 
+import gc
 import json
 import os
 import shutil
@@ -10,6 +11,7 @@ import pytest
 from vandsim.cli import main
 
 os.environ["LANGUAGE"] = "en"  # whatever the machine's locale, here and in child processes
+gc.set_threshold(100_000)  # compiling makes many objects, and the tests compile a great deal
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 SCREENS = {"desktop": {"width": 1280, "height": 900}, "phone": {"width": 360, "height": 740}}

@@ -24,6 +24,7 @@ EVERY = [(game.name, name) for game in all_games() for name in built_in(game.nam
 THINKERS = [(game, name) for game, name in EVERY if name != "random"]
 LEVEL_WITH_RANDOM = {("dumper", "mau-mau"), ("spender", "mau-mau")}
 """These styles spend their wild cards early, which throws away the main choice in Mau-Mau."""
+BUDGETS = ("playouts", "visits")
 every_strategy = pytest.mark.parametrize(("game", "name"), EVERY)
 every_game = pytest.mark.parametrize("game", [game.name for game in all_games()])
 
@@ -80,7 +81,7 @@ def test_it_plays_legally_under_any_options_and_parameters(game, name):
     is_slow = "playouts" in player.parameters
     for seed in range(20):
         extremes = {key: rng.choice(ends) for key, ends in player.ranges.items()}
-        extreme = player.with_parameters({k: v for k, v in extremes.items() if k != "playouts"})
+        extreme = player.with_parameters({k: v for k, v in extremes.items() if k not in BUDGETS})
         match = Match(random_rules(game, 2, rng), [player, extreme], seed)
         assert match.play(range(1 if is_slow else 50)).column("turns").min() > 0
 
