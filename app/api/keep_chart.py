@@ -27,8 +27,8 @@ from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.spelling import shown
 
 GAMES_PER_SWAP = 2000
-NETWORK_SEATS = 6_000_000
-"""Where a network plays, the default is so many games divided by the players at a table."""
+NETWORK_GAMES, NETWORK_SEATS = 3_000_000, 12_000_000
+"""Where a network plays, a run has by default at most so many games, and seats at their tables."""
 MOST_SWAPS = 1_000_000
 LONGEST_UNASKED = 6 * 3600
 """Seconds. A chart that would take longer is made only if its number of games was given."""
@@ -70,15 +70,13 @@ def keep_chart(
             f"the limit is {MOST_SWAPS:,}. {INSTEAD}."
         )
     is_pooled = any(player.has_network for player in seated)
-    usual = NETWORK_SEATS // sum(sizes) if is_pooled else GAMES_PER_SWAP * swaps
-    budget = asked or usual * len(sizes)
+    affordable = min(NETWORK_GAMES // len(sizes), NETWORK_SEATS // sum(sizes))
+    budget = asked or (affordable if is_pooled else GAMES_PER_SWAP * swaps) * len(sizes)
     each = max(budget // len(sizes), 1)
 
     def play(runner: Runner) -> StudyOutput:
         def tell_time(speed: float) -> None:
             if len(studies) == 1:
-                # A game takes about as long as it has players.
-                speed *= sizes[0] * len(sizes) / sum(sizes)
                 needed = max(budget, games_needed(each, hands) * len(sizes))
                 unsaved = " Without --out, only its summary is shown." if run.folder is None else ""
                 runner.progress.note(_forecast(hands, needed, speed, asked) + unsaved)

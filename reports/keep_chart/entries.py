@@ -96,14 +96,15 @@ class SizeChart:
         for swap in self.findings["ties"]:
             ties[int(hands.hand_of[swap])].append(ranks[hands.up[swap]].tolist())
         cards = (hands.visible, hands.up[best], hands.held[best], hands.up[hands.tips])
-        rows = zip(*(ranks[each].tolist() for each in cards), strict=True)
-        figures = zip(self._gains(ways), self._rates(ways), hands.chances.tolist(), strict=True)
+        visible, up, held, tips = (ranks[each].tolist() for each in cards)
+        rates, chances = self._rates(ways), hands.chances.tolist()
         deals = self.counts["hands"].sums["deals"]
         return [
-            Entry(*row, ties[hand], gain, rate, chance, deals[hand], alike)
-            for hand, (row, ((gain, alike), rate, chance)) in enumerate(
-                zip(rows, figures, strict=True)
+            Entry(
+                *(visible[hand], up[hand], held[hand], tips[hand], ties[hand]),
+                *(gain, rates[hand], chances[hand], deals[hand], alike),
             )
+            for hand, (gain, alike) in enumerate(self._gains(ways))
         ]
 
     @cached_property

@@ -358,3 +358,12 @@ def test_a_chart_saved_in_the_first_format_opens():
     row = saved.hands.set_index("cards").loc["3 4 A 10"]
     assert (row["face_up"], row["hand"]) == ("A 10", "3 4")
     assert saved.gain_over_tip.value > 0
+
+
+def test_the_ready_made_pages_are_small_and_have_each_table_size():
+    pages = list((Path(__file__).parents[2] / "docs" / "charts").glob("*.html"))
+    assert {"standard", "swedish"} <= {page.stem for page in pages}
+    for page in pages:
+        assert page.stat().st_size < 1_000_000
+        assert re.findall(r'<section data-players="(\d+)"', page.read_text("utf-8")) == list("2345")
+        assert page.with_suffix(".pdf").is_file()
