@@ -17,7 +17,7 @@ def anchors(page):
     return [re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "README.sv.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for file, anchor in links(page):
         assert file.exists(), file
