@@ -83,8 +83,11 @@ class Player:
         source = self.source_of(decision)
         function = plain(source.namespace()[decision])
         values = tuple(self.parameters.get(*default) for default in declared(function).items())
+        function = positional(function)
         network = source.namespace().get("NETWORK") if source.is_trusted else None
-        return Decider(positional(function), values, self.debug and not source.is_trusted, network)
+        if network is None and "network_kernel" in _names_used(function):  # it calls master's code
+            network = BuiltInSource(f"vandsim.strategies.{self.game}.master").namespace()["NETWORK"]
+        return Decider(function, values, self.debug and not source.is_trusted, network)
 
     def mentions(self, names: frozenset[str]) -> bool:
         """Whether its code may use any of these names of the view. Plain Python may use all."""

@@ -30,7 +30,8 @@ def test_format_1_plays_as_it_did():
 
 
 def test_a_copy_of_masters_weights_plays_as_master():
-    assert wins(SHIPPED) == wins("master") != wins(SAMPLE)
+    assert wins(SHIPPED) == wins("master")
+    assert wins(SAMPLE, rules="backpacker") != wins("master", rules="backpacker")
     assert wins(f"lowest:swap={SHIPPED}") == wins("lowest:swap=master") != 0.5
 
 
@@ -80,3 +81,13 @@ def inflating():
 def test_a_bad_file_is_refused(content, complaint, cli, tmp_path):
     (tmp_path / "bad.npz").write_bytes(content())
     assert complaint in cli("simulate", "vandtia", tmp_path / "bad.npz", "lowest").refusal
+
+
+@pytest.mark.parametrize("debug", [False, True])
+def test_a_users_strategy_may_call_masters_code(debug, tmp_path):
+    bot = tmp_path / "bot.py"
+    bot.write_text(
+        "from vandsim.strategies.vandtia import master\n\n\n"
+        "def play(view):\n    return master.play(view)\n"
+    )
+    assert wins(bot, debug=debug) == wins("lowest:play=master")
