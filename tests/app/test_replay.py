@@ -140,9 +140,9 @@ def test_a_function_must_be_handed_over_again():
 
 def test_a_table_is_chosen_by_name_or_number(cli, monkeypatch):
     (played,) = saved("lowest", "random")[0].describe_matches().values()
-    tables = {"first": played, "second": played._replace(seed=4)}
+    tables = {"games": played, "second": played._replace(seed=4)}
     monkeypatch.setattr(SimulationResult, "describe_matches", lambda _: tables)
-    assert "0 for 'first', 1 for 'second'" in cli("replay", "run", "--game", 0).refusal
+    assert "0 for 'games', 1 for 'second'" in cli("replay", "run", "--game", 0).refusal
     for name in ("second", "1"):
         assert cli("replay", "run", "--game", 0, "--table", name, "--json").json["seed"] == 4
 

@@ -26,7 +26,9 @@ def imported():
 
 
 def test_the_dependencies_are_exactly_the_libraries_that_are_imported():
-    declared = {re.match(r"\w+", each)[0] for each in SETTINGS["project"]["dependencies"]}
+    project = SETTINGS["project"]
+    required = [*project["dependencies"], *project["optional-dependencies"]["rl"]]
+    declared = {re.match(r"[\w-]+", each)[0].replace("-", "_") for each in required}
     assert imported() - sys.stdlib_module_names - {"vandsim", "distributed"} == declared
 
 

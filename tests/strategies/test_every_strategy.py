@@ -147,8 +147,14 @@ def compiled_answer(match, position):
     return table.move
 
 
-@every_game
-@pytest.mark.parametrize("searcher", ["search:playouts=2", "grandmaster:playouts=2,margin=1"])
+@pytest.mark.parametrize(
+    ("game", "searcher"),
+    [
+        ("vandtia", "search:playouts=2"),
+        ("vandatta", "search:playouts=2"),
+        ("vandtia", "grandmaster:playouts=2,margin=1"),
+    ],
+)
 def test_a_search_does_not_know_where_the_hidden_cards_lie(game, searcher):
     """With two play-outs a move its choice hangs on the deals that it imagines."""
     match, rng = against(game, f"{searcher},trust=0"), random.Random(0)

@@ -35,7 +35,7 @@ def vandtia_details(game):
         "cover_due": game.covering and game.decision != "follow",
         "follow_with": ranks(game.pile[-1:] * game.followers) if is_follow else None,
         "laid": len(game.laid) if is_follow else None,
-        "cut_in_before": (game.to_move - me) % game.players or None,
+        "cut_in_before": (game.to_move - me) % game.players if game.decision == "cut_in" else None,
     }
 
 

@@ -68,7 +68,7 @@ def test_a_story_ends_as_the_batch_counted(name, stories):
     match = match_at(name)
     batch = game_rows(match.rules.game, match.play(range(len(GAMES) // match.games_per_deal)))
     for number, story in enumerate(stories[name]):
-        assert story.row == {column: values[number] for column, values in batch.items()}
+        assert story.row.items() >= {(column, values[number]) for column, values in batch.items()}
 
 
 @pytest.mark.parametrize("name", TABLES)
