@@ -21,9 +21,11 @@ class Machine:
 
     @property
     def vector_words(self) -> int:
-        """How many lanes to work on at once; 0 leaves narrow vector units to LLVM's judgement."""
+        """How many lanes to work on at once; 0 leaves other vector units to LLVM's judgement."""
         if not self.vectorise:
             return 0
+        if self.triple.startswith(("aarch64", "arm64")):
+            return 2  # all have NEON, though LLVM cannot list their features on every system
         return 8 if "+avx512f" in self.features else 4 if "+avx2" in self.features else 0
 
     def target(self) -> Any:
