@@ -80,6 +80,8 @@ def syntax_digest(tree: ast.AST) -> str:
             # Newer versions add fields, which are empty in code that older ones can read.
             fields = {k: v for k, v in sorted(ast.iter_fields(node)) if v not in (None, [])}
             fields.pop("kind", None)
+            if not fields.get("is_lazy"):  # from Python 3.15, a plain import has 0 here
+                fields.pop("is_lazy", None)
             words.append(f"{type(node).__name__}{list(fields)}")
             waiting += fields.values()
         else:

@@ -30,7 +30,7 @@ def play(view, bold=False):
     return sum(low(n) + high(n) for n in triple(len(text))) + PAIRS[0][0]
 '''
 PINNED = "51a1686f112ee1ab402655f9e969abac", "85bee03abf32227b3f1806be1e906cc7"
-"""The same on Python 3.11, 3.12 and 3.13. Saved runs hold such digests, so they must not change."""
+"""The same on every version of Python. Saved runs hold such digests, so they must not change."""
 
 
 def imported(text, name="sample"):
@@ -55,6 +55,13 @@ def test_digests_are_those_of_every_version():
         syntax_digest(ast.parse(SOURCE)),
         digest(repr(sorted(digests(SOURCE).items()))),
     ) == PINNED
+
+
+@pytest.mark.parametrize("is_lazy", [0, 1])
+def test_only_a_lazy_import_differs_from_those_of_earlier_versions(is_lazy):
+    tree = ast.parse("import numpy")
+    tree.body[0]._fields, tree.body[0].is_lazy = ("names", "is_lazy"), is_lazy
+    assert (syntax_digest(tree) != syntax_digest(ast.parse("import numpy"))) == is_lazy
 
 
 def test_comments_docstrings_and_layout_do_not_count():
