@@ -19,7 +19,7 @@ jobs:
         python: ["3.11"]
         include:
           - os: ubuntu-latest
-            python: "3.13"
+            python: "3.15" # the newest that numba has wheels for
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     defaults:
@@ -39,9 +39,10 @@ jobs:
       - name: Resume from the cached machine code
         run: python scripts/start.py simulate vandtia lowest random --games 1M --out "$RUNNER_TEMP/run" --resume
       - name: Lint, types and tests
-        if: runner.os == 'Linux'
+        if: runner.os == 'Linux' && matrix.python == '3.11'
         run: python scripts/check.py
-      # Some tests need POSIX signals, or a browser on PATH. CI=true would make a skip a failure.
+      # Some tests need POSIX signals, a browser on PATH, or OpenSpiel, which has no wheels for
+      # Python 3.15. CI=true would make a skip a failure.
       - name: Tests
-        if: runner.os != 'Linux'
+        if: runner.os != 'Linux' || matrix.python != '3.11'
         run: env -u CI python scripts/check.py tests

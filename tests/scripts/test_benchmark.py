@@ -66,6 +66,7 @@ def test_verdicts(part):
 
 
 def test_sections_fill_the_table(benchmark_rows):
+    pytest.importorskip("pyspiel")
     rows = benchmark_rows("presets", "growth", "openspiel")
     assert len(rows) == 2 * (5 + 4) + 4 + 2
     assert all(float(result.split("×")[0]) > 0 for _, result, *_ in rows)

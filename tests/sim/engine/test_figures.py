@@ -10,7 +10,6 @@ import re
 from pathlib import Path
 
 import numpy as np
-import pyspiel
 import pytest
 
 from tests.sim.engine.matches import match_of
@@ -87,6 +86,7 @@ def open_spiel_game(game, rng):
 @pytest.mark.parametrize("players", [3, 4, 5])
 def test_crazy_eights_is_open_spiels_game(players):
     """Its points are not compared, since it scores pip cards by index instead of rank."""
+    pyspiel = pytest.importorskip("pyspiel")
     settings = {"players": players, "max_draw_cards": 3, "reshuffle": True, "max_turns": 5000}
     game, rng = pyspiel.load_game("crazy_eights", settings), random.Random(players)
     theirs = np.array([open_spiel_game(game, rng) for _ in range(10_000)]).T
