@@ -21,7 +21,7 @@ from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.commands import command_line
 from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.files import check_new_file, write_new_file
+from vandsim.sim.text.files import check_new_file, expanded, write_new_file
 from vandsim.sim.text.language import _, language_flags
 
 WIDEST = 88
@@ -82,8 +82,8 @@ def command(
         from vandsim.api._inputs import with_code
 
         in_force = with_code(in_force, rule_code)
-    rule_file = write.expanduser() if write else _unused_name(in_force) if ask else None
-    sheets = _sheet_files(out.expanduser()) if out else []
+    rule_file = expanded(write) if write else _unused_name(in_force) if ask else None
+    sheets = _sheet_files(expanded(out)) if out else []
     # Nothing is asked or written until it is known that all of it can be.
     for path in filter(None, [rule_file, *(each for each in sheets if each.parent.exists())]):
         check_new_file(path, example=EXAMPLE_FILE, force=force)

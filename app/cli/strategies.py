@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import click
@@ -11,6 +10,7 @@ from vandsim.cli import _options
 from vandsim.cli._terminal import console, print_json
 from vandsim.sim.games.registry import all_games, find_game, game_names
 from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.files import expanded
 from vandsim.sim.text.spelling import listed
 
 WIDEST = 88
@@ -58,7 +58,7 @@ def _write(game: str | None, file: str, *, force: bool, as_json: bool) -> None:
     if game is None:
         raise InputError(f"--write needs a game: {listed(game_names(), 'or')}.")
     chosen = find_game(game)
-    write_starter(chosen, Path(file).expanduser(), force=force)
+    write_starter(chosen, expanded(file), force=force)
     trial = command_line(["vandsim", "simulate", chosen.name, file, chosen.reference])
     click.echo(f"Wrote {file}. Edit it, and try it with: {trial}", err=as_json)
 

@@ -1,7 +1,7 @@
 """A table's own rules as code, as far as they are data: what a rule set and a saved run hold."""
 
 from collections.abc import Callable, Mapping
-from pathlib import PurePath
+from pathlib import PureWindowsPath
 from typing import Any, NoReturn
 
 from vandsim.sim.text.errors import InputError
@@ -40,6 +40,11 @@ class Code:
         return hash(self.fingerprint)
 
     @property
+    def file_name(self) -> str:
+        """Without its folders, on whichever system they were typed."""
+        return PureWindowsPath(self.name).name
+
+    @property
     def functions(self) -> Mapping[str, Callable[..., Any]]:
         """The rules that it replaces, such as `fits`, by name."""
         return dict.fromkeys(self._summaries, self.refuse)
@@ -55,7 +60,7 @@ class Code:
 
     def sentences(self) -> list[str]:
         """For a rule sheet: what each function decides, followed by its author's own words."""
-        file, lines = PurePath(self.name).name, []
+        file, lines = self.file_name, []
         for name, summary in self._summaries.items():
             lines += [_(_SENTENCES[name]).format(file=file)] if name in _SENTENCES else []
             lines += [str(summary)] if summary else []

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.commands import flags
@@ -43,7 +42,7 @@ def change_labels(rules: RuleSet, base: RuleSet) -> list[str]:
     if rules.code != base.code:
         own = _("The rule in {file}") if rules.code else _("Without the rule in {file}")
         code = rules.code or base.code
-        labels += [own.format(file=Path(code.name).name)] if code else []
+        labels += [own.format(file=code.file_name)] if code else []
     return labels
 
 

@@ -24,7 +24,7 @@ from vandsim.sim.players import fingerprints
 from vandsim.sim.players.fingerprints import FILE_MARK, INSTALLED, Digests
 from vandsim.sim.players.sources import Source, plain
 from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.files import read_text
+from vandsim.sim.text.files import expanded, read_text
 
 _lock = threading.RLock()
 _namespaces: dict[str, Mapping[str, Any]] = {}
@@ -52,7 +52,7 @@ class FileSource(Source):
 
     @classmethod
     def read(cls, path: Path, entries: Sequence[str]) -> Self:
-        folder, files, waiting = path.expanduser().parent, {}, [path.name]
+        folder, files, waiting = expanded(path).parent, {}, [path.name]
         for name in waiting:
             if name not in files:
                 files[name] = _read_source(folder / name)

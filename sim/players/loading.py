@@ -21,6 +21,7 @@ from vandsim.sim.players.sources import BuiltInSource, FunctionSource, Source, p
 from vandsim.sim.players.trained import ENDING, MASTER, TrainedSource, read_network
 from vandsim.sim.players.tuned import read_tuned
 from vandsim.sim.text.errors import InputError, suggestion
+from vandsim.sim.text.files import expanded
 from vandsim.sim.text.spelling import listed, match, shown
 
 StrategyLike: TypeAlias = (
@@ -71,7 +72,7 @@ class Loader:
         if name.lower().endswith(".toml"):
             tuned = read_tuned(Path(name), self.game)
             player = self._named(tuned.strategy).with_parameters(tuned.parameters)
-            player = replace(player, tuned_path=str(Path(name).expanduser().absolute()))
+            player = replace(player, tuned_path=str(expanded(name).absolute()))
         elif name.lower().endswith(".py"):
             player = self.from_file(name, FileSource.read(Path(name), self.decisions))
         elif name.lower().endswith(ENDING):
@@ -93,7 +94,7 @@ class Loader:
         else:
             warnings = near_misses(name, namespace, [*self.decisions, *SETTINGS])
             player = self._player(name, source, warnings + self._idle_decide(name, namespace))
-        return replace(player, path=str(Path(name).expanduser().absolute()))
+        return replace(player, path=str(expanded(name).absolute()))
 
     def _is_batched(self, namespace: Mapping[str, Any]) -> bool:
         """Beside a function for one of the first release's decisions, `decide` is only a helper."""
@@ -124,7 +125,7 @@ class Loader:
 
     def from_trained(self, name: str) -> Player:
         player = self.from_network(name, read_network(Path(name), self.game))
-        return replace(player, path=str(Path(name).expanduser().absolute()))
+        return replace(player, path=str(expanded(name).absolute()))
 
     def from_network(self, name: str, network: Network) -> Player:
         """The game's `master`, with other weights."""

@@ -23,6 +23,7 @@ from vandsim.sim.players.files import FileSource
 from vandsim.sim.players.fingerprints import digest
 from vandsim.sim.players.sources import plain
 from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.files import expanded
 from vandsim.sim.text.spelling import listed, shown
 
 
@@ -61,7 +62,7 @@ class RuleCode(Code):
         super().__init__(
             {
                 "name": name,
-                "path": str(Path(name).expanduser().absolute()),
+                "path": str(expanded(name).absolute()),
                 "summaries": {rule: _summary(function) for rule, function in defined.items()},
                 "sources": source.texts(),
                 "digests": digests,

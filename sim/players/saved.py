@@ -17,6 +17,7 @@ from vandsim.sim.players.released import changed_since_release, is_confirmed
 from vandsim.sim.players.rule_code import RuleCode, replaceable_rules
 from vandsim.sim.players.trained import ENDING
 from vandsim.sim.text.errors import InputError, RuleWarning
+from vandsim.sim.text.files import expanded
 from vandsim.sim.text.spelling import shown
 
 Record = Mapping[str, Any]
@@ -179,8 +180,11 @@ class Finder:
         raise faults[0]
 
     def _places(self, record: Record) -> list[Path]:
-        """Where the file or folder was, and where its name leads from the working folder."""
-        named = Path(record["name"]).expanduser()
+        """Where the file or folder was, and where its name leads from the working folder.
+
+        The name may have been typed on Windows, or lead to the home of a user who is not here.
+        """
+        named = expanded(record["name"].replace("\\", "/"))
         was = Path(record.get("path") or named)
         return [named] if was.absolute() == named.absolute() else [was, named]
 

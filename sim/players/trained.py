@@ -12,6 +12,7 @@ from vandsim.sim.learning.network import Network
 from vandsim.sim.players.fingerprints import Digests
 from vandsim.sim.players.sources import Source
 from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.files import expanded
 
 MASTER = "master"
 ENDING = ".npz"
@@ -20,7 +21,7 @@ ENDING = ".npz"
 def read_network(path: Path, game: Game) -> Network:
     if game.mechanics.features is None:
         raise InputError(f"{game.title} has no trained players, so {path} cannot be used.")
-    return Network.read(path.expanduser(), game.name, game.mechanics.features.size)
+    return Network.read(expanded(path), game.name, game.mechanics.features.size)
 
 
 @dataclass(frozen=True)

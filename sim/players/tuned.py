@@ -13,6 +13,7 @@ from vandsim.sim.players.parameters import join_label, split_label
 from vandsim.sim.players.player import Player
 from vandsim.sim.players.sources import FunctionSource
 from vandsim.sim.text.errors import InputError, suggestion
+from vandsim.sim.text.files import expanded
 from vandsim.sim.text.spelling import match, shown
 from vandsim.sim.text.toml import read_toml
 
@@ -66,7 +67,7 @@ def _read_keys(path: Path) -> dict[str, Any]:
 
 
 def _real_folder(path: Path) -> Path:
-    path = path.expanduser()
+    path = expanded(path)
     return (path.resolve() if path.is_symlink() else path).parent
 
 
@@ -94,7 +95,7 @@ def file_label(player: Player) -> str | None:
     label = join_label(player.name, {key: each.label for key, each in player.borrowed.items()})
     if isinstance(player.source, FunctionSource) or any(map(_is_toml, paths_in(label))):
         return None
-    return with_paths(label, lambda name: str(Path(name).expanduser().absolute()))
+    return with_paths(label, lambda name: str(expanded(name).absolute()))
 
 
 def _is_toml(name: str) -> bool:
@@ -105,7 +106,7 @@ def seen_from(folder: Path, label: str) -> str:
     """A label whose paths lead from `folder`, with the slashes that every system reads."""
 
     def relative(name: str) -> str:
-        file = Path(name).expanduser()
+        file = expanded(name)
         file = file.parent.resolve() / file.name
         try:
             return Path(os.path.relpath(file, folder.resolve())).as_posix()

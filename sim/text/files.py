@@ -22,6 +22,11 @@ _BYTE_ORDER_MARKS = re.compile("\ufeff|^ï»¿")  # The second is UTF-8's, befor
 _RETRY_SECONDS = (0.01, 0.05, 0.2, 0.5, 1, 3)
 
 
+def expanded(path: str | PathLike[str]) -> Path:
+    """`path` with `~` as the home folder. An unknown user's `~name` stays, as in a shell."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path would raise)
+
+
 def write_atomically(path: Path, content: bytes | str) -> None:
     """Replace `path` with `content` (text as UTF-8), or leave it as it was."""
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
