@@ -87,7 +87,7 @@ def _open_elsewhere(saver: Computer, opener: Computer, home: Path, run: str) -> 
     opener.vandsim(home, "report", run)
     expect(report.is_file() and "snål" in report.read_text("utf-8"), "No report was made.")
     retold = json.loads(opener.vandsim(home, *replay))
-    expect(retold["turns"] == told["turns"], "The replay tells another game.")
+    expect(retold == told and told["steps"], "The replay tells another game.")
     opener.vandsim(home, *_simulate(opener, run, _saved_games(home / run) + MORE_GAMES))
     return home
 

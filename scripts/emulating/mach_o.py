@@ -49,8 +49,8 @@ def check() -> Iterator[str]:
     yield f"needs only the system's and numba's symbols: {', '.join(sorted(needed))}"
     for name in needed:
         llvm.add_symbol(name, 1 << 40)  # any address will do, since nothing is called
-    for built in objects:
-        expect(_link(built.code), "The loader cannot find a kernel's entry.")
+    for built in objects:  # the loader goes by an object's format, not by the machine
+        expect(kernels.Compiled(built).address, "The loader cannot find a kernel's entry.")
     yield "is linked by llvmlite's loader"
 
 
@@ -99,17 +99,6 @@ def _compile() -> tuple[list[cache.Built], list[str]]:
         mock.patch.multiple(cache, fetch=lambda _: None, store=lambda *_: None),
     ):
         return objects, [loop for table in probe.TABLES for loop in probe.scalar_loops(table)]
-
-
-def _link(code: bytes) -> int:
-    """The address of the entry. The loader goes by the object's format, not by the machine."""
-    host = llvm.Target.from_default_triple().create_target_machine()
-    linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), host, use_lmm=True)
-    linker.add_object_file(llvm.ObjectFileRef.from_data(code))
-    linker.finalize_object()
-    address = int(linker.get_function_address(f"_{cache.ENTRY}"))
-    linker.detach()
-    return address
 
 
 def _commands(code: bytes, wanted: int) -> Iterator[int]:
