@@ -32,6 +32,7 @@ REASONS = (
         "numpy arrays or plain functions",
     ),
     (r"yield in a closure", "generator expressions do not compile. Put square brackets round it"),
+    (r"opcode \(FORMAT_WITH_SPEC\)", "format spec in f-strings not supported yet"),
     (r"Can't unify return type", "every return in a function must give the same kind of value"),
     (r"Cannot unify .* for '(\w+)", r"\1 must hold the same kind of value throughout"),
     (r"variable '(\w+).*imprecise type", r"nothing is ever put in \1, so its type is unknown"),
