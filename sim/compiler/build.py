@@ -1,7 +1,9 @@
 """From a Python function of three words to a self-contained object file."""
 
+import gc
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from types import FunctionType
 from typing import Any
 
@@ -15,9 +17,10 @@ from numba.core.runtime import rtsys
 
 from vandsim.sim.compiler import lower_powers, lower_structs, lower_vectors  # noqa: F401 (they teach numba)
 from vandsim.sim.compiler.cache import ENTRY, Built
-from vandsim.sim.compiler.lower_functions import Unoptimised, hot_loops, teach_all, translate
+from vandsim.sim.compiler.lower_functions import hot_loops, teach_all, translate
 from vandsim.sim.compiler.lower_primitives import I64
 from vandsim.sim.compiler.optimise import is_vectorised, machine_code
+from vandsim.sim.compiler.pipeline import Unoptimised
 from vandsim.sim.compiler.primitives import RAISED
 from vandsim.sim.compiler.reachable import reachable
 from vandsim.sim.compiler.struct_access import CONSTANT
@@ -64,8 +67,8 @@ def start_runtime() -> None:
 
 def build(function: FunctionType, constants: Mapping[str, int]) -> Built:
     """Compile a kernel, taking the read-only fields named in `constants` to have those values."""
-    start_runtime()
-    with global_compiler_lock:
+    with global_compiler_lock, _without_collecting():
+        start_runtime()
         source = _with_constants(translated(function), constants)
         source.verify()
         loops = hot_loops()
@@ -80,6 +83,18 @@ def build(function: FunctionType, constants: Mapping[str, int]) -> Built:
             loops={loops[f.name]: is_vectorised(f) for f in functions if f.name in loops},
             portable=not any(s.name.startswith("numba.dynamic.globals") for s in symbols),
         )
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Translating makes millions of objects, and looking for garbage among them is slow."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _with_constants(module: Any, constants: Mapping[str, int]) -> Any:
@@ -130,8 +145,7 @@ def _with_entry(translation: Any) -> Any:
         builder, translation.fndesc, translation.signature, entry.args
     )
     builder.ret(builder.select(status.is_error, I64(RAISED), result))
-    library = Unoptimised(context.codegen(), "entry")
+    library = Unoptimised("entry")
     library.add_ir_module(module)
     library.add_linking_library(translation.library)
-    library.finalize()
-    return llvm.parse_bitcode(library._final_module.as_bitcode())
+    return llvm.parse_bitcode(library.with_callees().as_bitcode())

@@ -1,8 +1,4 @@
-"""Teaching numba to call plain, undecorated functions and to use `Value` classes.
-
-numba would optimise every small function, and make machine code of it, before inlining it into
-the next. Here each is only translated, and `build` optimises the whole kernel once.
-"""
+"""Teaching numba to call plain, undecorated functions and to use `Value` classes."""
 
 import dataclasses
 import inspect
@@ -13,7 +9,6 @@ from typing import Any
 
 from numba import typeof, types
 from numba.core import cgutils, compiler
-from numba.core.codegen import JITCodeLibrary
 from numba.core.errors import TypingError
 from numba.core.imputils import impl_ret_borrowed, lower_getattr_generic
 from numba.core.registry import cpu_target
@@ -24,33 +19,16 @@ from numba.core.typing.templates import (
     infer_global,
     signature,
 )
-from numba.extending import lower_builtin, models, overload, register_model
+from numba.extending import lower_builtin, models, register_model
 
 from vandsim.sim.compiler.failure import CompileError, NotAMoveError, explain
 from vandsim.sim.compiler.lower_primitives import teach, type_in_words, widened
+from vandsim.sim.compiler.pipeline import Unoptimised, compile_function
 from vandsim.sim.compiler.reachable import OPERATORS, is_own, is_source, is_value_class, members
 
 _taught: set[Any] = set()
 _translations: dict[tuple[FunctionType, tuple[Any, ...]], Any] = {}
 _in_progress: list[FunctionType] = []
-
-
-class Unoptimised(JITCodeLibrary):  # type: ignore[misc]
-    """LLVM code that is linked into its callers, and never run by itself."""
-
-    def __init__(self, codegen: Any, name: str) -> None:
-        super().__init__(codegen, name)
-        self.assigned: list[str] = []
-        """The struct fields that its code so far, or what that calls, assigns to, in order."""
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
 
 
 def translate(function: FunctionType, kinds: tuple[Any, ...]) -> Any:
@@ -72,10 +50,8 @@ def _translate(function: FunctionType, kinds: tuple[Any, ...]) -> Any:
     flags.forceinline = "separate" not in vars(function)
     flags.boundscheck = not is_own(function)
     flags.error_model = "numpy" if is_own(function) else "python"
-    typing, target = cpu_target.typing_context, cpu_target.target_context
-    library = Unoptimised(target.codegen(), function.__name__)
     try:
-        result = compiler.compile_extra(typing, target, function, kinds, None, flags, {}, library)
+        result = compile_function(function, kinds, flags)
     except (CompileError, NotAMoveError):
         raise
     except Exception as error:  # numba turns code down with exceptions of many kinds
@@ -85,7 +61,7 @@ def _translate(function: FunctionType, kinds: tuple[Any, ...]) -> Any:
     if "yes_or_no" in vars(function):
         _check_yes_or_no(function, result.signature.return_type)
     if "separate" in vars(function):
-        library.get_function(result.fndesc.llvm_func_name).add_function_attribute("noinline")
+        result.library.get_function(result.fndesc.llvm_func_name).add_function_attribute("noinline")
     return result
 
 
@@ -207,9 +183,18 @@ for _name, _symbols in zip(OPERATORS, _SYMBOLS, strict=True):
         _teach_operator(_name, _symbol)
 
 
-@overload(operator.not_, strict=False, inline="always")
-def _is_empty(value: Any) -> Any:
-    return (lambda value: not bool(value)) if isinstance(value, ValueType) else None
+@infer_global(operator.not_)
+class _IsEmpty(AbstractTemplate):  # type: ignore[misc]
+    def generic(self, given: Any, _: Any) -> Any:
+        if isinstance(given[0], ValueType) and "__bool__" in given[0].members:
+            return _signature(given[0].members["__bool__"], given, {})
+        return None
+
+
+@lower_builtin(operator.not_, ValueType)
+def _is_empty(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    truth = _emit_call(call.args[0].members["__bool__"])
+    return builder.not_(truth(context, builder, call, arguments))
 
 
 def teach_all(things: list[Any]) -> None:

@@ -1,6 +1,7 @@
 """Loading the machine code for a game, a table size, some rules and a line-up."""
 
 import functools
+import itertools
 import struct
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
@@ -11,6 +12,7 @@ import numpy as np
 from vandsim.sim.compiler.failure import CompileError, NotAMoveError
 from vandsim.sim.compiler.kernels import Interpreted, Kernel, KernelFunction, load_kernel
 from vandsim.sim.compiler.primitives import Address, address_of_array, word_format
+from vandsim.sim.compiler.side_process import SideProcess, usable_cores
 from vandsim.sim.compiler.structs import Layout, address_of, constants_of, layout_of
 from vandsim.sim.engine.consulting import network_kernel
 from vandsim.sim.engine.job import ALL_LANES, DECIDERS, MISTAKE_PLAYER, decider_entry
@@ -188,13 +190,16 @@ class CompiledLineup:
         self.rules, self._memory = mechanics.encode(options, error_rates), KeptAlive()
         self.code = options.code
         self.cache = cache = kernels_for(options, self.rules, games)
-        self.engine = cache.kernel(engine_kernel, on_compile)
+        solves = options.players == 2 and any(each.calls("solve_endgame") for each in set(players))
+        self.remembers = solves or any(
+            each.has_network or each.mentions(mechanics.memories) for each in set(players)
+        )
+        self.engine = self._engine(players, on_compile)
         self.kernels: dict[int, Kernel] = {}
         """The players' kernels, by address."""
         self.networks: dict[int, Network] = {}
         """Those that the players consult, by entry in `Job.deciders`."""
         self.players = dict(enumerate(players))
-        self.remembers = any(player.mentions(cache.mechanics.memories) for player in set(players))
         mistakes = _chances(players, MISTAKES)
         self.fields: dict[str, int] = {}
         """Its part of a `Job`."""
@@ -212,18 +217,35 @@ class CompiledLineup:
             **self._groups(),
         }
         if self.networks:
-            self.remembers = True
             entries = [self.networks.get(entry) for entry in range(2 * DECIDERS)]
             self.fields |= {
                 "networks": self._memory.hold([each.address if each else 0 for each in entries]),
                 "network_kernel": cache.kernel(network_kernel, on_compile).address,
             }
-        solves = any(player.calls("solve_endgame") for player in set(players))
-        if solves and mechanics.solver and options.players == 2:
-            self.remembers = True
+        if solves and mechanics.solver:
             self.fields["solver_kernel"] = cache.kernel(mechanics.solver, on_compile).address
         self.rollouts = [_rollout_lineup(options, each, on_compile, games) for each in players]
         """For each player: who plays its play-outs, if it makes any."""
+
+    def _engine(self, players: Sequence[Player], on_compile: OnCompile) -> Kernel:
+        """If it must be compiled, a second core meanwhile does the step and the built-in players.
+
+        Users' code stays in this process, since loading it may take long, or do anything.
+        """
+
+        def announce(name: str) -> None:
+            on_compile(name)
+            if not self.code and usable_cores() > 1:
+                side.start(self._rest_of_the_work(players))
+
+        with SideProcess() as side:
+            return self.cache.kernel(engine_kernel, announce)
+
+    def _rest_of_the_work(self, players: Sequence[Player]) -> Callable[[], None]:
+        cache, built_in = self.cache, [each for each in players if each.is_wholly_built_in]
+        phases = [each.phase for each in cache.mechanics.decisions if each.arises(self.rules)]
+        table = (cache.game.name, cache.seats, tuple(cache.constants.items()))
+        return functools.partial(_compile_beside_engine, table, built_in, phases, self.remembers)
 
     def _deciders(self, on_compile: OnCompile) -> Address:
         deciders, decisions = [0] * 2 * DECIDERS, self.cache.mechanics.decisions
@@ -250,6 +272,15 @@ class CompiledLineup:
             groups[leaders.setdefault(player.decider("play"), index)] |= 1 << index
         playing = sum(1 << leader for leader in leaders.values())
         return {"groups": self._memory.hold(groups), "playing": playing}
+
+
+def _compile_beside_engine(
+    table: tuple[Any, ...], players: list[Player], phases: list[int], remembering: bool
+) -> None:
+    cache = KernelCache(*table)
+    cache.step(remembering=remembering)
+    for player, phase in itertools.product(players, phases):
+        cache.decision(player, cache.mechanics.decision(phase))
 
 
 MOST_LINEUPS = 512

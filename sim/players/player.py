@@ -102,6 +102,10 @@ class Player:
         return [self.decider(each.name) for each in find_game(self.game).mechanics.decisions]
 
     @property
+    def is_wholly_built_in(self) -> bool:
+        return self.source.is_built_in and not self.borrowed
+
+    @property
     def has_network(self) -> bool:
         return any(each.network for each in self._deciders())
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from vandsim.sim.compiler.side_process import usable_cores
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.language import ENGLISH
 
@@ -81,12 +82,6 @@ class RunSettings:
 def check_games(games: int) -> None:
     if games > MAX_GAMES:
         raise InputError(f"Too many games: {games:,} in all, and the limit is {MAX_GAMES:,}.")
-
-
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def patience() -> float:

@@ -19,6 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vandsim.sim.compiler.primitives import address_of_array
+from vandsim.sim.compiler.side_process import usable_cores
 from vandsim.sim.compiler.structs import copy_struct, snapshot, struct_at
 from vandsim.sim.engine.kernels import OnCompile
 from vandsim.sim.engine.lane import give_key
@@ -30,7 +31,6 @@ from vandsim.sim.engine.stepping import ASK, Tables
 from vandsim.sim.games.registry import has_part, part_of
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
-from vandsim.sim.running.settings import usable_cores
 from vandsim.sim.studies.race import NOT_LAST, WIN, successes
 
 EFFORT = 1_000_000
