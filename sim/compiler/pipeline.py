@@ -124,11 +124,12 @@ class _PlainLowering(typed_passes.BaseNativeLowering):  # type: ignore[misc]
 
     class lowering_class(lowering.Lower):  # type: ignore[misc]
         def lower_binop(self, result_kind: Any, expression: Any, operator: Any) -> Any:
-            """By the types that were inferred. numba would work them out again."""
-            context, call = self.context, self.fndesc.calltypes[expression]
+            """numba would first search, in vain, for a way that needs one operand constant."""
+            context, kind = self.context, _plain_typing.resolve_value_type(operator)
+            inferred = self.fndesc.calltypes[expression]
+            call = _plain_typing.resolve_function_type(kind, inferred.args, {})
             operands = map(self._cast_var, (expression.lhs, expression.rhs), call.args)
-            emit = context.get_function(context.typing_context.resolve_value_type(operator), call)
-            result = emit(self.builder, tuple(operands))
+            result = context.get_function(kind, call)(self.builder, tuple(operands))
             return context.cast(self.builder, result, call.return_type, result_kind)
 
 
