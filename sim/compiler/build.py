@@ -17,13 +17,14 @@ from numba.core.runtime import rtsys
 
 from vandsim.sim.compiler import lower_powers, lower_structs, lower_vectors  # noqa: F401 (they teach numba)
 from vandsim.sim.compiler.cache import ENTRY, Built
-from vandsim.sim.compiler.lower_functions import hot_loops, teach_all, translate
+from vandsim.sim.compiler.lower_functions import originals, teach_all, translate
 from vandsim.sim.compiler.lower_primitives import I64
 from vandsim.sim.compiler.optimise import is_vectorised, machine_code
 from vandsim.sim.compiler.pipeline import Unoptimised
 from vandsim.sim.compiler.primitives import RAISED
 from vandsim.sim.compiler.reachable import reachable
 from vandsim.sim.compiler.struct_access import CONSTANT
+from vandsim.sim.compiler.structs import in_registers
 
 REFERENCE_COUNTS = """
 declare void @NRT_MemInfo_call_dtor(ptr)
@@ -71,7 +72,8 @@ def build(function: FunctionType, constants: Mapping[str, int]) -> Built:
         start_runtime()
         source = _with_constants(translated(function), constants)
         source.verify()
-        loops = hot_loops()
+        marks = {symbol: vars(original) for symbol, original in originals().items()}
+        loops = {symbol: mark["hot_loop"] for symbol, mark in marks.items() if "hot_loop" in mark}
         module, code = machine_code(source, loops)
         functions = list(module.functions)
         symbols = [*functions, *module.global_variables]
@@ -113,13 +115,23 @@ def _with_constants(module: Any, constants: Mapping[str, int]) -> Any:
 def translated(function: FunctionType) -> Any:
     """The LLVM module of `function` and all that it calls, with `ENTRY` as its only symbol."""
     with warnings.catch_warnings(action="ignore", category=NumbaWarning):
-        teach_all(reachable(function))
+        teach_all(things := reachable(function))
         module = _with_entry(translate(function, (types.int64,) * 3))
+    _mark_for_inlining(module, lends=any(thing is in_registers for thing in things))
     _use_plain_reference_counts(module)
     for symbol in (*module.functions, *module.global_variables):
         if not symbol.is_declaration and symbol.name != ENTRY:
             symbol.linkage = "internal"
     return module
+
+
+def _mark_for_inlining(module: Any, *, lends: bool) -> None:
+    """A struct stays `in_registers` only if no call is left. Elsewhere LLVM may judge, which halves
+    its work."""
+    made, usual = originals(), "alwaysinline" if lends else "inlinehint"
+    for function in module.functions:
+        if original := made.get(function.name):
+            function.add_function_attribute("noinline" if "separate" in vars(original) else usual)
 
 
 def _use_plain_reference_counts(module: Any) -> None:

@@ -47,7 +47,6 @@ def translate(function: FunctionType, kinds: tuple[Any, ...]) -> Any:
 def _translate(function: FunctionType, kinds: tuple[Any, ...]) -> Any:
     flags = compiler.Flags()
     flags.nrt = flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.forceinline = "separate" not in vars(function)
     flags.boundscheck = not is_own(function)
     flags.error_model = "numpy" if is_own(function) else "python"
     try:
@@ -60,8 +59,6 @@ def _translate(function: FunctionType, kinds: tuple[Any, ...]) -> Any:
         raise explain(function, error) from error
     if "yes_or_no" in vars(function):
         _check_yes_or_no(function, result.signature.return_type)
-    if "separate" in vars(function):
-        result.library.get_function(result.fndesc.llvm_func_name).add_function_attribute("noinline")
     return result
 
 
@@ -73,13 +70,9 @@ def _check_yes_or_no(function: FunctionType, kind: Any) -> None:
         raise CompileError.at(function, reason)
 
 
-def hot_loops() -> dict[str, str]:
-    """The names given to `hot_loop`, by LLVM symbol."""
-    return {
-        result.fndesc.llvm_func_name: vars(function)["hot_loop"]
-        for (function, _), result in _translations.items()
-        if "hot_loop" in vars(function)
-    }
+def originals() -> dict[str, FunctionType]:
+    """The function behind each LLVM symbol that `translate` has made."""
+    return {result.fndesc.llvm_func_name: made for (made, _), result in _translations.items()}
 
 
 def _signature(function: FunctionType, given: Any, keywords: Any) -> Any:

@@ -122,7 +122,7 @@ def yes_or_no(function: F) -> F:
 
 
 def separate(function: F) -> F:
-    """Keep `function` out of its callers. Every other function is inlined."""
+    """Keep `function` out of its callers. Nearly every other function is inlined."""
     function.__dict__["separate"] = True
     return function
 
