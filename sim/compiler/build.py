@@ -23,8 +23,8 @@ from vandsim.sim.compiler.optimise import is_vectorised, machine_code
 from vandsim.sim.compiler.pipeline import Unoptimised
 from vandsim.sim.compiler.primitives import RAISED
 from vandsim.sim.compiler.reachable import reachable
-from vandsim.sim.compiler.struct_access import CONSTANT
-from vandsim.sim.compiler.structs import in_registers
+from vandsim.sim.compiler.struct_access import CONSTANT, link_accesses
+from vandsim.sim.compiler.structs import Layout, in_registers
 
 REFERENCE_COUNTS = """
 declare void @NRT_MemInfo_call_dtor(ptr)
@@ -70,7 +70,7 @@ def build(function: FunctionType, constants: Mapping[str, int]) -> Built:
     """Compile a kernel, taking the read-only fields named in `constants` to have those values."""
     with global_compiler_lock, _without_collecting():
         start_runtime()
-        source = _with_constants(translated(function), constants)
+        source = translated(function, constants)
         source.verify()
         marks = {symbol: vars(original) for symbol, original in originals().items()}
         loops = {symbol: mark["hot_loop"] for symbol, mark in marks.items() if "hot_loop" in mark}
@@ -99,7 +99,7 @@ def _without_collecting() -> Iterator[None]:
             gc.enable()
 
 
-def _with_constants(module: Any, constants: Mapping[str, int]) -> Any:
+def _build_in(module: Any, constants: Mapping[str, int]) -> None:
     names = [each.name for each in module.functions if each.name.startswith(CONSTANT)]
     definitions = [
         f"define i64 @{name}(i64 %stored) alwaysinline "
@@ -107,17 +107,23 @@ def _with_constants(module: Any, constants: Mapping[str, int]) -> Any:
         for name in names
     ]
     module.link_in(llvm.parse_assembly("\n".join(definitions)))
-    for name in names:
-        module.get_function(name).linkage = "internal"
-    return module
 
 
-def translated(function: FunctionType) -> Any:
-    """The LLVM module of `function` and all that it calls, with `ENTRY` as its only symbol."""
+def translated(function: FunctionType, constants: Mapping[str, int]) -> Any:
+    """The LLVM module of `function` and all that it calls, with `ENTRY` as its only symbol.
+
+    All the layouts within its reach that have seats must have the same number.
+    """
     with warnings.catch_warnings(action="ignore", category=NumbaWarning):
         teach_all(things := reachable(function))
         module = _with_entry(translate(function, (types.int64,) * 3))
-    _mark_for_inlining(module, lends=any(thing is in_registers for thing in things))
+    (seats,) = {each.seats for each in things if isinstance(each, Layout)} - {0} or {0}
+    link_accesses(module, seats)
+    # With every option's code left in, inlining it all would double LLVM's work. But a struct
+    # stays `in_registers` only if no call is left.
+    lends = any(thing is in_registers for thing in things)
+    _mark_for_inlining(module, always=lends or bool(constants))
+    _build_in(module, constants)
     _use_plain_reference_counts(module)
     for symbol in (*module.functions, *module.global_variables):
         if not symbol.is_declaration and symbol.name != ENTRY:
@@ -125,10 +131,8 @@ def translated(function: FunctionType) -> Any:
     return module
 
 
-def _mark_for_inlining(module: Any, *, lends: bool) -> None:
-    """A struct stays `in_registers` only if no call is left. Elsewhere LLVM may judge, which halves
-    its work."""
-    made, usual = originals(), "alwaysinline" if lends else "inlinehint"
+def _mark_for_inlining(module: Any, *, always: bool) -> None:
+    made, usual = originals(), "alwaysinline" if always else "inlinehint"
     for function in module.functions:
         if original := made.get(function.name):
             function.add_function_attribute("noinline" if "separate" in vars(original) else usual)

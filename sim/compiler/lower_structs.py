@@ -21,11 +21,11 @@ from vandsim.sim.compiler import structs
 from vandsim.sim.compiler.lower_primitives import I64, teach
 from vandsim.sim.compiler.struct_access import (
     BYTE,
-    Fields,
+    DECK,
     LentFields,
     RowType,
     StructType,
-    fields_of,
+    access,
     tagged,
 )
 from vandsim.sim.compiler.structs import DECK_BYTES
@@ -48,14 +48,11 @@ class _StructAttributes(AttributeTemplate):  # type: ignore[misc]
 @lower_getattr_generic(StructType)
 def _get_field(context: Any, builder: Any, kind: StructType, struct: Any, name: str) -> Any:
     if name == "seats":
-        return I64(kind.layout.seats)
+        return access(builder, "seats", [kind], [struct])
     if name in kind.layout.functions:
         return context.get_dummy_value()
-    return (
-        fields_of(builder, kind, struct).load(name)
-        if kind.layout.fields[name][0] is int
-        else struct
-    )
+    is_word = kind.layout.fields[name][0] is int
+    return access(builder, "load", [kind], [struct], name) if is_word else struct
 
 
 @lower_setattr_generic(StructType)
@@ -64,7 +61,7 @@ def _set_field(context: Any, builder: Any, call: Any, arguments: Any, name: str)
         context.call_conv.return_user_exc(builder, AttributeError, (f"{name} cannot be changed",))
         builder.position_at_end(builder.append_basic_block("unreachable"))
     word = context.cast(builder, arguments[1], call.args[1], types.int64)
-    fields_of(builder, call.args[0], arguments[0]).store(name, word)
+    access(builder, "store", call.args[:1], [arguments[0], word], name)
     context.active_code_library.assigned.append(name)
 
 
@@ -84,40 +81,41 @@ class _SetItem(AbstractTemplate):  # type: ignore[misc]
         return None
 
 
+def _card(builder: Any, struct: Any, place: Any) -> Any:
+    return builder.gep(builder.extract_value(struct, DECK), [place], inbounds=True)
+
+
 @lower_builtin(operator.getitem, RowType, types.int64)
 def _get_item(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    row, fields = call.args[0], fields_of(builder, call.args[0].owner, arguments[0])
+    row = call.args[0]
     if row.is_deck:
-        return builder.zext(tagged(builder, builder.load(fields.card(arguments[1])), "deck"), I64)
-    return fields.load_seat(row.field, arguments[1])
+        return builder.zext(tagged(builder, builder.load(_card(builder, *arguments)), "deck"), I64)
+    return access(builder, "load_seat", [row.owner], arguments, row.field)
 
 
 @lower_builtin(operator.setitem, RowType, types.int64, types.int64)
 def _set_item(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    row, fields = call.args[0], fields_of(builder, call.args[0].owner, arguments[0])
-    _, index, word = arguments
+    row, (struct, index, word) = call.args[0], arguments
     if row.is_deck:
-        tagged(builder, builder.store(builder.trunc(word, BYTE), fields.card(index)), "deck")
+        tagged(
+            builder, builder.store(builder.trunc(word, BYTE), _card(builder, struct, index)), "deck"
+        )
     else:
-        fields.store_seat(row.field, word, index)
+        access(builder, "store_seat", [row.owner], [struct, word, index], row.field)
         context.active_code_library.assigned.append(row.field)
     return context.get_dummy_value()
 
 
 @teach(structs.next_eight, lambda deck, place: types.int64)
 def _next_eight(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    card = fields_of(builder, call.args[0].owner, arguments[0]).card(arguments[1])
+    card = _card(builder, *arguments)
     return tagged(builder, builder.load(builder.bitcast(card, I64.as_pointer()), align=1), "deck")
-
-
-def _both(builder: Any, kinds: Any, arguments: Any) -> list[Fields]:
-    return [fields_of(builder, kind, value) for kind, value in zip(kinds, arguments, strict=True)]
 
 
 @teach(structs.copy_deck, lambda target, source: types.none)
 def _copy_deck(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    target, source = _both(builder, [row.owner for row in call.args], arguments)
-    target.copy_deck(source)
+    target, source = (builder.extract_value(struct, DECK) for struct in arguments)
+    cgutils.raw_memcpy(builder, target, source, I64(DECK_BYTES), 1)
     return context.get_dummy_value()
 
 
@@ -129,20 +127,18 @@ def _into_memory(target: StructType, source: StructType) -> Any:
 
 @teach(structs.copy_struct, _into_memory)
 def _copy_struct(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    target, source = _both(builder, call.args, arguments)
-    target.copy_words(source)
-    if target.layout.has_deck:
-        target.copy_deck(source)
+    access(builder, "copy_words", call.args, arguments, *call.args[0].layout.fields)
+    if call.args[0].layout.has_deck:
+        _copy_deck(context, builder, call, arguments)
     return context.get_dummy_value()
 
 
 @teach(structs.write_back, _into_memory)
 def _write_back(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    target, source = _both(builder, call.args, arguments)
     # In the order in which they are finished, so that few wait in registers.
-    for name in reversed(dict.fromkeys(reversed(context.active_code_library.assigned))):
-        if name in target.layout.fields:
-            target.copy_field(source, name)
+    assigned = reversed(dict.fromkeys(reversed(context.active_code_library.assigned)))
+    names = (name for name in assigned if name in call.args[0].layout.fields)
+    access(builder, "copy_words", call.args, arguments, *names)
     return context.get_dummy_value()
 
 
@@ -178,8 +174,8 @@ _teach_comparison(structs.lanes_above, ">")
 
 @teach(structs.in_registers, lambda struct: StructType(struct.layout, lent=True))
 def _lend(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    source = fields_of(builder, call.args[0], arguments[0])
-    words = cgutils.alloca_once(builder, I64, size=LentFields.words_needed(source.layout))
-    pointers = cgutils.make_anonymous_struct(builder, [words, source.deck])
-    LentFields(builder, call.return_type, pointers).borrow(source)
+    (kind,), (source,) = call.args, arguments
+    words = cgutils.alloca_once(builder, I64, size=LentFields.words_needed(kind.layout))
+    pointers = cgutils.make_anonymous_struct(builder, [words, builder.extract_value(source, DECK)])
+    access(builder, "borrow", [call.return_type, kind], [pointers, source])
     return pointers

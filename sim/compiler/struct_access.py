@@ -1,7 +1,10 @@
 """A struct as numba sees it: a pointer to its words and one to its deck, with loads and stores."""
 
+import functools
+from collections.abc import Sequence
 from typing import Any
 
+from llvmlite import binding as llvm
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -9,11 +12,15 @@ from numba.core.imputils import lower_constant
 from numba.extending import models, register_model, typeof_impl
 
 from vandsim.sim.compiler.lower_primitives import I64
-from vandsim.sim.compiler.structs import DECK_BYTES, Across, Deck, Layout, PerSeat
+from vandsim.sim.compiler.structs import Across, Deck, Layout, PerSeat
+from vandsim.sim.text.cards import MAX_SEATS
 
 BYTE, ZERO = ir.IntType(8), I64(0)
+WORDS, DECK = 0, 1
+"""The two pointers."""
 CONSTANT = "vandsim.constant."
 """With a field's name: a function of its stored word, which `build` may make return a constant."""
+_for_seats = functools.lru_cache(maxsize=1024)(Layout.for_seats)
 
 
 class KnownType(types.Dummy):  # type: ignore[misc]
@@ -25,10 +32,11 @@ class KnownType(types.Dummy):  # type: ignore[misc]
 
 
 class StructType(types.Type):  # type: ignore[misc]
+    """It is the same at every table size, so that one translation of the rules serves them all."""
+
     def __init__(self, layout: Layout[Any], *, lent: bool = False) -> None:
-        self.layout, self.lent = layout, lent
-        self.stride = 1 if lent else layout.lanes
-        super().__init__(f"{layout.struct.__name__}({hash((layout.key, lent)):x})")
+        self.layout, self.lent = _for_seats(layout, MAX_SEATS), lent
+        super().__init__(f"{layout.struct.__name__}({hash((self.layout.key, lent)):x})")
 
 
 class RowType(types.Type):  # type: ignore[misc]
@@ -64,12 +72,16 @@ def tagged(builder: Any, access: Any, name: str) -> Any:
 class Fields:
     """Emits the loads and stores of one struct."""
 
-    def __init__(self, builder: Any, kind: StructType, pointers: Any) -> None:
-        self.builder, self.kind, self.layout = builder, kind, kind.layout
-        self.words, self.deck = (builder.extract_value(pointers, k) for k in (0, 1))
+    def __init__(self, builder: Any, layout: Layout[Any], pointers: Any) -> None:
+        self.builder, self.layout = builder, layout
+        self.words = builder.extract_value(pointers, WORDS)
+
+    @property
+    def _stride(self) -> int:
+        return self.layout.lanes
 
     def _place(self, name: str, seat: Any) -> Any:
-        builder, stride = self.builder, self.kind.stride
+        builder, stride = self.builder, self._stride
         first = builder.gep(self.words, [I64(self.layout.fields[name][1] * stride)], inbounds=True)
         return builder.gep(first, [builder.mul(seat, I64(stride))], inbounds=True)
 
@@ -95,22 +107,16 @@ class Fields:
     def store_seat(self, name: str, word: Any, seat: Any) -> None:
         self.store(name, word, seat)
 
-    def card(self, place: Any) -> Any:
-        return self.builder.gep(self.deck, [place], inbounds=True)
+    def seats(self) -> Any:
+        return I64(self.layout.seats)
 
-    def copy_field(self, source: "Fields", name: str) -> None:
-        kind = self.layout.fields[name][0]
-        if kind is int:
-            self.store(name, source.load(name))
-        for seat in map(I64, range(self.layout.seats if kind is PerSeat else 0)):
-            self.store(name, source.load_seat(name, seat), seat)
-
-    def copy_words(self, source: "Fields") -> None:
-        for name in self.layout.fields:
-            self.copy_field(source, name)
-
-    def copy_deck(self, source: "Fields") -> None:
-        cgutils.raw_memcpy(self.builder, self.deck, source.deck, I64(DECK_BYTES), 1)
+    def copy_words(self, source: "Fields", *names: str) -> None:
+        for name in names:
+            kind = self.layout.fields[name][0]
+            if kind is int:
+                self.store(name, source.load(name))
+            for seat in map(I64, range(self.layout.seats if kind is PerSeat else 0)):
+                self.store(name, source.load_seat(name, seat), seat)
 
 
 class LentFields(Fields):
@@ -121,6 +127,8 @@ class LentFields(Fields):
 
     After the struct's own words come that seat, and for each field a word to keep apart.
     """
+
+    _stride = 1
 
     @staticmethod
     def words_needed(layout: Layout[Any]) -> int:
@@ -141,7 +149,7 @@ class LentFields(Fields):
         return self.builder.icmp_signed("==", seat, self.builder.load(self._apart(None)))
 
     def borrow(self, source: Fields) -> None:
-        self.copy_words(source)
+        self.copy_words(source, *self.layout.fields)
         seat = self.load("seat") if "seat" in self.layout.fields else I64(0)
         self.builder.store(seat, self._apart(None))
         for name, (kind, _) in self.layout.fields.items():
@@ -160,5 +168,50 @@ class LentFields(Fields):
             self.store(name, builder.select(chosen, word, self.load(name, other)), other)
 
 
-def fields_of(builder: Any, kind: StructType, pointers: Any) -> Fields:
-    return (LentFields if kind.lent else Fields)(builder, kind, pointers)
+_accesses: dict[str, tuple[Any, ...]] = {}
+"""What each function that `access` has called must do, by its symbol."""
+_symbols: dict[tuple[Any, ...], str] = {}
+
+
+def access(
+    builder: Any, method: str, kinds: Sequence[StructType], arguments: Sequence[Any], *names: str
+) -> Any:
+    """Call a method of `Fields`, which is emitted only when `link_accesses` knows the table size.
+
+    `arguments` are a struct of each of the `kinds`, then any words. The method is called on the
+    first struct, and given the others, the `names` and the words.
+    """
+    signature = ir.FunctionType(I64, [argument.type for argument in arguments])
+    order = (method, tuple(kinds), names)
+    symbol = _symbols.setdefault(order, f"vandsim.access.{len(_symbols)}")
+    _accesses[symbol] = (signature, *order)
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, signature, symbol), arguments
+    )
+
+
+def link_accesses(module: Any, seats: int) -> None:
+    """Put in `module` the code of every `access`."""
+    definitions = _definitions(seats)
+    for symbol in (each.name for each in module.functions if each.name in _accesses):
+        if symbol not in definitions.globals:
+            _define(definitions, symbol, seats)
+    module.link_in(llvm.parse_assembly(str(definitions)))
+
+
+@functools.cache
+def _definitions(seats: int) -> Any:
+    return ir.Module()
+
+
+def _define(module: Any, symbol: str, seats: int) -> None:
+    signature, method, kinds, names = _accesses[symbol]
+    function = ir.Function(module, signature, symbol)
+    function.linkage = "linkonce_odr"
+    function.attributes.add("alwaysinline")
+    builder = ir.IRBuilder(function.append_basic_block())
+    struct, *others = (
+        (LentFields if kind.lent else Fields)(builder, _for_seats(kind.layout, seats), pointers)
+        for kind, pointers in zip(kinds, function.args, strict=False)
+    )
+    builder.ret(getattr(struct, method)(*others, *names, *function.args[len(kinds) :]) or ZERO)

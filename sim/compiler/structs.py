@@ -9,6 +9,7 @@ import ctypes
 import typing
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from vandsim.sim.compiler.primitives import Address
@@ -142,10 +143,14 @@ class Layout(Generic[S]):
         name = f"{self.struct.__module__}.{self.struct.__name__}"
         return f"{name}({self.seats}x{self.lanes} {fields} {self.struct.VARIABLE})"
 
-    @property
+    @cached_property
     def key(self) -> tuple[Any, ...]:
         """Equal for layouts that can share compiled code."""
         return repr(self), *self.functions.items()
+
+    def for_seats(self, seats: int) -> "Layout[S]":
+        """The same at another table size. One with no seats stays as it is."""
+        return Layout(self.struct, seats, self.lanes, self.functions) if self.seats else self
 
     def may_be_constant(self, name: str) -> bool:
         is_word = self.fields[name][0] is int

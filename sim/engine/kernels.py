@@ -65,18 +65,15 @@ class KernelCache:
         self.debug = debug
         self.game, self.seats, self.constants = find_game(game), seats, dict(constants)
         self.mechanics = self.game.mechanics
-        self.layouts = Layouts(
-            Layout(self.mechanics.table, seats, ALL_LANES),
-            Layout(self.mechanics.rules, seats, functions=dict(functions)),
-            Layout(Outcome, seats),
-        )
+        self.layouts = _layouts(self.mechanics, seats, functions)
         self._kernels: dict[Hashable, Kernel] = {}
 
     def kernel(self, make: KernelFactory, on_compile: OnCompile = quietly) -> Kernel:
         """A part of the engine, or of a study."""
         if make not in self._kernels:
             name = f"{self.game.title} for {self.seats} players"
-            kernel = self._load(make(self.mechanics, self.layouts), lambda: on_compile(name))
+            function = _made_once(make, self.mechanics, self.layouts)
+            kernel = self._load(function, lambda: on_compile(name))
             self._kernels.setdefault(make, kernel)
         return self._kernels[make]
 
@@ -92,7 +89,7 @@ class KernelCache:
         if key in self._kernels:
             return self._kernels[key]
         choose, like = decider.function, tuple(type(value)() for value in decider.arguments)
-        function = decision_kernel(self.mechanics, self.layouts, decision, choose, like)
+        function = _made_once(decision_kernel, self.mechanics, self.layouts, decision, choose, like)
         if decider.is_interpreted:
             return self._kernels.setdefault(key, Interpreted(function))
         try:
@@ -116,6 +113,23 @@ class KernelCache:
         except CompileError as error:
             hint = hint if error.runs_in_python else ""
             raise InputError(f"Cannot compile {error}. {hint}".strip()) from error
+
+
+@functools.lru_cache(maxsize=256)
+def _layouts(
+    mechanics: Mechanics, seats: int, functions: tuple[tuple[str, Callable[..., Any]], ...]
+) -> Layouts:
+    return Layouts(
+        Layout(mechanics.table, seats, ALL_LANES),
+        Layout(mechanics.rules, seats, functions=dict(functions)),
+        Layout(Outcome, seats),
+    )
+
+
+@functools.lru_cache(maxsize=4096)
+def _made_once(make: Callable[..., KernelFunction], *arguments: Hashable) -> KernelFunction:
+    """The same function whatever the constants, so that it is translated once for them all."""
+    return make(*arguments)
 
 
 class _Debugged(Interpreted):

@@ -1,6 +1,7 @@
 """What the compiler refuses, and what it builds in."""
 
 import dataclasses
+import sys
 from unittest import mock
 
 import pytest
@@ -9,6 +10,8 @@ from llvmlite import binding as llvm
 from vandsim.sim.compiler import build, cache, kernels
 from vandsim.sim.compiler.failure import CompileError
 from vandsim.sim.compiler.kernels import load_kernel
+from vandsim.sim.compiler.lower_functions import originals
+from vandsim.sim.compiler.side_process import SideProcess
 from vandsim.sim.compiler.structs import (
     Layout,
     PerSeat,
@@ -85,3 +88,41 @@ def test_code_that_lacks_a_symbol_is_never_linked():
         kernels.Compiled(lacking)
     with mock.patch.object(cache, "fetch", return_value=lacking):
         assert load_kernel(kernel)(2, 3) == 85
+
+
+def sum_held(pair):
+    total = 0
+    for seat in range(pair.seats):
+        total += pair.held[seat]
+    return total
+
+
+@pytest.mark.parametrize("lent", [False, True])
+def test_one_translation_serves_every_table_size(lent):
+    def summing(layout):
+        def in_memory(address, _, __):
+            return sum_held(struct_at(layout, address, 0))
+
+        def borrowed(address, _, __):
+            return sum_held(in_registers(struct_at(layout, address, 0)))
+
+        return borrowed if lent else in_memory
+
+    before = list(originals().values()).count(sum_held)
+    for seats in (2, 3, 10):
+        pair = (layout := Layout(Pair, seats)).new()
+        for seat in range(seats):
+            pair.held[seat] = 1 << seat
+        assert kernels.Compiled(build.build(summing(layout), {}))(address_of(pair)) == 2**seats - 1
+    assert list(originals().values()).count(sum_held) == before + 1
+
+
+def test_the_side_process_works_only_for_a_process_that_has_compiled_nothing(tmp_path, monkeypatch):
+    with SideProcess() as side:
+        side.start((tmp_path / "late").touch)
+    monkeypatch.delitem(sys.modules, build.__name__)
+    with SideProcess() as side:
+        side.start((tmp_path / "first").touch)
+    with SideProcess() as side:
+        side.start((tmp_path / "no such folder" / "fails").touch)
+    assert [file.name for file in tmp_path.iterdir()] == ["first"]
