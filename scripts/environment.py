@@ -32,11 +32,13 @@ def set_up(extras: str = "") -> None:
     if sys.platform == "darwin" and platform.machine() == "x86_64":
         sys.exit(INTEL_MAC)
     print(f"Installing vandsim in {FOLDER}, which takes a minute or two ...", file=sys.stderr)
-    install = [*_pip(), "install", "--quiet", "--disable-pip-version-check", "--editable"]
-    if subprocess.call([*install, f".{extras}"], cwd=ROOT, stdout=sys.stderr):
+    install = [*_pip(), "install", "--quiet", "--disable-pip-version-check", "--no-compile"]
+    if subprocess.call([*install, "--editable", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed: see pip's message above.")
-    # pip leaves an editable install without bytecode, which Python may be set never to write.
-    _succeeds(PYTHON, "-m", "compileall", *(str(ROOT / folder) for folder in SOURCES))
+    # Python may be set never to write bytecode. pip would make it on one core, for libraries' own
+    # tests too, and for nothing that is editable.
+    folders = [str(ROOT / folder) for folder in (FOLDER, *SOURCES)]
+    _succeeds(PYTHON, "-m", "compileall", "-j0", "-x", r"site-packages.*\Wtests\W", *folders)
     _stamp("").touch()
     _stamp(extras).touch()
 
