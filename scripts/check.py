@@ -40,6 +40,8 @@ def types() -> bool:
 
 def tests() -> bool:
     """Where the environment variable CI is set, a skipped test counts as a failure."""
+    # Each core has a worker, and idle threads of numerical libraries would spin on the others.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
     workers = ("--numprocesses", "auto", "--maxprocesses", "4", "--dist", "loadfile")
     with tempfile.TemporaryDirectory() as scratch:
         record = Path(scratch, "tests.xml")

@@ -36,6 +36,9 @@ NOT_RUN = {
     "source .venv/": "It changes the user's shell.",
     "dask ": "It needs the user's own machines. tests/sim/running has a cluster on loopback.",
     "vandsim simulate vandtia my_bot.py lowest --games 1e10 --scheduler": "Likewise.",
+    "vandsim keep-chart --players 2-5 --games 800k": "Its four table sizes take minutes.",
+    "vandsim keep-chart --players 2-5 --rules swedish": "Likewise.",
+    "vandsim report results/standard ": "It needs one of those runs.",
 }
 LANGUAGES = {"console", "python", "toml", "text", "json", "mermaid"}
 

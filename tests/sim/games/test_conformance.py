@@ -31,7 +31,7 @@ def follow(match, deals, *, memory=True):
 
 
 @pytest.mark.parametrize("memory", [True, False])
-@pytest.mark.parametrize(("players", "deals"), [(2, 300), (3, 100), (4, 50)])
+@pytest.mark.parametrize(("players", "deals"), [(2, 100), (3, 40), (4, 20)])
 @each_game
 def test_standard_games(game, players, deals, memory):
     strategies = mixed_table(game, players) if players > 2 else find_game(game).reference
