@@ -13,7 +13,7 @@ from numba.core.ir_utils import find_const, get_definition, guard
 from numba.core.rewrites import Rewrite, register_rewrite
 from numba.extending import overload
 
-from vandsim.sim.compiler.lower_functions import Unoptimised
+from vandsim.sim.compiler.pipeline import Unoptimised
 
 POWERS = (operator.pow, operator.ipow, pow)
 

@@ -13,10 +13,13 @@ from vandsim.sim.compiler.machine import this_machine
 from vandsim.sim.compiler.struct_access import KnownType
 
 I16, I32 = ir.IntType(16), ir.IntType(32)
-SHORTS, FLOATS, VECTOR_BYTES = ir.VectorType(I16, 16), ir.VectorType(ir.FloatType(), 8), 32
-"""Rows are cut into these, since LLVM is clumsy with a vector as long as a whole row."""
-GROUP = 8
-"""The outputs of a dense layer that are summed in one vector."""
+FLOATS, VECTOR_BYTES = ir.VectorType(ir.FloatType(), 8), 32
+"""Rows are cut into vectors, since LLVM is clumsy with one as long as a whole row."""
+MULTIPLY_PAIRS = {
+    16: ("+avx2", "llvm.x86.avx2.pmadd.wd"),
+    32: ("+avx512bw", "llvm.x86.avx512.pmaddw.d.512"),
+}
+"""By the length of the vectors: a processor's feature, and the instruction that it has."""
 
 typeof_impl.register(vectors.Dense)(lambda known, _: KnownType(known))
 
@@ -33,6 +36,12 @@ def _load(builder: Any, address: Any, kind: Any, offset: Any = 0) -> Any:
 
 def _short(builder: Any, address: Any, index: Any) -> Any:
     return builder.sext(_load(builder, address, I16, builder.shl(index, I64(1))), I64)
+
+
+def _shorts_for(length: int) -> Any:
+    """The longest vector of this processor into which so many shorts can be cut."""
+    is_wide = length % 32 == 0 and MULTIPLY_PAIRS[32][0] in this_machine().features
+    return ir.VectorType(I16, 32 if is_wide else 16)
 
 
 def _picked(builder: Any, vector: Any, places: Any) -> Any:
@@ -60,16 +69,17 @@ def _write_short(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 @teach(vectors.sum_rows, lambda *_: types.none)
 def _sum_rows(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     size, (_, total, start, rows, listed, count) = 2 * call.args[0].known.outputs, arguments
+    shorts = _shorts_for(size // 2)
     running = {
-        at: cgutils.alloca_once_value(builder, _load(builder, start, SHORTS, at))
-        for at in range(0, size, VECTOR_BYTES)
+        at: cgutils.alloca_once_value(builder, _load(builder, start, shorts, at))
+        for at in range(0, size, 2 * shorts.count)
     }
     with cgutils.for_range(builder, count) as loop:
         row = builder.add(rows, builder.mul(_short(builder, listed, loop.index), I64(size)))
         for at, part in running.items():
-            builder.store(builder.add(builder.load(part), _load(builder, row, SHORTS, at)), part)
+            builder.store(builder.add(builder.load(part), _load(builder, row, shorts, at)), part)
     for at, part in running.items():
-        builder.store(builder.load(part), _at(builder, total, SHORTS, at), align=2)
+        builder.store(builder.load(part), _at(builder, total, shorts, at), align=2)
     return context.get_dummy_value()
 
 
@@ -86,42 +96,51 @@ def _add_to_rows(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 
 
 def _multiply_pairs(builder: Any, first: Any, second: Any) -> Any:
-    """The products of two 16-bit vectors, with neighbours added. LLVM seldom finds AVX2's way."""
-    sums = ir.VectorType(I32, GROUP)
-    if "+avx2" in this_machine().features:
-        kind = ir.FunctionType(sums, [first.type] * 2)
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx2.pmadd.wd")
+    """The products of two 16-bit vectors, with neighbours added. LLVM seldom finds x86's way."""
+    length = first.type.count
+    feature, name = MULTIPLY_PAIRS[length]
+    if feature in this_machine().features:
+        kind = ir.FunctionType(ir.VectorType(I32, length // 2), [first.type] * 2)
+        function = cgutils.get_or_insert_function(builder.module, kind, name)
         return builder.call(function, [first, second])
-    wide = ir.VectorType(I32, 2 * GROUP)
+    wide = ir.VectorType(I32, length)
     products = builder.mul(builder.sext(first, wide), builder.sext(second, wide))
-    return builder.add(*(_picked(builder, products, range(k, 2 * GROUP, 2)) for k in (0, 1)))
+    return builder.add(*(_picked(builder, products, range(k, length, 2)) for k in (0, 1)))
+
+
+def _positive_pairs(builder: Any, source: Any, length: int) -> Any:
+    """The positive part of so many shorts, as an array with two in each element."""
+    shorts = _shorts_for(length)
+    active = cgutils.alloca_once(builder, shorts, length // shorts.count)
+    for index in range(length // shorts.count):
+        part = _load(builder, source, shorts, 2 * shorts.count * index)
+        builder.store(_bounded(builder, ">", part, 0), builder.gep(active, [I64(index)]))
+    return builder.bitcast(active, I32.as_pointer())
 
 
 @teach(vectors.apply_dense, lambda *_: types.none)
 def _apply_dense(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     layer, (_, result, source, parameters) = call.args[0].known, arguments
-    sums = ir.VectorType(I32, GROUP)
-    active = cgutils.alloca_once(builder, SHORTS, size=layer.inputs // SHORTS.count)
-    for index in range(layer.inputs // SHORTS.count):
-        part = _load(builder, source, SHORTS, index * VECTOR_BYTES)
-        builder.store(_bounded(builder, ">", part, 0), builder.gep(active, [I64(index)]))
+    shorts = _shorts_for(2 * layer.outputs)
+    sums = ir.VectorType(I32, group := shorts.count // 2)
+    active = _positive_pairs(builder, source, layer.inputs)
     totals = {
         first: cgutils.alloca_once_value(builder, _load(builder, parameters, sums, 4 * first))
-        for first in range(0, layer.outputs, GROUP)
+        for first in range(0, layer.outputs, group)
     }
     with cgutils.for_range(builder, I64(layer.inputs // 2)) as loop:
-        pair = builder.load(builder.gep(builder.bitcast(active, I32.as_pointer()), [loop.index]))
-        spread = _picked(builder, builder.insert_element(sums(None), pair, I64(0)), [0] * GROUP)
+        pair = builder.load(builder.gep(active, [loop.index]))
+        spread = _picked(builder, builder.insert_element(sums(None), pair, I64(0)), [0] * group)
         weights = builder.add(parameters, builder.mul(loop.index, I64(4 * layer.outputs)))
         for first, total in totals.items():
-            row = _load(builder, weights, SHORTS, 4 * (layer.outputs + first))
-            products = _multiply_pairs(builder, builder.bitcast(spread, SHORTS), row)
+            row = _load(builder, weights, shorts, 4 * (layer.outputs + first))
+            products = _multiply_pairs(builder, builder.bitcast(spread, shorts), row)
             builder.store(builder.add(builder.load(total), products), total)
     for first, total in totals.items():
-        scaled = builder.ashr(builder.load(total), sums([layer.shift] * GROUP))
+        scaled = builder.ashr(builder.load(total), sums([layer.shift] * group))
         clipped = _bounded(builder, "<", _bounded(builder, ">", scaled, -(2**15)), 2**15 - 1)
-        shorts = builder.trunc(clipped, ir.VectorType(I16, GROUP))
-        builder.store(shorts, _at(builder, result, shorts.type, 2 * first), align=2)
+        narrow = builder.trunc(clipped, ir.VectorType(I16, group))
+        builder.store(narrow, _at(builder, result, narrow.type, 2 * first), align=2)
     return context.get_dummy_value()
 
 
