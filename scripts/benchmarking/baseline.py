@@ -21,7 +21,8 @@ AVX2_TARGETS = {"vandtia": 1.4, "vandatta": 1.2}
 AVX2_CPU = "haswell"
 AVX2_VARIABLES = {
     "NUMBA_CPU_NAME": AVX2_CPU,
-    "NUMBA_CPU_FEATURES": "+avx,+avx2,+bmi,+bmi2,+fma,+lzcnt,+popcnt",
+    "NUMBA_CPU_FEATURES": "+avx,+avx2,+bmi,+bmi2,+fma,+lzcnt,+popcnt"
+    + ",+sse4a" * hardware.has("sse4a"),
 }
 
 

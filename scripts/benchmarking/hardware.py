@@ -1,7 +1,6 @@
 """What the benchmark is running on."""
 
 import contextlib
-import os
 import platform
 import re
 from importlib.metadata import version
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from benchmarking.table import CannotMeasureError
 from vandsim.sim.compiler.machine import this_machine
+from vandsim.sim.compiler.side_process import usable_cores
 
 VECTOR_UNITS = {"avx512f": "AVX-512", "avx2": "AVX2", "neon": "NEON", "sse2": "SSE2"}
 
@@ -17,12 +17,8 @@ def has(feature: str) -> bool:
     return f"+{feature}" in this_machine().features.split(",")
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def require_two_cores() -> None:
-    if cores() < 2:
+    if usable_cores() < 2:
         raise CannotMeasureError("this machine has only one core")
 
 
@@ -36,7 +32,7 @@ def cpu_name() -> str:
 def description() -> str:
     unit = next((name for feature, name in VECTOR_UNITS.items() if has(feature)), "unknown")
     text = (
-        f"CPU: {cpu_name()} ({this_machine().cpu}). Cores: {cores()}. Vector unit: {unit}.\n"
+        f"CPU: {cpu_name()} ({this_machine().cpu}). Cores: {usable_cores()}. Vector unit: {unit}.\n"
         f"{platform.system()}, Python {platform.python_version()}, numba {version('numba')}."
     )
     if not has("avx512f"):

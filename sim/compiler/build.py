@@ -13,7 +13,6 @@ from numba import types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaWarning
 from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
 
 from vandsim.sim.compiler import lower_powers, lower_structs, lower_vectors  # noqa: F401 (they teach numba)
 from vandsim.sim.compiler.cache import ENTRY, Built
@@ -23,6 +22,7 @@ from vandsim.sim.compiler.optimise import is_vectorised, machine_code
 from vandsim.sim.compiler.pipeline import Unoptimised
 from vandsim.sim.compiler.primitives import RAISED
 from vandsim.sim.compiler.reachable import reachable
+from vandsim.sim.compiler.runtime import start_runtime
 from vandsim.sim.compiler.struct_access import CONSTANT, link_accesses
 from vandsim.sim.compiler.structs import Layout, in_registers
 
@@ -57,13 +57,6 @@ done:
   ret void
 }
 """
-
-
-def start_runtime() -> None:
-    """Make numba's allocator and all its helper functions available to machine code."""
-    with global_compiler_lock:
-        cpu_target.target_context.refresh()  # some symbols are registered as their module loads
-        rtsys.initialize(cpu_target.target_context)
 
 
 def build(function: FunctionType, constants: Mapping[str, int]) -> Built:

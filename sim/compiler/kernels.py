@@ -47,16 +47,22 @@ class Compiled(Kernel):
 
     def __init__(self, built: cache.Built) -> None:
         linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), this_machine().target())
-        if not all(map(llvm.address_of_symbol, built.imports)):
-            from vandsim.sim.compiler.build import start_runtime
+        if _missing(built):
+            from vandsim.sim.compiler import runtime
 
-            start_runtime()
-        if missing := [name for name in built.imports if not llvm.address_of_symbol(name)]:
+            runtime.start_allocator()
+            if _missing(built):
+                runtime.start_runtime()
+        if missing := _missing(built):
             raise LookupError(missing[0])
         linker.add_object_file(llvm.ObjectFileRef.from_data(built.code))
         linker.finalize_object()
         self.address, self.loops = linker.get_function_address(cache.ENTRY), built.loops
         linker.detach()  # never freed: an abandoned thread may run the code until the very end
+
+
+def _missing(built: cache.Built) -> list[str]:
+    return [name for name in built.imports if not llvm.address_of_symbol(name)]
 
 
 class Interpreted(Kernel):

@@ -20,6 +20,10 @@ class Machine:
         return self.triple.startswith("x86")
 
     @property
+    def is_amd(self) -> bool:
+        return "+sse4a" in self.features  # which Intel's processors never had
+
+    @property
     def vector_words(self) -> int:
         """How many lanes to work on at once; 0 leaves other vector units to LLVM's judgement."""
         if not self.vectorise:

@@ -40,7 +40,7 @@ def machine_code(source: Any, hot_loops: Collection[str]) -> tuple[Any, bytes]:
                 module = _optimised(source, vectorise=True)
         if is_hot and machine.vector_words:
             text = _with_aligned_stack(str(module))
-            module = llvm.parse_assembly(_for_avx2(text) if machine.vector_words == 4 else text)
+            module = llvm.parse_assembly(_for_amd(text) if machine.is_amd else text)
         module.verify()
         return module, machine.target().emit_object(module)
 
@@ -102,7 +102,10 @@ def _with_aligned_stack(module: str) -> str:
     return attributes.sub(r'\g<0>"frame-pointer"="all" ', module)
 
 
-def _for_avx2(module: str) -> str:
+def _for_amd(module: str) -> str:
     """LLVM turns "store the new value or else the old" into a masked store, which with AVX2 takes
-    AMD's processors many times as long as choosing and storing. It leaves a volatile one alone."""
-    return module.replace("store <4 x i64> %", "store volatile <4 x i64> %")
+    AMD's processors many times as long as choosing and storing. It leaves a volatile one alone.
+
+    A field that is stored as it was loaded is not marked, so that LLVM still drops that store.
+    """
+    return re.sub(r"store (?=<4 x i64> %(?!wide\.load))", "store volatile ", module)

@@ -295,6 +295,8 @@ def _compile_beside_engine(
     cache.step(remembering=remembering)
     for player, phase in itertools.product(players, phases):
         cache.decision(player, cache.mechanics.decision(phase))
+    if any(player.has_network for player in players):
+        cache.kernel(network_kernel)
 
 
 MOST_LINEUPS = 512

@@ -114,10 +114,9 @@ def make_move(game: Table, rules: Rules) -> None:
     game.top, game.last_lay, game.passes = top, game.move, 0
     game.fits = fitting(rules, top, suit_of(top))
     is_near_the_end = not is_several(hand) if rules.forgetful else not hand
-    if rank_of(top) == rules.wild:
-        game.phase = CALL
-    elif is_near_the_end or has_power(rules, top):
-        game.phase = LAID
+    is_wild = rank_of(top) == rules.wild
+    if is_wild | is_near_the_end | has_power(rules, top):
+        game.phase = CALL if is_wild else LAID
     else:
         end_turn(game, rules, after(game, game.seat))
 

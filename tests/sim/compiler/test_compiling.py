@@ -7,7 +7,7 @@ from unittest import mock
 import pytest
 from llvmlite import binding as llvm
 
-from vandsim.sim.compiler import build, cache, kernels
+from vandsim.sim.compiler import build, cache, kernels, optimise
 from vandsim.sim.compiler.failure import CompileError
 from vandsim.sim.compiler.kernels import load_kernel
 from vandsim.sim.compiler.lower_functions import originals
@@ -126,3 +126,9 @@ def test_the_side_process_works_only_for_a_process_that_has_compiled_nothing(tmp
     with SideProcess() as side:
         side.start((tmp_path / "no such folder" / "fails").touch)
     assert [file.name for file in tmp_path.iterdir()] == ["first"]
+
+
+def test_for_amd_only_stores_that_change_something_are_kept_from_llvm():
+    stores = [f"store <4 x i64> %{value}, ptr %field" for value in ("chosen", "wide.load3")]
+    marked = optimise._for_amd("\n".join(stores)).splitlines()
+    assert marked == [stores[0].replace("store", "store volatile"), stores[1]]
