@@ -1,9 +1,7 @@
 """From a Python function of three words to a self-contained object file."""
 
-import gc
 import warnings
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from types import FunctionType
 from typing import Any
 
@@ -61,7 +59,7 @@ done:
 
 def build(function: FunctionType, constants: Mapping[str, int]) -> Built:
     """Compile a kernel, taking the read-only fields named in `constants` to have those values."""
-    with global_compiler_lock, _without_collecting():
+    with global_compiler_lock:
         start_runtime()
         source = translated(function, constants)
         source.verify()
@@ -78,18 +76,6 @@ def build(function: FunctionType, constants: Mapping[str, int]) -> Built:
             loops={loops[f.name]: is_vectorised(f) for f in functions if f.name in loops},
             portable=not any(s.name.startswith("numba.dynamic.globals") for s in symbols),
         )
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Translating makes millions of objects, and looking for garbage among them is slow."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _build_in(module: Any, constants: Mapping[str, int]) -> None:

@@ -13,7 +13,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Self
 
-PROGRAM = "import pickle, sys; pickle.load(sys.stdin.buffer)()"
+PROGRAM = "import gc, os, pickle, sys; gc.disable(); pickle.load(sys.stdin.buffer)(); os._exit(0)"
+"""It does not tidy up, since the other process is waiting."""
 PATIENCE = 120
 """Seconds to wait for it, once this process has done its own part."""
 

@@ -20,6 +20,7 @@ from vandsim.sim.engine.loop import engine_kernel
 from vandsim.sim.engine.mechanics import Decision, Layouts, Mechanics
 from vandsim.sim.engine.outcomes import Outcome
 from vandsim.sim.engine.streams import CERTAIN
+from vandsim.sim.engine.tally_kernel import tally_kernel
 from vandsim.sim.engine.vector_loops import decision_kernel, mistakes_kernel, step_kernel
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.learning.network import Network
@@ -242,7 +243,7 @@ class CompiledLineup:
         """For each player: who plays its play-outs, if it makes any."""
 
     def _engine(self, players: Sequence[Player], on_compile: OnCompile) -> Kernel:
-        """If it must be compiled, a second core meanwhile does the step and the built-in players.
+        """If it must be compiled, a second core meanwhile does the step, built-in players and tally.
 
         Users' code stays in this process, since loading it may take long, or do anything.
         """
@@ -295,8 +296,7 @@ def _compile_beside_engine(
     cache.step(remembering=remembering)
     for player, phase in itertools.product(players, phases):
         cache.decision(player, cache.mechanics.decision(phase))
-    if any(player.has_network for player in players):
-        cache.kernel(network_kernel)
+    KernelCache(*table[:2]).kernel(tally_kernel)
 
 
 MOST_LINEUPS = 512
