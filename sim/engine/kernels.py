@@ -243,7 +243,7 @@ class CompiledLineup:
         """For each player: who plays its play-outs, if it makes any."""
 
     def _engine(self, players: Sequence[Player], on_compile: OnCompile) -> Kernel:
-        """If it must be compiled, a second core meanwhile does the step, built-in players and tally.
+        """While it is compiled, a second core does the step, the built-in players and the tally.
 
         Users' code stays in this process, since loading it may take long, or do anything.
         """
