@@ -4,6 +4,7 @@ import gc
 import json
 import os
 import shutil
+import signal
 from typing import NamedTuple
 
 import pytest
@@ -12,6 +13,8 @@ from vandsim.cli import main
 
 os.environ["LANGUAGE"] = "en"  # whatever the machine's locale, here and in child processes
 gc.set_threshold(100_000)  # compiling makes many objects, and the tests compile a great deal
+# A shell's background job starts with Ctrl-C ignored, which its child processes would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 SCREENS = {"desktop": {"width": 1280, "height": 900}, "phone": {"width": 360, "height": 740}}
