@@ -3,10 +3,10 @@
 import subprocess
 import sys
 
-from environment import PYTHON, ROOT, set_up
+from environment import ALL_EXTRAS, PYTHON, ROOT, set_up
 
 if __name__ == "__main__":
-    set_up("[dev,cluster]")
+    set_up(ALL_EXTRAS)
     command = [PYTHON, "-m", "benchmarking", *sys.argv[1:]]
     try:
         sys.exit(subprocess.call(command, cwd=ROOT / "scripts"))

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
 
-from environment import PROGRAMS, ROOT, set_up
+from environment import ALL_EXTRAS, PROGRAMS, ROOT, set_up
 
 
 def run(program: str, *arguments: str, cwd: Path = ROOT) -> bool:
@@ -59,6 +59,6 @@ if __name__ == "__main__":
     chosen = sys.argv[1:] or list(CHECKS)
     if not set(chosen) <= set(CHECKS):
         sys.exit(__doc__)
-    set_up("[dev,cluster,rl]")
+    set_up(ALL_EXTRAS)
     if failed := [name for name in chosen if not CHECKS[name]()]:
         sys.exit(f"Failed: {', '.join(failed)}")

@@ -15,6 +15,7 @@ FOLDER = ROOT / ".venv"
 PROGRAMS = FOLDER / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(PROGRAMS / "python")
 SOURCES = ("app", "reports", "sim", "strategies")
+ALL_EXTRAS = "[dev,cluster,rl]"
 INTEL_MAC = (
     "vandsim cannot be installed with this Python, which is built for Intel Macs: the numba that "
     "it needs has no wheels for those, and building numba from source would fail. On Apple "
