@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from vandsim.api.advise import advise as advise
     from vandsim.api.batch import run as run
     from vandsim.api.compare import compare as compare
+    from vandsim.api.design import design as design
     from vandsim.api.environments import env as env
     from vandsim.api.environments import vector_env as vector_env
     from vandsim.api.game import GameState as GameState
@@ -23,10 +24,11 @@ if TYPE_CHECKING:
     from vandsim.api.keep_chart import keep_chart as keep_chart
     from vandsim.api.replay import replay as replay
     from vandsim.api.simulate import simulate as simulate
+    from vandsim.api.tips import tips as tips
     from vandsim.api.tournament import tournament as tournament
     from vandsim.api.train import train as train
     from vandsim.api.tune import tune as tune
-    from vandsim.reports.result import Result as Result
+    from vandsim.reports.runs.result import Result as Result
     from vandsim.sim.text.errors import InputError as InputError
     from vandsim.sim.text.errors import RuleWarning as RuleWarning
     from vandsim.sim.text.errors import RunError as RunError
@@ -36,7 +38,7 @@ _HOMES = {
     "GameState": "api.game",
     "InputError": "sim.text.errors",
     "Interrupted": "api._run",
-    "Result": "reports.result",
+    "Result": "reports.runs.result",
     "RuleWarning": "sim.text.errors",
     "RunError": "sim.text.errors",
     "StrategyError": "sim.text.errors",
@@ -44,11 +46,13 @@ _HOMES = {
     "keep": "api.keep",
     "keep_chart": "api.keep_chart",
     "compare": "api.compare",
+    "design": "api.design",
     "env": "api.environments",
     "load": "api._run",
     "run": "api.batch",
     "replay": "api.replay",
     "simulate": "api.simulate",
+    "tips": "api.tips",
     "tournament": "api.tournament",
     "train": "api.train",
     "tune": "api.tune",

@@ -12,7 +12,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.textpath import text_to_path
 
 from vandsim.reports.charts.style import INK, MUTED, styled
-from vandsim.reports.pages import render
+from vandsim.reports.layout.pages import render
 from vandsim.sim.options.naming import rules_title
 from vandsim.sim.options.rulebook import RuleSet, SheetLine
 from vandsim.sim.text.language import _

@@ -5,12 +5,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import Chart
-from vandsim.reports.notable import GameAt, limit_reached, notable_games
-from vandsim.reports.result import PlayedMatch, Result
-from vandsim.reports.statistics.standings import Standings
-from vandsim.reports.statistics.tally import TOO_MANY_UNFINISHED
-from vandsim.reports.tables import Column, Table, data_table
-from vandsim.reports.wording import (
+from vandsim.reports.layout.tables import Column, Table, data_table
+from vandsim.reports.layout.wording import (
     COUNT,
     IN_100,
     LINES,
@@ -21,6 +17,10 @@ from vandsim.reports.wording import (
     games_text,
     sentences,
 )
+from vandsim.reports.runs.result import PlayedMatch, Result
+from vandsim.reports.simulate.notable import GameAt, limit_reached, notable_games
+from vandsim.reports.statistics.standings import Standings
+from vandsim.reports.statistics.tally import TOO_MANY_UNFINISHED
 from vandsim.sim.studies.tournament import Schedule
 from vandsim.sim.text.language import N_, _, listed, pgettext
 

@@ -7,17 +7,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import Chart
-from vandsim.reports.notable import unfinished_warnings
-from vandsim.reports.result import Result
+from vandsim.reports.layout.tables import Column, Table
+from vandsim.reports.layout.wording import (
+    COUNT,
+    MARGINS,
+    PERCENT,
+    chance_doubt,
+    games_text,
+    sentences,
+)
+from vandsim.reports.runs.result import Result
+from vandsim.reports.simulate.notable import unfinished_warnings
 from vandsim.reports.statistics import intervals
 from vandsim.reports.statistics.intervals import Estimate, Sample
-from vandsim.reports.tables import Column, Table
 from vandsim.reports.tune import START, TUNED, Confirmation
-from vandsim.reports.wording import COUNT, MARGINS, PERCENT, chance_doubt, games_text, sentences
 from vandsim.sim.engine.outcomes import SHARE
-from vandsim.sim.learning.training import STEP_GAMES
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.players.saved import portable_label
+from vandsim.sim.studies.train.trainer import STEP_GAMES
 from vandsim.sim.studies.tune.study import fields
 from vandsim.sim.text.commands import command_line, flags
 from vandsim.sim.text.language import _, listed

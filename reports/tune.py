@@ -7,12 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import Chart
-from vandsim.reports.notable import unfinished_warnings
-from vandsim.reports.result import PlayedMatch, Result
-from vandsim.reports.statistics import intervals
-from vandsim.reports.statistics.intervals import Difference, Estimate, Sample
-from vandsim.reports.tables import Column, Table, data_table
-from vandsim.reports.wording import (
+from vandsim.reports.layout.tables import Column, Table, data_table
+from vandsim.reports.layout.wording import (
     COUNT,
     IN_100,
     LINES,
@@ -23,6 +19,10 @@ from vandsim.reports.wording import (
     printable,
     sentences,
 )
+from vandsim.reports.runs.result import PlayedMatch, Result
+from vandsim.reports.simulate.notable import unfinished_warnings
+from vandsim.reports.statistics import intervals
+from vandsim.reports.statistics.intervals import Difference, Estimate, Sample
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.options.naming import rule_flags

@@ -1,4 +1,4 @@
-"""Rewrites the tables of options and presets in docs/rules.md from their declarations."""
+"""Rewrites the tables of options and presets in docs/reference/rules.md from their declarations."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,7 +7,7 @@ from pathlib import Path
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.rulebook import Rulebook
 
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "rules.md"
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "reference" / "rules.md"
 BLOCK = re.compile(r"(<!-- scripts/rule_tables\.py: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 

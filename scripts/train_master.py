@@ -20,7 +20,9 @@ from vandsim.api.lineup import loader_for
 from vandsim.sim.engine.consulting import features_of
 from vandsim.sim.engine.job import Control
 from vandsim.sim.games.registry import Game, find_game
-from vandsim.sim.learning.training import (
+from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.players.trained import ENDING, MASTER, read_network
+from vandsim.sim.studies.train.trainer import (
     EARLIER,
     ITSELF,
     STEP_GAMES,
@@ -28,8 +30,6 @@ from vandsim.sim.learning.training import (
     TrainingTable,
     untrained,
 )
-from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.players.trained import ENDING, MASTER, read_network
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.files import write_atomically
 

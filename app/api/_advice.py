@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from vandsim.api._run import resumed_identity
 from vandsim.api.lineup import StrategyLike, line_up, load_players
 from vandsim.sim.games.registry import Game
+from vandsim.sim.options.aims import WIN
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.players.trained import MASTER
 from vandsim.sim.running.settings import RunSettings
-from vandsim.sim.studies.race import WIN
 from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.commands import flags
 from vandsim.strategies import built_in

@@ -1,6 +1,6 @@
 """Telling the user early how long a run will take. No result depends on this."""
 
-from vandsim.reports.wording import duration
+from vandsim.reports.layout.wording import duration
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.text.spelling import counted

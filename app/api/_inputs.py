@@ -17,6 +17,7 @@ from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.players.rule_code import RuleCode
 from vandsim.sim.running.settings import MAX_GAMES
+from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.errors import InputError, RuleWarning
 from vandsim.sim.text.numbers import read_amount, read_whole_number
 from vandsim.sim.text.spelling import shown, tidy
@@ -87,9 +88,21 @@ def read_folder(value: Folder) -> Path:
         raise InputError(f"Cannot tell whose home folder {shown(name)} is in.") from None
 
 
-def read_rules(game: Game, players: int, shared: RuleKeywords, *, debug: bool = False) -> RuleSet:
-    """The rules in force, after a warning for each option that has no effect."""
-    rule_set = game.rulebook.resolve(shared["rules"], shared["rule"], players=players)
+def read_rules(
+    game: Game,
+    players: int | None,
+    shared: RuleKeywords,
+    *,
+    usual_players: int = MIN_SEATS,
+    debug: bool = False,
+) -> RuleSet:
+    """The rules in force, after a warning for each option that has no effect.
+
+    Without `players` the table is as large as the rule file says, or else has `usual_players`.
+    """
+    rule_set = game.rulebook.resolve(
+        shared["rules"], shared["rule"], players=players, usual_players=usual_players
+    )
     rule_set = with_code(rule_set, shared["rule_code"], debug=debug or bool(shared.get("debug")))
     warn_of(rule_set.warnings)
     return rule_set

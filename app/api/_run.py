@@ -9,10 +9,10 @@ from typing import Any, TypeVar, Unpack
 import vandsim
 from vandsim.api._inputs import check_inputs_survive, read_folder, read_seed
 from vandsim.api._keywords import Folder, LanguageKeyword, RunKeywords, takes
-from vandsim.reports.loading import read_result
-from vandsim.reports.record import FILE_NAME, Record
-from vandsim.reports.result import Result
-from vandsim.reports.saving import REPORT, report_paths, write_record, write_report
+from vandsim.reports.runs.loading import read_result
+from vandsim.reports.runs.record import FILE_NAME, Record
+from vandsim.reports.runs.result import Result
+from vandsim.reports.runs.saving import REPORT, report_paths, write_record, write_report
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.folder import RunFolder

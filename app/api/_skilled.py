@@ -12,7 +12,7 @@ from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.settings import RunSettings
 from vandsim.sim.studies import StudyOutput
 from vandsim.sim.studies.compare import Comparison, run_skilled
-from vandsim.sim.studies.train import Plan, Training
+from vandsim.sim.studies.train.study import Plan, Training
 from vandsim.sim.text.errors import RunError
 from vandsim.sim.text.files import write_atomically
 

@@ -8,7 +8,7 @@ from vandsim.api._inputs import Amount, read_rules, read_size
 from vandsim.api._keywords import StudyKeywords, declared, takes
 from vandsim.api._run import perform, read_settings, resumed_identity
 from vandsim.api.lineup import StrategyLike
-from vandsim.reports.advise import AdviceResult
+from vandsim.reports.advice.advise import AdviceResult
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.positions.position import position_from
 from vandsim.sim.positions.reading import PositionLike, read_position

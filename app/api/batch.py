@@ -10,7 +10,7 @@ from vandsim.api._inputs import Amount, read_size
 from vandsim.api._keywords import RunKeywords, takes
 from vandsim.api._run import perform, read_settings
 from vandsim.api.compare import distinct_names
-from vandsim.reports.run import BatchResult
+from vandsim.reports.simulate.batch import BatchResult
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.settings import check_games
 from vandsim.sim.studies import StudyOutput

@@ -10,14 +10,14 @@ from vandsim.api._inputs import Amount, read_rules, read_size
 from vandsim.api._keywords import RuleKeywords, StudyKeywords, takes
 from vandsim.api._run import perform, read_settings
 from vandsim.api.lineup import StrategyLike, load_players
-from vandsim.reports.keep import KeepResult
+from vandsim.reports.advice.keep import KeepResult
 from vandsim.sim.engine.match import Match
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.games.vandtia.swaps import GAME_NAME, check_swap
+from vandsim.sim.options.aims import WIN, read_aim
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.studies import keep as study
-from vandsim.sim.studies.race import WIN, read_aim
 from vandsim.sim.text.cards import Card, CardsLike, card_name, check_supply, read_cards
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError

@@ -12,16 +12,16 @@ from vandsim.api._run import perform, read_settings
 from vandsim.api.keep import read_swap_rules
 from vandsim.api.lineup import StrategyLike
 from vandsim.reports.keep_chart import KeepChartResult
-from vandsim.reports.wording import duration, roughly
+from vandsim.reports.layout.wording import duration, roughly
 from vandsim.sim.engine.match import Match
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.games.vandtia.swaps import GAME_NAME
+from vandsim.sim.options.aims import WIN, read_aim
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies import StudyOutput
 from vandsim.sim.studies.keep_chart.hands import Hands, how_many
 from vandsim.sim.studies.keep_chart.pooled import PooledStudy
 from vandsim.sim.studies.keep_chart.study import ChartStudy, games_needed
-from vandsim.sim.studies.race import WIN, read_aim
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.spelling import shown

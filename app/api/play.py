@@ -11,9 +11,9 @@ from vandsim.api._advice import default_strategy
 from vandsim.api._run import current_listener
 from vandsim.api.game import GameState
 from vandsim.api.lineup import load_players
-from vandsim.reports.replay import sentences
-from vandsim.reports.review import hint_lines, review_lines, warning
-from vandsim.reports.wording import printable
+from vandsim.reports.layout.wording import printable
+from vandsim.reports.play.replay import sentences
+from vandsim.reports.play.review import hint_lines, review_lines, warning
 from vandsim.sim.games.dialogue import Dialogue, dialogue_for
 from vandsim.sim.games.narrator import Deed, narrator_for
 from vandsim.sim.games.registry import find_game

@@ -12,9 +12,9 @@ from vandsim.api._keywords import Folder, ReplayKeywords, RuleKeywords, takes
 from vandsim.api._run import current_listener, load
 from vandsim.api.lineup import StrategyLike, line_up, load_players, loader_for
 from vandsim.api.play import judge_for
-from vandsim.reports.record import FILE_NAME, MALFORMED
-from vandsim.reports.replay import Replay
-from vandsim.reports.result import PlayedMatch, Result
+from vandsim.reports.play.replay import Replay
+from vandsim.reports.runs.record import FILE_NAME, MALFORMED
+from vandsim.reports.runs.result import PlayedMatch, Result
 from vandsim.sim.engine.match import Match
 from vandsim.sim.games.registry import Game, find_game, game_names
 from vandsim.sim.players.saved import Finder

@@ -7,7 +7,7 @@ from vandsim.api._inputs import Amount, read_rules, read_size
 from vandsim.api._keywords import StudyKeywords, takes
 from vandsim.api._run import perform, read_settings
 from vandsim.api.lineup import StrategyLike, line_up
-from vandsim.reports.simulate import SimulationResult
+from vandsim.reports.simulate.result import SimulationResult
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.running.row_files import load_writer

@@ -11,14 +11,14 @@ from vandsim.api._run import UnsavedError, perform, read_settings
 from vandsim.api.lineup import StrategyLike, line_up, load_players, loader_for
 from vandsim.reports.train import TRAINED_FILE, TrainingResult
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.learning.training import untrained
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.players.loading import Loader
 from vandsim.sim.players.player import Player
 from vandsim.sim.players.trained import ENDING, MASTER
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies import StudyOutput
-from vandsim.sim.studies.train import Plan, Training
+from vandsim.sim.studies.train.study import Plan, Training
+from vandsim.sim.studies.train.trainer import untrained
 from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError

@@ -115,6 +115,17 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON o
 running = together(shared(RunKeywords), as_json)
 """What every command that plays games takes, besides its size."""
 
+aim = click.option(
+    "--aim",
+    metavar="win|not-last",
+    help="To go out first, or not to come last. By default what the rules imply.",
+)
+level = click.option(
+    "--level",
+    metavar="beginner|casual|skilled|mixed",
+    help="How well the table plays. By default what the rule file says, or else mixed.",
+)
+
 advised = together(
     rules,
     click.option(

@@ -14,7 +14,7 @@ from rich.text import Text
 from vandsim.api._inputs import read_folder
 from vandsim.api.play import HumanGame
 from vandsim.cli._terminal import console
-from vandsim.reports.wording import printable
+from vandsim.reports.layout.wording import printable
 from vandsim.sim.text.answers import Answer, read_answer, read_yes_or_no
 from vandsim.sim.text.commands import command_line
 from vandsim.sim.text.errors import InputError

@@ -5,7 +5,7 @@ from time import monotonic
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from vandsim.cli._terminal import console
-from vandsim.reports.wording import duration, printable, roughly
+from vandsim.reports.layout.wording import duration, printable, roughly
 from vandsim.sim.running.settings import ProgressListener
 
 QUIET_SECONDS = 0.5

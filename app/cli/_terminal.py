@@ -18,7 +18,7 @@ from vandsim.sim.text.language import ENGLISH, _, in_language
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from vandsim.reports.result import Result
+    from vandsim.reports.runs.result import Result
 
 T = TypeVar("T")
 PIPE_WIDTH = 100
@@ -66,7 +66,7 @@ def run_and_show(study: Callable[..., "Result"], *, as_json: bool, **options: An
         raise
     show(result, as_json=as_json)
     if result.folder:
-        from vandsim.reports.saving import REPORT
+        from vandsim.reports.runs.saving import REPORT
 
         show_saved(result, result.folder / REPORT, as_json=as_json)
 
@@ -83,7 +83,7 @@ def show(result: "Result", *, as_json: bool) -> None:
         for warning in result.warnings:
             click.echo(f"Warning: {warning}", err=True)
     else:
-        from vandsim.reports.terminal import print_report
+        from vandsim.reports.layout.terminal import print_report
 
         with in_language(result.lang):
             print_report(console(), result.report())

@@ -45,7 +45,7 @@ def command(as_json: bool, **options: Any) -> None:
     Name the run as for `vandsim simulate`, with its --seed, or give the folder DIR that it was
     saved in. After DIR, a STRATEGY says where one of the run's strategy files is now.
     """
-    from vandsim.reports.replay import columns
+    from vandsim.reports.play.replay import columns
 
     replay = call_with_progress(
         vandsim.replay, options | {"lang": current_language()}, as_json=as_json

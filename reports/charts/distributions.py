@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 
 from vandsim.reports.charts import NEUTRAL, style
 from vandsim.reports.charts.rows import Rows
+from vandsim.reports.layout.wording import COUNT, PERCENT
 from vandsim.reports.statistics.intervals import quantile
-from vandsim.reports.wording import COUNT, PERCENT
 from vandsim.sim.text.language import _
 
 MOST_BINS, MOST_OVERLAID, PERCENT_SHOWN = 50, 4, 99

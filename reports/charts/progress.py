@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from vandsim.reports.charts import style
+from vandsim.reports.layout.wording import COUNT, PERCENT
 from vandsim.reports.statistics.intervals import Estimate
-from vandsim.reports.wording import COUNT, PERCENT
 from vandsim.sim.text.language import _
 
 

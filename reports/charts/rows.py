@@ -14,8 +14,8 @@ from matplotlib.figure import Figure
 
 from vandsim.reports.charts import NEUTRAL, Phrase, style
 from vandsim.reports.charts.cards import CARD_HEIGHT, draw_phrase, wrapped_phrase
+from vandsim.reports.layout.wording import NOTHING, PERCENT, Unit
 from vandsim.reports.statistics.intervals import Estimate
-from vandsim.reports.wording import NOTHING, PERCENT, Unit
 from vandsim.sim.text.language import _
 
 TRACK, GAP = 0.16, 0.08

@@ -14,7 +14,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from vandsim.reports.charts import picture
-from vandsim.reports.wording import Unit, pieces, printable
+from vandsim.reports.layout.wording import Unit, pieces, printable
 
 INK, MUTED, GRID = "#1F2933", "#52606D", "#E4E7EB"
 WIDTH = 3.8

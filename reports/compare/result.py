@@ -9,14 +9,9 @@ from vandsim.reports.compare.skilled import BothTables
 from vandsim.reports.compare.tables import FEW, comparison_tables, skilled_tables
 from vandsim.reports.compare.variants import BASE, SKILLED, Variants
 from vandsim.reports.compare.verdicts import Status, Topic
-from vandsim.reports.notable import GameAt, notable_among, unfinished_warnings_among
-from vandsim.reports.report import Sheet
-from vandsim.reports.result import PlayedMatch, Result
-from vandsim.reports.simulate import seating
-from vandsim.reports.statistics.pairing import Pairing
-from vandsim.reports.statistics.tally import Tally
-from vandsim.reports.tables import Table
-from vandsim.reports.wording import (
+from vandsim.reports.layout.report import Sheet
+from vandsim.reports.layout.tables import Table
+from vandsim.reports.layout.wording import (
     COUNT,
     IN_100,
     LINES,
@@ -25,6 +20,11 @@ from vandsim.reports.wording import (
     score_name,
     sentences,
 )
+from vandsim.reports.runs.result import PlayedMatch, Result
+from vandsim.reports.simulate.notable import GameAt, notable_among, unfinished_warnings_among
+from vandsim.reports.simulate.result import seating
+from vandsim.reports.statistics.pairing import Pairing
+from vandsim.reports.statistics.tally import Tally
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.language import N_, _, listed
 

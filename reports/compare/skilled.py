@@ -7,7 +7,7 @@ from functools import cached_property
 
 from vandsim.reports.compare.variants import Variants
 from vandsim.reports.compare.verdicts import NEGLIGIBLE, Finding, Status, Topic, Verdict
-from vandsim.reports.wording import sentences
+from vandsim.reports.layout.wording import sentences
 from vandsim.sim.text.language import _, ngettext
 
 COMPARED = (Topic.LENGTH, Topic.STARTER, Topic.SKILL)

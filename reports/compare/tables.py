@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 
 from vandsim.reports.compare.variants import Variant, Variants
 from vandsim.reports.compare.verdicts import Status, Topic
-from vandsim.reports.statistics.pairing import Change
-from vandsim.reports.tables import Cell, Column, Table, cell, data_table
-from vandsim.reports.wording import (
+from vandsim.reports.layout.tables import Cell, Column, Table, cell, data_table
+from vandsim.reports.layout.wording import (
     CHANGE,
     COUNT,
     IN_100,
@@ -21,6 +20,7 @@ from vandsim.reports.wording import (
     score_name,
     sentences,
 )
+from vandsim.reports.statistics.pairing import Change
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.text.language import _
 

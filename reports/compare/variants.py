@@ -7,9 +7,9 @@ from pathlib import PurePath
 from typing import Any, NamedTuple, Self
 
 from vandsim.reports.compare.verdicts import Status, Verdict, judge
+from vandsim.reports.layout.wording import IN_100, WHOLE_PERCENT, chance_doubt, is_code, sentences
 from vandsim.reports.statistics.pairing import Pairing
 from vandsim.reports.statistics.tally import Tally
-from vandsim.reports.wording import IN_100, WHOLE_PERCENT, chance_doubt, is_code, sentences
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.options.naming import variant_title
 from vandsim.sim.options.rulebook import RuleSet

@@ -4,10 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from vandsim.reports.statistics.intervals import ALPHA, Difference, Estimate, holm
-from vandsim.reports.statistics.pairing import Change, Pairing
-from vandsim.reports.statistics.tally import TOO_MANY_UNFINISHED
-from vandsim.reports.wording import (
+from vandsim.reports.layout.wording import (
     COUNT,
     IN_100,
     NUMBER,
@@ -16,6 +13,9 @@ from vandsim.reports.wording import (
     round_number,
     sentences,
 )
+from vandsim.reports.statistics.intervals import ALPHA, Difference, Estimate, holm
+from vandsim.reports.statistics.pairing import Change, Pairing
+from vandsim.reports.statistics.tally import TOO_MANY_UNFINISHED
 from vandsim.sim.running.settings import MAX_GAMES
 from vandsim.sim.text.language import _
 

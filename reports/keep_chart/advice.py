@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from vandsim.reports.keep import spelt
+from vandsim.reports.advice.keep import spelt
+from vandsim.reports.layout.wording import sentences
 from vandsim.reports.statistics.intervals import ZERO, Difference, Estimate, Sample
 from vandsim.reports.statistics.ranking import Ranking
-from vandsim.reports.wording import sentences
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.games.vandtia.checks import ranks_with_any

@@ -12,8 +12,8 @@ from matplotlib.patches import Rectangle
 from vandsim.reports.charts import colour, style
 from vandsim.reports.charts.cards import card_face
 from vandsim.reports.keep_chart.advice import HOW_TO_ADD, NO_RULES, NO_VALUES, Advice
+from vandsim.reports.layout.wording import IN_100, MARGINS, PERCENT, sentences
 from vandsim.reports.statistics.intervals import Estimate
-from vandsim.reports.wording import IN_100, MARGINS, PERCENT, sentences
 from vandsim.sim.text.language import _
 
 PAGE_WIDTH, PAGE_HEIGHT, MARGIN = 8.27, 11.69, 0.7

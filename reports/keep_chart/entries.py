@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vandsim.reports.advice.race import HEADINGS, KEYS
 from vandsim.reports.keep_chart.advice import Advice
-from vandsim.reports.race import HEADINGS, KEYS
+from vandsim.reports.layout.tables import Column
+from vandsim.reports.layout.wording import COUNT, IN_100, PERCENT
 from vandsim.reports.statistics import intervals
 from vandsim.reports.statistics.intervals import ZERO, Difference, Estimate, Sample
-from vandsim.reports.tables import Column
-from vandsim.reports.wording import COUNT, IN_100, PERCENT
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.options.rulebook import RuleSet

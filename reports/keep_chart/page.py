@@ -8,12 +8,12 @@ import numpy as np
 from vandsim.reports.keep_chart.advice import HOW_TO_ADD, NO_RULES
 from vandsim.reports.keep_chart.entries import Entry, SizeChart
 from vandsim.reports.keep_chart.summary import notes
-from vandsim.reports.pages import render
-from vandsim.reports.report import Report
-from vandsim.reports.wording import IN_100, MARGINS, PERCENT
+from vandsim.reports.layout.pages import render
+from vandsim.reports.layout.report import Report
+from vandsim.reports.layout.wording import IN_100, MARGINS, PERCENT
 from vandsim.sim.games.vandtia.swaps import strength_order
+from vandsim.sim.options.aims import WIN
 from vandsim.sim.studies.keep_chart.hands import supply
-from vandsim.sim.studies.race import WIN
 from vandsim.sim.text.cards import card_label
 from vandsim.sim.text.language import _
 

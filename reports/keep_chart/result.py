@@ -6,20 +6,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from vandsim.reports.advice.race import bots_doubt
 from vandsim.reports.charts import Chart, picture
 from vandsim.reports.keep_chart.entries import SizeChart
 from vandsim.reports.keep_chart.summary import hands_table, headline, notes, pictures, tables
-from vandsim.reports.notable import unfinished_warnings
-from vandsim.reports.race import bots_doubt
-from vandsim.reports.result import Result
+from vandsim.reports.layout.tables import Table
+from vandsim.reports.layout.wording import chance_doubt, players_text, round_number, sentences
+from vandsim.reports.runs.result import Result
+from vandsim.reports.simulate.notable import unfinished_warnings
 from vandsim.reports.statistics.intervals import Estimate
-from vandsim.reports.tables import Table
-from vandsim.reports.wording import chance_doubt, players_text, round_number, sentences
 from vandsim.sim.games.vandtia import stored
+from vandsim.sim.options.aims import WIN
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.players.saved import portable_label
 from vandsim.sim.studies.keep_chart.hands import how_many
-from vandsim.sim.studies.race import WIN
 from vandsim.sim.text.cards import card_name
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.language import _, listed

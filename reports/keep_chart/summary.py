@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from vandsim.reports.charts import Chart
 from vandsim.reports.keep_chart.advice import HOW_TO_ADD, NO_RULES, NO_VALUES
 from vandsim.reports.keep_chart.entries import SizeChart, columns
-from vandsim.reports.tables import Column, Table
-from vandsim.reports.wording import COUNT, IN_100, LINES, PERCENT, players_text, sentences
+from vandsim.reports.layout.tables import Column, Table
+from vandsim.reports.layout.wording import COUNT, IN_100, LINES, PERCENT, players_text, sentences
 from vandsim.sim.text.cards import card_label
 from vandsim.sim.text.language import _, listed
 

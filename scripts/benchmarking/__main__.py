@@ -61,7 +61,7 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser("scripts/benchmark.py", description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"all by default: {', '.join(SECTIONS)}")
     parser.add_argument("--quick", action="store_true", help="tiny runs, which judge no target")
-    parser.add_argument("--markdown", action="store_true", help="the table for docs/speed.md")
+    parser.add_argument("--markdown", action="store_true", help="the table for the manual")
     parser.add_argument("--rounds", type=int, help=f"more than {FULL.rounds} on a noisy machine")
     options = parser.parse_args(arguments)
     if options.rounds is not None and options.rounds < 1:

@@ -8,7 +8,7 @@ from typing import Any
 import vandsim
 from benchmarking.sampling import Speed, rate, ratios
 from benchmarking.table import Row, at_least
-from vandsim.reports.wording import roughly
+from vandsim.reports.layout.wording import roughly
 from vandsim.sim.games.registry import Game, all_games
 
 SEED = 1

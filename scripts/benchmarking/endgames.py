@@ -14,10 +14,10 @@ from benchmarking.sampling import Scale
 from benchmarking.table import Row, at_most
 from vandsim.sim.engine.kernels import quietly
 from vandsim.sim.games.registry import find_game
+from vandsim.sim.options.aims import WIN
 from vandsim.sim.positions.position import position_from
 from vandsim.sim.positions.reading import read_position
 from vandsim.sim.studies.advise import try_to_solve
-from vandsim.sim.studies.race import WIN
 from vandsim.sim.text.cards import ACE, card_name
 from vandsim.sim.text.commands import flags
 

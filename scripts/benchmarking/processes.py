@@ -15,7 +15,7 @@ from benchmarking import hardware, plug_in
 from benchmarking.contest import SEED
 from benchmarking.sampling import Scale
 from benchmarking.table import CannotMeasureError, Row, Target, at_most
-from vandsim.reports.wording import roughly
+from vandsim.reports.layout.wording import roughly
 from vandsim.sim.games.registry import Game, all_games, find_game
 
 VANDSIM = (sys.executable, "-m", "vandsim")

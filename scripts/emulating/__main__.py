@@ -29,7 +29,7 @@ MACHINES = [*EMULATED, "macos"]
 )
 def main(machines: tuple[str, ...], folder: Path) -> None:
     """Try vandsim on Windows Python under Wine and on ARM Linux under qemu, and check its object
-    files for macOS. Name some of the three to try only those. See docs/platforms.md."""
+    files for macOS. Name some of the three to try only those. See docs/reference/platforms.md."""
     if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
         raise click.ClickException("This needs Linux on x86-64.")
     failed = []

@@ -7,8 +7,11 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from vandsim.sim.options.levels import read_level
 from vandsim.sim.options.option import Declarations
+from vandsim.sim.text.cards import MAX_SEATS, MIN_SEATS
 from vandsim.sim.text.errors import InputError, suggestion
+from vandsim.sim.text.numbers import read_whole_number
 from vandsim.sim.text.spelling import bare, match, shown, tidy
 from vandsim.sim.text.toml import read_toml
 
@@ -19,6 +22,7 @@ _GAMES = "vandsim.sim.games"
 _NOT_OPTIONS = {
     "preset": "preset is not an option. Name a preset with --rules, or in a rule file.",
     "players": "players is not an option. Set the table size with --players.",
+    "level": "level is not an option. Set it with --level, or in a rule file.",
     "rule_code": "rule_code is not an option, and a rule file can never name code. Give the "
     "file with --rule-code.",
 }
@@ -32,6 +36,9 @@ class Request(NamedTuple):
     doubts: dict[str, list[str]]
     """Warnings of what may have been meant otherwise, by option; under "" if of a whole file."""
     preset: str = STANDARD
+    players: int | None = None
+    level: str | None = None
+    """Who sits at the table, if a rule file says so."""
 
 
 def read_rules(book: Declarations, rules: object) -> Request:
@@ -80,17 +87,28 @@ def _is_path(text: str) -> bool:
 
 
 def _read_table(book: Declarations, table: Mapping[str, Any]) -> Request:
-    presets, pairs = set(), []
+    presets, pairs, players, level = set(), [], None, None
     for key, value in _without_headings(book, table):
         if match(key, ["preset"]):
             presets.add(_find_preset(book, str(value), "preset"))
         elif match(key, ["game"]):
             check_game(book, str(value))
+        elif match(key, ["players"]):
+            players = read_table_size(value)
+        elif match(key, ["level"]):
+            level = read_level(value)
         else:
             pairs.append((key, value))
     if len(presets) > 1:
         raise InputError(f"The presets {' and '.join(sorted(presets))} are both named. Keep one.")
-    return _read_pairs(book, pairs)._replace(preset=next(iter(presets), STANDARD))
+    preset = next(iter(presets), STANDARD)
+    return _read_pairs(book, pairs)._replace(preset=preset, players=players, level=level)
+
+
+def read_table_size(players: object) -> int:
+    if (seats := read_whole_number(players, MIN_SEATS, MAX_SEATS)) is None:
+        raise InputError(f"A table seats {MIN_SEATS} to {MAX_SEATS} players, not {shown(players)}.")
+    return seats
 
 
 def _without_headings(book: Declarations, table: Mapping[str, Any]) -> list[tuple[str, Any]]:

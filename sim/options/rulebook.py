@@ -4,16 +4,14 @@ import copy
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from numbers import Integral
 from typing import Any, NamedTuple
 
 from vandsim.sim.options import code, reading
 from vandsim.sim.options.code import Code
 from vandsim.sim.options.option import Declarations, Option, Preset
-from vandsim.sim.options.reading import Changes
-from vandsim.sim.text.cards import MAX_SEATS, MIN_SEATS
-from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.spelling import match, shown
+from vandsim.sim.options.reading import Changes, read_table_size
+from vandsim.sim.text.cards import MIN_SEATS
+from vandsim.sim.text.spelling import match
 
 __all__ = ["Changes", "Idle", "Option", "Preset", "RuleSet", "Rulebook", "RulesLike", "SheetLine"]
 
@@ -54,6 +52,8 @@ class RuleSet:
     """As in `reading.Request`."""
     code: Code | None = None
     """The table's own rule code, if it has any."""
+    level: str | None = field(default=None, compare=False)
+    """How well the table's people play, if its rule file says so."""
 
     def __getitem__(self, name: str) -> Any:
         return copy.copy(self.values[name])
@@ -81,7 +81,9 @@ class RuleSet:
         """These rules with other options or at another table; automatic values follow."""
         table = self.players if players is None else players
         rules = self.rulebook.apply(self.settings, self.chosen, changes, table)
-        return replace(rules, doubts={**self.doubts, **rules.doubts}, code=self.code)
+        return replace(
+            rules, doubts={**self.doubts, **rules.doubts}, code=self.code, level=self.level
+        )
 
     def variant(self, variant: "RulesLike") -> "RuleSet":
         """The rules to compare with these. A preset or a file replaces them; pairs change them.
@@ -152,26 +154,38 @@ class Rulebook(Declarations):
     places: Callable[[RuleSet], Mapping[str, object]] = lambda rules: {}
     """What fills the named places in the options' wording."""
 
-    def resolve(self, rules: RulesLike = None, changes: Changes = (), *, players: int) -> RuleSet:
-        """The rules of a preset, a TOML file or a mapping, with `changes` on top."""
+    def resolve(
+        self,
+        rules: RulesLike = None,
+        changes: Changes = (),
+        *,
+        players: int | None,
+        usual_players: int = MIN_SEATS,
+    ) -> RuleSet:
+        """The rules of a preset, a TOML file or a mapping, with `changes` on top.
+
+        Without `players` the table is as large as the file says, or else has `usual_players`.
+        """
         if isinstance(rules, RuleSet):
             reading.check_game(self, rules.game)
             return rules.changed(changes, players=players)
         if isinstance(rules, Mapping) and isinstance(saved := rules.get(code.KEY), Mapping):
             options = {name: value for name, value in rules.items() if name != code.KEY}
-            return replace(self.resolve(options, changes, players=players), code=Code(saved))
-        given, doubts, preset = reading.read_rules(self, rules)
-        of_preset = reading.read_changes(self, self.presets[preset].changes).options
-        settings = self._defaults() | of_preset | given
-        in_force = self.apply(settings, self._chosen(given, _table_size(players)), changes, players)
-        return replace(in_force, doubts={**doubts, **in_force.doubts})
+            in_force = self.resolve(options, changes, players=players, usual_players=usual_players)
+            return replace(in_force, code=Code(saved))
+        asked = reading.read_rules(self, rules)
+        seats = read_table_size(asked.players or usual_players if players is None else players)
+        of_preset = reading.read_changes(self, self.presets[asked.preset].changes).options
+        settings = self._defaults() | of_preset | asked.options
+        in_force = self.apply(settings, self._chosen(asked.options, seats), changes, seats)
+        return replace(in_force, doubts={**asked.doubts, **in_force.doubts}, level=asked.level)
 
     def apply(
         self, settings: Mapping[str, Any], chosen: Iterable[str], changes: Changes, players: int
     ) -> RuleSet:
         """Change a full set of options, work out the automatic ones, and check the result."""
-        players = _table_size(players)
-        given, doubts, _preset = reading.read_changes(self, changes)
+        players = read_table_size(players)
+        given, doubts, *_ = reading.read_changes(self, changes)
         settings = {**settings, **given}
         at_default = {name for name, value in self._defaults().items() if settings[name] == value}
         values = settings | {
@@ -195,9 +209,3 @@ class Rulebook(Declarations):
 
     def _defaults(self) -> dict[str, Any]:
         return {name: option.default_value for name, option in self.options.items()}
-
-
-def _table_size(players: object) -> int:
-    if not isinstance(players, Integral) or not MIN_SEATS <= int(players) <= MAX_SEATS:
-        raise InputError(f"A table seats {MIN_SEATS} to {MAX_SEATS} players, not {shown(players)}.")
-    return int(players)

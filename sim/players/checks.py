@@ -92,7 +92,11 @@ class Checker:
 
     def _near(self, name: str, known: list[str]) -> str:
         hint = suggestion(name, known)
-        page = "strategy-reference" if self.view is self.game.mechanics.view else "rule-code"
+        page = (
+            "reference/strategy-reference"
+            if self.view is self.game.mechanics.view
+            else "how-to/rule-code"
+        )
         return hint if hint.endswith("?") else f"See docs/{page}.md."
 
     def _is_part_of_view(self, thing: Any) -> bool:

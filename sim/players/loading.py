@@ -228,6 +228,8 @@ class Loader:
     def _bare_player(self, name: str, source: Source, decisions: tuple[str, ...]) -> Player:
         reference = BuiltInSource(self.built_in[self.game.reference])
         chances = dict.fromkeys((MISTAKES, *self.game.mechanics.error_rates), 0.0)
+        if source.is_trusted:
+            chances[MISTAKES] = source.namespace().get("MISTAKES", 0.0)
         defaults = self._parameters(name, source, decisions) | chances
         _check_ranges(name, source.namespace().get("RANGES", {}), defaults)
         return Player(

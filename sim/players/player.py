@@ -149,6 +149,10 @@ class Player:
         changed = {name: v for name, v in parameters.items() if v != self.parameters[name]}
         return replace(self, parameters=parameters, label=join_label(base, given | changed))
 
+    def for_aim(self, aim: str) -> "Player":
+        """This player, playing for `aim` if it can play for either and was not told which."""
+        return self
+
     @functools.cached_property
     def digests(self) -> Digests:
         """Of its code, and of the built-in strategies that play for it. Lenders have their own."""

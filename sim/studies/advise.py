@@ -13,6 +13,7 @@ from vandsim.sim.engine.job import POSITION, Control
 from vandsim.sim.engine.kernels import OnCompile, quietly
 from vandsim.sim.engine.match import Match, Start
 from vandsim.sim.engine.outcomes import Column, Outcomes
+from vandsim.sim.options.aims import NOT_LAST, WIN
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.positions.position import Position
@@ -20,7 +21,7 @@ from vandsim.sim.positions.sequels import blank_sequels, count_sequels
 from vandsim.sim.positions.solution import Obstacle, Solution
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.task import Chunk
-from vandsim.sim.studies.race import NOT_LAST, WIN, Race
+from vandsim.sim.studies.race import Race
 from vandsim.sim.text.errors import InputError
 
 SEQUEL_GAMES, FEWEST_SEQUELS, MOST_SEQUELS = 20_000, 200, 2_000

@@ -12,14 +12,12 @@ from vandsim.sim.engine.job import Control
 from vandsim.sim.engine.kernels import OnCompile
 from vandsim.sim.engine.match import Match, Start
 from vandsim.sim.engine.outcomes import SHARE, Column, Outcomes
+from vandsim.sim.options.aims import AIMS, WIN
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.task import Chunk
 from vandsim.sim.studies import StudyOutput
 from vandsim.sim.studies.simulate import WIDEST_VARIANCE, deals_after_pilot, deals_for, pilot_seed
-from vandsim.sim.text.errors import InputError, suggestion
-from vandsim.sim.text.spelling import shown, tidy
 
-WIN, NOT_LAST = AIMS = ("win", "not-last")
 DEFAULT_PRECISION = 0.3
 HEATS = ((32, 24), (16, 16), (8, 10), (4, 6), (2, 4), (1, 4))
 """A heat ends after one such part of the final's deals, and at most so many options go on."""
@@ -43,13 +41,6 @@ QUICK_TURNS = 2_000_000
 """A quick race plays no more deals than one option can in so many turns."""
 SETTLED = 5.0
 """More deals are wasted on an option that should be this many standard errors behind already."""
-
-
-def read_aim(aim: str) -> str:
-    name = tidy(str(aim)).lower().replace("_", "-").replace(" ", "-")
-    if name not in AIMS:
-        raise InputError(f"There is no aim called {shown(aim)}. {suggestion(name, AIMS)}")
-    return name
 
 
 def successes(outcomes: Outcomes, aim: str) -> Column:

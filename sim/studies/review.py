@@ -29,9 +29,10 @@ from vandsim.sim.engine.seating import entry, with_entry
 from vandsim.sim.engine.step_kernels import row_layout
 from vandsim.sim.engine.stepping import ASK, Tables
 from vandsim.sim.games.registry import has_part, part_of
+from vandsim.sim.options.aims import NOT_LAST, WIN
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
-from vandsim.sim.studies.race import NOT_LAST, WIN, successes
+from vandsim.sim.studies.race import successes
 
 EFFORT = 1_000_000
 """Turns to play in measuring a decision's best moves, and half as many in choosing them.

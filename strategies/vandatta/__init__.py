@@ -1,4 +1,7 @@
-"""The toolkit for writing Vändåtta strategies. docs/strategy-reference.md explains each name."""
+"""The toolkit for writing Vändåtta strategies.
+
+docs/reference/strategy-reference.md explains each name.
+"""
 
 from vandsim.sim.games.vandatta.cards import (
     EIGHT,

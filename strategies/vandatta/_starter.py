@@ -2,7 +2,7 @@
 
 Try it:          vandsim simulate vandatta my_bot.py greedy
 Watch a game:    vandsim replay vandatta my_bot.py greedy --seed 1 --game 0
-To use print() or breakpoint(), add --debug. Every name is in docs/strategy-reference.md.
+To use print() or breakpoint(), add --debug. Every name is in docs/reference/strategy-reference.md.
 """
 
 from vandsim.strategies.vandatta import (

@@ -1,7 +1,7 @@
 """Counts cards, blocks whoever is close to going out, and saves its 8s for that moment.
 
 It weighs the best regular play in each suit, an ace, an 8 and a draw. It seldom draws by choice,
-which keeps its games short. docs/strategies-vandatta.md says what each weight is for.
+which keeps its games short. docs/reference/strategies-vandatta.md says what each weight is for.
 """
 
 from typing import NamedTuple, TypeVar

@@ -1,4 +1,7 @@
-"""The toolkit for writing Vändtia strategies. docs/strategy-reference.md explains each name."""
+"""The toolkit for writing Vändtia strategies.
+
+docs/reference/strategy-reference.md explains each name.
+"""
 
 from vandsim.sim.games.vandtia.cards import (
     RANKS,

@@ -2,7 +2,7 @@
 
 Try it:          vandsim simulate vandtia my_bot.py lowest
 Watch a game:    vandsim replay vandtia my_bot.py lowest --seed 1 --game 0
-To use print() or breakpoint(), add --debug. Every name is in docs/strategy-reference.md.
+To use print() or breakpoint(), add --debug. Every name is in docs/reference/strategy-reference.md.
 """
 
 from vandsim.strategies.vandtia import View, count, lay

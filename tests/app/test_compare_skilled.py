@@ -102,7 +102,7 @@ def test_learning_is_repeatable_resumable_and_replayable(cli, tmp_path, monkeypa
     assert len({file.read_bytes() for file in tmp_path.glob("learner-*.npz")}) == 2
     assert compare(learn=True, threads=1).to_json()["skilled"] == skilled
     assert_the_skilled_games_replay(saved, cli)
-    monkeypatch.delattr("vandsim.sim.learning.training.Trainer.step")
+    monkeypatch.delattr("vandsim.sim.studies.train.trainer.Trainer.step")
     assert compare(learn=True, out=tmp_path, resume=True).to_json()["skilled"] == skilled
 
 

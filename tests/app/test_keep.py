@@ -164,7 +164,7 @@ def test_ctrl_c_shows_what_there_is_and_resuming_loses_nothing(cli, tmp_path, mo
         if len(seen) > 1 and label.startswith(stage):
             signal.raise_signal(signal.SIGINT)
 
-    monkeypatch.setattr("vandsim.reports.keep.KeepResult.describe_charts", lambda _: [])
+    monkeypatch.setattr("vandsim.reports.advice.keep.KeepResult.describe_charts", lambda _: [])
     with monkeypatch.context() as patched:
         patched.setattr(TerminalProgress, "started", started)
         assert cli(*run, "--out", tmp_path).status == 130

@@ -7,7 +7,7 @@ import pytest
 
 import vandsim
 from vandsim.cli import group
-from vandsim.reports.simulate import SimulationResult
+from vandsim.reports.simulate.result import SimulationResult
 from vandsim.sim.text import language
 
 MARK = "på svenska"

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import vandsim
-from vandsim.reports.run import BatchResult
-from vandsim.reports.simulate import SimulationResult
+from vandsim.reports.simulate.batch import BatchResult
+from vandsim.reports.simulate.result import SimulationResult
 
 BOT = Path(__file__).parents[1] / "sim" / "players" / "tuned_files" / "thrifty.py"
 TUNED = 'game = "vandtia"\nstrategy = "{}"\n'

@@ -13,7 +13,7 @@ import pytest
 import vandsim
 from tests.sim.players.bots import STRONGEST, WEAKEST, write_bot
 from vandsim.api.lineup import line_up
-from vandsim.reports.simulate import SimulationResult
+from vandsim.reports.simulate.result import SimulationResult
 from vandsim.sim.games.registry import find_game
 from vandsim.strategies.vandtia import lay
 

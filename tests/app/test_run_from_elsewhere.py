@@ -7,7 +7,7 @@ import pytest
 
 import vandsim
 from tests.sim.players.bots import WEAKEST, write_bot
-from vandsim.reports.record import checksum
+from vandsim.reports.runs.record import checksum
 from vandsim.sim.options.code import Code
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import vandsim
-from vandsim.reports.record import FILE_NAME, checksum
+from vandsim.reports.runs.record import FILE_NAME, checksum
 from vandsim.sim.games.registry import all_games
 from vandsim.sim.options.option import flag
 

@@ -31,7 +31,9 @@ def in_a_process(*options, **environment):
 @pytest.fixture
 def no_charts(monkeypatch):
     """For tests of the folder, which need not wait for matplotlib."""
-    monkeypatch.setattr("vandsim.reports.simulate.SimulationResult.describe_charts", lambda _: [])
+    monkeypatch.setattr(
+        "vandsim.reports.simulate.result.SimulationResult.describe_charts", lambda _: []
+    )
 
 
 def test_json_has_the_promised_keys(cli):

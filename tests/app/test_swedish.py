@@ -13,7 +13,7 @@ import vandsim
 from scripts.translations import read_catalogue
 from tests.docs.manual import ROOT, blocks
 from tests.reports.legibility import assert_legible
-from vandsim.reports.pages import report_page
+from vandsim.reports.layout.pages import report_page
 from vandsim.sim.games.registry import find_game, game_names
 from vandsim.sim.options.questions import Interview
 from vandsim.sim.studies import review

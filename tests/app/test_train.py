@@ -3,8 +3,8 @@
 import pytest
 
 import vandsim
-from vandsim.sim.learning.training import STEP_GAMES, Trainer
-from vandsim.sim.studies import train as study
+from vandsim.sim.studies.train import study
+from vandsim.sim.studies.train.trainer import STEP_GAMES, Trainer
 
 BEGINNER = {"start": "scratch", "against": "lowest", "seed": 1}
 

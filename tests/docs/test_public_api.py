@@ -16,7 +16,7 @@ from vandsim.cli import group
 from vandsim.sim.games.registry import game_names
 
 PINNED = Path(__file__).with_name("public_api.txt")
-PAGE = (ROOT / "docs" / "python.md").read_text("utf-8")
+PAGE = (ROOT / "docs" / "reference" / "python.md").read_text("utf-8")
 SAVED_RUNS = sorted((ROOT / "tests" / "app" / "saved_runs").iterdir())
 
 
@@ -63,7 +63,7 @@ def python_names():
 
 
 def toolkits():
-    reference = (ROOT / "docs" / "strategy-reference.md").read_text("utf-8")
+    reference = (ROOT / "docs" / "reference" / "strategy-reference.md").read_text("utf-8")
     documented = set(re.findall(r"`view\.(\w+)", reference))
     for game in game_names():
         toolkit = importlib.import_module(f"vandsim.strategies.{game}")
@@ -91,7 +91,7 @@ def test_the_public_api_is_as_pinned():
 
 def test_every_public_name_is_documented():
     assert [name for name in vandsim.__all__ if not re.search(rf"`{name}[`(]", PAGE)] == []
-    reference = (ROOT / "docs" / "strategy-reference.md").read_text("utf-8")
+    reference = (ROOT / "docs" / "reference" / "strategy-reference.md").read_text("utf-8")
     for game in game_names():
         names = importlib.import_module(f"vandsim.strategies.{game}").__all__
         assert [name for name in names if not re.search(rf"`{name}[`(]", reference)] == []

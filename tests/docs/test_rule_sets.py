@@ -6,7 +6,7 @@ from tests.docs.manual import ROOT
 from tests.sim.engine.matches import match_of
 from vandsim.sim.games.registry import find_game
 
-PAGE = (ROOT / "docs" / "rule-sets.md").read_text("utf-8")
+PAGE = (ROOT / "docs" / "reference" / "rule-sets.md").read_text("utf-8")
 LINES = [
     [cell.strip() for cell in line.split("|")[1:5]]
     for line in PAGE.splitlines()

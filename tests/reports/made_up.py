@@ -4,8 +4,8 @@ from collections import Counter
 
 import numpy as np
 
-from vandsim.reports.record import Record
-from vandsim.reports.simulate import SimulationResult
+from vandsim.reports.runs.record import Record
+from vandsim.reports.simulate.result import SimulationResult
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.games.registry import find_game

@@ -10,8 +10,8 @@ from tests.reports.made_up import AWKWARD_NAMES, made_up_result
 from vandsim.reports.charts import Chart, picture
 from vandsim.reports.charts.distributions import Series, distribution_plot
 from vandsim.reports.charts.rows import Panel, forest_plot, heat_map
+from vandsim.reports.layout.wording import CHANGE, IN_100
 from vandsim.reports.statistics.intervals import Estimate
-from vandsim.reports.wording import CHANGE, IN_100
 from vandsim.sim.text.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.reports.made_up import made_up_result
-from vandsim.reports.advise import AdviceResult
+from vandsim.reports.advice.advise import AdviceResult
 from vandsim.reports.statistics.ranking import Ranking
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE

@@ -7,9 +7,9 @@ import pytest
 import vandsim
 from tests.reports.legibility import page_faults
 from tests.reports.made_up import AWKWARD_NAMES, made_up_result
-from vandsim.reports.record import checksum
-from vandsim.reports.result import Result
-from vandsim.reports.tables import Column, Table
+from vandsim.reports.layout.tables import Column, Table
+from vandsim.reports.runs.record import checksum
+from vandsim.reports.runs.result import Result
 from vandsim.sim.text.errors import InputError
 
 RESULT = made_up_result(AWKWARD_NAMES, deals=200, stuck=0.02, rule=["chance_card=when_stuck"])

@@ -7,10 +7,10 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from tests.reports.made_up import AWKWARD_NAMES, made_up_result
+from vandsim.reports.layout.tables import Column, Table
+from vandsim.reports.layout.terminal import print_table
+from vandsim.reports.layout.wording import COUNT, IN_100, PERCENT, ordinal, printable, roughly
 from vandsim.reports.statistics.intervals import Estimate
-from vandsim.reports.tables import Column, Table
-from vandsim.reports.terminal import print_table
-from vandsim.reports.wording import COUNT, IN_100, PERCENT, ordinal, printable, roughly
 
 COLUMNS = [Column("name", "Name"), Column("gain", "Gain", IN_100), Column("games", "Games", COUNT)]
 TABLE = Table(

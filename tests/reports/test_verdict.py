@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.reports.made_up import made_up_result
-from vandsim.reports.notable import limit_reached
+from vandsim.reports.simulate.notable import limit_reached
 from vandsim.sim.games.registry import find_game
 
 

@@ -120,5 +120,5 @@ def test_an_unknown_section_is_refused(part, capsys):
 
 
 def test_the_docs_explain_every_section(part):
-    page = (ROOT / "docs" / "speed.md").read_text("utf-8")
+    page = (ROOT / "docs" / "explanation" / "speed.md").read_text("utf-8")
     assert re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE) == list(part("__main__").SECTIONS)

@@ -12,7 +12,7 @@ from vandsim.sim.compiler.structs import Struct
 from vandsim.sim.games.registry import all_games, game_names
 from vandsim.strategies import built_in
 
-REFERENCE = Path(__file__).parents[3] / "docs" / "strategy-reference.md"
+REFERENCE = Path(__file__).parents[3] / "docs" / "reference" / "strategy-reference.md"
 FOR_THE_ENGINE = {
     "vandtia": {"clockwise", "anticlockwise", "unshuffled"},
     "vandatta": {"clockwise", "unshuffled", "forget", "forgetful"}

@@ -15,8 +15,9 @@ from vandsim.sim.games.registry import find_game, game_names
 from vandsim.sim.games.vandtia.known_cards import known_dealer
 from vandsim.sim.games.vandtia.swaps import set_of
 from vandsim.sim.learning import gradient
-from vandsim.sim.learning.training import ITSELF, Trainer, TrainingTable, untrained
-from vandsim.sim.studies.race import WIN, successes
+from vandsim.sim.options.aims import WIN
+from vandsim.sim.studies.race import successes
+from vandsim.sim.studies.train.trainer import ITSELF, Trainer, TrainingTable, untrained
 
 GAME = find_game("vandtia")
 LOADER, RULES = loader_for(GAME), rules_of("vandtia", "", 2)

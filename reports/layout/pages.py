@@ -1,0 +1,76 @@
+"""HTML, from the templates beside this file. Whatever a template inserts is escaped."""
+
+import base64
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from vandsim.reports.layout.report import Report
+from vandsim.reports.layout.tables import ShownColumn
+from vandsim.reports.layout.wording import pieces, printable
+from vandsim.sim.text.language import _, current_language, ngettext
+
+PHONE_LETTERS = 40
+"""How many letters of a table fit across a screen 360 pixels wide."""
+LONG_WORD = 20
+_CARD = r"(?:10|Kn|[2-9JQKADEX])[♠♥♦♣]?"
+KEPT_TOGETHER = re.compile(rf"(?<![^ (])(--[a-z-]{{1,24}}|(?:{_CARD} ){{1,3}}{_CARD})(?![^ :,)])")
+"""A flag, or a few cards in a row."""
+
+
+def render(template: str, **values: Any) -> str:
+    """A page that extends `page.html` gets the shared look, and cannot reach the network."""
+    return _templates().get_template(template).render(values, language=current_language())
+
+
+def report_page(report: Report, drawings: Mapping[str, bytes], files: Sequence[str]) -> str:
+    """`drawings` are the report's charts as SVG, by name, and `files` are saved beside the page."""
+    images = {name: base64.b64encode(svg).decode() for name, svg in drawings.items()}
+    return render("report.html", report=report, images=images, files=files)
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("vandsim.reports"),
+        extensions=["jinja2.ext.i18n"],
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    templates.install_gettext_callables(_, ngettext)  # type: ignore[attr-defined]
+    templates.filters["breakable"] = _breakable
+    templates.tests["too_wide_for_a_phone"] = _is_too_wide
+    return templates
+
+
+def _parts(text: str) -> list[str]:
+    """The words of a text, and the parts of a long one such as a path or a label."""
+    words = re.split("(?<= )", text)
+    return [part for word in words for part in (pieces(word) if len(word) > LONG_WORD else [word])]
+
+
+def _breakable(text: str) -> Markup:
+    """`text`, marked up to break between the parts of a long name, and never in a flag or hand."""
+    html = Markup()
+    for index, run in enumerate(KEPT_TOGETHER.split(printable(text))):
+        if index % 2:
+            html += Markup('<span class="whole">{}</span>').format(run)
+            continue
+        *parts, last = _parts(run)
+        html += Markup().join(p if p.endswith(" ") else p + Markup("<wbr>") for p in parts) + last
+    return html
+
+
+def _is_too_wide(columns: Sequence[ShownColumn]) -> bool:
+    def least_width(column: ShownColumn) -> int:
+        texts = [column.heading, *(text for cell in column.cells for text in cell)]
+        return max(len(part.strip()) for text in texts for part in _parts(text))
+
+    return sum(least_width(column) + 1 for column in columns) > PHONE_LETTERS

@@ -1,0 +1,1 @@
+"""One game as it is read: a replay, hints and a review."""

@@ -1,0 +1,1 @@
+"""What every study returns, and the folder that keeps it."""

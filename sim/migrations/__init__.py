@@ -1,0 +1,1 @@
+"""What earlier releases stored, brought to the current format. No other code knows the old ones."""
