@@ -4,7 +4,7 @@ import itertools
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from vandsim.reports.charts import Chart
+from vandsim.reports.charts import Chart, plot_method
 from vandsim.reports.layout.tables import Column, Table, data_table
 from vandsim.reports.layout.wording import (
     COUNT,
@@ -17,8 +17,8 @@ from vandsim.reports.layout.wording import (
     games_text,
     sentences,
 )
-from vandsim.reports.runs.result import PlayedMatch, Result
-from vandsim.reports.simulate.notable import GameAt, limit_reached, notable_games
+from vandsim.reports.runs.result import GameAt, PlayedMatch, Result
+from vandsim.reports.simulate.notable import limit_reached, notable_games
 from vandsim.reports.statistics.standings import Standings
 from vandsim.reports.statistics.tally import TOO_MANY_UNFINISHED
 from vandsim.sim.studies.tournament import Schedule
@@ -58,11 +58,8 @@ class TournamentResult(Result, kind="tournament"):
         """A row for each strategy and opponent."""
         return self.tables["matchups"]
 
-    def plot_ranking(self) -> "Figure":
-        return self.plot("ranking")
-
-    def plot_matchups(self) -> "Figure":
-        return self.plot("matchups")
+    plot_ranking = plot_method("ranking")
+    plot_matchups = plot_method("matchups")
 
     def describe_headline(self) -> str:
         standings = self.standings

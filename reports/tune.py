@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from vandsim.reports.charts import Chart
+from vandsim.reports.charts import Chart, plot_method
 from vandsim.reports.layout.tables import Column, Table, data_table
 from vandsim.reports.layout.wording import (
     COUNT,
@@ -112,11 +112,8 @@ class TuningResult(Result, kind="tune"):
         """Each generation's centre: its win rate and its parameters."""
         return self.tables["progress"]
 
-    def plot_progress(self) -> "Figure":
-        return self.plot("progress")
-
-    def plot_gain(self) -> "Figure":
-        return self.plot("gain")
+    plot_progress = plot_method("progress")
+    plot_gain = plot_method("gain")
 
     def describe_headline(self) -> str:
         if self._confirmation:
@@ -272,11 +269,11 @@ class TuningResult(Result, kind="tune"):
         return data_table("progress", keys, rows)
 
     def _draw_progress(self) -> "Figure":
-        from vandsim.reports.charts.progress import progress_plot
+        from vandsim.reports.charts.progress import learning_curve
 
         start = self._confirmation.win_rate(START).value if self._confirmation else None
-        rates = [intervals.rate(sample) for sample in self._samples]
-        return progress_plot(rates, start, self.colour(self._name))
+        rates = dict(enumerate(map(intervals.rate, self._samples), 1))
+        return learning_curve(rates, self.colour(self._name), across=_("Generation"), start=start)
 
     def _draw_gain(self) -> "Figure":
         from vandsim.reports.charts.rows import Panel, forest_plot

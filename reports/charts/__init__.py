@@ -1,15 +1,18 @@
-"""Charts in one style, made for a phone.
+"""Charts in one style, made for a phone, a notebook or axes of the user's own.
 
 Only this file is free of matplotlib: import the others where they draw.
 """
 
 import io
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Protocol
+
+from vandsim.reports.layout.report import Chart, Face, Phrase
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+__all__ = ["NEUTRAL", "Chart", "Face", "Phrase", "colour", "drawn", "picture", "plot_method"]
 
 PALETTE = (
     *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"),
@@ -18,35 +21,37 @@ PALETTE = (
 """Six of Okabe and Ito's colours, then darker ones, which colour-blind readers can tell apart."""
 NEUTRAL = "#52606D"
 """For what belongs to no one strategy."""
-
-Face = tuple[int, int | None]
-"""A card's rank, and its suit unless that does not matter."""
-Phrase = Sequence[str | Face]
-"""Words and cards in a row: `["lay", (8, HEARTS), "and call spades"]`."""
+PHONE_WIDTH, NOTEBOOK_WIDTH = 3.8, 7.0
+"""In inches. Across a phone 360 pixels wide, the first makes the lettering just over 12 pixels."""
 
 
 def colour(index: int) -> str:
     return PALETTE[index % len(PALETTE)]
 
 
-@dataclass(frozen=True)
-class Chart:
-    name: str
-    """What `Result.plot` calls it, and the name of its files."""
-    title: str
-    draw: Callable[[], "Figure"]
-    """Called with the shared style in force. The title is added afterwards."""
-    caption: str = ""
-    in_report: bool = True
-    """If not, it is only saved as pictures."""
+def drawn(chart: Chart, width: float = PHONE_WIDTH, ax: "Axes | None" = None) -> "Figure":
+    """Draw `chart` on a new figure that is `width` inches wide, or else on `ax`."""
+    from vandsim.reports.charts.style import add_title, drawing_on, styled
 
-    def figure(self) -> "Figure":
-        from vandsim.reports.charts.style import add_title, styled
+    with styled(), drawing_on(width, ax):
+        figure = chart.draw()
+        add_title(figure, chart.title)
+    return figure
 
-        with styled():
-            figure = self.draw()
-            add_title(figure, self.title)
-        return figure
+
+class PlotMethod(Protocol):
+    def __call__(self, ax: "Axes | None" = None) -> "Figure": ...
+
+
+def plot_method(name: str) -> PlotMethod:
+    """The method `plot_NAME` of a result: `plot_lengths = plot_method("lengths")`."""
+
+    def plot(self: Any, ax: "Axes | None" = None) -> Any:
+        return self.plot(name, ax=ax)
+
+    plot.__name__ = plot.__qualname__ = f"plot_{name}"
+    plot.__doc__ = f"Draw the chart {name!r} on `ax` or on a new figure, and return the figure."
+    return plot  # type: ignore[return-value]  # The protocol describes it once it is bound.
 
 
 def picture(figure: "Figure", file_format: str) -> bytes:

@@ -30,16 +30,16 @@ def distribution_plot(series: Sequence[Series], axis_label: str) -> Figure:
     starts = _bin_starts(series)
     shares = [_binned(each.histogram, starts) for each in series]
     edges = [start - 0.5 for start in (*starts, starts[-1] + starts.step)]
-    figure, axes = (_overlaid if len(series) <= MOST_OVERLAID else _stacked)(series, shares, edges)
+    axes = (_overlaid if len(series) <= MOST_OVERLAID else _stacked)(series, shares, edges)
     title = _("How often, in steps of {step}") if starts.step > 1 else _("How often")
     axes.set_title(title.format(step=COUNT(starts.step)))
     lines = [axis_label]
     if (beyond := 1 - min(map(math.fsum, shares))) > 1e-6:
         lines.append(_("Up to {share} lie further right").format(share=PERCENT.size(beyond)))
-    axes.set_xlabel("\n".join(style.fitted(line, style.ROOM - 0.5) for line in lines))
+    axes.set_xlabel("\n".join(style.fitted(line, style.room() - 0.5) for line in lines))
     axes.set_xlim(edges[0], edges[-1])
     style.number_ticks(axes.xaxis, COUNT, whole=True)
-    return figure
+    return style.figure_of(axes)
 
 
 def _bin_starts(series: Sequence[Series]) -> range:
@@ -58,31 +58,25 @@ def _binned(histogram: Mapping[int, int], starts: range) -> list[float]:
     return [times / total for times in bins]
 
 
-def _overlaid(
-    series: Sequence[Series], shares: list[list[float]], edges: list[float]
-) -> tuple[Figure, Axes]:
+def _overlaid(series: Sequence[Series], shares: list[list[float]], edges: list[float]) -> Axes:
     # A legend drops labels that start with an underscore.
-    names = [f" {style.fitted(each.label, style.ROOM - 0.6)}" for each in series]
+    names = [f" {style.fitted(each.label, style.room() - 0.6)}" for each in series]
     legend = sum(style.LINE * style.line_count([name]) + 0.06 for name in names)
-    figure = style.new_figure(2.6 + (legend if len(series) > 1 else 0))
-    axes = figure.subplots()
+    (axes,) = style.new_axes(2.6 + (legend if len(series) > 1 else 0))
     outlines = []
     for each, heights, dashes in zip(series, shares, DASHES, strict=False):
         axes.stairs(heights, edges, fill=True, color=each.colour, alpha=0.3 / len(series))
         outlines.append(axes.stairs(heights, edges, color=each.colour, lw=1.6, linestyle=dashes))
     if len(series) > 1:
-        figure.legend(outlines, names, loc="outside lower left")
+        style.add_legend(axes, outlines, names)
     style.number_ticks(axes.yaxis, PERCENT)
     axes.grid(axis="y")
-    return figure, axes
+    return axes
 
 
-def _stacked(
-    series: Sequence[Series], shares: list[list[float]], edges: list[float]
-) -> tuple[Figure, Axes]:
+def _stacked(series: Sequence[Series], shares: list[list[float]], edges: list[float]) -> Axes:
     rows = Rows([each.label for each in series], ROW_HEIGHT)
-    figure = style.new_figure(1.1 + rows.height)
-    axes = figure.subplots()
+    (axes,) = style.new_axes(1.1 + rows.height)
     tallest = max(map(max, shares))
     for centre, each, heights in zip(rows.centres, series, shares, strict=True):
         floor = centre + ROW_HEIGHT / 2
@@ -90,4 +84,4 @@ def _stacked(
         axes.stairs(tops, edges, baseline=floor, fill=True, color=each.colour, alpha=0.85)
         axes.axhline(floor, color=style.GRID, linewidth=0.8, zorder=0)
     rows.write_names(axes)
-    return figure, axes
+    return axes

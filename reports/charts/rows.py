@@ -38,7 +38,7 @@ class Rows:
     def __init__(
         self, labels: Sequence[str | Phrase], height: float, values: Sequence[str] = ()
     ) -> None:
-        room = style.ROOM - 0.1 - max(map(style.text_width, values), default=0)
+        room = style.room() - 0.1 - max(map(style.text_width, values), default=0)
         self._lines: list[tuple[float, Phrase]] = []
         self._values: list[tuple[float, str]] = []
         self.centres: list[float] = []
@@ -80,10 +80,14 @@ class Panel:
     """Rows to draw as open dots, such as those that cannot be told from the reference."""
     missing: str = NOTHING
     """What is written for a row without an estimate."""
+    adds_up: bool = False
+    """Whether the estimates are the parts of a whole, and so are rounded to keep their sum."""
 
     @property
     def values(self) -> list[str]:
         decimals = min(self.unit.decimals_for(self.estimates), 2)
+        if self.adds_up:
+            return self.unit.parts([each or 0 for each in self.estimates], decimals)
         return [
             self.unit.value(each, decimals) if each else self.missing for each in self.estimates
         ]
@@ -98,13 +102,12 @@ def forest_plot(
     keys = sum(bool(panel.reference_label) for panel in panels)
     lines = sum(style.line_count([title]) for title in titles) + 1.5 * keys
     heights = [rows.height for rows in layouts]
-    figure = style.new_figure(sum(heights) + 0.55 * len(panels) + style.LINE * lines)
-    all_axes = figure.subplots(len(panels), squeeze=False, height_ratios=heights)[:, 0]
+    all_axes = style.new_axes(sum(heights) + 0.55 * len(panels) + style.LINE * lines, heights)
     for axes, panel, rows, title in zip(all_axes, panels, layouts, titles, strict=True):
         _draw_panel(axes, panel, rows.centres, colours or [NEUTRAL] * len(labels))
         rows.write_names(axes)
         axes.set_title(title)
-    return figure
+    return style.figure_of(all_axes[0])
 
 
 def _draw_panel(axes: Axes, panel: Panel, centres: list[float], colours: Sequence[str]) -> None:
@@ -137,8 +140,7 @@ def heat_map(
 ) -> Figure:
     """Shades rise from zero or, given a `centre`, part from it: blue above and orange below."""
     grid, rows, title = np.array(shares, dtype=float), Rows(names, 0.26), style.fitted(column_label)
-    figure = style.new_figure(rows.height + 0.55 + style.LINE * style.line_count([title]))
-    axes = figure.subplots()
+    (axes,) = style.new_axes(rows.height + 0.55 + style.LINE * style.line_count([title]))
     distances = np.abs(grid - (centre or 0))
     reach = float(np.nanmax(distances)) or 1
     shades = Normalize(0, reach) if centre is None else Normalize(centre - reach, centre + reach)
@@ -157,4 +159,4 @@ def heat_map(
     axes.tick_params(axis="x", length=0, labeltop=True, labelbottom=False)
     axes.spines["bottom"].set_visible(False)
     axes.set_title(title)
-    return figure
+    return style.figure_of(axes)

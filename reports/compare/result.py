@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from vandsim.reports.charts import NEUTRAL, Chart, colour
+from vandsim.reports.charts import NEUTRAL, Chart, colour, plot_method
 from vandsim.reports.compare.skilled import BothTables
 from vandsim.reports.compare.tables import FEW, comparison_tables, skilled_tables
 from vandsim.reports.compare.variants import BASE, SKILLED, Variants
@@ -20,8 +20,8 @@ from vandsim.reports.layout.wording import (
     score_name,
     sentences,
 )
-from vandsim.reports.runs.result import PlayedMatch, Result
-from vandsim.reports.simulate.notable import GameAt, notable_among, unfinished_warnings_among
+from vandsim.reports.runs.result import GameAt, PlayedMatch, Result
+from vandsim.reports.simulate.notable import notable_among, unfinished_warnings_among
 from vandsim.reports.simulate.result import seating
 from vandsim.reports.statistics.pairing import Pairing
 from vandsim.reports.statistics.tally import Tally
@@ -79,14 +79,9 @@ class ComparisonResult(Result, kind="compare"):
         """A row for each variant and figure: under the base, under the variant, and the change."""
         return self.tables["differences"]
 
-    def plot_differences(self) -> "Figure":
-        return self.plot("differences")
-
-    def plot_lengths(self) -> "Figure":
-        return self.plot("lengths")
-
-    def plot_scores(self) -> "Figure":
-        return self.plot("scores")
+    plot_differences = plot_method("differences")
+    plot_lengths = plot_method("lengths")
+    plot_scores = plot_method("scores")
 
     def describe_headline(self) -> str:
         return (self.both or self.variants).headline()
@@ -179,9 +174,7 @@ class ComparisonResult(Result, kind="compare"):
         return notes
 
     def describe_sheets(self) -> list[Sheet]:
-        listing, titles = self.variants.listing, self.variants.titles()
-        changed = [Sheet(titles[each.name], each.rules, self.rules) for each in listing]
-        return [Sheet(titles[BASE], self.rules), *(changed if len(listing) <= FEW else [])]
+        return [Sheet(self.variants.titles()[BASE], self.rules)]
 
     def describe_matches(self) -> dict[str, PlayedMatch]:
         strategies, fixed_seats = self.record.strategies, self.record.settings["fixed_seats"]

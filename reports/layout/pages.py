@@ -9,14 +9,18 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from vandsim.reports.layout.names import strategy_names
 from vandsim.reports.layout.report import Report
 from vandsim.reports.layout.tables import ShownColumn
 from vandsim.reports.layout.wording import pieces, printable
+from vandsim.sim.text.cards import DIAMONDS, HEARTS, card_label
 from vandsim.sim.text.language import _, current_language, ngettext
 
 PHONE_LETTERS = 40
 """How many letters of a table fit across a screen 360 pixels wide."""
 LONG_WORD = 20
+MOST_BRIEFS = 5
+"""So many sections have room for a line each on a phone's first screen."""
 _CARD = r"(?:10|Kn|[2-9JQKADEX])[♠♥♦♣]?"
 KEPT_TOGETHER = re.compile(rf"(?<![^ (])(--[a-z-]{{1,24}}|(?:{_CARD} ){{1,3}}{_CARD})(?![^ :,)])")
 """A flag, or a few cards in a row."""
@@ -30,7 +34,15 @@ def render(template: str, **values: Any) -> str:
 def report_page(report: Report, drawings: Mapping[str, bytes], files: Sequence[str]) -> str:
     """`drawings` are the report's charts as SVG, by name, and `files` are saved beside the page."""
     images = {name: base64.b64encode(svg).decode() for name, svg in drawings.items()}
-    return render("report.html", report=report, images=images, files=files)
+    strategies = {each["label"]: each for each in report.strategies}
+    return render(
+        "report.html",
+        report=report,
+        images=images,
+        files=[*files, *(table.file for table in report.tables)],
+        briefs=[each for each in report.sections if each.brief][:MOST_BRIEFS],
+        strategies=zip(strategy_names(list(strategies)).values(), strategies.values(), strict=True),
+    )
 
 
 @cache
@@ -46,6 +58,7 @@ def _templates() -> jinja2.Environment:
     )
     templates.install_gettext_callables(_, ngettext)  # type: ignore[attr-defined]
     templates.filters["breakable"] = _breakable
+    templates.globals |= {"card_label": card_label, "red_suits": (DIAMONDS, HEARTS)}
     templates.tests["too_wide_for_a_phone"] = _is_too_wide
     return templates
 

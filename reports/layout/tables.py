@@ -24,6 +24,10 @@ class Column(NamedTuple):
     """Its name for a reader, or None to have it in the data only."""
     unit: Unit | None = None
     """None for text, and for True and False."""
+    adds_up: bool = False
+    """Whether its values are the parts of a whole, and so are rounded to keep their sum."""
+    is_code: bool = False
+    """Whether it holds labels or options as they are typed. A page shows those only as method."""
 
 
 class Cell(NamedTuple):
@@ -48,12 +52,19 @@ class Table:
     caption: str = ""
     in_terminal: bool = True
     in_report: bool = True
+    in_method: bool = False
+    """Whether a page folds it away with the method, as suits a table of parameters."""
 
-    def shown(self) -> list[ShownColumn]:
+    @property
+    def file(self) -> str:
+        """Its path in a run's folder."""
+        return f"tables/{self.name}.csv"
+
+    def shown(self, *, with_codes: bool = True) -> list[ShownColumn]:
         return [
-            ShownColumn(printable(column.heading), bool(column.unit), _cells(column.unit, values))
+            ShownColumn(printable(column.heading), bool(column.unit), _cells(column, values))
             for column, values in self._by_column()
-            if column.heading is not None
+            if column.heading is not None and (with_codes or not column.is_code)
         ]
 
     def data(self) -> dict[str, list[Any]]:
@@ -109,9 +120,14 @@ def cell(unit: Unit | None, value: Any, decimals: int | None = None) -> Cell:
     return Cell(unit.value(value, decimals), interval)
 
 
-def _cells(unit: Unit | None, values: Sequence[Any]) -> list[Cell]:
+def _cells(column: Column, values: Sequence[Any]) -> list[Cell]:
+    unit = column.unit
     decimals = unit.decimals_for(values) if unit else 0
-    return [cell(unit, value, decimals) for value in values]
+    cells = [cell(unit, value, decimals) for value in values]
+    if unit and column.adds_up:
+        texts = unit.parts(values, decimals)
+        return [each._replace(text=text) for each, text in zip(cells, texts, strict=True)]
+    return cells
 
 
 def _inert(value: Any) -> Any:

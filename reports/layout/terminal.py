@@ -35,10 +35,11 @@ def print_report(console: Console, report: Report) -> None:
     for warning in report.warnings:
         console.print()
         say(console, _("Warning: {warning}").format(warning=warning), "bold yellow")
-    for subject, answer in report.answers.items():
+    for section in report.sections:
         console.print()
-        say(console, subject, "bold")
-        say(console, answer)
+        say(console, section.subject, "bold")
+        for paragraph in section.paragraphs:
+            say(console, paragraph)
     for table in report.tables:
         if table.in_terminal:
             console.print()
@@ -46,6 +47,8 @@ def print_report(console: Console, report: Report) -> None:
     console.print()
     for note in report.notes:
         say(console, note)
+    for sentence in report.method:
+        say(console, sentence, "dim")
     for purpose, command in report.commands.items():
         say(console, f"{purpose}:", "dim")
         console.print(Text(f"  {printable(command)}", "dim"), soft_wrap=True)

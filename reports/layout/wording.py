@@ -5,7 +5,7 @@ A difference between two rates is told as games in 100, since "points" are what 
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +18,10 @@ from vandsim.sim.text.spelling import match
 
 NOTHING = "–"
 MARGINS = N_("After ± or in brackets is how far chance may have moved a figure (a 95% interval).")
-LINES = N_("A line shows how far chance may have moved its dot (a 95% interval).")
+LINES = N_(
+    "A line through a dot shows how far chance may have moved it (a 95% interval). "
+    "A dot without one is surer than the chart can show."
+)
 
 _COUNTED = {
     "cards left": N_("Cards left"),
@@ -79,6 +82,26 @@ class Unit:
         """Two values for one sentence, with enough decimals to tell them apart."""
         decimals = self.decimals_to_see(one - other)
         return self.value(one, decimals), self.value(other, decimals)
+
+    def parts(self, values: Sequence[float | Estimate], decimals: int | None = None) -> list[str]:
+        """The parts of a whole, rounded so that they add up to the rounded whole.
+
+        Those that lose most by being rounded down are rounded up instead.
+        """
+        decimals = self.decimals_for(values) if decimals is None else decimals
+        scale = self.factor * 10**decimals
+        exact = [scale * (each.value if isinstance(each, Estimate) else each) for each in values]
+        steps = [math.floor(each) for each in exact]
+        by_loss = sorted(range(len(exact)), key=lambda index: steps[index] - exact[index])
+        for index in by_loss[: round(math.fsum(exact)) - sum(steps)]:
+            steps[index] += 1
+        return [self.value(each / scale, decimals) for each in steps]
+
+    def gap(self, before: float, after: float, decimals: int | None = None) -> float:
+        """`after` less `before`, as a reader would work it out from the two rounded figures."""
+        decimals = self.decimals if decimals is None else decimals
+        first, second = (round(each * self.factor, decimals) for each in (before, after))
+        return (second - first) / self.factor
 
     def size(self, value: float) -> str:
         """For a sentence that says the direction in words: no sign, and never rounded to zero."""

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from vandsim.reports.charts import Chart, colour, picture
-from vandsim.reports.layout.report import Report, Sheet
+from vandsim.reports.charts import NOTEBOOK_WIDTH, Chart, Phrase, colour, drawn, picture
+from vandsim.reports.layout.report import Report, Section, Sheet
 from vandsim.reports.layout.tables import Table
 from vandsim.reports.layout.wording import (
     duration,
@@ -20,7 +20,6 @@ from vandsim.reports.layout.wording import (
 )
 from vandsim.reports.runs.record import Record
 from vandsim.reports.runs.saving import REPORT, folder_holding, write_report
-from vandsim.reports.simulate.notable import GameAt
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.kinds import Flag
 from vandsim.sim.options.naming import rule_flags
@@ -33,6 +32,7 @@ from vandsim.sim.text.spelling import shown
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 KINDS: dict[str, type["Result"]] = {}
@@ -49,6 +49,12 @@ class PlayedMatch(NamedTuple):
     fixed_seats: bool
     games: int
     """How many were counted. Their numbers start at 0."""
+
+
+class GameAt(NamedTuple):
+    table: str
+    """As in `Result.describe_matches`."""
+    number: int
 
 
 class Result(ABC):
@@ -93,8 +99,20 @@ class Result(ABC):
         return ""
 
     def describe_setting(self) -> list[str]:
-        """What was played, in a few phrases."""
+        """What the headline is an answer to, in a few phrases of everyday words."""
         return [self.game.title, players_text(self.record.players), rules_in_words(self.rules)]
+
+    def describe_cards(self) -> Mapping[str, Phrase]:
+        """Rows of cards that a page shows beside the headline, each under its name."""
+        return {}
+
+    def describe_links(self) -> Mapping[str, str]:
+        """The names of the files that a page offers beside the headline, by what they are for."""
+        return {}
+
+    def describe_method(self) -> list[str]:
+        """Sentences on how the answer was found. Only these may name strategies by their labels."""
+        return []
 
     def describe_warnings(self) -> list[str]:
         return []
@@ -102,6 +120,10 @@ class Result(ABC):
     def describe_answers(self) -> dict[str, str]:
         """Where the headline sums up several answers: each one, under its subject."""
         return {}
+
+    def describe_sections(self) -> list[Section]:
+        """Where the headline sums up several answers: each one, with what belongs to it."""
+        return [Section(subject, [text]) for subject, text in self.describe_answers().items()]
 
     def describe_charts(self) -> list[Chart]:
         return []
@@ -169,12 +191,12 @@ class Result(ABC):
         """The names that `plot` takes."""
         return [chart.name for chart in self.describe_charts()]
 
-    def plot(self, name: str | None = None) -> "Figure":
-        """One of `charts`, by default the first, as a matplotlib figure."""
+    def plot(self, name: str | None = None, ax: "Axes | None" = None) -> "Figure":
+        """Draw one of `charts`, by default the first, on `ax` or on a new matplotlib figure."""
         with self.in_its_language():
             for chart in self.describe_charts():
                 if name in (chart.name, None):
-                    return chart.figure()
+                    return drawn(chart, NOTEBOOK_WIDTH, ax)
         raise InputError(f"There is no chart called {name!r}. {suggestion(str(name), self.charts)}")
 
     def to_json(self) -> dict[str, Any]:
@@ -228,17 +250,22 @@ class Result(ABC):
         commands = {why: self._replay(game, to_send) for why, game in self.describe_games().items()}
         commands |= self.describe_commands(self._place) if self._place else {}
         return Report(
-            record=self.record,
             setting=self.setting,
             headline=self.describe_headline(),
             doubt=self.describe_doubt(),
             warnings=self._warnings(),
-            answers=self.describe_answers(),
+            cards=self.describe_cards(),
+            links=self.describe_links(),
+            sections=self.describe_sections(),
+            method=self.describe_method(),
             charts=self.describe_charts(),
             tables=self.describe_tables(),
             notes=self.describe_notes(),
             commands={why: command_line(words) for why, words in commands.items() if words},
             sheets=self.describe_sheets(),
+            strategies=self.record.strategies,
+            version=self.record.version,
+            partial=self.partial,
             provenance=self._provenance(),
             command=self.command if _can_be_typed(self.record.strategies) else "",
         )
@@ -248,12 +275,12 @@ class Result(ABC):
         from vandsim.reports.layout.pages import report_page
 
         with in_language(ENGLISH):
-            tables = {f"tables/{table.name}.csv": table.csv() for table in self.describe_tables()}
+            tables = {table.file: table.csv() for table in self.describe_tables()}
         with self.in_its_language():
             report, extras = self.report(to_send=True), self.describe_files()
             pictures, drawings = {}, {}
             for chart in report.charts:
-                figure = chart.figure()
+                figure = drawn(chart)
                 pictures[f"charts/{chart.name}.png"] = picture(figure, "png")
                 # Saving has laid it out. Doing that again would take as long as the drawing.
                 figure.set_layout_engine("none")

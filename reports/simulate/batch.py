@@ -4,7 +4,7 @@ import math
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from vandsim.reports.charts import Chart
+from vandsim.reports.charts import Chart, plot_method
 from vandsim.reports.layout.report import Sheet
 from vandsim.reports.layout.tables import Column, Table, data_table
 from vandsim.reports.layout.wording import (
@@ -20,8 +20,8 @@ from vandsim.reports.layout.wording import (
     rules_in_words,
     sentences,
 )
-from vandsim.reports.runs.result import PlayedMatch, Result
-from vandsim.reports.simulate.notable import GameAt, notable_among, unfinished_warnings_among
+from vandsim.reports.runs.result import GameAt, PlayedMatch, Result
+from vandsim.reports.simulate.notable import notable_among, unfinished_warnings_among
 from vandsim.reports.simulate.result import clear_winner, doubt, verdict
 from vandsim.reports.statistics.intervals import Estimate, quantile
 from vandsim.reports.statistics.tally import Tally
@@ -88,14 +88,9 @@ class BatchResult(Result, kind="run"):
         """Of all the simulations together."""
         return sum(each.tally.games for each in self.simulations)
 
-    def plot_lengths(self) -> "Figure":
-        return self.plot("lengths")
-
-    def plot_starters(self) -> "Figure":
-        return self.plot("starters")
-
-    def plot_win_rates(self) -> "Figure":
-        return self.plot("win_rates")
+    plot_lengths = plot_method("lengths")
+    plot_starters = plot_method("starters")
+    plot_win_rates = plot_method("win_rates")
 
     def describe_headline(self) -> str:
         if len(self.simulations) == 1:

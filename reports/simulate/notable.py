@@ -2,21 +2,15 @@
 
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from vandsim.reports.layout.wording import COUNT, PERCENT, sentences
+from vandsim.reports.runs.result import GameAt
 from vandsim.reports.statistics.tally import TOO_MANY_UNFINISHED, Tally
 from vandsim.sim.games.vandatta.rounds import MOST_ROUNDS
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.language import _, listed, ngettext
 
 MOST_NAMED = 3
-
-
-class GameAt(NamedTuple):
-    table: str
-    """As in `Result.describe_matches`."""
-    number: int
 
 
 def notable_games(turns: int, longest: GameAt, unfinished: GameAt | None) -> dict[str, GameAt]:

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from vandsim.reports.charts import Chart
+from vandsim.reports.charts import Chart, plot_method
 from vandsim.reports.layout.tables import Column, Table, data_table
 from vandsim.reports.layout.wording import (
     COUNT,
@@ -20,8 +20,8 @@ from vandsim.reports.layout.wording import (
     score_name,
     sentences,
 )
-from vandsim.reports.runs.result import PlayedMatch, Result
-from vandsim.reports.simulate.notable import GameAt, notable_among, unfinished_warnings
+from vandsim.reports.runs.result import GameAt, PlayedMatch, Result
+from vandsim.reports.simulate.notable import notable_among, unfinished_warnings
 from vandsim.reports.statistics.intervals import quantile
 from vandsim.reports.statistics.tally import Tally
 from vandsim.sim.text.language import _
@@ -75,20 +75,11 @@ class SimulationResult(Result, kind="simulate"):
         """How many games took each number of turns."""
         return self.tables["lengths"]
 
-    def plot_win_rates(self) -> "Figure":
-        return self.plot("win_rates")
-
-    def plot_scores(self) -> "Figure":
-        return self.plot("scores")
-
-    def plot_places(self) -> "Figure":
-        return self.plot("places")
-
-    def plot_lengths(self) -> "Figure":
-        return self.plot("lengths")
-
-    def plot_seats(self) -> "Figure":
-        return self.plot("seats")
+    plot_win_rates = plot_method("win_rates")
+    plot_scores = plot_method("scores")
+    plot_places = plot_method("places")
+    plot_lengths = plot_method("lengths")
+    plot_seats = plot_method("seats")
 
     def describe_headline(self) -> str:
         return verdict(self.tally)

@@ -7,7 +7,7 @@ import pytest
 
 from tests.reports.legibility import assert_legible, drawn_texts
 from tests.reports.made_up import AWKWARD_NAMES, made_up_result
-from vandsim.reports.charts import Chart, picture
+from vandsim.reports.charts import Chart, drawn, picture
 from vandsim.reports.charts.distributions import Series, distribution_plot
 from vandsim.reports.charts.rows import Panel, forest_plot, heat_map
 from vandsim.reports.layout.wording import CHANGE, IN_100
@@ -41,7 +41,7 @@ PIECES = {
 
 @pytest.mark.parametrize("piece", PIECES)
 def test_crowded_charts_are_legible(piece):
-    assert_legible(Chart("crowded", "A long title, WITH CAPITALS, " * 4, PIECES[piece]).figure())
+    assert_legible(drawn(Chart("crowded", "A long title, WITH CAPITALS, " * 4, PIECES[piece])))
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,8 @@ import re
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-from vandsim.reports.rule_sheet import MARGIN, PAGE_WIDTH, RuleSheet
+from vandsim.reports.charts.paper import MARGIN, PAGE_WIDTH
+from vandsim.reports.rule_sheet import RuleSheet
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.text.language import LANGUAGES, in_language
 
