@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -50,8 +50,12 @@ class Answer(NamedTuple):
     seat: int | None = None
 
 
-def read_answer(text: str, answers: Sequence[Answer]) -> Answer:
+def read_answer(
+    text: str, answers: Sequence[Answer], why_not: Callable[[Answer], str] = lambda meant: ""
+) -> Answer:
     """The one answer that `text` means: its words, its cards, a verb, or its number, as in #2.
+
+    `why_not` is given the parts of a text that means none, and says why if it can.
 
     Raises:
         InputError: It means none of them, or several. The message is for the person to read.
@@ -73,9 +77,8 @@ def read_answer(text: str, answers: Sequence[Answer]) -> Answer:
     if len(found) == 1:
         return found[0]
     if not found:
-        raise InputError(
-            _("{typed} is not a move that you can make now.").format(typed=shown(text))
-        )
+        refusal = _("{typed} is not a move that you can make now.").format(typed=shown(text))
+        raise InputError(f"{refusal} {why_not(meant)}".strip())
     if len(found) > MOST_NAMED:
         raise InputError(
             _("{typed} could be many moves. Name the cards.").format(typed=shown(text))
