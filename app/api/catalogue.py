@@ -6,7 +6,7 @@ from typing import Any
 
 from vandsim.api.lineup import loader_for
 from vandsim.sim.games.registry import Game
-from vandsim.sim.players.player import MISTAKES, Player
+from vandsim.sim.players.player import HEAD_START, MISTAKES, Player
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.files import write_new_file
 
@@ -36,7 +36,7 @@ def _entry(player: Player) -> dict[str, Any]:
         "parameters": {
             name: {"default": default, "range": player.ranges.get(name)}
             for name, default in player.parameters.items()
-            if name not in player.chances
+            if name not in (*player.chances, HEAD_START)
         },
     }
 

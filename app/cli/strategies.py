@@ -73,6 +73,7 @@ def _paragraphs(catalogue: dict[str, Any]) -> Iterator[tuple[str, str]]:
     common, reference = list(catalogue["common_parameters"]), catalogue["reference"]
     example = f"{reference}:{common[-1]}=0.1"
     yield "  ", f"Every strategy also takes {listed(common)}, from 0 to 1, as in {example}."
+    yield "  ", f"With {reference}:head_start=2 a player is dealt two cards fewer."
 
 
 def _wrapped(margin: str, text: str, width: int) -> str:

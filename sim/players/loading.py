@@ -16,7 +16,7 @@ from vandsim.sim.players.batched import DECIDE, BatchedSource, needs_arguments
 from vandsim.sim.players.checks import Checker, near_misses, nearest_name
 from vandsim.sim.players.files import FileSource
 from vandsim.sim.players.parameters import Parameter, declared, split_label
-from vandsim.sim.players.player import MISTAKES, Player
+from vandsim.sim.players.player import HEAD_START, MISTAKES, Player
 from vandsim.sim.players.sources import BuiltInSource, FunctionSource, Source, plain, reached
 from vandsim.sim.players.trained import ENDING, MASTER, TrainedSource, read_network
 from vandsim.sim.players.tuned import read_tuned
@@ -230,7 +230,7 @@ class Loader:
         chances = dict.fromkeys((MISTAKES, *self.game.mechanics.error_rates), 0.0)
         if source.is_trusted:
             chances[MISTAKES] = source.namespace().get("MISTAKES", 0.0)
-        defaults = self._parameters(name, source, decisions) | chances
+        defaults = self._parameters(name, source, decisions) | chances | {HEAD_START: 0}
         _check_ranges(name, source.namespace().get("RANGES", {}), defaults)
         return Player(
             self.game.name, name, name, source, decisions, reference, defaults, defaults, self.debug
@@ -241,7 +241,7 @@ class Loader:
     ) -> dict[str, Parameter]:
         """Check the decision functions, and gather their parameters."""
         namespace, mechanics = source.namespace(), self.game.mechanics
-        reserved = {MISTAKES, *mechanics.error_rates, *FIRST_DECISIONS.intersection(self.decisions)}
+        reserved = {MISTAKES, HEAD_START, *mechanics.error_rates}
         checker = Checker(self.game, self.toolkit, mechanics.view, "view", self.debug)
         parameters: dict[str, Parameter] = {}
         for decision in decisions:

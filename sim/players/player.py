@@ -24,7 +24,7 @@ from vandsim.sim.players.revisions import later_revisions
 from vandsim.sim.players.sources import BuiltInSource, FunctionSource, Source, plain, reached
 from vandsim.sim.text.errors import InputError
 
-MISTAKES = "mistakes"
+MISTAKES, HEAD_START = "mistakes", "head_start"
 
 
 @dataclass(frozen=True)
@@ -128,8 +128,13 @@ class Player:
 
     @property
     def chances(self) -> tuple[str, ...]:
-        """The parameters that every strategy of the game has."""
+        """The chances of a slip, which every strategy of the game has as parameters."""
         return (MISTAKES, *find_game(self.game).mechanics.error_rates)
+
+    @property
+    def head_start(self) -> int:
+        """How many cards fewer it is dealt. A negative number is a burden."""
+        return int(self.parameters[HEAD_START])
 
     @property
     def ranges(self) -> dict[str, tuple[float, float]]:
