@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from vandsim.sim.engine.counts import Counts
+from vandsim.sim.migrations.saved_runs import FORMAT, migrate_record
 from vandsim.sim.text.errors import InputError
 
-FORMAT = 1
 FILE_NAME = "run.json"
 MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 """What code raises when data is not as it was written."""
@@ -45,6 +45,7 @@ class Record:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
+        """The record in `data`, which may be of any format up to the current one."""
         for field in fields(cls):
             if field.name not in data:
                 raise ValueError(f"{field.name} is missing")
@@ -52,6 +53,7 @@ class Record:
                 raise ValueError(f"{field.name} is of the wrong type")
         if data.get("checksum") != checksum(data):
             raise ValueError("its contents do not match its checksum")
+        migrate_record(data)
         values = {field.name: data[field.name] for field in fields(cls)}
         values["counts"] = {name: Counts.from_json(each) for name, each in data["counts"].items()}
         return cls(**values)

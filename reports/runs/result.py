@@ -320,7 +320,7 @@ class Result(ABC):
 
 def _can_be_typed(strategies: Sequence[Mapping[str, Any]]) -> bool:
     """Whether a command can name them all, which it cannot if one was a function in Python."""
-    return all(s["builtin"] or s.get("path") or s["name"].endswith(".py") for s in strategies)
+    return all(s["builtin"] or s["path"] or s["name"].endswith(".py") for s in strategies)
 
 
 def _needs_no_file(strategy: Mapping[str, Any]) -> bool:

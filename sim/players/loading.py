@@ -30,8 +30,6 @@ StrategyLike: TypeAlias = (
 MISTAKE_STRATEGY = "random"
 SETTINGS = ("RANGES", "PLAY_OUT")
 """What a strategy may define besides its decisions."""
-FIRST_DECISIONS = frozenset({"play", "swap", "stack", "stuck", "take", "call"})
-"""Those of the first release. A strategy may use a later one's name for a helper or a parameter."""
 
 
 @dataclass(frozen=True)
@@ -97,9 +95,9 @@ class Loader:
         return replace(player, path=str(expanded(name).absolute()))
 
     def _is_batched(self, namespace: Mapping[str, Any]) -> bool:
-        """Beside a function for one of the first release's decisions, `decide` is only a helper."""
-        first = FIRST_DECISIONS.intersection(self.decisions)
-        return DECIDE in namespace and not any(is_source(plain(namespace.get(n))) for n in first)
+        """Beside a function for one of the decisions, `decide` is only a helper."""
+        functions = (plain(namespace.get(decision)) for decision in self.decisions)
+        return DECIDE in namespace and not any(map(is_source, functions))
 
     def _idle_decide(self, name: str, namespace: Mapping[str, Any]) -> list[str]:
         made = [each for each in self.decisions if each in namespace]
@@ -148,9 +146,8 @@ class Loader:
             name = function.__name__
             if name == DECIDE and needs_arguments(function, 2, 3):
                 return self._batched(name, FunctionSource({DECIDE: strategy}, live=True))
-            first = [each for each in self.decisions if each in FIRST_DECISIONS]
-            namespace = {name if name in first else "play": function}
-            if (meant := nearest_name(name, first)) not in (None, name, "play"):
+            namespace = {name if name in self.decisions else "play": function}
+            if (meant := nearest_name(name, self.decisions)) not in (None, name, "play"):
                 warnings = [f"The function {name} is taken as play. Did you mean {meant}?"]
         elif isinstance(strategy, ModuleType) and self._is_batched(vars(strategy)):
             code = FunctionSource({DECIDE: vars(strategy)[DECIDE]}, live=True)
@@ -180,8 +177,7 @@ class Loader:
 
     def _player(self, name: str, source: Source, warnings: Sequence[str] = ()) -> Player:
         """With the built-in strategies that play for it: in its mistakes and its play-outs."""
-        decisions, doubts = self._decisions_made(source)
-        warnings = [*warnings, *doubts]
+        decisions = self._decisions_made(source)
         if not decisions:
             needed = f"it needs a function called {listed(self.decisions, 'or')}, or else decide"
             fault = f"{name} makes no decision in {self.game.title}: {needed}."
@@ -203,27 +199,11 @@ class Loader:
             hint = suggestion(name, self.built_in)
             raise InputError(f"PLAY_OUT names {shown(name)}, which is not built in. {hint}")
         source = BuiltInSource(self.built_in[name])
-        player = self._bare_player(name, source, self._decisions_made(source)[0])
+        player = self._bare_player(name, source, self._decisions_made(source))
         return player.with_parameters(settings)
 
-    def _decisions_made(self, source: Source) -> tuple[tuple[str, ...], list[str]]:
-        """And a warning for each function that has a decision's name, but cannot make it."""
-        namespace = source.namespace()
-        made = [each for each in self.decisions if each in namespace]
-        later = [] if source.is_trusted else [each for each in made if each not in FIRST_DECISIONS]
-        called = reached(plain(namespace[each]) for each in made if each not in later)
-        used, warnings = {name for function in called for name in names_in(function)}, []
-        for decision in later:
-            function = plain(namespace[decision])
-            if decision in used or not isinstance(function, FunctionType):
-                made.remove(decision)
-                continue
-            try:
-                declared(function)
-            except InputError as error:
-                made.remove(decision)
-                warnings.append(f"{error} It is not used for the decision {decision}.")
-        return tuple(made), warnings
+    def _decisions_made(self, source: Source) -> tuple[str, ...]:
+        return tuple(each for each in self.decisions if each in source.namespace())
 
     def _bare_player(self, name: str, source: Source, decisions: tuple[str, ...]) -> Player:
         reference = BuiltInSource(self.built_in[self.game.reference])

@@ -1,6 +1,8 @@
 """A saved run's strategies and rule code: whether they have changed, and finding them again."""
 
+import ast
 import os
+import textwrap
 import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -10,10 +12,15 @@ from typing import Any
 
 from vandsim.sim.options.code import Code
 from vandsim.sim.players.files import FileSource
-from vandsim.sim.players.fingerprints import changed_keys, describe_keys, file_digests
+from vandsim.sim.players.fingerprints import (
+    Digests,
+    changed_keys,
+    describe_keys,
+    file_digests,
+    syntax_digest,
+)
 from vandsim.sim.players.loading import Loader
 from vandsim.sim.players.player import Player
-from vandsim.sim.players.released import changed_since_release, is_confirmed
 from vandsim.sim.players.rule_code import RuleCode, replaceable_rules
 from vandsim.sim.players.trained import ENDING
 from vandsim.sim.text.errors import InputError, RuleWarning
@@ -31,11 +38,7 @@ DATA_FILES = (
 
 def portable_label(record: Record) -> str:
     """The label of a saved strategy that names it in any working folder, if that is known."""
-    return str(record.get("portable_label", record["label"]))
-
-
-def is_released(record: Record) -> bool:
-    return "digests" not in record
+    return str(record["portable_label"])
 
 
 def changes_since(record: Record, player: Player) -> list[str]:
@@ -54,13 +57,34 @@ def changes_since(record: Record, player: Player) -> list[str]:
 
 
 def _changed_keys(record: Record, player: Player) -> list[str]:
-    if is_released(record):
-        return changed_since_release(record, player)
-    return changed_keys(record["digests"], player.digests)
+    if record["digests"]:
+        keys = changed_keys(record["digests"], player.digests)
+        # A built-in strategy's revision also stands for those that play its play-outs.
+        return [key for key in keys if not (record["builtin"] and key == "value:PLAY_OUT")]
+    revised = [key for key in player.digests if key.startswith("built-in:")]
+    before, now = (
+        _text_digests(each, player) for each in (record["sources"], player.source.texts())
+    )
+    return changed_keys(before, now) or revised
+
+
+def _text_digests(texts: Mapping[str, str], player: Player) -> Digests:
+    """What identifies a strategy whose record has its text, but no digests."""
+    if not player.source.is_from_python:
+        return file_digests(texts) if texts else {}
+    digests = {}
+    for name, text in texts.items():
+        try:
+            digests[f"function:{name}"] = syntax_digest(ast.parse(textwrap.dedent(text)))
+        except SyntaxError:  # a lambda's line may be part of a longer statement
+            digests[f"function:{name}"] = text.strip()
+    return digests
 
 
 def warn_if_unconfirmed(record: Record, player: Player) -> None:
-    if is_released(record) and not is_confirmed(record, player):
+    """A record without digests vouches for the code, but not for the data that it loads."""
+    values = {key.removeprefix("value:") for key in player.digests if key.startswith("value:")}
+    if not record["digests"] and values - player.parameters.keys():
         warnings.warn(
             f"{record['name']} has the code that it had in the run. The run is from an earlier "
             "vandsim, so it cannot be checked that the values which that code uses are the same.",
@@ -138,7 +162,7 @@ class Finder:
         if not record["sources"] and (folders := list(filter(Path.is_dir, self._places(record)))):
             players = [self.loader.from_folder(str(folder)) for folder in folders]
             return next((p for p in players if not _changed_keys(record, p)), players[0])
-        if not record["sources"] and (record.get("path") or "/" in name):
+        if not record["sources"] and (record["path"] or "/" in name):
             raise InputError(f"There is no folder {name}. Name it after the run's folder.")
         for offer in (each for each in self.offered if each.name == name):
             keys = describe_keys(_changed_keys(record, offer) or ["function:"], name)
@@ -185,7 +209,7 @@ class Finder:
         The name may have been typed on Windows, or lead to the home of a user who is not here.
         """
         named = expanded(record["name"].replace("\\", "/"))
-        was = Path(record.get("path") or named)
+        was = Path(record["path"] or named)
         return [named] if was.absolute() == named.absolute() else [was, named]
 
     def _is_in_folder(self, file: Path) -> bool:

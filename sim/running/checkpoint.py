@@ -19,12 +19,12 @@ from pathlib import Path
 from typing import Any
 
 from vandsim.sim.engine.counts import Counts
+from vandsim.sim.migrations.saved_runs import FORMAT, migrate_checkpoint
 from vandsim.sim.running.row_files import PART_NAME, part_path, write_part
 from vandsim.sim.running.task import GAMES, MOVES, Rows, TimedChunk
 from vandsim.sim.text.errors import InputError, RunError
 from vandsim.sim.text.files import write_atomically
 
-FORMAT = 1
 STRETCH_NAME = r"[0-9a-f]{16}-\d+\.json"
 
 
@@ -98,15 +98,20 @@ class Checkpoint:
         self._before_saving = before_saving
         self._stretches: dict[str, dict[int, Stretch]] = {}
         self._used: set[tuple[str, int]] = set()
-        self._history = ""
+        self._history = self._kind = ""
 
     def holds_games(self) -> bool:
         return bool(files_named(self.directory, STRETCH_NAME))
 
-    def load(self) -> None:
-        listed = set()
+    def load(self, kind: str) -> None:
+        """Take stock of the stretches of a run of this kind, such as "simulate"."""
+        listed, self._kind = set(), kind
         for path in files_named(self.directory, STRETCH_NAME):
-            stretch = Stretch(**read_checked(path)["stretch"])
+            content = read_checked(path, kind)
+            if content["counts"] is None:
+                path.unlink()
+                continue
+            stretch = Stretch(**content["stretch"])
             self._stretches.setdefault(stretch.task, {})[stretch.start] = stretch
             for name, size in stretch.parts.items():
                 part = part_path(self.folder, name)
@@ -145,7 +150,7 @@ class Checkpoint:
                 continue
             if position < stretch.start:
                 steps.append(self._writer(task, range(position, stretch.start), sweep))
-            steps.append(Counts.from_json(read_checked(self._path(stretch))["counts"]))
+            steps.append(Counts.from_json(read_checked(self._path(stretch), self._kind)["counts"]))
             self._used.add((task, stretch.start))
             position = stretch.stop
         if position < deals.stop:
@@ -229,7 +234,8 @@ def write_checked(path: Path, content: dict[str, Any]) -> None:
     write_atomically(path, f'{{{head}, "content": {text}}}\n')
 
 
-def read_checked(path: Path) -> dict[str, Any]:
+def read_checked(path: Path, kind: str = "") -> dict[str, Any]:
+    """What `write_checked` wrote, in the current format. A stretch needs the `kind` of its run."""
     try:
         record = json.loads(path.read_bytes())
         newer = record["format"] > FORMAT
@@ -245,6 +251,7 @@ def read_checked(path: Path) -> dict[str, Any]:
     if not sound:
         raise damaged(path)
     content: dict[str, Any] = record["content"]
+    migrate_checkpoint(content, record["format"], kind)
     return content
 
 

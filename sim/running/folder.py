@@ -138,12 +138,12 @@ class RunFolder:
         stored = read_checked(self.path / IDENTITY)
         if not (changes := self.identity.changes_since(stored["identity"])):
             self.identity.adopt(stored["identity"])
-            self.checkpoint.load()
+            self.checkpoint.load(stored["identity"].get("kind", ""))
             self.resumed = self._taken = True
             self.library_changes = [
                 f"This run began with {name} {old}, and this is {name} {self._libraries[name]}. "
                 "It may take another path, and then plays its games again from there."
-                for name, old in stored.get("libraries", {}).items()
+                for name, old in stored["libraries"].items()
                 if self._libraries.get(name, old) != old
             ]
         elif not stored["failed"]:

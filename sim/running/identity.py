@@ -15,8 +15,7 @@ from vandsim.sim.options import code
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.fingerprints import changed_keys, describe_keys
 from vandsim.sim.players.player import Player
-from vandsim.sim.players.released import released_fingerprint
-from vandsim.sim.players.saved import changes_since, is_released, warn_if_unconfirmed
+from vandsim.sim.players.saved import changes_since, warn_if_unconfirmed
 from vandsim.sim.running.checkpoint import fingerprint
 
 MAX_NAMED = 4
@@ -75,9 +74,6 @@ class RunIdentity:
         for record, player in self._stored_players:
             if player.fingerprint == thing.fingerprint:
                 return record["fingerprint"]
-        for record, player in self._stored_players:  # `tune` tries one at other parameters
-            if player.source is thing.source and is_released(record):
-                return released_fingerprint(record, thing)
         return thing.fingerprint
 
 

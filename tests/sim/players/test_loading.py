@@ -248,20 +248,9 @@ def test_a_near_miss_is_warned_of_from_python_and_named_in_a_refusal():
         player("bot.py")
 
 
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize(
-    ("head", "rest"),
-    [
-        ("view", "def swaps(view): ...\ndef follow(view): return swaps(view)"),
-        ("view", "def follow(view, rank): ..."),
-        ("view", "follow = 3"),
-        ("view, follow=1", ""),
-    ],
-)
-def test_a_helper_or_parameter_may_have_the_name_of_a_later_decision(head, rest):
-    bot = write_bot(f"follow\n{WEAKEST}", head=head, rest=rest)
-    assert player(bot).decisions == ("play",)
-    assert rest or player(f"{bot}:follow=2").parameters["follow"] == 2
+def test_a_parameter_may_have_the_name_of_a_decision():
+    bot = write_bot(WEAKEST, head="view, follow=1")
+    assert player(f"{bot}:follow=2").parameters["follow"] == 2
     assert "follow" in player(write_bot(WEAKEST, rest="def follow(view): ...")).decisions
 
 
@@ -273,3 +262,10 @@ def test_a_player_knows_every_path_that_it_came_from():
     names = ["bots/bot.py", "bots/helper.py", "tuned.toml"]
     assert found.paths == [Path(name).absolute() for name in names]
     assert found.portable_label == f"lowest:play={Path('tuned.toml').absolute()}"
+
+
+def test_a_head_start_of_0_changes_neither_label_nor_fingerprint():
+    usual, ahead = player("lowest"), player("lowest:head_start=2")
+    assert (usual.head_start, ahead.head_start) == (0, 2)
+    assert usual.with_parameters({"head_start": 0}).label == "lowest"
+    assert usual.fingerprint == player("lowest:head_start=0").fingerprint != ahead.fingerprint

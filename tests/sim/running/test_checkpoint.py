@@ -135,7 +135,7 @@ def test_an_altered_count_or_a_newer_format_is_noticed(tmp_path):
     [file] = tmp_path.glob("checkpoint/*-0.json")
     record = json.loads(file.read_text())
     record["content"]["counts"]["sums"]["pips"][0] += 1
-    for text, complaint in [(json.dumps(record), "damaged"), ('{"format": 2}', "newer vandsim")]:
+    for text, complaint in [(json.dumps(record), "damaged"), ('{"format": 99}', "newer vandsim")]:
         file.write_text(text)
         with pytest.raises(InputError, match=complaint):
             run_in(tmp_path, (Dice(), range(100)), resume=True)
