@@ -1,13 +1,12 @@
 """Reading the files that users write, and writing files without leaving half of one."""
 
-import math
 import os
 import re
 import secrets
 import stat
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 
@@ -16,8 +15,6 @@ from vandsim.sim.text.spelling import shown
 
 MAX_FILE_BYTES = 1_000_000
 
-# Latin-1 is for the five bytes that Windows-1252 lacks, as in a comment from an old Mac.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 _BYTE_ORDER_MARKS = re.compile("\ufeff|^ï»¿")  # The second is UTF-8's, before Windows-1252 text.
 _RETRY_SECONDS = (0.01, 0.05, 0.2, 0.5, 1, 3)
 
@@ -83,18 +80,23 @@ def _writing(path: Path) -> Iterator[None]:
 
 def read_text(path: str | PathLike[str], encoding: str | None = None) -> str:
     """The text of a small file, with plain line ends. Give `encoding` if the file declares one."""
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(
-        _read_bytes(path),
-        cp_isolation=[encoding] if encoding else _ENCODINGS,
-        threshold=math.inf,
-        preemptive_behaviour=False,
-    ).best()
-    text = str(best)
-    if best is None or "\0" in text or text.startswith(("{\\rtf", "%PDF")):
+    content = _read_bytes(path)
+    try:
+        text = content.decode(encoding) if encoding else _decoded(content)
+    except UnicodeError:
+        text = "\0"
+    if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
         raise InputError(f"{path} is not a plain text file. Save it as plain text (UTF-8).")
     return re.sub("\r+\n|\r", "\n", _BYTE_ORDER_MARKS.sub("", text))
+
+
+def _decoded(content: bytes) -> str:
+    """UTF-8 if it is valid, UTF-16 if it has that mark, and otherwise Windows-1252."""
+    with suppress(UnicodeDecodeError):  # ftfy would begin the same way, but is slow to import
+        return content.decode()
+    from ftfy import guess_bytes
+
+    return guess_bytes(content)[0]
 
 
 def _read_bytes(path: str | PathLike[str]) -> bytes:

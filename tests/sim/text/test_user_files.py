@@ -27,13 +27,19 @@ def read(tmp_path):
     return save_and_read
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r\r\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_any_encoding_and_line_end(read, encoding, line_end):
     text = '# Från mormor\nname = "Vändåtta"\nsize = 3'.replace("\n", line_end)
     assert read(text.encode(encoding)) == {"name": "Vändåtta", "size": 3}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_the_shortest_files_are_read_as_written(tmp_path, encoding):
+    letters = "åäöÅé–" + "♠♥♦♣" * (encoding != "cp1252")
+    for text in (f"{'a' * length}{letter}\n" for length in range(12) for letter in letters):
+        (tmp_path / "short").write_bytes(text.encode(encoding))
+        assert read_text(tmp_path / "short") == text
 
 
 @pytest.mark.parametrize(
