@@ -4,7 +4,7 @@ import os
 import re
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from types import FrameType
@@ -94,14 +94,20 @@ def read_rules(
     shared: RuleKeywords,
     *,
     usual_players: int = MIN_SEATS,
+    head_starts: Sequence[int] = (),
     debug: bool = False,
 ) -> RuleSet:
     """The rules in force, after a warning for each option that has no effect.
 
     Without `players` the table is as large as the rule file says, or else has `usual_players`.
+    `head_starts` are those of the line-up, which is repeated to fill the table.
     """
     rule_set = game.rulebook.resolve(
-        shared["rules"], shared["rule"], players=players, usual_players=usual_players
+        shared["rules"],
+        shared["rule"],
+        players=players,
+        usual_players=usual_players,
+        head_starts=head_starts,
     )
     rule_set = with_code(rule_set, shared["rule_code"], debug=debug or bool(shared.get("debug")))
     warn_of(rule_set.warnings)

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
 
-from vandsim.api._inputs import warn_of
+from vandsim.api._inputs import read_rules, warn_of
+from vandsim.api._keywords import RuleKeywords
 from vandsim.sim.games.registry import Game
+from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.loading import Loader, StrategyLike
 from vandsim.sim.players.player import Player
 from vandsim.sim.text.cards import MAX_SEATS, MIN_SEATS
@@ -13,7 +15,7 @@ from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.spelling import shown
 from vandsim.strategies import built_in
 
-__all__ = ["StrategyLike", "line_up", "load_players", "loader_for"]
+__all__ = ["StrategyLike", "line_up", "load_players", "loader_for", "read_table"]
 
 
 def loader_for(game: Game, *, debug: bool = False) -> Loader:
@@ -68,3 +70,23 @@ def line_up(
     if not 0 < len(given) <= seats:
         raise InputError(f"{len(given)} strategies cannot sit at a table of {seats}.")
     return [given[seat % len(given)] for seat in range(seats)]
+
+
+def read_table(
+    game: Game,
+    strategies: Sequence[StrategyLike] | StrategyLike,
+    players: int | None,
+    shared: RuleKeywords,
+    *,
+    debug: bool = False,
+) -> tuple[RuleSet, list[Player]]:
+    """The rules in force, with the line-up's head starts, and a player for each seat.
+
+    The table has `players` seats, or else one for each of several strategies, or else as many as
+    the rule file says.
+    """
+    given = load_players(game, strategies, debug=debug)
+    seats = len(given) if players is None and len(given) > 1 else players
+    head_starts = [each.head_start for each in given]
+    rules = read_rules(game, seats, shared, head_starts=head_starts, debug=debug)
+    return rules, line_up(game, given, rules.players if rules.is_seated else None, debug=debug)

@@ -14,17 +14,18 @@ import click
 from vandsim.cli import _options
 from vandsim.cli._terminal import complain, console, print_json
 from vandsim.sim.games.registry import find_game
+from vandsim.sim.options.levels import read_level
 from vandsim.sim.options.naming import change_labels, rules_title
 from vandsim.sim.options.questions import Interview
 from vandsim.sim.options.rule_file import rule_file_text
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.commands import command_line
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.files import check_new_file, expanded, write_new_file
 from vandsim.sim.text.language import _, language_flags
 
 WIDEST = 88
+USUAL_TABLE = 4
 MARK = "*"
 EXAMPLE_FILE = "rules.toml"
 SHEET_ENDINGS = (".html", ".pdf")
@@ -34,6 +35,7 @@ SHEET_ENDINGS = (".html", ".pdf")
 @_options.game
 @_options.rules
 @_options.players
+@_options.level
 @click.option("--ask", is_flag=True, help="Answer plain questions, and get a rule file.")
 @click.option("--options", "list_options", is_flag=True, help="List every option and its values.")
 @click.option(
@@ -57,6 +59,7 @@ def command(
     rule: tuple[str, ...],
     rule_code: str | None,
     players: int | None,
+    level: str | None,
     ask: bool,
     list_options: bool,
     write: Path | None,
@@ -66,7 +69,7 @@ def command(
 ) -> None:
     """Print the rules in plain words, or save your own.
 
-    The sheet is for two players unless --players says otherwise.
+    The sheet is for two players, unless --players or the rule file says otherwise.
 
     \b
     Examples:
@@ -76,8 +79,9 @@ def command(
       vandsim rules vandtia --options
       vandsim rules vandtia --rule no_finish=2,10,A --write grandma.toml
     """
-    table = MIN_SEATS if players is None else players
-    in_force = find_game(game).rulebook.resolve(rules, rule, players=table)
+    in_force = find_game(game).rulebook.resolve(rules, rule, players=players)
+    if level is not None:
+        in_force = replace(in_force, level=read_level(level))
     if rule_code is not None:
         from vandsim.api._inputs import with_code
 
@@ -88,10 +92,8 @@ def command(
     for path in filter(None, [rule_file, *(each for each in sheets if each.parent.exists())]):
         check_new_file(path, example=EXAMPLE_FILE, force=force)
     if ask and rule_file:
-        start = in_force if players else _at_any_table(in_force)
-        in_force = _ask(start, rule_file, force=force, err=as_json).changed(players=table)
-    at_table = in_force if players else _at_any_table(in_force)
-    warnings = tuple(each for each in in_force.warnings if each in at_table.warnings)
+        in_force = _ask(_at_any_table(in_force), rule_file, force=force, err=as_json)
+    warnings = tuple(each for each in in_force.warnings if each in _at_any_table(in_force).warnings)
     if rule_file and rule_code:
         warnings += (f"A rule file cannot name code: go on giving {rule_code} with --rule-code.",)
     for warning in warnings:
@@ -111,9 +113,9 @@ def command(
 
 
 def _at_any_table(rules: RuleSet) -> RuleSet:
-    """Nobody said that only two would play, and some options are idle only between two."""
+    """If nobody said how many play, more may: some options are idle only between two."""
     with suppress(InputError):
-        return rules.changed(players=MIN_SEATS + 1)
+        return rules if rules.is_seated else rules.changed(players=USUAL_TABLE)
     return rules
 
 
@@ -255,6 +257,7 @@ def _as_json(rules: RuleSet, warnings: tuple[str, ...]) -> dict[str, Any]:
     return {
         "game": rules.game,
         "players": rules.players,
+        "level": rules.level,
         "rules": rules.to_json(),
         "differences": rules.differences(),
         "warnings": warnings,

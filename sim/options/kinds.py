@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,10 +42,6 @@ class Kind(ABC):
     @abstractmethod
     def allowed(self) -> str:
         """The values that are allowed, as a phrase."""
-
-    def doubts(self, given: object) -> list[str]:
-        """A sentence for each part of a readable value that may have been meant otherwise."""
-        return []
 
     def text(self, value: Any) -> str:
         """The value as it is typed after NAME=."""
@@ -127,10 +123,10 @@ class Number(Kind):
         return f"{span}, or {self.word}" if self.word else span
 
     def words(self, value: int | str) -> str:
-        return value if isinstance(value, str) else _amount_in_words(value, self.noun)
+        return value if isinstance(value, str) else amount_in_words(value, self.noun)
 
 
-def _amount_in_words(number: int, noun: str) -> str:
+def amount_in_words(number: int, noun: str) -> str:
     phrases = {
         "card": ngettext("{number} card", "{number} cards", number),
         "deck": ngettext("{number} deck", "{number} decks", number),
@@ -158,7 +154,7 @@ class Ranks(Kind):
         return "any ranks, or none"
 
     def doubts(self, given: object) -> list[str]:
-        return list(_possible_ranges(map(str, _entries(given))))
+        return []
 
     def text(self, value: tuple[int, ...]) -> str:
         return ",".join(self.to_json(value)) or "none"
@@ -231,6 +227,8 @@ def _entries(given: object) -> list[object]:
 
 
 def _whole_ranks(texts: list[str]) -> list[int]:
+    for joined in (each for text in texts for each in _HYPHENATED.findall(tidy(text))):
+        _refuse_possible_range(joined)
     cards = read_cards([_RANGE.sub(_written_out, tidy(text)) for text in texts])
     for card in cards:
         if card.suit is not None:
@@ -253,19 +251,16 @@ def _written_out(ends: re.Match[str]) -> str:
     return ",".join(map(card_name, range(low, high + 1)))
 
 
-def _possible_ranges(texts: Iterable[str]) -> Iterator[str]:
-    """A hyphen only separates ranks, so warn wherever two that it joins have others between."""
-    for text in texts:
-        for joined in _HYPHENATED.findall(tidy(text)):
-            ends = _whole_ranks([joined])
-            if len(ends) == 2 and abs(ends[0] - ends[1]) > 1:
-                first, second = map(card_name, ends)
-                low, high = card_name(min(ends)), card_name(max(ends))
-                yield (
-                    f"{first}-{second} is read as two ranks, {first} and {second}, not as every "
-                    f"rank from {low} to {high}. Write {low}..{high} for the range, or "
-                    f"{first},{second} for the two."
-                )
+def _refuse_possible_range(joined: str) -> None:
+    """A hyphen may part ranks, as in 3-5-9, or stand for those between two, as in J-K."""
+    ends = [card.rank for card in read_cards([joined])]
+    if len(ends) == 2 and abs(ends[0] - ends[1]) > 1:
+        first, second = map(card_name, ends)
+        low, high = card_name(min(ends)), card_name(max(ends))
+        raise InputError(
+            f"{first}-{second} may mean two ranks, or every rank from {low} to {high}. "
+            f"Write {first},{second} for the two, or {low}..{high} for the range."
+        )
 
 
 @dataclass(frozen=True)
@@ -290,11 +285,6 @@ class Points(Kind):
                     raise InputError(f"{name} is given both {points[key]} and {value}. Keep one.")
         other = points.get("other", self.other)
         return {rank: points.get(rank, other) for rank in RANK_NAMES if rank != JOKER}
-
-    def doubts(self, given: object) -> list[str]:
-        if self.word and match(str(given), [self.word]):
-            return []
-        return list(_possible_ranges(names for names, _points in self._pairs(given)))
 
     def _pairs(self, given: object) -> list[tuple[str, object]]:
         if isinstance(given, Mapping) and given:

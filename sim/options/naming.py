@@ -15,7 +15,10 @@ def preset_of(rules: RuleSet) -> str | None:
     """The name of the preset that these rules amount to, if there is one."""
     for name in rules.rulebook.presets:
         with suppress(InputError):
-            if rules.rulebook.resolve(name, players=rules.players) == rules:
+            if (
+                rules.rulebook.resolve(name, players=rules.players, head_starts=rules.head_starts)
+                == rules
+            ):
                 return name
     return None
 
@@ -28,17 +31,28 @@ def rule_flags(rules: RuleSet) -> list[str]:
     return flags({"rules": preset, "rule": None if preset else pairs, "rule_code": code})
 
 
-def change_labels(rules: RuleSet, base: RuleSet) -> list[str]:
-    """The name at the table of each rule that is not as in `base`.
+def changed_options(rules: RuleSet, base: RuleSet) -> list[str]:
+    """The options that are not as in `base`, in the order of the rule sheet.
 
     An automatic option that only follows the others, as the number of decks does, is left out.
     """
     set_in_either = rules.differences() | base.differences()
-    labels = [
-        option.label(rules[name])
-        for name, option in rules.rulebook.options.items()
-        if name in set_in_either and rules[name] != base[name]
-    ]
+    return [name for name in rules.values if name in set_in_either and rules[name] != base[name]]
+
+
+def change_meanings(rules: RuleSet, base: RuleSet) -> list[str]:
+    """What `rules` say that `base` does not, in the whole sentences of the rule sheet.
+
+    A rule that is only taken away has no sentence there, so its name stands for it.
+    """
+    added = [line.text for line in rules.sheet(base) if line.differs]
+    return added or [f"{label}." for label in change_labels(rules, base)]
+
+
+def change_labels(rules: RuleSet, base: RuleSet) -> list[str]:
+    """The name at the table of each rule that is not as in `base`: "Chancing a card when stuck"."""
+    options = rules.rulebook.options
+    labels = [options[name].label(rules[name]) for name in changed_options(rules, base)]
     if rules.code != base.code:
         own = _("The rule in {file}") if rules.code else _("Without the rule in {file}")
         code = rules.code or base.code

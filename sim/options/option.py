@@ -3,12 +3,15 @@
 import functools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
 
 from vandsim.sim.options.kinds import Choice, Flag, Kind, Ranks
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.language import _
 from vandsim.sim.text.spelling import tidy
+
+if TYPE_CHECKING:
+    from vandsim.sim.options.rulebook import RuleSet
 
 ANY_VALUE = "*"
 
@@ -24,8 +27,8 @@ class Option:
     """The rule as a sentence, by the text of its value or `ANY_VALUE`; {} stands for the value."""
     usual: tuple[str, ...] = ()
     """Values worth trying, as they would be typed. The default is the first."""
-    automatic: Callable[[Mapping[str, Any], int], Any] | None = None
-    """Works out the default from the other options and the number of players."""
+    automatic: Callable[["RuleSet"], Any] | None = None
+    """Works out the default from the players, and from the options that are not automatic."""
     title: str = ""
     """Its short name at the table: "Chancing a card"."""
     question: str = ""
@@ -48,8 +51,8 @@ class Option:
     def default_value(self) -> Any:
         return self.read(self.default)
 
-    def default_in_force(self, settings: Mapping[str, Any], players: int) -> Any:
-        return self.automatic(settings, players) if self.automatic else self.default_value
+    def default_in_force(self, rules: "RuleSet") -> Any:
+        return self.automatic(rules) if self.automatic else self.default_value
 
     def sentence(self, value: Any, **places: object) -> str:
         """The rule in plain words; empty if there is nothing to say about this value.

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 from vandsim.sim.options.kinds import Flag, Number, Rank, Ranks
+from vandsim.sim.options.levels import LEVELS, MIXED, table_title
 from vandsim.sim.options.option import Option
-from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.text.cards import card_label
+from vandsim.sim.options.rulebook import Changes, RuleSet
+from vandsim.sim.text.cards import MAX_SEATS, MIN_SEATS, card_label
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.language import N_, _, format_number, listed
+from vandsim.sim.text.numbers import read_whole_number
 from vandsim.sim.text.spelling import bare, match, tidy
 
 # The words that stand for a value: how each is shown, and then Swedish that is always understood.
@@ -23,8 +26,61 @@ _WORDS = {
 }
 
 
+@dataclass(frozen=True)
+class Question:
+    """What to ask about one option, given the rules so far. All its text is for the reader."""
+
+    rules: RuleSet
+    option: Option
+
+    @property
+    def text(self) -> str:
+        return _(self.option.question) or self.option.explanation
+
+    @property
+    def title(self) -> str:
+        return _(self.option.title) or self.option.name
+
+    @property
+    def choices(self) -> dict[str, str]:
+        """The usual values and the present one, as they are typed after NAME=, with their names."""
+        option = self.option
+        values = [*map(option.read, option.usual), self.rules.settings[option.name]]
+        return {option.kind.text(value): option.label(value) for value in values}
+
+    @property
+    def menu(self) -> list[str]:
+        """The lines to choose from by number; none if the answer is a number, cards, yes or no."""
+        return [self.option.label(value) for value in _menu(self.option)]
+
+    @property
+    def hint(self) -> str:
+        """What kind of answer can be typed."""
+        return _hint(self.option)
+
+    @property
+    def present_answer(self) -> str:
+        """What to type to leave the rules as they are."""
+        return _as_answer(self.option, self.rules.settings[self.option.name])
+
+    def read(self, answer: str) -> str:
+        """The value that a typed answer gives, as it is typed after NAME=."""
+        answer = tidy(answer)
+        try:
+            return _read(self.option, answer, self.rules.settings[self.option.name])
+        except InputError:
+            raise InputError(_why_not(self.option, answer)) from None
+
+
+def questions(rules: RuleSet, names: Iterable[str] | None = None) -> list[Question]:
+    """Those about `names` that could make a difference. By default all, the commonest first."""
+    book = rules.rulebook
+    asked = dict.fromkeys([*book.commonest, *book.options] if names is None else names)
+    return [Question(rules, book.options[name]) for name in asked if not _is_idle(rules, name)]
+
+
 class Interview:
-    """The questions about one game's rules.
+    """The questions about a table and its rules, asked one at a time.
 
     `rules` are those to start from: an empty answer keeps what they say. `say` shows a line, and
     `ask` shows a prompt and returns what was typed.
@@ -39,50 +95,76 @@ class Interview:
     def run(self) -> Iterator[RuleSet]:
         """Ask the questions, and yield the rules after each answer."""
         book = self._rules.rulebook
+        yield self._ask_table_size()
+        yield self._ask_level()
         yield from self._ask_about(book.commonest)
-        while rest := self._open(book.options):
+        while rest := [each.option.name for each in self._open(book.options)]:
             if not (wanted := self._offer(rest)):
                 return
             # To ask about all is to ask also about those that the answers bring into play.
             yield from self._ask_about(book.options if wanted == rest else wanted)
 
-    def _open(self, names: Iterable[str]) -> list[str]:
-        """Those that have no answer yet, and that could make a difference."""
-        return [n for n in names if n not in self._answered and not _is_idle(self._rules, n)]
+    def _ask_table_size(self) -> RuleSet:
+        self._say("")
+        self._say(_("How many of you usually play?"))
+        hint = _("{low} to {high}").format(low=MIN_SEATS, high=MAX_SEATS)
+        while True:
+            answer = tidy(self._ask(f"{hint} [{self._rules.players}]: ")) or self._rules.players
+            if not (players := _table_size(answer)):
+                self._say(_not_an_answer(answer))
+            elif self._try((), players):
+                return self._rules
+
+    def _ask_level(self) -> RuleSet:
+        self._show(_("How well do you play?"), [table_title(level) for level in LEVELS])
+        numbered = {str(number): level for number, level in enumerate(LEVELS, 1)}
+        present = str(LEVELS.index(self._rules.level or MIXED) + 1)
+        while True:
+            answer = tidy(self._ask(f"{_('A number from the list')} [{present}]: ")) or present
+            if level := numbered.get(answer.rstrip(".")) or match(answer, LEVELS):
+                self._rules = replace(self._rules, level=level)
+                return self._rules
+            self._say(_("Type the number of the line that says how you play. Try again."))
+
+    def _open(self, names: Iterable[str]) -> list[Question]:
+        return questions(self._rules, (name for name in names if name not in self._answered))
 
     def _ask_about(self, names: Iterable[str]) -> Iterator[RuleSet]:
         while left := self._open(names):
-            option = self._rules.rulebook.options[left[0]]
-            self._show_question(option)
-            while option.name not in self._answered:
-                if self._take_answer(option):
+            self._show(left[0].text, left[0].menu)
+            while left[0].option.name not in self._answered:
+                if self._take_answer(Question(self._rules, left[0].option)):
                     yield self._rules
 
-    def _show_question(self, option: Option) -> None:
+    def _show(self, question: str, menu: list[str]) -> None:
         self._say("")
-        self._say(_(option.question) or option.explanation)
-        for number, value in enumerate(_menu(option), 1):
-            self._say(f"  {number}. {option.label(value)}")
+        self._say(question)
+        for number, line in enumerate(menu, 1):
+            self._say(f"  {number}. {line}")
 
-    def _take_answer(self, option: Option) -> bool:
+    def _take_answer(self, question: Question) -> bool:
         """Ask once, and return whether the answer could be used."""
-        current = self._rules.settings[option.name]
-        answer = tidy(self._ask(f"{_hint(option)} [{_as_answer(option, current)}]: "))
+        name = question.option.name
+        answer = tidy(self._ask(f"{question.hint} [{question.present_answer}]: "))
         # A contradiction's message offers a fix such as burn=none, so that can be typed here.
-        is_fix = "=" in answer and match(answer.split("=")[0], self._rules.rulebook.options)
+        fixed = "=" in answer and match(answer.split("=")[0], self._rules.rulebook.options)
         try:
-            change = answer if is_fix else {option.name: _read(option, answer, current)}
-        except InputError:
-            self._say(_why_not(option, answer))
+            is_taken = self._try(answer if fixed else {name: question.read(answer)})
+        except InputError as error:
+            self._say(str(error))
             return False
+        if is_taken and (not fixed or fixed == name):
+            self._answered.add(name)
+        return is_taken
+
+    def _try(self, changes: Changes, players: int | None = None) -> bool:
+        """Change the rules, unless they could then not be played."""
         try:
-            self._rules = self._rules.changed(change)
+            self._rules = self._rules.changed(changes, players=players)
         except InputError as error:
             self._say(_("That does not go with the other rules. Try again."))
             self._say(str(error))
             return False
-        if not is_fix or is_fix == option.name:
-            self._answered.add(option.name)
         return True
 
     def _offer(self, names: list[str]) -> list[str]:
@@ -102,7 +184,17 @@ class Interview:
                 return list(dict.fromkeys(by_number[number] for number in numbers))
             with suppress(InputError):
                 return names if _in_english(answer) == "all" or Flag().read(answer) else []
-            self._say(_("{answer} is not an answer to this. Try again.").format(answer=answer))
+            self._say(_not_an_answer(answer))
+
+
+def _table_size(answer: object) -> int | None:
+    with suppress(InputError):
+        return read_whole_number(answer, MIN_SEATS, MAX_SEATS)
+    return None
+
+
+def _not_an_answer(answer: object) -> str:
+    return _("{answer} is not an answer to this. Try again.").format(answer=answer)
 
 
 def _why_not(option: Option, answer: str) -> str:
@@ -110,7 +202,7 @@ def _why_not(option: Option, answer: str) -> str:
         return _("Type the number of the line that says how you play. Try again.")
     if isinstance(option.kind, Ranks) and "-" in answer:
         return _("Put spaces between cards, and two dots in a range: 7..10. Try again.")
-    return _("{answer} is not an answer to this. Try again.").format(answer=answer)
+    return _not_an_answer(answer)
 
 
 def _is_idle(rules: RuleSet, name: str) -> bool:
@@ -177,10 +269,7 @@ def _read(option: Option, answer: str, current: Any) -> str:
     elif menu and answer.isdecimal():
         raise InputError(f"{answer} is not in the list.")
     else:
-        answer = _in_english(answer.rstrip(".!"))
-        value = option.read(answer)
-        if doubts := option.kind.doubts(answer):
-            raise InputError(doubts[0])
+        value = option.read(_in_english(answer.rstrip(".!")))
     return option.kind.text(value)
 
 

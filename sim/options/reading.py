@@ -33,18 +33,18 @@ class Request(NamedTuple):
 
     options: dict[str, Any]
     """The value of each option that is set on top of the preset."""
-    doubts: dict[str, list[str]]
-    """Warnings of what may have been meant otherwise, by option; under "" if of a whole file."""
     preset: str = STANDARD
     players: int | None = None
     level: str | None = None
     """Who sits at the table, if a rule file says so."""
+    doubts: tuple[str, ...] = ()
+    """Warnings of what may have been meant otherwise."""
 
 
 def read_rules(book: Declarations, rules: object) -> Request:
     """What a preset's name, a rule file, a mapping or NAME=VALUE pairs ask for."""
     if rules is None:
-        return Request({}, {})
+        return Request({})
     if isinstance(rules, Mapping):
         return _read_table(book, rules)
     if not isinstance(rules, str | os.PathLike):
@@ -54,10 +54,10 @@ def read_rules(book: Declarations, rules: object) -> Request:
     if os.fspath(rules).lower().endswith(".py"):
         raise InputError(f"{rules} is code, not a rule file. Give it with --rule-code.")
     if isinstance(rules, str) and (match(rules, book.presets) or not _is_path(rules)):
-        return Request({}, {}, _find_preset(book, rules, "preset or rule file"))
+        return Request({}, _find_preset(book, rules, "preset or rule file"))
     table = read_toml(rules, parse_float=str)  # As typed, since 1.000 may mean a thousand.
     if not table:
-        return Request({}, {"": [f"{rules} has no effect: it sets no options."]})
+        return Request({}, doubts=(f"{rules} has no effect: it sets no options.",))
     try:
         return _read_table(book, table)
     except InputError as error:
@@ -178,7 +178,6 @@ def _find_option(book: Declarations, name: str) -> str:
 
 def _read_pairs(book: Declarations, pairs: Iterable[tuple[str, Any]]) -> Request:
     values: dict[str, Any] = {}
-    doubts: dict[str, list[str]] = {}
     for key, given in pairs:
         option = book.options[_find_option(book, str(key))]
         value = option.read(given)
@@ -187,8 +186,7 @@ def _read_pairs(book: Declarations, pairs: Iterable[tuple[str, Any]]) -> Request
             raise InputError(
                 f"{option.name} is set twice, to {first} and to {second}. Set it once."
             )
-        doubts[option.name] = [f"{option.name}: {each}" for each in option.kind.doubts(given)]
-    return Request(values, doubts)
+    return Request(values)
 
 
 def _split_pairs(book: Declarations, text: str) -> list[tuple[str, str]]:

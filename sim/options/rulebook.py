@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -11,12 +11,14 @@ from vandsim.sim.options.code import Code
 from vandsim.sim.options.option import Declarations, Option, Preset
 from vandsim.sim.options.reading import Changes, read_table_size
 from vandsim.sim.text.cards import MIN_SEATS
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.language import _
 from vandsim.sim.text.spelling import match
 
 __all__ = ["Changes", "Idle", "Option", "Preset", "RuleSet", "Rulebook", "RulesLike", "SheetLine"]
 
-SHORTEST_LISTING = 19
-"""The fewest options that a run saved by any release lists."""
+HEAD_STARTS = "head_starts"
+"""The key under which they stand among the options, in JSON."""
 
 
 class SheetLine(NamedTuple):
@@ -48,12 +50,16 @@ class RuleSet:
     chosen: frozenset[str] = field(compare=False, repr=False)
     """The options that the user set, rather than a preset or a default."""
     rulebook: "Rulebook" = field(compare=False, repr=False)
-    doubts: Mapping[str, list[str]] = field(default_factory=dict, compare=False, repr=False)
+    doubts: tuple[str, ...] = field(default=(), compare=False, repr=False)
     """As in `reading.Request`."""
     code: Code | None = None
     """The table's own rule code, if it has any."""
     level: str | None = field(default=None, compare=False)
     """How well the table's people play, if its rule file says so."""
+    is_seated: bool = field(default=True, compare=False, repr=False)
+    """Whether somebody has said how many play. If not, `players` is only the usual number."""
+    head_starts: tuple[int, ...] = field(default=(), compare=False)
+    """How many cards fewer each player of the line-up is dealt. Empty if all are 0."""
 
     def __getitem__(self, name: str) -> Any:
         return copy.copy(self.values[name])
@@ -69,8 +75,7 @@ class RuleSet:
     @property
     def warnings(self) -> tuple[str, ...]:
         """A sentence for each option that may have been misread, or was set to no effect."""
-        doubts = tuple(sentence for each in self.doubts.values() for sentence in each)
-        doubts += self.code.warnings if self.code else ()
+        doubts = self.doubts + (self.code.warnings if self.code else ())
         return doubts + tuple(
             f"{idle.option}={idle.part or self.text(idle.option)} has no effect: {idle.reason}."
             for idle in self.rulebook.idle(self)
@@ -79,11 +84,49 @@ class RuleSet:
 
     def changed(self, changes: Changes = (), *, players: int | None = None) -> "RuleSet":
         """These rules with other options or at another table; automatic values follow."""
-        table = self.players if players is None else players
-        rules = self.rulebook.apply(self.settings, self.chosen, changes, table)
-        return replace(
-            rules, doubts={**self.doubts, **rules.doubts}, code=self.code, level=self.level
+        rules = self._with(reading.read_changes(self.rulebook, changes).options)
+        if players is not None:
+            seats = read_table_size(players)
+            head_starts = self.head_starts if seats == self.players else ()
+            rules = replace(rules, players=seats, is_seated=True, head_starts=head_starts)
+        return rules._worked_out()
+
+    def with_head_starts(self, head_starts: Iterable[int]) -> "RuleSet":
+        """These rules for a line-up with these head starts, from which `decks=auto` follows."""
+        wanted = _head_starts(head_starts)
+        return (
+            self if wanted == self.head_starts else replace(self, head_starts=wanted)._worked_out()
         )
+
+    def _with(self, options: Mapping[str, Any]) -> "RuleSet":
+        """A draft of these rules, in which `values` are still as they were set."""
+        settings = {**self.settings, **options}
+        draft = replace(self, values=settings, settings=settings, chosen=self.chosen.union(options))
+        if 2 * len(options) <= len(settings):
+            return draft
+        # A full listing, as in a saved run, spells out automatic values that nobody chose.
+        automatic = {
+            name: option.default_value
+            for name, option in self.rulebook.options.items()
+            if settings[name] == option.default_in_force(draft)
+        }
+        return replace(draft, settings=settings | automatic)
+
+    def _worked_out(self) -> "RuleSet":
+        """These rules with `values` as they follow from `settings`, if they can be played."""
+        book, draft = self.rulebook, replace(self, values=self.settings)
+        if self.head_starts and not book.head_start:
+            raise InputError(f"{book.title} has no head starts.")
+        at_default = {
+            name: option.default_in_force(draft)
+            for name, option in book.options.items()
+            if self.settings[name] == option.default_value
+        }
+        rules = replace(
+            self, values={**self.settings, **at_default}, chosen=self.chosen.difference(at_default)
+        )
+        book.check(rules)
+        return rules
 
     def variant(self, variant: "RulesLike") -> "RuleSet":
         """The rules to compare with these. A preset or a file replaces them; pairs change them.
@@ -94,7 +137,7 @@ class RuleSet:
             return self.changed(variant)
         if isinstance(variant, Mapping) and not any(match(str(key), ["preset"]) for key in variant):
             return self.changed(variant)
-        return self.rulebook.resolve(variant, players=self.players)
+        return self.rulebook.resolve(variant, players=self.players, head_starts=self.head_starts)
 
     def text(self, name: str) -> str:
         """An option's value as it is typed after NAME=."""
@@ -104,6 +147,7 @@ class RuleSet:
         """Every option in force and any rule code, in a form that `Rulebook.resolve` reads back."""
         options = self.rulebook.options
         data = {name: options[name].kind.to_json(value) for name, value in self.values.items()}
+        data |= {HEAD_STARTS: list(self.head_starts)} if self.head_starts else {}
         return data | ({code.KEY: self.code.to_json()} if self.code else {})
 
     def differences(self) -> dict[str, str]:
@@ -111,25 +155,36 @@ class RuleSet:
         return {
             name: self.text(name)
             for name, option in self.rulebook.options.items()
-            if self.values[name] != option.default_in_force(self.settings, self.players)
+            if self.values[name] != option.default_in_force(self)
         }
 
-    def sheet(self, base: "RuleSet | None" = None) -> list[SheetLine]:
+    def sheet(self, base: "RuleSet | None" = None, names: Sequence[str] = ()) -> list[SheetLine]:
         """The rules in plain words, in the order of play, marked where they are not as in `base`.
 
-        By default that is the standard rules.
+        By default that is the standard rules. `names` say who has each of the head starts, as in
+        "the beginner", in the order of the line-up.
         """
-        usual = (base or self.rulebook.resolve(players=self.players))._sections()
+        usual = (base or self.rulebook.resolve(players=self.players))._sections(names)
         return [
             SheetLine(heading, text, text not in usual.get(heading, ()))
-            for heading, sentences in self._sections().items()
+            for heading, sentences in self._sections(names).items()
             for text in sentences
             if text
         ]
 
-    def _sections(self) -> dict[str, list[str]]:
-        own = {code.HEADING: self.code.sentences()} if self.code else {}
-        return self.rulebook.sheet(self) | own
+    def _sections(self, names: Sequence[str]) -> dict[str, list[str]]:
+        sections = self.rulebook.sheet(self)
+        sections[next(iter(sections))] += self.head_start_sentences(names)
+        return sections | ({_(code.HEADING): self.code.sentences()} if self.code else {})
+
+    def head_start_sentences(self, names: Sequence[str] = ()) -> list[str]:
+        """What each player with a head start is dealt. `names` are as for `sheet`."""
+        numbered = [_("player {number}").format(number=n + 1) for n in range(self.players)]
+        return [
+            self.rulebook.head_start(self, head_start).format(player=name)
+            for name, head_start in zip(names or numbered, self.head_starts, strict=False)
+            if head_start and self.rulebook.head_start
+        ]
 
     def sentence(self, name: str) -> str:
         """What one option says, in plain words."""
@@ -153,6 +208,8 @@ class Rulebook(Declarations):
     """The ten or so options that most tables change, which `rules --ask` asks about first."""
     places: Callable[[RuleSet], Mapping[str, object]] = lambda rules: {}
     """What fills the named places in the options' wording."""
+    head_start: Callable[[RuleSet, int], str] | None = None
+    """Says what a {player} with a head start is dealt. None if the game has no head starts."""
 
     def resolve(
         self,
@@ -161,51 +218,48 @@ class Rulebook(Declarations):
         *,
         players: int | None,
         usual_players: int = MIN_SEATS,
+        head_starts: Sequence[int] = (),
     ) -> RuleSet:
         """The rules of a preset, a TOML file or a mapping, with `changes` on top.
 
         Without `players` the table is as large as the file says, or else has `usual_players`.
+        `head_starts` are those of a line-up, which is repeated to fill the table.
         """
         if isinstance(rules, RuleSet):
             reading.check_game(self, rules.game)
-            return rules.changed(changes, players=players)
-        if isinstance(rules, Mapping) and isinstance(saved := rules.get(code.KEY), Mapping):
-            options = {name: value for name, value in rules.items() if name != code.KEY}
-            in_force = self.resolve(options, changes, players=players, usual_players=usual_players)
-            return replace(in_force, code=Code(saved))
+            in_force = rules.changed(changes, players=players)
+            return in_force.with_head_starts(
+                _filled(head_starts, in_force.players) or in_force.head_starts
+            )
+        saved: dict[str, Any] = {}
+        if isinstance(rules, Mapping):  # as `RuleSet.to_json` gives it, it may hold more
+            kinds = {code.KEY: Mapping, HEAD_STARTS: list}
+            saved = {k: rules[k] for k, kind in kinds.items() if isinstance(rules.get(k), kind)}
+            rules = {name: value for name, value in rules.items() if name not in saved}
         asked = reading.read_rules(self, rules)
         seats = read_table_size(asked.players or usual_players if players is None else players)
-        of_preset = reading.read_changes(self, self.presets[asked.preset].changes).options
-        settings = self._defaults() | of_preset | asked.options
-        in_force = self.apply(settings, self._chosen(asked.options, seats), changes, seats)
-        return replace(in_force, doubts={**asked.doubts, **in_force.doubts}, level=asked.level)
+        settings = {name: option.default_value for name, option in self.options.items()}
+        settings |= reading.read_changes(self, self.presets[asked.preset].changes).options
+        draft = RuleSet(
+            self.game,
+            seats,
+            settings,
+            settings,
+            frozenset(),
+            self,
+            asked.doubts,
+            code=Code(saved[code.KEY]) if code.KEY in saved else None,
+            level=asked.level,
+            is_seated=bool(players or asked.players),
+            head_starts=_head_starts(_filled(head_starts or saved.get(HEAD_STARTS, ()), seats)),
+        )
+        return draft._with(asked.options).changed(changes)
 
-    def apply(
-        self, settings: Mapping[str, Any], chosen: Iterable[str], changes: Changes, players: int
-    ) -> RuleSet:
-        """Change a full set of options, work out the automatic ones, and check the result."""
-        players = read_table_size(players)
-        given, doubts, *_ = reading.read_changes(self, changes)
-        settings = {**settings, **given}
-        at_default = {name for name, value in self._defaults().items() if settings[name] == value}
-        values = settings | {
-            name: self.options[name].default_in_force(settings, players) for name in at_default
-        }
-        chosen = frozenset({*chosen, *self._chosen(given, players)} - at_default)
-        rules = RuleSet(self.game, players, values, settings, chosen, self, doubts)
-        self.check(rules)
-        return rules
 
-    def _chosen(self, given: Mapping[str, Any], players: int) -> set[str]:
-        """A full listing, as in a saved run, spells out automatic values that nobody chose."""
-        if len(given) < min(len(self.options), SHORTEST_LISTING):
-            return set(given)
-        settings = self._defaults() | dict(given)
-        return {
-            name
-            for name, value in given.items()
-            if value != self.options[name].default_in_force(settings, players)
-        }
+def _filled(head_starts: Sequence[int], seats: int) -> list[int]:
+    return [head_starts[seat % len(head_starts)] for seat in range(seats)] if head_starts else []
 
-    def _defaults(self) -> dict[str, Any]:
-        return {name: option.default_value for name, option in self.options.items()}
+
+def _head_starts(given: Iterable[int]) -> tuple[int, ...]:
+    head_starts = tuple(given)
+    return head_starts if any(head_starts) else ()

@@ -1,7 +1,6 @@
 """Which of Vändåtta's options cannot be played together, and which would change nothing."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from vandsim.sim.options.kinds import Ranks
 from vandsim.sim.options.rulebook import Idle, RuleSet
@@ -12,15 +11,19 @@ from vandsim.sim.text.spelling import counted
 POWERS = ("skip", "reverse", "draw_two")
 
 
-def most_dealt(options: Mapping[str, Any], decks: int) -> int:
+def most_dealt(rules: RuleSet, decks: int) -> int:
     """The deal must leave more cards than could be shuffled back, or none might start the pile."""
-    kept_ranks = 2 if options["starter"] == "redraw_special" else 1
-    ranks: int = ACE + 1 - options["lowest_rank"]
+    kept_ranks = 2 if rules["starter"] == "redraw_special" else 1
+    ranks: int = ACE + 1 - rules["lowest_rank"]
     return decks * len(SUITS) * (ranks - kept_ranks) - 1
 
 
-def fewest_decks(options: Mapping[str, Any], players: int) -> int:
-    return 1 if players * options["hand_size"] <= most_dealt(options, 1) else 2
+def cards_dealt(rules: RuleSet) -> int:
+    return rules.players * int(rules["hand_size"]) - sum(rules.head_starts)
+
+
+def fewest_decks(rules: RuleSet) -> int:
+    return 1 if cards_dealt(rules) <= most_dealt(rules, 1) else 2
 
 
 def check(rules: RuleSet) -> None:
@@ -59,19 +62,25 @@ def _check_ranks(rules: RuleSet) -> None:
 
 
 def _check_deal(rules: RuleSet) -> None:
-    dealt, most = rules.players * rules["hand_size"], most_dealt(rules.values, rules["decks"])
+    if (head_start := max(rules.head_starts, default=0)) >= rules["hand_size"]:
+        raise InputError(
+            f"head_start={head_start} would leave a player no cards. With "
+            f"{_said(rules, 'hand_size')}, use at most {rules['hand_size'] - 1}."
+        )
+    dealt, most = cards_dealt(rules), most_dealt(rules, rules["decks"])
     if dealt <= most:
         return
     pack = counted(rules["decks"], "deck")
     pack += f" with {_said(rules, 'lowest_rank')}" if rules["lowest_rank"] > 2 else ""
     is_special = rules["starter"] == "redraw_special"
     kept = f"special cards ({_said(rules, 'starter')})" if is_special else "wild cards"
-    more_decks = "decks=2, " if dealt <= most_dealt(rules.values, 2) else ""
+    more_decks = "decks=2, " if dealt <= most_dealt(rules, 2) else ""
+    is_burdened = sum(rules.head_starts) < 0
+    fewer = "a head_start nearer to 0" if is_burdened else f"hand_size={most // rules.players}"
     raise InputError(
         f"Too few cards: the deal for {rules.players} players with {_said(rules, 'hand_size')} "
         f"needs {dealt}, but at most {most} can be dealt from {pack}, since more cards than there "
-        f"are {kept} must be left. Use {more_decks}"
-        f"hand_size={most // rules.players} or fewer players."
+        f"are {kept} must be left. Use {more_decks}{fewer} or fewer players."
     )
 
 

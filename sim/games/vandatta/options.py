@@ -5,12 +5,11 @@ changes. Those for a single turn are in `turn_options`. In any sentence, {wild} 
 the wild rank, such as "an 8".
 """
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
 
 from vandsim.sim.games.vandatta import turn_options
 from vandsim.sim.games.vandatta.checks import check, fewest_decks, idle
-from vandsim.sim.options.kinds import Number, Points, Rank, ranks_in_words
+from vandsim.sim.options.kinds import Number, Points, Rank, amount_in_words, ranks_in_words
 from vandsim.sim.options.option import ANY_VALUE, Option, choice
 from vandsim.sim.options.rulebook import Preset, Rulebook, RuleSet
 from vandsim.sim.text.cards import ACE, KING
@@ -24,17 +23,17 @@ _SWEDISH_POINTS = "8:25,A:15,10:10,J:10,Q:10,K:10,other:5"
 _PIP_POINTS = "8:50,A:1,2:2,3:3,4:4,5:5,6:6,7:7,9:9,other:10"
 
 
-def _round_per_player(options: Mapping[str, Any], players: int) -> int:
-    return players
+def _round_per_player(rules: RuleSet) -> int:
+    return rules.players
 
 
-def _room_for_a_round(options: Mapping[str, Any], players: int) -> int:
+def _room_for_a_round(rules: RuleSet) -> int:
     """At a large table every ace hands out so many cards that rounds are very long."""
-    return 20_000 if players >= 8 else 1_000
+    return 20_000 if rules.players >= 8 else 1_000
 
 
-def _points_by_wild_rank(options: Mapping[str, Any], players: int) -> dict[int, int]:
-    return dict.fromkeys(range(2, ACE), 1) | {options["wild"]: 10, ACE: 5}
+def _points_by_wild_rank(rules: RuleSet) -> dict[int, int]:
+    return dict.fromkeys(range(2, ACE), 1) | {rules["wild"]: 10, ACE: 5}
 
 
 def _as_written(points: str) -> str:
@@ -73,7 +72,7 @@ DEAL = (
         automatic=fewest_decks,
         title=N_("Decks"),
         question=N_("How many decks do you play with?"),
-        labels={ANY_VALUE: N_("Playing with {}")},
+        labels={"auto": N_("As few decks as will do"), ANY_VALUE: N_("Playing with {}")},
     ),
     Option(
         "lowest_rank",
@@ -222,7 +221,7 @@ WINNING = (
         automatic=_round_per_player,
         title=N_("Rounds"),
         question=N_("How many rounds make a game?"),
-        labels={ANY_VALUE: N_("A game of {}")},
+        labels={"players": N_("One round for each player"), ANY_VALUE: N_("A game of {}")},
     ),
     Option(
         "out_at",
@@ -288,7 +287,7 @@ WINNING = (
         automatic=_room_for_a_round,
         title=N_("Turn limit"),
         question=N_("After how many turns is a round given up?"),
-        labels={ANY_VALUE: N_("Giving up a round after {}")},
+        labels={"auto": N_("The usual turn limit"), ANY_VALUE: N_("Giving up a round after {}")},
     ),
     _round_limit,
 )
@@ -310,6 +309,16 @@ OPTIONS = [entry for entries in SHEET.values() for entry in entries if isinstanc
 
 def places(rules: RuleSet) -> dict[str, str]:
     return {"wild": ranks_in_words([rules["wild"]])}
+
+
+def head_start(rules: RuleSet, cards: int) -> str:
+    sentence = (
+        _("As a head start, {player} is dealt only {cards} in every round.")
+        if cards > 0
+        else _("As a handicap, {player} is dealt {cards} in every round.")
+    )
+    dealt = amount_in_words(rules["hand_size"] - cards, "card")
+    return sentence.format(player="{player}", cards=dealt)
 
 
 def sheet(rules: RuleSet) -> dict[str, list[str]]:
@@ -355,6 +364,7 @@ RULEBOOK = Rulebook(
     sheet,
     title="Vändåtta",
     places=places,
+    head_start=head_start,
     commonest=(
         *("hand_size", "stacking", "last_special", "after_draw", "ace_draws", "eight_on_ace"),
         *("ace_on_eight", "missed_call_penalty", "points", "rounds"),

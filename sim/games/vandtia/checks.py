@@ -1,8 +1,7 @@
 """Which of Vändtia's options cannot be played together, and which would change nothing."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import combinations
-from typing import Any
 
 from vandsim.sim.options.kinds import Ranks
 from vandsim.sim.options.rulebook import Idle, RuleSet
@@ -13,14 +12,16 @@ SPECIAL = ("transparent", "reset", "burn")
 """The powers that make a rank stronger than the ordinary ones, weakest first."""
 POWERS = ("reset", "burn", "transparent", "lower")
 TURN_EFFECTS = ("skip", "reverse", "play_again", "cover")
+MOST_HIDDEN = 6
 
 
-def cards_dealt(options: Mapping[str, Any], players: int) -> int:
-    return players * int(options["hand_size"] + 2 * options["table_cards"])
+def cards_dealt(rules: RuleSet) -> int:
+    each: int = rules["hand_size"] + 2 * rules["table_cards"]
+    return rules.players * each - sum(rules.head_starts)
 
 
-def fewest_decks(options: Mapping[str, Any], players: int) -> int:
-    return 1 if cards_dealt(options, players) <= DECK_SIZE else 2
+def fewest_decks(rules: RuleSet) -> int:
+    return 1 if cards_dealt(rules) <= DECK_SIZE else 2
 
 
 def pack_size(rules: RuleSet) -> int:
@@ -97,7 +98,15 @@ def ranks_with_any(rules: RuleSet, *names: str) -> set[int]:
 
 
 def _check_deal(rules: RuleSet) -> None:
-    needed = cards_dealt(rules.values, rules.players)
+    hidden = rules["table_cards"]
+    for head_start in rules.head_starts:
+        if not 0 <= hidden - head_start <= MOST_HIDDEN:
+            raise InputError(
+                f"head_start={head_start} would leave {hidden - head_start} hidden cards, and a "
+                f"player has 0 to {MOST_HIDDEN}. With table_cards={hidden}, use "
+                f"{hidden - MOST_HIDDEN} to {hidden}."
+            )
+    needed = cards_dealt(rules)
     if needed > pack_size(rules):
         two_would_do = needed <= 2 * DECK_SIZE + rules["jokers"]
         raise InputError(
@@ -174,7 +183,7 @@ def _idle_at_set_up(rules: RuleSet) -> Reasons:
     is_same = opening_order(rules) == strength_order(rules)
     yield is_same, "opening_order", "that is the order of strength already"
     yield (
-        cards_dealt(rules.values, rules.players) == pack_size(rules),
+        cards_dealt(rules) == pack_size(rules),
         "chance_card chance_on_empty starter_card refill refill_follows",
         "the deal uses the whole pack and leaves no stock",
     )

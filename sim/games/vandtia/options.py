@@ -45,6 +45,7 @@ RULEBOOK = Rulebook(
     sheet,
     title="Vändtia",
     places=set_up_options.places,
+    head_start=set_up_options.head_start,
     commonest=(
         *("chance_card", "voluntary_pickup", "goal", "opening", "opening_tie", "transparent"),
         *("lower", "play_again", "skip", "swap_stacking", "no_finish"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from vandsim.sim.games.vandtia.checks import fewest_decks, opening_order
 from vandsim.sim.games.vandtia.sheet import Said, Sections
-from vandsim.sim.options.kinds import Number
+from vandsim.sim.options.kinds import Number, amount_in_words
 from vandsim.sim.options.option import ANY_VALUE, Option, choice, flag
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.cards import card_label
@@ -22,6 +22,18 @@ def _weakest_starts(rules: RuleSet) -> bool:
 def places(rules: RuleSet) -> dict[str, object]:
     ranks = " ".join(map(card_label, opening_order(rules)))
     return {"ranks": ranks, "hand_size": rules["hand_size"]}
+
+
+def head_start(rules: RuleSet, cards: int) -> str:
+    hidden = rules["table_cards"] - cards
+    if not hidden:
+        return _("As a head start, {player} is dealt no hidden cards.")
+    sentence = (
+        _("As a head start, {player} is dealt only {cards} face down.")
+        if cards > 0
+        else _("As a handicap, {player} is dealt {cards} face down.")
+    )
+    return sentence.format(player="{player}", cards=amount_in_words(hidden, "card"))
 
 
 def _weakness(rules: RuleSet, option: Option) -> Iterator[str]:
@@ -45,7 +57,7 @@ _DEAL = (
         automatic=fewest_decks,
         title=N_("Decks"),
         question=N_("How many decks do you play with?"),
-        labels={ANY_VALUE: N_("Playing with {}")},
+        labels={"auto": N_("As few decks as will do"), ANY_VALUE: N_("Playing with {}")},
     ),
     Option(
         "jokers",

@@ -3,7 +3,6 @@ import pytest
 from vandsim.sim.games.registry import all_games
 from vandsim.sim.games.vandatta.options import RULEBOOK as VANDATTA
 from vandsim.sim.games.vandtia.options import RULEBOOK as VANDTIA
-from vandsim.sim.options.kinds import Number
 from vandsim.sim.options.naming import change_labels, variant_title
 from vandsim.sim.options.questions import Interview
 from vandsim.sim.text.language import in_language
@@ -18,8 +17,10 @@ class Family:
         self.asked, self.heard, self._answers = [], [], answers
         self._questions = {option.question: name for name, option in book.options.items()}
         self._questions["Some tables have house rules about these too:"] = "offer"
+        self._questions["How many of you usually play?"] = "size"
+        self._questions["How well do you play?"] = "level"
         *_, rules = Interview(book.resolve(preset, players=players), self._hear, self._answer).run()
-        self.rules = rules.differences()
+        self.rules, self.table = rules.differences(), (rules.players, rules.level)
 
     def _hear(self, line):
         self.heard.append(line)
@@ -40,10 +41,8 @@ def test_every_option_has_its_words_at_the_table(book):
         )
     for option in book.options.values():
         assert option.question.endswith("?")
-        # An automatic number is never in force, nor in a list to choose from.
-        values = option.usual[bool(option.automatic and isinstance(option.kind, Number)) :]
-        labels = {option.label(option.read(value)) for value in values}
-        assert len(labels) == len(values), option.name
+        labels = {option.label(option.read(value)) for value in option.usual}
+        assert len(labels) == len(option.usual), option.name
         assert not any(set(label) & set("_={}") or len(label) > 200 for label in labels)
         assert not any(label.lower().endswith(("false", "true", ": ", "auto")) for label in labels)
 
@@ -51,7 +50,7 @@ def test_every_option_has_its_words_at_the_table(book):
 @BOOKS
 def test_the_commonest_come_first_and_enter_changes_nothing(book):
     family = Family(book)
-    assert (family.asked, family.rules) == ([*book.commonest, "offer"], {})
+    assert (family.asked, family.rules) == (["size", "level", *book.commonest, "offer"], {})
     assert 9 <= len(book.commonest) <= 12
 
 
@@ -83,6 +82,12 @@ def test_answers_may_be_numbers_words_or_swedish():
     answers = {"points": ["8:25 kung:10"], "max_draws": ["obegränsat"], "wild": ["tvåan"]}
     rules = Family(VANDATTA, offer=["ja"], **answers).rules
     assert rules == {"points": "8:25,K:10,other:1", "max_draws": "unlimited", "wild": "2"}
+
+
+def test_the_table_is_asked_about_first_and_decides_what_else_is_asked():
+    family = Family(VANDTIA, size=["1", "4.000", "2"], level=["5", "2"])
+    assert family.table == (2, "casual")
+    assert "goal" not in family.asked
 
 
 def test_a_slip_is_asked_again():

@@ -56,7 +56,8 @@ def test_a_file_builds_on_its_preset_and_changes_on_the_file(tmp_path, heading):
         ("no_finish = 2.10", "'2.10' is not a card"),
         ("skip = [11]", "write J"),
         ("swap = true\nSWAP = false", "swap is set twice"),
-        ("players = 3", "--players"),
+        ("players = 30", "2 to 10 players"),
+        ("level = 'master'", "no level called"),
         ("preset = 'swedis'", "Did you mean swedish"),
         ("[vandatta]\nhand_size = 4", "for Vändåtta, not Vändtia"),
     ],
@@ -201,27 +202,17 @@ def test_points_may_be_given_to_a_range(tmp_path, line):
     assert list(points.values()) == [3, 3, 3, 3, 3, 3, 25, 1, 1, 10, 10, 10, 1]
 
 
-def test_a_hyphen_still_separates_ranks_but_gets_a_warning(tmp_path):
-    (tmp_path / "ours.toml").write_text('points = "8:25, J-K:10, 2-7:3"')
-    rules = VANDATTA.resolve(tmp_path / "ours.toml", players=3)
-    assert rules.text("points") == "2:3,7:3,8:25,J:10,K:10,other:1"
-    assert len(rules.warnings) == 2
-    assert rules.warnings[0] == (
-        "points: J-K is read as two ranks, J and K, not as every rank from J to K. "
-        "Write J..K for the range, or J,K for the two."
-    )
-    assert rules.changed("hand_size=5").warnings == rules.warnings
-    assert rules.changed("points=8:25").warnings == ()
-
-
 @pytest.mark.parametrize(
-    ("ranks", "is_doubted"),
-    [("J-A", True), ("2, kn – ess", True), ("A-J", True), ("K-A", False), ("3-5-9", False)],
+    "change", ["skip=J-K", "skip=2, kn – kung", "skip=K-J", "points=8:25, J-K:10, 2-7:3"]
 )
-def test_a_hyphen_is_doubted_wherever_a_range_would_differ(ranks, is_doubted):
-    base, pair = VANDTIA.resolve(players=3), f"no_finish={ranks}"
-    for rules in (VANDTIA.resolve(None, [pair], players=3), base.variant(pair)):
-        assert ["J..A" in warning for warning in rules.warnings] == [True] * is_doubted
+def test_a_hyphen_that_may_be_a_range_is_refused_with_both_spellings(change):
+    with pytest.raises(InputError, match=r"Write (J,K|K,J) for the two, or J\.\.K for the range"):
+        VANDATTA.resolve(None, change, players=3)
+
+
+@pytest.mark.parametrize(("ranks", "meant"), [("K-A", "K,A"), ("3-5-9", "3,5,9")])
+def test_ranks_that_have_one_reading_are_read(ranks, meant):
+    assert VANDTIA.resolve(None, f"no_finish={ranks}", players=3).text("no_finish") == meant
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,8 @@ from dataclasses import replace
 import pytest
 
 from vandsim.sim.games.registry import all_games, find_game
+from vandsim.sim.games.vandatta.options import RULEBOOK as VANDATTA
+from vandsim.sim.games.vandtia.options import RULEBOOK as VANDTIA
 from vandsim.sim.options.rule_file import rule_file_text
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.language import in_language
@@ -75,7 +77,7 @@ def test_the_standard_rules_have_no_marks(book):
 
 
 @pytest.mark.parametrize("book", BOOKS, ids=label)
-@pytest.mark.parametrize("players", [1, 11, 2.5, "3", None])
+@pytest.mark.parametrize("players", [1, 11, 2.5, "many"])
 def test_a_table_seats_two_to_ten(book, players):
     with pytest.raises(InputError, match="2 to 10 players"):
         book.resolve(players=players)
@@ -96,3 +98,47 @@ def test_every_option_can_be_said_by_itself(game, code):
             changed = replace(rules, values={**rules.values, name: option.read(value)})
             with in_language(code):
                 assert "{" not in changed.sentence(name)
+
+
+@pytest.mark.parametrize(("head_starts", "decks"), [([0], 2), ([1, 0, 0, 0, 0, 0], 2), ([1, 0], 1)])
+def test_the_decks_follow_the_cards_that_are_really_dealt(head_starts, decks):
+    rules = VANDTIA.resolve(players=6, head_starts=head_starts)
+    reopened = VANDTIA.resolve(rules.to_json(), players=6)
+    assert rules["decks"] == reopened["decks"] == rules.variant("swedish")["decks"] == decks
+    assert reopened.head_starts == rules.head_starts
+    assert not reopened.differences()
+    assert reopened.with_head_starts([0] * 6)["decks"] == 2
+
+
+@pytest.mark.parametrize(
+    ("book", "changes", "head_starts", "complaint"),
+    [
+        (VANDTIA, "", [4, 0], "would leave -1 hidden cards"),
+        (VANDTIA, "", [-4, 0], "use -3 to 3"),
+        (VANDTIA, "decks=1 hand_size=6", [-3], "needs 60, but the pack has 52"),
+        (VANDATTA, "", [7, 0], "at most 6"),
+        (VANDATTA, "", [-100, 0], "head_start nearer to 0"),
+    ],
+)
+def test_a_head_start_that_cannot_be_dealt_is_refused(book, changes, head_starts, complaint):
+    with pytest.raises(InputError, match=complaint):
+        book.resolve(None, changes, players=4, head_starts=head_starts)
+
+
+def test_the_sheet_says_who_has_a_head_start():
+    rules = VANDTIA.resolve(players=3).with_head_starts([-1, 0, 2])
+    assert [line.text for line in rules.sheet(names=["Mum", "Dad", "Li"]) if line.differs] == [
+        "As a handicap, Mum is dealt 4 cards face down.",
+        "As a head start, Li is dealt only 1 card face down.",
+    ]
+
+
+def test_a_rule_file_remembers_the_table_if_it_was_told(tmp_path):
+    path = tmp_path / "ours.toml"
+    path.write_text(rule_file_text(replace(VANDTIA.resolve(players=5), level="casual")), "utf-8")
+    rules = VANDTIA.resolve(path, players=None)
+    assert (rules.players, rules.level) == (5, "casual")
+    assert VANDTIA.resolve(path, players=3).players == 3
+    path.write_text(rule_file_text(VANDTIA.resolve(players=None)), "utf-8")
+    rules = VANDTIA.resolve(path, players=None, usual_players=4)
+    assert (rules.players, rules.level) == (4, None)
