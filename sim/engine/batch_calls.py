@@ -1,6 +1,6 @@
 """Calling the `decide` strategies of a line-up, and checking what they answer.
 
-An answer is left in its table's `move`. The engine then asks the player as it asks any other, and
+An answer is left in its game's `move`. The engine then asks the player as it asks any other, and
 the player's compiled part hands that move back.
 """
 
@@ -11,34 +11,28 @@ import numpy as np
 
 from vandsim.sim.compiler.primitives import address_of_array
 from vandsim.sim.compiler.structs import struct_at
+from vandsim.sim.engine.buffers import JobBuffers
 from vandsim.sim.engine.encoding import Encoder
-from vandsim.sim.engine.faults import FaultError, describe_error
-from vandsim.sim.engine.job import Control, StoppedError
-from vandsim.sim.engine.kernels import CompiledLineup, OnCompile
+from vandsim.sim.engine.faults import describe_error
+from vandsim.sim.engine.job import StoppedError
 from vandsim.sim.engine.lane import FIRST_SCALAR_PHASE, NO_MOVE
 from vandsim.sim.engine.outcomes import Column
 from vandsim.sim.engine.step_kernels import row_layout
 from vandsim.sim.players.batched import BatchedSource
 from vandsim.sim.players.player import Player
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.errors import InputError, StrategyError
 
-Blame = Callable[[int, str, str], FaultError]
-"""Makes the error for a table's index, a culprit and what it did."""
-
-
-def is_batched(player: Player) -> bool:
-    """Whether a `decide` makes any of its decisions."""
-    return isinstance(player.source, BatchedSource) or any(
-        map(is_batched, player.borrowed.values())
-    )
+Blame = Callable[[int, str, str], StrategyError]
+"""Makes the error for a row's index, a culprit and what it did."""
 
 
 class BatchCaller:
-    """It serves one `Tables`, whose `control` it shows a `decide` that never answers."""
+    """It serves one job, whose `control` it shows a `decide` that never answers."""
 
-    def __init__(self, lineup: CompiledLineup, control: Control, on_compile: OnCompile) -> None:
-        self._lineup, self._control = lineup, control
-        self._encoder, self._layout = Encoder(lineup, on_compile), row_layout(lineup.cache.layouts)
+    def __init__(self, buffers: JobBuffers) -> None:
+        self._lineup = lineup = buffers.lineup
+        self._control, self._layout = buffers.control, row_layout(lineup.cache.layouts)
+        self._encoder = Encoder(lineup, buffers.on_compile)
         self._owners: list[tuple[BatchedSource, Player]] = []
         self._owner_of = np.full((lineup.cache.seats, FIRST_SCALAR_PHASE), -1)
         """By player and phase: an index into `_owners`, or -1 where compiled code decides."""
@@ -57,7 +51,7 @@ class BatchCaller:
         return next(index for index, (known, _) in enumerate(self._owners) if known is source)
 
     def prepare_moves(self, rows: Column, which: Column, blame: Blame) -> None:
-        """Of the tables in `which`, have a move chosen at those where a `decide` is to move."""
+        """Of the rows in `which`, have a move chosen at those where a `decide` is to move."""
         players, seat, phase, move = (
             rows[:, self._layout.fields[name][1]] for name in ("players", "seat", "phase", "move")
         )

@@ -32,11 +32,12 @@ class JobBuffers:
         *,
         remembering: bool = False,
     ) -> None:
-        self.lineup, self.cache, self._on_compile = lineup, lineup.cache, on_compile
+        self.lineup, self.cache = lineup, lineup.cache
+        self.control, self.on_compile = control, on_compile
         self.step = self.cache.step(on_compile, remembering=remembering or lineup.remembers)
         self.rows = np.zeros((games, self.cache.layouts.outcome.words), np.int64)
         batch = self.cache.layouts.tables.new()
-        self._memory = KeptAlive([control, batch])
+        self._memory = KeptAlive([batch])
         self.hold = self._memory.hold
         self.job = JOB.new(
             **lineup.fields,
@@ -57,7 +58,7 @@ class JobBuffers:
         return struct_at(self.cache.layouts.tables, self.job.batch, lane)
 
     def kernel(self, make: KernelFactory) -> KernelAddress:
-        return self.cache.kernel(make, self._on_compile).address
+        return self.cache.kernel(make, self.on_compile).address
 
     def judge_luck(self) -> None:
         """Have the first network in the line-up, if any, weigh the cards that are turned blind."""
@@ -68,7 +69,7 @@ class JobBuffers:
     def _inner_job(self, lineup: CompiledLineup | None, control: Control) -> Address:
         if lineup is None:
             return Address(0)
-        inner = JobBuffers(lineup, PLAY_OUT_GAMES, control, self._on_compile)
+        inner = JobBuffers(lineup, PLAY_OUT_GAMES, control, self.on_compile)
         inner.judge_luck()
         inner.job.dealer = self.kernel(position_dealer)
         self.job.play_out_kernel = self.kernel(play_out_kernel)

@@ -25,22 +25,22 @@ from vandsim.sim.compiler.primitives import (
 )
 from vandsim.sim.compiler.structs import Layout, Struct, Value, address_of, struct_at
 from vandsim.sim.compiler.vectors import read_short, write_short
-from vandsim.sim.engine.faults import MOST_MOVES_SHOWN, describe_error
+from vandsim.sim.engine.faults import MOST_MOVES_SHOWN, call_outside_play
 from vandsim.sim.engine.job import DONE
 from vandsim.sim.engine.kernels import CompiledLineup, KernelFactory, OnCompile, quietly
-from vandsim.sim.engine.lane import DECISIONS_END, NO_MOVE, PLAY, give_key, seat_stream
+from vandsim.sim.engine.lane import DECISIONS_END, NO_MOVE, PLAY, seat_stream
 from vandsim.sim.engine.mechanics import Layouts, Mechanics
 from vandsim.sim.engine.outcomes import Column
-from vandsim.sim.engine.step_kernels import row_layout
-from vandsim.sim.engine.streams import CERTAIN, deal_key, roll
+from vandsim.sim.engine.step_kernels import row_layout, seat_for_game
+from vandsim.sim.engine.streams import CERTAIN, roll
 from vandsim.sim.games.registry import part_of
-from vandsim.sim.text.errors import InputError, StrategyError
+from vandsim.sim.text.errors import InputError
 
 Observations = NDArray[np.int16]
 Masks = NDArray[np.bool_]
 LARGEST = 2**15 - 1
 MOST_DEALT = 16
-"""Room for the cards of one part of a seat's deal."""
+"""Room for the cards of one part of a seat's deal, before any head start."""
 
 
 class Field(NamedTuple):
@@ -90,10 +90,9 @@ class Cursor(Value):
         return Cursor(moved(self.address, 2 * size))
 
 
-def allow(mask: Address, action: int, is_legal: bool = True) -> None:
+def allow(mask: Address, action: int) -> None:
     """Set one byte of a mask."""
-    pair = read_short(mask, action >> 1) | is_legal * (256 if action & 1 else 1)
-    write_short(mask, action >> 1, pair)
+    write_short(mask, action >> 1, read_short(mask, action >> 1) | (256 if action & 1 else 1))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -111,10 +110,9 @@ class Encoding:
     """How many there are. It must be even, as masks are written two bytes at a time."""
     action_of: Callable[[Any, int], int]
     """The number of a move that is legal in a view."""
-    move_of: Callable[[Any, int], int]
-    """The reverse."""
-    allow_plays: Callable[[Any, Address], None]
-    """In the phase `PLAY`, allows the actions of `legal_moves`, without taking time for a list."""
+    write_plays: Callable[[Any, Any, Address], int]
+    """In the phase `PLAY`, writes the `legal_moves` of a table and its rules, and counts them."""
+    most_plays: int
 
     dealt_parts: tuple[str, ...]
     """What each seat is dealt, such as "hand"."""
@@ -152,12 +150,15 @@ class Request(Struct):
     rows: Address
     count: int
     which: Address
-    """The numbers of `count` rows, or of deals."""
+    """The numbers of `count` rows, or of games."""
     first: Address
     second: Address
     """Arrays with an entry for each of them."""
     scratch: Address
-    """Room for one mask."""
+    """Room for the plays of one decision."""
+    copies: int
+    shuffles_seats: int
+    """These are for dealing, as in a `Job`."""
 
 
 REQUEST = Layout(Request, seats=0)
@@ -169,7 +170,8 @@ class Encoder:
     def __init__(self, lineup: CompiledLineup, on_compile: OnCompile = quietly) -> None:
         self.encoding = encoding_of(lineup.cache.game.name)
         self._lineup, self._width = lineup, len(self.encoding.highs(lineup.cache.seats))
-        self._kernel = lineup.cache.kernel(_bound(_encoding_kernel, self.encoding), on_compile)
+        self._make = _bound(_encoding_kernel, self.encoding)
+        lineup.cache.kernel(self._make, on_compile)
 
     def observe(self, rows: Column, which: Column) -> tuple[Observations, Masks]:
         """What the seat to move knows, and may do. Where nobody is to move, nothing is allowed."""
@@ -224,21 +226,9 @@ class Encoder:
     def _call(self, work: int, rows: Column, which: Column, *arrays: NDArray[Any]) -> None:
         which = np.ascontiguousarray(which, np.int64)
         request = _request(self._lineup, rows, which, *arrays)
-        scratch = np.empty(self.encoding.actions, np.bool_)
+        scratch = np.empty(self.encoding.most_plays, np.int64)
         request.scratch = address_of_array(scratch)
-        if self._kernel(address_of(request), work) != DONE:
-            raise self._fault(request, work)
-
-    def _fault(self, request: Request, work: int) -> StrategyError:
-        """Only a table's own rule code can fail here. Plain Python shows where."""
-        cache, code, error = self._lineup.cache, self._lineup.code, None
-        try:
-            _encoding_kernel(self.encoding, cache.mechanics, cache.layouts)(
-                address_of(request), work, 0
-            )
-        except Exception as raised:
-            error = raised
-        return StrategyError(f"The rule code {code and code.name} {describe_error(error, '')}.")
+        call_outside_play(self._lineup, self._make, address_of(request), work)
 
 
 def _request(
@@ -250,15 +240,25 @@ def _request(
 
 
 def dealt_cards(
-    lineup: CompiledLineup, seed: int, deals: range, on_compile: OnCompile = quietly
+    lineup: CompiledLineup,
+    seed: int,
+    deals: range,
+    on_compile: OnCompile = quietly,
+    copies: int = 1,
 ) -> NDArray[np.int16]:
-    """The cards by deal, seat and part of the deal. Each list of cards is filled up with zeros."""
-    cache, numbers = lineup.cache, np.arange(deals.start, deals.stop, dtype=np.int64)
-    encoding = encoding_of(cache.game.name)
-    cards = np.zeros((len(deals), cache.seats, len(encoding.dealt_parts), MOST_DEALT), np.int16)
+    """The cards by game, seat and part of the deal. Each list of cards is filled up with zeros.
+
+    Without head starts, all the `copies` of a deal have the same cards, and so share an entry.
+    """
+    cache, copies = lineup.cache, copies if any(lineup.head_starts) else 1
+    encoding, numbers = encoding_of(cache.game.name), np.arange(len(deals) * copies)
+    room = MOST_DEALT - min(0, *lineup.head_starts)
+    cards = np.zeros((len(numbers), cache.seats, len(encoding.dealt_parts), room), np.int16)
     table = np.zeros(row_layout(cache.layouts).size // 8, np.int64)
+    numbers += deals.start * copies
     request = _request(lineup, table, numbers, cards, cards)
-    cache.kernel(_bound(_dealing_kernel, encoding), on_compile)(address_of(request), seed)
+    request.copies, request.shuffles_seats = copies, copies > 2
+    cache.kernel(_bound(_dealing_kernel, encoding), on_compile)(address_of(request), seed, room)
     return cards
 
 
@@ -269,14 +269,14 @@ def _bound(make: Callable[..., KernelFunction], encoding: Encoding) -> KernelFac
 
 
 OBSERVE, TO_MOVES, TO_ACTIONS, ROLL = range(4)
+NO_MASK = Address(0)
 
 
 def _encoding_kernel(encoding: Encoding, mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
     layout, rules_layout, view_of = row_layout(layouts), layouts.rules, mechanics.view
     row_bytes, observation_bytes = layout.size, encoding.highs(layout.seats).nbytes
     observe, observe_seat = encoding.observe, encoding.observe_seat
-    actions, action_of, move_of = encoding.actions, encoding.action_of, encoding.move_of
-    allow_plays = encoding.allow_plays
+    actions, action_of, write_plays = encoding.actions, encoding.action_of, encoding.write_plays
 
     def write_observation(view: Any, address: Address) -> None:
         cursor = observe(view, Cursor(address))
@@ -284,21 +284,23 @@ def _encoding_kernel(encoding: Encoding, mechanics: Mechanics, layouts: Layouts)
             cursor = observe_seat(view, view.seat + distance, cursor)
 
     @separate
-    def write_mask(view: Any, address: Address) -> None:
+    def go_through_moves(view: Any, scratch: Address, mask: Address, wanted: int) -> int:
+        """Allow each legal move in `mask`, or without one find the move of the action `wanted`."""
         if view._game.phase == PLAY:
-            allow_plays(view, address)
+            for index in range(write_plays(view._game, view._rules, scratch)):
+                if visit(view, read_word(scratch, index), mask) == wanted:
+                    return read_word(scratch, index)
         else:
             for move in view.legal_moves():
-                allow(address, action_of(view, move))
+                if visit(view, move, mask) == wanted:
+                    return int(move)
+        return NO_MOVE
 
-    def legal_move(view: Any, action: int, scratch: Address) -> int:
-        """By the mask, since the rules also accept some moves that they must first correct."""
-        if not 0 <= action < actions:
-            return NO_MOVE
-        write_short(scratch, action >> 1, 0)
-        write_mask(view, scratch)
-        is_allowed = read_short(scratch, action >> 1) & (256 if action & 1 else 1)
-        return move_of(view, action) if is_allowed else NO_MOVE
+    def visit(view: Any, move: int, mask: Address) -> int:
+        action = action_of(view, move)
+        if mask:
+            allow(mask, action)
+        return action
 
     def run(address: Address, work: int, _: int) -> int:
         request = struct_at(REQUEST, address, 0)
@@ -314,11 +316,12 @@ def _encoding_kernel(encoding: Encoding, mechanics: Mechanics, layouts: Layouts)
             if work == OBSERVE:
                 write_observation(view, moved(request.first, place * observation_bytes))
                 if is_waiting:
-                    write_mask(view, moved(request.second, place * actions))
+                    go_through_moves(view, request.scratch, moved(words, place * actions), -1)
             elif not is_waiting:
                 write_word(words, place, NO_MOVE)
             elif work == TO_MOVES:
-                write_word(words, place, legal_move(view, read_word(given, place), request.scratch))
+                move = go_through_moves(view, request.scratch, NO_MASK, read_word(given, place))
+                write_word(words, place, move)
             elif work == TO_ACTIONS:
                 write_word(words, place, action_of(view, read_word(given, place)))
             else:
@@ -332,17 +335,18 @@ def _dealing_kernel(encoding: Encoding, mechanics: Mechanics, layouts: Layouts) 
     layout, rules_layout, deal = row_layout(layouts), layouts.rules, mechanics.deal
     parts, list_dealt = len(encoding.dealt_parts), encoding.list_dealt
 
-    def run(address: Address, seed: int, _: int) -> int:
+    def run(address: Address, seed: int, room: int) -> int:
         request = struct_at(REQUEST, address, 0)
         game, rules = struct_at(layout, request.rows, 0), struct_at(rules_layout, request.rules, 0)
         cursor = Cursor(request.first)
         for place in range(request.count):
-            give_key(game, deal_key(seed, read_word(request.which, place)))
+            number = read_word(request.which, place)
+            seat_for_game(game, seed, number, request.copies, request.shuffles_seats)
             deal(game, rules)
             for seat in range(game.seats):
                 for part in range(parts):
                     list_dealt(game, rules, seat, part, cursor)
-                    cursor = cursor.skip(MOST_DEALT)
+                    cursor = cursor.skip(room)
         return DONE
 
     return run

@@ -8,10 +8,11 @@ from typing import Any
 
 from vandsim.sim.compiler.failure import NO_IN, NOT_A_LIST
 from vandsim.sim.compiler.kernels import Interpreted, Kernel
-from vandsim.sim.compiler.primitives import whole_number
+from vandsim.sim.compiler.primitives import RAISED, Address, whole_number
 from vandsim.sim.compiler.structs import snapshot
 from vandsim.sim.engine.buffers import JobBuffers
 from vandsim.sim.engine.job import DEALT, ILLEGAL, OFFENDER
+from vandsim.sim.engine.kernels import CompiledLineup, KernelFactory
 from vandsim.sim.engine.lane import EMPTY, IDLE, OVER, PLAY, READY, player_to_move
 from vandsim.sim.engine.seating import is_among
 from vandsim.sim.players.player import Player
@@ -47,14 +48,17 @@ class Faults:
 
     Args:
         buffers: The job.
-        first_game: The number, in the run, of the job's first game.
+        number_of: Gives the number, in the run, of one of the job's games.
         replay: Gives the command that shows a numbered game again, if there is such a command.
     """
 
     def __init__(
-        self, buffers: JobBuffers, first_game: int, replay: Callable[[int], str] | None
+        self,
+        buffers: JobBuffers,
+        number_of: Callable[[int], int],
+        replay: Callable[[int], str] | None,
     ) -> None:
-        self._buffers, self._first_game, self._replay = buffers, first_game, replay
+        self._buffers, self._number_of, self._replay = buffers, number_of, replay
         self._mechanics = buffers.cache.mechanics
 
     def progress(self) -> int:
@@ -178,16 +182,34 @@ class Faults:
         return None
 
     def _blame(self, lane: int, deed: str, culprit: str = "") -> StrategyError:
-        table = snapshot(self._buffers.table(lane))
-        number = self._first_game + table.number
-        error = FaultError(
-            culprit or f"The {self._decision(lane)} function of {self._player(lane).label}",
-            deed,
-            table,
-            self._mechanics.describe_view(self._view(lane)),
-            f"game {number} of seed {self._buffers.job.seed}",
+        culprit = culprit or f"The {self._decision(lane)} function of {self._player(lane).label}"
+        return self.blame(self._buffers.table(lane), culprit, deed)
+
+    def blame(self, game: Any, culprit: str, deed: str) -> StrategyError:
+        """The error for something that was done in `game`, with its position and how to see it."""
+        number, seed = self._number_of(game.number), self._buffers.job.seed
+        table = snapshot(game)
+        position = self._mechanics.describe_view(
+            self._mechanics.view(table, self._buffers.lineup.rules)
         )
+        error = FaultError(culprit, deed, table, position, f"game {number} of seed {seed}")
         return error.reproduced_by(self._replay(number)) if self._replay else error
+
+
+def call_outside_play(
+    lineup: CompiledLineup, make: KernelFactory, address: Address, first: int, second: int = 0
+) -> int:
+    """Call a kernel that asks no strategy. Only rule code can fail it, and Python shows where."""
+    cache = lineup.cache
+    if (answer := cache.kernel(make)(address, first, second)) != RAISED:
+        return answer
+    error = None
+    try:
+        make(cache.mechanics, cache.layouts)(address, first, second)
+    except Exception as raised:
+        error = raised
+    name = lineup.code and lineup.code.name
+    raise StrategyError(f"The rule code {name} {describe_error(error, '')}.") from error
 
 
 def describe_error(

@@ -43,6 +43,8 @@ class Job(Struct):
     copies: int
     """Games for each deal: its rotations, or one for each of `first_moves`."""
     shuffles_seats: int
+    deals_each_copy: int
+    """Whether the cards depend on who sits where, as they do with head starts."""
     first_moves: Address
     """The address of the moves to force on player 0, or 0."""
     outcomes: Address
@@ -57,12 +59,16 @@ class Job(Struct):
     observer: KernelAddress
     """A kernel of (job, lane, 0) that is shown each game before anything happens in it, or 0."""
     pause: KernelAddress
-    """A kernel of (job, lane, 0) that is called before each decision and when a game is over, or 0.
+    """A kernel of (job, a set of lanes, 0), or 0. It is called before decisions and at each end.
 
-    It returns 1 if it has chosen the move or taken the game out of play, and otherwise 0.
+    It may choose a lane's move, or take its game out of play. It returns the set of the others.
     """
-    pause_data: Address
-    """An address for that kernel's own use."""
+    resume: KernelAddress
+    """A kernel of (job, lane, 0) that puts a game back into play."""
+    to_resume: int
+    """How many it has yet to put back. They come before any new game."""
+    waiting_room: Address
+    """Where those two kernels keep the games."""
     observer_data: Address
     """An address for the observer's own use."""
     deciders: Address

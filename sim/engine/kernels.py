@@ -3,8 +3,7 @@
 import functools
 import itertools
 import struct
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from vandsim.sim.compiler.structs import Layout, address_of, constants_of, layou
 from vandsim.sim.engine.consulting import network_kernel
 from vandsim.sim.engine.job import ALL_LANES, DECIDERS, MISTAKE_PLAYER, decider_entry
 from vandsim.sim.engine.loop import engine_kernel
-from vandsim.sim.engine.mechanics import Decision, Layouts, Mechanics
+from vandsim.sim.engine.mechanics import HEAD_START, Decision, Layouts, Mechanics
 from vandsim.sim.engine.outcomes import Outcome
 from vandsim.sim.engine.streams import CERTAIN
 from vandsim.sim.engine.tally_kernel import tally_kernel
@@ -25,6 +24,7 @@ from vandsim.sim.engine.vector_loops import decision_kernel, mistakes_kernel, st
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.learning.network import Network
 from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.players.batched import is_batched
 from vandsim.sim.players.checks import DEBUG_HINT
 from vandsim.sim.players.player import MISTAKES, Player
 from vandsim.sim.text.errors import InputError
@@ -34,10 +34,8 @@ OnCompile = Callable[[str], None]
 KernelFactory = Callable[[Mechanics, Layouts], KernelFunction]
 """Makes a kernel's function for a game and table size."""
 
-LONG_RUN = 10_000_000
-"""Games times seats. A run of this size repays compiling its own rules as constants."""
-MIDDLING_RUN = 400_000
-"""The same for code that will be used again: a preset's, or that for all the common options."""
+LONG_RUN = 5_000_000
+"""Games times seats. A run of this size repays compiling kernels for its own rules."""
 
 
 def quietly(name: str) -> None:
@@ -154,31 +152,25 @@ def _remembering_step(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
 def kernels_for(options: RuleSet, rules: Any, games: int = 0) -> KernelCache:
     """The kernels that suit a run of so many games. `rules` are `options` as the game encodes them.
 
-    Kernels with the rules built in as constants do no work for an option that is off, but must be
-    compiled for each set of rules. So a short run has no constants, and one of middling size has
-    them only for the rare options, if it uses none of those.
+    A kernel does no work for an option that is built into it, but then serves only that value. So
+    a run builds in as much as it can share with other runs: all of the standard rules, or else all
+    but the `common_rules`, or else nothing. One that is long, or has rule code, builds in its own.
     """
-    constants, size = constants_of(rules), games * options.players
-    standard, *presets = _preset_constants(options.game, options.players, size >= MIDDLING_RUN)
-    functions = tuple(layout_of(rules).functions.items())
-    has_rule_code = functions != tuple(Layout(type(rules), rules.seats).functions.items())
-    if not (size >= LONG_RUN or has_rule_code or constants in (standard, *presets)):
-        common = find_game(options.game).mechanics.common_rules
-        rare = {name: word for name, word in constants.items() if name not in common}
-        constants = rare if size >= MIDDLING_RUN and rare.items() <= standard.items() else {}
+    constants, functions = constants_of(rules), tuple(layout_of(rules).functions.items())
+    if games * options.players < LONG_RUN and not options.code:
+        shared = _shared_constants(options.game, options.players)
+        constants = next((each for each in shared if each.items() <= constants.items()), {})
     debug = bool(options.code and options.code.debug)
     return kernel_cache(options.game, options.players, tuple(constants.items()), functions, debug)
 
 
 @functools.cache
-def _preset_constants(name: str, seats: int, every_preset: bool) -> list[Mapping[str, int]]:
-    """The standard rules come first."""
-    game, found = find_game(name), []
-    for preset in list(game.rulebook.presets)[: None if every_preset else 1]:
-        with suppress(InputError):  # too few cards for this table
-            options = game.rulebook.resolve(preset, players=seats)
-            found.append(constants_of(game.mechanics.encode(options, {})))
-    return [*found] or [{}]
+def _shared_constants(name: str, seats: int) -> tuple[dict[str, int], ...]:
+    """The standard rules, and the same without the common ones."""
+    game = find_game(name)
+    standard = constants_of(game.mechanics.encode(game.rulebook.resolve(players=seats), {}))
+    common = game.mechanics.common_rules
+    return standard, {field: word for field, word in standard.items() if field not in common}
 
 
 class KeptAlive(list[object]):
@@ -201,13 +193,18 @@ class CompiledLineup:
         self, options: RuleSet, players: Sequence[Player], on_compile: OnCompile, games: int
     ) -> None:
         mechanics = find_game(options.game).mechanics
+        self.head_starts = [player.head_start for player in players]
         error_rates = {name: _chances(players, name) for name in mechanics.error_rates}
-        self.rules, self._memory = mechanics.encode(options, error_rates), KeptAlive()
-        self.code = options.code
+        self.rules = mechanics.encode(options, error_rates | {HEAD_START: self.head_starts})
+        self.code, self._memory = options.code, KeptAlive()
+        self.is_debugged = any(each.debug for each in (*players, options.code) if each)
+        self.batched = [place for place, player in enumerate(players) if is_batched(player)]
+        """The places in the line-up of the players who have a `decide`."""
         self.cache = cache = kernels_for(options, self.rules, games)
         solves = options.players == 2 and any(each.calls("solve_endgame") for each in set(players))
         self.remembers = solves or any(
-            each.has_network or each.mentions(mechanics.memories) for each in set(players)
+            each.has_network or is_batched(each) or each.mentions(mechanics.memories)
+            for each in set(players)
         )
         self.engine = self._engine(players, on_compile)
         self.kernels: dict[int, Kernel] = {}

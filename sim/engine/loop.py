@@ -74,12 +74,6 @@ def engine_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
             game.phase = IDLE
             outside, free = outside & outside - 1, free & free - 1
 
-    def pause_plays(job: Job, address: Address) -> None:
-        waiting = lanes_at(phases, job.batch, PLAY)
-        while waiting:
-            call_kernel(job.pause, address, lowest_bit(waiting), 0)
-            waiting &= waiting - 1
-
     def show_plays(job: Job, address: Address) -> int:
         for lane in range(job.width):
             if struct_at(tables, job.batch, lane).phase == READY:
@@ -89,10 +83,6 @@ def engine_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
         return DONE
 
     def step_all(job: Job, address: Address) -> int:
-        if job.pause:
-            pause_plays(job, address)
-            if not job.in_play:
-                return DONE
         if blocks_for(job.in_play) < job.blocks:
             compact_lanes(job)
         make_mistakes(job, address)
@@ -103,16 +93,22 @@ def engine_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
 
     def run(address: Address, _: int, __: int) -> int:
         job = struct_at(JOB, address, 0)
-        job.started = job.copy = job.in_play = 0
-        job.blocks = blocks_for(job.width)
+        if not job.pause:  # a job that pauses goes on from where it was
+            job.started = job.copy = 0
+        job.in_play, job.blocks, let_through = 0, blocks_for(job.width), 0
         for lane in range(job.width):
             struct_at(tables, job.batch, lane).phase = EMPTY
         while not read_word(job.control, STOP):
             write_word(job.control, PROGRESS, read_word(job.control, PROGRESS) + 1)
             status = advance_scalar(job, address)
-            if status == DONE and job.in_play:
-                status = step_all(job, address)
             if status != DONE or not job.in_play:
+                return status
+            plays = lanes_at(phases, job.batch, PLAY) & ~let_through if job.pause else 0
+            if plays:
+                let_through |= call_kernel(job.pause, address, plays, 0)
+                continue  # to fill the lanes that it has emptied
+            let_through, status = 0, step_all(job, address)
+            if status != DONE:
                 return status
         return STOPPED
 
@@ -204,39 +200,42 @@ def _game_starter(
     @separate
     def next_deal(address: Address) -> int:
         job = struct_at(JOB, address, 0)
-        number, key = job.deal, deal_key(job.seed, job.deal)
-        job.deal += 1
-        if job.dealer:
-            return call_kernel(job.dealer, address, key, number)
         dealt = struct_at(tables, job.batch, DEALT)
-        seat_players(job, dealt, key)
+        if not job.copy:
+            number, key = job.deal, deal_key(job.seed, job.deal)
+            job.deal += 1
+            if job.dealer:
+                return call_kernel(job.dealer, address, key, number)
+            seat_players(dealt, key, job.shuffles_seats)
         deal(dealt, struct_at(rules_layout, job.rules, 0))
         return DONE
 
     def next_game(job: Job, address: Address, game: Any, lane: int) -> int:
         if game.phase == OVER:
             if job.pause:
-                call_kernel(job.pause, address, lane, 0)
+                call_kernel(job.pause, address, shift_up(1, lane), 0)
             outcome = struct_at(outcome_layout, moved(job.outcomes, game.number * outcome_bytes), 0)
             record(outcome, game)
             outcome.first_counter = read_word(job.batch, first + lane)
             outcome.second_counter = read_word(job.batch, second + lane)
             job.in_play -= 1
+        if job.to_resume:
+            return call_kernel(job.resume, address, lane, 0)
         if job.started == job.games:
             game.phase = IDLE
             return DONE
-        status = DONE if job.copy else next_deal(address)
+        status = next_deal(address) if job.deals_each_copy or not job.copy else DONE
         start_copy(job, game, struct_at(tables, job.batch, DEALT))
         return status
 
     return next_game
 
 
-def seat_players(job: Job, dealt: Lane, key: int) -> None:
+def seat_players(dealt: Lane, key: int, shuffles_seats: int) -> None:
     """Make a table ready for the first rotation of the deal that has this key."""
     give_key(dealt, key)
     dealt.players, dealt.first_move = IN_ORDER, NO_MOVE
-    if job.shuffles_seats:
+    if shuffles_seats:
         dealt.players = shuffled(dealt.seats, stream_for(key, SEATING))
 
 
@@ -258,10 +257,10 @@ def start_copy(job: Job, game: Lane, dealt: Lane) -> None:
 def ask_one(job: Job, address: Address, game: Lane, lane: int) -> int:
     """Have a decision other than `PLAY` made."""
     game.decider = player_to_move(game)
-    if job.pause and call_kernel(job.pause, address, lane, 0):
-        return DONE
     if game.first_move != NO_MOVE and game.decider == 0:
         game.move, game.first_move = game.first_move, NO_MOVE
+        return DONE
+    if job.pause and not call_kernel(job.pause, address, shift_up(1, lane), 0):
         return DONE
     job.asked_lane = lane
     return ask(job, address, decider_entry(game.decider, game.phase), lane)

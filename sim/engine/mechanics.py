@@ -11,6 +11,9 @@ from vandsim.sim.engine.outcomes import Outcome
 from vandsim.sim.learning.inputs import Features
 from vandsim.sim.options.rulebook import RuleSet
 
+HEAD_START = "head_start"
+"""The key under which `Mechanics.encode` is given the players' head starts."""
+
 Rule = Callable[[Any, Any], None]
 """A function of the game's table and its encoded rules."""
 
@@ -35,13 +38,13 @@ class Mechanics:
     rules: type[Struct]
     view: type[Any]
     encode: Callable[[RuleSet, Mapping[str, Sequence[int]]], Any]
-    """Makes a `rules` struct of the options, and of each player's `error_rates`."""
+    """Makes a `rules` struct of the options, and of each player's head start and `error_rates`."""
     decisions: tuple[Decision, ...]
     counters: Mapping[str, str]
     """Two things to count in every game: the name that users see, and the table's field."""
 
     deal: Rule
-    """Deal a new game by its `key`, on a table that has only ever been dealt on."""
+    """Deal a new game by its `key` and `players`, on a table that has only ever been dealt on."""
     step: Rule
     """Make `move`. This is vectorised, so it must have no loop of unknown length."""
     scalar_step: Rule
@@ -62,7 +65,7 @@ class Mechanics:
     common_phase: tuple[int, Rule] | None = None
     """A scalar phase that comes up in many turns, and its work: a hint for speed."""
     common_rules: Sequence[str] = ()
-    """The fields of `rules` that tables most often change: a hint for speed."""
+    """The fields of `rules` that tables most often change; see `kernels_for`."""
     features: Features | None = None
     """The game's inputs to a network, if it has a `master`."""
     solver: Callable[["Mechanics", "Layouts"], KernelFunction] | None = None

@@ -16,6 +16,7 @@ from typing import Any
 
 from vandsim.sim.players.files import FileSource
 from vandsim.sim.players.fingerprints import Digests
+from vandsim.sim.players.player import Player
 from vandsim.sim.players.sources import Source
 from vandsim.sim.text.errors import InputError
 
@@ -122,6 +123,13 @@ class BatchedSource(Source):
                 code.namespace()
             _unpacked[key] = code
         return _unpacked[key]
+
+
+def is_batched(player: Player) -> bool:
+    """Whether a `decide` makes any of its decisions."""
+    return isinstance(player.source, BatchedSource) or any(
+        map(is_batched, player.borrowed.values())
+    )
 
 
 def _data_files(code: FileSource) -> Iterator[tuple[str, Path]]:

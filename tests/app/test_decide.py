@@ -11,7 +11,7 @@ import pytest
 import vandsim
 from tests.sim.engine.matches import match_of
 from tests.sim.running.clusters import LoopbackCluster
-from vandsim.sim.engine import match as engine
+from vandsim.sim.engine import driver
 
 LOWEST = """
 import numpy as np
@@ -79,7 +79,7 @@ def test_it_plays_as_the_same_strategy_compiled_in_batches_of_any_size(strategie
 
     expected = played("compiled.py", ":")
     assert np.array_equal(played("bot.py:swap=lowest", ","), expected)
-    monkeypatch.setattr(engine, "MOST_TABLES", 17)
+    monkeypatch.setattr(driver, "MOST_WAITING", 17)
     assert np.array_equal(played("bot.py:swap=lowest", ","), expected)
 
 
@@ -162,7 +162,7 @@ def test_one_that_never_answers_is_given_up(monkeypatch):
 def test_beside_play_it_is_only_a_helper():
     Path("both.py").write_text(WEAKEST + LOWEST)
     with pytest.warns(vandsim.RuleWarning, match="never used, as the file also defines play"):
-        assert not match_of("vandtia", "both.py lowest").is_batched
+        assert not match_of("vandtia", "both.py lowest").lineup().batched
     Path("one.py").write_text("def decide(view):\n    return 0\n")
     with pytest.raises(vandsim.InputError, match=r"function of \(observations, masks\)"):
         match_of("vandtia", "one.py lowest")

@@ -5,7 +5,6 @@ import threading
 import pytest
 
 import vandsim
-from tests.sim.engine.matches import plain_python
 from vandsim.strategies.vandtia import lay
 
 
@@ -66,10 +65,10 @@ def test_an_opponent_that_never_answers_is_given_up(monkeypatch):
     monkeypatch.setattr("vandsim.api.game.patience", lambda: 0.2)
     released = threading.Event()
 
-    def swap(view):
+    def decide(observations, masks):
         released.wait(60)
-        return view.face_up
+        return masks.argmax(axis=1)
 
-    with plain_python(), pytest.raises(vandsim.StrategyError, match="never answered"):
-        vandsim.GameState("vandtia", [{"swap": swap}, None], seed=1)
+    with pytest.raises(vandsim.StrategyError, match="never answered"):
+        vandsim.GameState("vandtia", [decide, None], seed=1)
     released.set()

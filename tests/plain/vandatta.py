@@ -103,8 +103,9 @@ class Table(NamedTuple):
 
 
 class Vandatta:
-    def __init__(self, players, options, chance, fits=None):
+    def __init__(self, players, options, chance, fits=None, head_starts=None):
         self.players = players
+        self.head_starts = head_starts or [0] * players  # by seat
         self.options = HOUSE_DEFAULTS | options
         self.chance = chance
         self.own_fits = fits
@@ -114,6 +115,7 @@ class Vandatta:
 
         self.still_in = list(range(players))  # in the game, that is: see `gone_out` for the round
         self.totals = [0] * players
+        self.rounds_lasted = [0] * players  # those after which the player was still in
         self.round = 0  # counts from 0
         self.lead = self.starter = 0
 
@@ -157,7 +159,7 @@ class Vandatta:
         self.idle_passes = 0  # passes in a row without drawing
 
         for seat in self.still_in:
-            self.give(seat, self.options["hand_size"])
+            self.give(seat, self.options["hand_size"] - self.head_starts[seat])
         rank, suit = self.turn_starting_card()
         self.dealer = self.others(self.lead)[-1]
         if rank == self.wild:
@@ -419,6 +421,8 @@ class Vandatta:
         rounds_played = self.round + 1
         if out_at := self.options["out_at"]:
             self.still_in = [seat for seat in self.still_in if self.totals[seat] < out_at]
+            for seat in self.still_in:
+                self.rounds_lasted[seat] += 1
             was_last = len(self.still_in) <= 1
         elif target := self.options["target"]:
             was_last = max(self.totals) >= target
@@ -436,4 +440,5 @@ class Vandatta:
         self.over, self.finished, self.decision = True, finished, None
         if finished:
             sign = -1 if self.options["scoring"] == "collect" else 1
-            self.places = places_by([sign * total for total in self.totals])
+            records = zip(self.rounds_lasted, self.totals, strict=True)
+            self.places = places_by([(-lasted, sign * total) for lasted, total in records])

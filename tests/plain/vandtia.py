@@ -110,8 +110,9 @@ class Table(NamedTuple):
 
 
 class Vandtia:
-    def __init__(self, players, options, chance, fits=None, burns=None):
+    def __init__(self, players, options, chance, fits=None, burns=None, head_starts=None):
         self.players = players
+        self.head_starts = head_starts or [0] * players  # by seat
         self.options = HOUSE_DEFAULTS | options
         self.chance = chance
         self.own_fits, self.own_burns = fits, burns
@@ -341,8 +342,8 @@ class Vandtia:
     # Rules 1 and 2: deal, swap and stacking
 
     def deal(self):
-        for _ in range(self.players):
-            self.hidden.append(self.from_stock(self.options["table_cards"]))
+        for head_start in self.head_starts:
+            self.hidden.append(self.from_stock(self.options["table_cards"] - head_start))
             self.face_up.append(self.from_stock(self.options["table_cards"]))
             self.hands.append(self.from_stock(self.options["hand_size"]))
 

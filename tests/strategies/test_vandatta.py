@@ -37,7 +37,6 @@ from vandsim.strategies.vandatta import (
     of_rank,
     rank_count,
     rank_of,
-    regular,
     search,
     single,
     spender,
@@ -113,7 +112,7 @@ def test_the_suit_that_the_next_player_lacks_goes_on_top_or_is_called(strategy, 
 
 
 def test_expert_saves_an_eight_until_the_other_player_is_nearly_out():
-    assert regular(cards_laid(expert.play(position("5H 7H 10C JD 8S", "9H"))))
+    assert expert.play(position("5H 7H 10C JD 8S", "9H")) in (move("5H"), move("7H"))
     assert expert.play(position("5H 7H 10C JD 8S", "9H", other="2C")) == move("8S")
 
 
@@ -151,7 +150,13 @@ def test_collector_draws_by_choice_only_while_that_can_pay():
 
 @pytest.mark.parametrize(
     "rules",
-    ["", "decks=2 hand_size=10", "stacking=off", "last_special=forbidden after_draw=any_card"],
+    [
+        "",
+        "decks=2 hand_size=10",
+        "stacking=off",
+        "last_special=forbidden after_draw=any_card",
+        "wild=J",
+    ],
 )
 def test_tops_and_the_moves_that_search_weighs_agree_with_the_legal_moves(rules):
     rng, stacks = random.Random(0), 0
@@ -161,17 +166,17 @@ def test_tops_and_the_moves_that_search_weighs_agree_with_the_legal_moves(rules)
             view, legal = dealt.view, dealt.legal
             if dealt.table.phase != CALL:
                 whole = {top_laid(each) for each in legal - {DRAW} if is_whole_rank(view, each)}
-                assert set(cards_in(view.tops)) == whole
+                assert set(cards_in(view.regular_tops)) == whole
                 assert rank_count(view.hand) == len({*map(rank_of, cards_in(view.hand))})
                 assert {*search.sensible_plays(view), expert.play(view)} <= legal
-                stacks += bool(view.tops - view.playable)
+                stacks += bool(view.regular_tops - view.playable)
             dealt.play(rng.choice(sorted(legal)))
     assert bool(stacks) == (rules != "stacking=off")
 
 
 def is_whole_rank(view, laying):
     laid, rank = cards_laid(laying), rank_of(top_laid(laying))
-    return regular(laid) and (laid == of_rank(view.hand, rank) or not view.may_stack(rank))
+    return view.regular(laid) and (laid == of_rank(view.hand, rank) or not view.may_stack(rank))
 
 
 def test_round_turns_start_again_with_each_round():
@@ -207,14 +212,14 @@ def test_two_of_a_kind_finish_their_games(strategy, most_unfinished, rules):
     assert played(strategy, 1000, rules)[1] <= most_unfinished
 
 
-def by_the_eight(view):
-    """Written before the wild rank could change: it knows only regular cards, aces and 8s."""
-    if view.tops:
-        top = lowest_card(view.tops)
+def by_kind_of_card(view):
+    """It knows only regular cards, aces and wild cards."""
+    if view.regular_tops:
+        top = lowest_card(view.regular_tops)
         return lay_stack(
             of_rank(view.hand, rank_of(top)) if view.may_stack(13) else single(top), top
         )
-    specials = of_rank(view.playable, 14) + of_rank(view.playable, 8)
+    specials = of_rank(view.playable, 14) + of_rank(view.playable, view.wild)
     return lay_stack(single(lowest_card(specials)), lowest_card(specials))
 
 
@@ -228,7 +233,7 @@ def by_the_eight(view):
     ],
 )
 def test_a_strategy_that_knows_no_further_rule_still_plays_legally(rules):
-    players = line_up(find_game("vandatta"), [by_the_eight], 2)
+    players = line_up(find_game("vandatta"), [by_kind_of_card], 2)
     outcomes = Match(rules_of("vandatta", rules, 2), players, seed=1).play(range(500))
     assert outcomes.column("finished").mean() > 0.9
 

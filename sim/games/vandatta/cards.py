@@ -22,9 +22,7 @@ RANKS = tuple(range(2, ACE + 1))
 NO_CARD = 0
 _ALL_CLUBS = sum(1 << 4 * rank for rank in RANKS)
 ANY_CARD = 15 * _ALL_CLUBS
-EIGHTS, ACES = 15 << 4 * EIGHT, 15 << 4 * ACE
-REGULARS = ANY_CARD & ~(EIGHTS | ACES)
-"""Under the standard rules. `Rules.regulars` has those in force."""
+ACES = 15 << 4 * ACE
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -98,11 +96,6 @@ def of_rank(cards: Cards, rank: int) -> Cards:
 def of_suit(cards: Cards, suit: int) -> Cards:
     """Those of `cards` that have this suit."""
     return within(cards, suit_mask(suit))
-
-
-def regular(cards: Cards) -> Cards:
-    """Those of `cards` that are neither aces nor 8s. `view.regular` follows the wild rank."""
-    return within(cards, REGULARS)
 
 
 def holds(cards: Cards, card: int) -> bool:

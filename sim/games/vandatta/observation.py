@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from vandsim.sim.compiler.primitives import Address, shift_down, shift_up
-from vandsim.sim.engine.encoding import LARGEST, Cursor, Encoding, Field, allow
+from vandsim.sim.compiler.primitives import shift_down, shift_up
+from vandsim.sim.engine.encoding import LARGEST, Cursor, Encoding, Field
 from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.games.vandatta.cards import (
     RANKS,
@@ -11,17 +11,15 @@ from vandsim.sim.games.vandatta.cards import (
     card,
     card_text,
     lowest_card,
-    of_rank,
-    rank_mask,
     rank_of,
     suit_of,
-    within,
     without_lowest,
 )
-from vandsim.sim.games.vandatta.moves import DRAW, lay, lay_stack, top_laid
+from vandsim.sim.games.vandatta.moves import DRAW, lay, top_laid
+from vandsim.sim.games.vandatta.plays import MOST_PLAYS, write_plays
 from vandsim.sim.games.vandatta.table import ACE_STACK, CALL, CALL_RANK, Rules, Table, hand_of
 from vandsim.sim.games.vandatta.view import View
-from vandsim.sim.text.cards import ACE, DECK_SIZE, MAX_SEATS, SUITS
+from vandsim.sim.text.cards import DECK_SIZE, MAX_SEATS, SUITS
 
 RANK_COUNT, SUIT_COUNT = len(RANKS), len(SUITS)
 FIRST_CARD = card(2, 0)
@@ -131,40 +129,6 @@ def action_of(view: View, move: int) -> int:
     return FIRST_STACK + RANK_COUNT * int(PATTERN_NUMBERS[_key(move)]) + rank_of(top) - 2
 
 
-def move_of(view: View, action: int) -> int:
-    if action < DECLINE:
-        return lay(FIRST_CARD + action)
-    if action == DECLINE:
-        return DRAW
-    if action < FIRST_STACK:
-        return action - FIRST_SUIT if action < FIRST_RANK else action - FIRST_RANK + 2
-    pattern, index = divmod(action - FIRST_STACK, RANK_COUNT)
-    return int(PATTERNS[pattern]) + card(index + 2, 0)
-
-
-def allow_plays(view: View, mask: Address) -> None:
-    openers = view.playable + of_rank(view.hand, ACE) if view.rules.limits_aces else view.playable
-    while openers:
-        rank = rank_of(lowest_card(openers))
-        held = of_rank(view.hand, rank)
-        once, openers = held.once, within(openers, ~rank_mask(rank))
-        while once:  # through every part of `held`
-            twice = once & held.twice
-            while twice:
-                _allow_tops(view, mask, Cards(once, twice))
-                twice = twice - 1 & once & held.twice
-            _allow_tops(view, mask, Cards(once, 0))
-            once = once - 1 & held.once
-    allow(mask, DECLINE, view.may_decline)
-
-
-def _allow_tops(view: View, mask: Address, cards: Cards) -> None:
-    tops = Cards(cards.once, 0)
-    while tops:
-        top, tops = lowest_card(tops), without_lowest(tops)
-        allow(mask, action_of(view, lay_stack(cards, top)), view.may_lay(cards, top))
-
-
 def list_dealt(game: Table, rules: Rules, seat: int, part: int, cursor: Cursor) -> None:
     hand = hand_of(game, rules, seat)
     while hand:
@@ -178,8 +142,8 @@ ENCODING = Encoding(
     observe_seat=observe_seat,
     actions=ACTIONS,
     action_of=action_of,
-    move_of=move_of,
-    allow_plays=allow_plays,
+    write_plays=write_plays,
+    most_plays=MOST_PLAYS,
     dealt_parts=("hand",),
     list_dealt=list_dealt,
     card_names={each: card_text(each) for each in range(FIRST_CARD, FIRST_CARD + DECK_SIZE)},

@@ -27,6 +27,8 @@ from vandsim.sim.games.vandatta.turns import begin_turn, fitting
 from vandsim.sim.text.cards import ACE
 
 MOST_ROUNDS = 1000
+MISSED_ROUND = 1 << 32
+"""In the standings, missing a round counts for more than any total."""
 
 
 def deal_game(game: Table, rules: Rules) -> None:
@@ -43,14 +45,20 @@ def deal_round(game: Table, rules: Rules) -> None:
     game.rng_state = stream_for(game.key, FIRST_ROUND + game.round)
     for seat in range(game.seats):
         hand = Cards(0, 0)
-        for _ in range(rules.hand_size if is_among(game.still_in, seat) else 0):
+        for _ in range(cards_dealt(game, rules, seat)):
             hand += single(take_card(game))
         set_hand(game, rules, seat, hand)
         game.lacks[seat] = game.fresh[seat] = 0
     turn_up_starter(game, rules)
     game.passes = game.debt = game.anticlockwise = 0
-    game.turn_limit = game.turns + rules.turn_limit
+    game.round_start = game.turns
     begin_turn(game, rules, game.lead)
+
+
+def cards_dealt(game: Table, rules: Rules, seat: int) -> int:
+    """A player with a head start is dealt that many fewer, and one who has dropped out none."""
+    head_start = rules.head_start[entry(game.players, seat)] if rules.has_head_starts else 0
+    return rules.hand_size - head_start if is_among(game.still_in, seat) else 0
 
 
 def turn_up_starter(game: Table, rules: Rules) -> None:
@@ -105,11 +113,16 @@ def points_in_all_hands(game: Table, rules: Rules) -> int:
 
 
 def score_round(game: Table, rules: Rules) -> None:
-    """Under `scoring=collect` the highest total wins. A total of `out_at` drops a player out."""
+    """Under `scoring=collect` the highest total wins. A total of `out_at` drops a player out.
+
+    Whoever lasts longer is then placed higher, and totals decide among those who last as long.
+    """
     dropped = game.dropped
     for seat in range(game.seats):
-        if not (rules.out_at and is_among(game.dropped, seat)):
-            game.score[seat] += round_score(game, rules, seat)
+        if rules.out_at and is_among(game.dropped, seat):
+            game.standing[seat] += MISSED_ROUND
+            continue
+        game.score[seat] += round_score(game, rules, seat)
         game.standing[seat] = -game.score[seat] if rules.scoring_collect else game.score[seat]
         if rules.out_at and game.score[seat] >= rules.out_at:
             dropped |= 1 << seat

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from vandsim.sim.compiler.primitives import count_bits, shift_down
 from vandsim.sim.compiler.structs import Deck, Layout, PerSeat, Struct, Value
 from vandsim.sim.engine.lane import FIRST_DECISION, FIRST_SCALAR_PHASE, Lane
+from vandsim.sim.engine.mechanics import HEAD_START
 from vandsim.sim.engine.seating import everybody, ring
 from vandsim.sim.games.vandatta.cards import (
     ACES,
@@ -48,8 +49,9 @@ class Table(Lane):
     last_lay: int
     passes: int
     """Turns in a row that ended with neither a draw nor a play."""
+    round_start: int
+    """How many turns the game had lasted when this round was dealt."""
     turn_limit: int
-    """The number of turns, from the start of the game, at which this round is given up."""
     called: int
     called_rank: int
     """The suit to follow when a wild card is on top, and the rank if one was called."""
@@ -160,8 +162,10 @@ class Rules(Struct):
     high_points: int
     """Twelve bits for each of five ranks; see `points_of`."""
     forget: PerSeat
-    """By player of the line-up."""
+    head_start: PerSeat
+    """Both go by player of the line-up."""
     forgetful: int
+    has_head_starts: int
     clockwise: int
     unshuffled: Deck
     has_fits: int
@@ -176,12 +180,14 @@ class Rules(Struct):
 COMMON_RULES = """
     decks hand_size max_draws voluntary_draw any_card_after_draw stackable ace_draws ace_plays_again
     on_ace on_eight no_finish special_goes_out missed_call_penalty reshuffle out_at forgetful
+    has_head_starts
 """
 UNLIMITED = 1 << 30
 
 
-def encode(options: RuleSet, error_rates: Mapping[str, Sequence[int]]) -> Rules:
-    seats, forget = options.players, error_rates.get("forget", ())
+def encode(options: RuleSet, by_player: Mapping[str, Sequence[int]]) -> Rules:
+    seats = options.players
+    forget, head_starts = by_player.get("forget", ()), by_player.get(HEAD_START, ())
     layout = Layout(Rules, seats, functions=options.functions)
     fields = {name: word for name, word in _as_declared(options) if name in layout.fields}
     fields |= _card_masks(options) | _packed_points(options["points"])
@@ -194,11 +200,14 @@ def encode(options: RuleSet, error_rates: Mapping[str, Sequence[int]]) -> Rules:
         special_goes_out=options["last_special"] == "allowed",
         reshuffle=options["empty_stock"] == "reshuffle",
         forgetful=any(forget),
+        has_head_starts=any(head_starts),
         clockwise=ring(everybody(seats), seats, True),
         has_fits="fits" in options.functions,
     )
     for player, chance in enumerate(forget):
         rules.forget[player] = chance
+    for player, cards in enumerate(head_starts):
+        rules.head_start[player] = cards
     for place, each in enumerate(cards_in(Cards(rules.pack, 0)) * rules.decks):
         rules.unshuffled[place] = each
     return rules

@@ -135,5 +135,5 @@ def begin_turn(game: Table, rules: Rules, seat: int) -> None:
 def end_turn(game: Table, rules: Rules, next_seat: int) -> None:
     game.turns += 1
     begin_turn(game, rules, next_seat)
-    if game.turns >= game.turn_limit:
+    if game.turns - game.round_start >= rules.turn_limit:
         game.phase = OVER

@@ -2,19 +2,18 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from vandsim.sim.compiler.primitives import address_of_array
 from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.engine.view import BaseView
 from vandsim.sim.games.vandatta.cards import (
-    EIGHT,
     RANKS,
     Cards,
-    card,
-    cards_in,
     of_rank,
     rank_mask,
     rank_mates,
     rank_of,
-    regular,
     single,
     size,
     suit_of,
@@ -27,7 +26,7 @@ from vandsim.sim.games.vandatta.drawing import (
     must_follow_ace,
 )
 from vandsim.sim.games.vandatta.laying import is_legal_rank_call, may_lay
-from vandsim.sim.games.vandatta.moves import DRAW, lay_stack
+from vandsim.sim.games.vandatta.plays import MOST_PLAYS, write_plays
 from vandsim.sim.games.vandatta.table import (
     ACE_STACK,
     CALL,
@@ -41,7 +40,7 @@ from vandsim.sim.games.vandatta.table import (
 )
 from vandsim.sim.games.vandatta.turns import all_by_rule_code, debt_of, fitting_on_call
 from vandsim.sim.games.vandatta.unseen import recycled_cards, unseen_cards
-from vandsim.sim.text.cards import ACE, SUITS
+from vandsim.sim.text.cards import SUITS
 
 MEMORIES = frozenset({"lacks", "fresh", "play_out"})
 
@@ -61,26 +60,9 @@ class View(BaseView[Table, Rules]):
     @property
     def regular_tops(self) -> Cards:
         """The regular cards that can end on top if you lay as many of their rank as you may."""
-        return self.regular(self._tops)
-
-    @property
-    def tops(self) -> Cards:
-        """As `regular_tops`, but of all ranks except aces and 8s, whichever rank is wild."""
-        return regular(self._tops)
-
-    @property
-    def _tops(self) -> Cards:
-        hand, openers = self.hand.once & self._stackable, self.playable.once
-        return Cards(
-            hand & rank_mates(openers) | openers & (~rank_mates(hand) | self.hand.twice), 0
-        )
-
-    @property
-    def _stackable(self) -> int:
-        """A strategy that takes the 8 to be wild must not be led to go out on a forbidden stack."""
-        rules = self._rules
-        is_trap = rules.wild != EIGHT and not self.hand.once & ~(rules.no_finish & rules.wilds)
-        return 0 if is_trap else rules.stackable
+        hand, openers = self.hand.once & self._rules.stackable, self.playable.once
+        tops = hand & rank_mates(openers) | openers & (~rank_mates(hand) | self.hand.twice)
+        return self.regular(Cards(tops, 0))
 
     @property
     def _is_playing(self) -> bool:
@@ -173,7 +155,7 @@ class View(BaseView[Table, Rules]):
     @property
     def round_turns(self) -> int:
         """Turns so far in this round."""
-        return self._game.turns - (self._game.turn_limit - self._rules.turn_limit)
+        return self._game.turns - self._game.round_start
 
     @property
     def _lead_sign(self) -> int:
@@ -216,7 +198,7 @@ class View(BaseView[Table, Rules]):
 
     def may_stack(self, rank: int) -> bool:
         """Whether the rules let several cards of this rank be laid at once."""
-        return self._stackable & rank_mask(rank) != 0
+        return self._rules.stackable & rank_mask(rank) != 0
 
     def may_lay(self, cards: Cards, top: int) -> bool:
         """Whether `lay_stack(cards, top)` is a legal move."""
@@ -225,27 +207,11 @@ class View(BaseView[Table, Rules]):
 
     def legal_moves(self) -> list[int]:
         """Every legal answer to the decision at hand."""
-        moves = [suit for suit in SUITS if self._game.phase == CALL]
-        for rank in RANKS:
-            if self._game.phase == CALL_RANK and is_legal_rank_call(self._game, self._rules, rank):
-                moves.append(rank)
-            if of_rank(self.playable, rank) or (rank == ACE and self._rules.limits_aces):
-                for cards in subsets(of_rank(self.hand, rank)):
-                    for suit in SUITS:
-                        if self.may_lay(cards, card(rank, suit)):
-                            moves.append(lay_stack(cards, card(rank, suit)))
-        if self.may_decline:
-            moves.append(DRAW)
-        return moves
-
-
-def subsets(cards: Cards) -> list[Cards]:
-    """Every distinct part of the set."""
-    parts = [Cards(0, 0)]
-    previous = added = 0
-    for each in cards_in(cards):
-        first, added = added if each == previous else 0, len(parts)  # a twin joins only its twin
-        for index in range(first, added):
-            parts.append(parts[index] + single(each))
-        previous = each
-    return parts
+        game, rules = self._game, self._rules
+        if game.phase == CALL:
+            return list(SUITS)
+        if game.phase == CALL_RANK:
+            return [rank for rank in RANKS if is_legal_rank_call(game, rules, rank)]
+        room = np.empty(MOST_PLAYS, np.int64)
+        listed = write_plays(game, rules, address_of_array(room)) if self._is_playing else 0
+        return [int(room[index]) for index in range(listed)]

@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from vandsim.sim.compiler.primitives import Address
-from vandsim.sim.engine.encoding import LARGEST, Cursor, Encoding, Field, allow
+from vandsim.sim.engine.encoding import LARGEST, Cursor, Encoding, Field
 from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.games.vandtia import moves
 from vandsim.sim.games.vandtia.cards import (
@@ -15,15 +14,12 @@ from vandsim.sim.games.vandtia.cards import (
     RANKS,
     copies,
     count,
-    highest_rank,
     lowest_rank,
-    only,
-    size,
     top_of,
     under_top,
 )
+from vandsim.sim.games.vandtia.plays import MOST_PLAYS, write_plays
 from vandsim.sim.games.vandtia.table import CUT_IN, STACK, SWAP, SWAP_AGAIN, TAKE, Rules, Table
-from vandsim.sim.games.vandtia.turns import fewest_to_lay
 from vandsim.sim.games.vandtia.view import View
 from vandsim.sim.text.cards import JOKER, MAX_SEATS, RANK_NAMES
 
@@ -121,35 +117,6 @@ def action_of(view: View, move: int) -> int:
     return MOST_OF_A_RANK * (index + 1) - number
 
 
-def move_of(view: View, action: int) -> int:
-    phase = view._game.phase
-    if action < FIRST_NAMED:
-        rank, number = action // MOST_OF_A_RANK + 2, MOST_OF_A_RANK - action % MOST_OF_A_RANK
-        return moves.take_cards(rank, number) if phase == TAKE else moves.lay(rank, number)
-    if action < FIRST_SWAP:
-        return int(NAMED[action - FIRST_NAMED])
-    if action < FIRST_STACK:
-        return _numbered_swap(view.hand + view.face_up, view.rules.table_cards, action - FIRST_SWAP)
-    if action < FIRST_EXCHANGE:
-        distance, index = divmod(action - FIRST_STACK, KINDS)
-        return moves.stack_on((view.seat + distance) % view.seats, index + 2)
-    place, index = divmod(action - FIRST_EXCHANGE, KINDS)
-    taken = place % KINDS + 2
-    return moves.exchange_for(index + 2, taken, count(view.stacks, taken) if place >= KINDS else 1)
-
-
-def allow_plays(view: View, mask: Address) -> None:
-    cards = view.playable
-    while cards:
-        rank = lowest_rank(cards)
-        for number in range(fewest_to_lay(view._game, view.rules, rank), count(cards, rank) + 1):
-            allow(mask, action_of(view, moves.lay(rank, number)))
-        cards &= ~only(rank)
-    allow(mask, action_of(view, moves.TURN_CARD), view.may_turn_card)
-    allow(mask, action_of(view, moves.PICK_UP), view.may_pick_up)
-    allow(mask, action_of(view, moves.PASS), view.may_pass)
-
-
 def _place_in_named(move: int) -> int:
     place = 0
     while NAMED[place] != move:
@@ -172,17 +139,6 @@ def _swap_number(cards: int, chosen: int) -> int:
     return number
 
 
-def _numbered_swap(cards: int, wanted: int, number: int) -> int:
-    chosen = 0
-    while wanted:
-        card = copies(highest_rank(cards), 1)
-        cards -= card
-        ways = int(WAYS[size(cards), wanted])
-        if ways <= number:
-            chosen, wanted, number = chosen + card, wanted - 1, number - ways
-    return chosen
-
-
 HAND, FACE_UP, HIDDEN = range(3)
 
 
@@ -203,8 +159,8 @@ ENCODING = Encoding(
     observe_seat=observe_seat,
     actions=ACTIONS,
     action_of=action_of,
-    move_of=move_of,
-    allow_plays=allow_plays,
+    write_plays=write_plays,
+    most_plays=MOST_PLAYS,
     dealt_parts=("hand", "face_up", "hidden"),
     list_dealt=list_dealt,
     card_names=dict(RANK_NAMES),

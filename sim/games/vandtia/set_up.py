@@ -1,7 +1,7 @@
 """Before the first turn of Vändtia: rules 1 to 3."""
 
 from vandsim.sim.compiler.structs import next_eight
-from vandsim.sim.engine.seating import everybody
+from vandsim.sim.engine.seating import entry, everybody
 from vandsim.sim.engine.streams import FIRST_ROUND, below, shuffle_into, stream_for
 from vandsim.sim.games.vandtia.cards import (
     ANY_RANK,
@@ -56,11 +56,11 @@ def deal_from_deck(game: Table, rules: Rules) -> None:
     """Seat by seat: the hidden cards, the face-up cards, then the hand."""
     game.dealt = 0
     for seat in range(game.seats):
-        hidden = 0
-        for index in range(rules.table_cards):
+        hidden, number = 0, hidden_dealt(game, rules, seat)
+        for index in range(number):
             hidden = stacked(hidden, game.deck[game.dealt + index])
         game.hidden[seat] = hidden
-        game.dealt += rules.table_cards
+        game.dealt += number
         game.face_up[seat] = take_from_deck(game, rules.table_cards)
         game.hand[seat] = take_from_deck(game, rules.hand_size)
     clear_pile(game)
@@ -68,6 +68,12 @@ def deal_from_deck(game: Table, rules: Rules) -> None:
     game.still_in = everybody(game.seats)
     game.following, game.preceding = rules.clockwise, rules.anticlockwise
     game.seat, game.phase = 0, SWAP if rules.swap else JUST_DEALT
+
+
+def hidden_dealt(game: Table, rules: Rules, seat: int) -> int:
+    """A player with a head start is dealt that many fewer hidden cards."""
+    head_start = rules.head_start[entry(game.players, seat)] if rules.has_head_starts else 0
+    return rules.table_cards - head_start
 
 
 def take_from_deck(game: Table, number: int) -> int:

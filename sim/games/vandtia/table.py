@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from vandsim.sim.compiler.structs import Deck, Layout, PerSeat, Struct, Value
 from vandsim.sim.engine.lane import FIRST_DECISION, FIRST_SCALAR_PHASE, Lane
+from vandsim.sim.engine.mechanics import HEAD_START
 from vandsim.sim.engine.seating import everybody, ring
 from vandsim.sim.games.vandtia.cards import (
     ANY_RANK,
@@ -145,6 +146,9 @@ class Rules(Struct):
     has_fits: int
     has_burns: int
     """Whether rule code replaces `fits`, and `burns`."""
+    head_start: PerSeat
+    """By player of the line-up."""
+    has_head_starts: int
     unshuffled: Deck
 
     @staticmethod
@@ -162,7 +166,7 @@ COMMON_RULES = """
     hand_size table_cards pack pack_size swap stack_on_own stack_on_any weakest_starts forced_lead
     reset burn transparent special ordinary on_anything lower lower_blocks_burn skip reverse
     play_again no_finish quads_burn burn_plays_again chance_when_stuck chance_any_time
-    voluntary_pickup pickup_takes_face_up last_left
+    voluntary_pickup pickup_takes_face_up last_left tie_at_random has_head_starts
 """
 TRUE_WHEN: dict[str, tuple[str, set[object]]] = {
     "stack_on_own": ("swap_stacking", {"own", "any"}),
@@ -187,8 +191,9 @@ TRUE_WHEN: dict[str, tuple[str, set[object]]] = {
 """The fields of `Rules` that say whether an option has one of some values."""
 
 
-def encode(options: RuleSet, error_rates: Mapping[str, Sequence[int]]) -> Rules:
+def encode(options: RuleSet, by_player: Mapping[str, Sequence[int]]) -> Rules:
     seats, words = options.players, _option_words(options)
+    head_starts = by_player.get(HEAD_START, ())
     pack = [*range(2, JOKER)] * 4 * options["decks"] + [JOKER] * options["jokers"]
     special = words["reset"] | words["burn"] | words["transparent"]
     if not options["table_cards"]:
@@ -204,7 +209,10 @@ def encode(options: RuleSet, error_rates: Mapping[str, Sequence[int]]) -> Rules:
         anticlockwise=ring(everybody(seats), seats, False),
         has_fits="fits" in options.functions,
         has_burns="burns" in options.functions,
+        has_head_starts=any(head_starts),
     )
+    for player, cards in enumerate(head_starts):
+        rules.head_start[player] = cards
     for place, rank in enumerate(pack):
         rules.unshuffled[place] = rank
     return rules

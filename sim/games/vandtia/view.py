@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from vandsim.sim.compiler.primitives import address_of_array
 from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.engine.view import BaseView
 from vandsim.sim.games.vandtia.between_turns import is_legal_take
 from vandsim.sim.games.vandtia.cards import RANKS, copies, count, size, stack_size
 from vandsim.sim.games.vandtia.memory import unseen_cards
 from vandsim.sim.games.vandtia.moves import (
-    PASS,
-    PICK_UP,
     STOP,
-    TURN_CARD,
     exchange_for,
     lay,
     stack_on,
@@ -26,6 +26,7 @@ from vandsim.sim.games.vandtia.pile import (
     stock_size,
     with_play,
 )
+from vandsim.sim.games.vandtia.plays import MOST_PLAYS, write_plays
 from vandsim.sim.games.vandtia.set_up import stackable
 from vandsim.sim.games.vandtia.table import (
     CUT_IN,
@@ -42,7 +43,6 @@ from vandsim.sim.games.vandtia.table import (
 )
 from vandsim.sim.games.vandtia.turns import (
     cards_left,
-    fewest_to_lay,
     may_pass,
     may_pick_up,
     may_turn_card,
@@ -186,27 +186,23 @@ class View(BaseView[Table, Rules]):
 
     def legal_moves(self) -> list[int]:
         """Every legal answer to the decision at hand."""
-        phase = self._game.phase
-        if phase == SWAP:
+        if self._is_turn:
+            room = np.empty(MOST_PLAYS, np.int64)
+            listed = write_plays(self._game, self._rules, address_of_array(room))
+            return [int(room[index]) for index in range(listed)]
+        if self._game.phase == SWAP:
             return swaps(self.hand + self.face_up, self._rules.table_cards)
         moves = [STOP][:0]
         for rank in RANKS:
             self._add_moves_of(rank, moves)
         if self._may_stop:
             moves.append(STOP)
-        if self.may_turn_card:
-            moves.append(TURN_CARD)
-        if self.may_pick_up:
-            moves.append(PICK_UP)
-        if self.may_pass:
-            moves.append(PASS)
         return moves
 
     def _add_moves_of(self, rank: int, moves: list[int]) -> None:
         game, rules, most = self._game, self._rules, count(self.playable, rank)
         if most:
-            fewest = fewest_to_lay(game, rules, rank) if game.phase == PLAY else 1
-            for number in range(most if game.phase == CUT_IN else fewest, most + 1):
+            for number in range(most if game.phase == CUT_IN else 1, most + 1):
                 moves.append(lay(rank, number))
         elif game.phase == STACK:
             for seat in range(self.seats):

@@ -14,7 +14,7 @@ from vandsim.sim.compiler.machine import this_machine
 from vandsim.sim.engine.buffers import JobBuffers
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.job import LANES, Control
-from vandsim.sim.engine.kernels import MIDDLING_RUN, kernels_for
+from vandsim.sim.engine.kernels import LONG_RUN, kernels_for
 from vandsim.sim.engine.lane import IDLE
 from vandsim.sim.engine.tally import tally
 from vandsim.sim.games.registry import find_game, game_names
@@ -64,22 +64,23 @@ def test_signature_on_another_processor(setting, table, pytestconfig):
 
 
 @each_game
-@pytest.mark.parametrize("rules", ["swedish", "hand_size=4"])
-def test_specialised_kernels_play_as_the_general_ones(game, rules):
-    short = match_of(game, f"random {find_game(game).reference}", rules)
-    long = replace(short, games=MIDDLING_RUN)
-    assert not short.lineup().cache.constants
-    assert long.lineup().cache.constants
-    assert results(long.play(range(500))) == results(short.play(range(500)))
+def test_specialised_kernels_play_as_the_general_ones(game):
+    short = match_of(game, f"random {find_game(game).reference}", "swedish")
+    long = replace(short, games=LONG_RUN)
+    assert 0 < len(short.lineup().cache.constants) < len(long.lineup().cache.constants)
+    expected = results(short.play(range(500)))
+    assert results(long.play(range(500))) == expected
+    with mock.patch("vandsim.sim.engine.kernels._shared_constants", return_value=()):
+        general = replace(short, games=1)
+        assert not general.lineup().cache.constants
+        assert results(general.play(range(500))) == expected
 
 
 @pytest.mark.parametrize(
     ("rules", "games", "built_in"),
     [
         ("standard turn_limit=50", 0, ["hand_size", "cut_in"]),
-        ("swedish", 1000, []),
-        ("swedish", 1_000_000, ["hand_size", "cut_in"]),
-        ("hand_size=4", 1000, []),
+        ("swedish", 1000, ["cut_in"]),
         ("hand_size=4", 1_000_000, ["cut_in"]),
         ("cut_in=true", 1_000_000, []),
         ("cut_in=true", 5_000_000, ["hand_size", "cut_in"]),

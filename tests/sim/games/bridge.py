@@ -22,7 +22,7 @@ class Bridge(ABC):
     oracle: object
 
     @abstractmethod
-    def __init__(self, table, options, forgetful_seats): ...
+    def __init__(self, table, options, forgetful_seats, head_starts): ...
 
     @staticmethod
     def phase_answered(table):

@@ -103,7 +103,8 @@ class Referee:
         seated = [self.match.players[player] for player in self.seating]
         forgetful = [seat for seat, each in enumerate(seated) if each.parameters.get("forget")]
         self.strategies = [STRATEGIES[each.game][each.name] for each in seated]
-        self.bridge = bridge_of(self.match.rules.game)(table, self.match.rules, forgetful)
+        bridge, head_starts = bridge_of(self.match.rules.game), [each.head_start for each in seated]
+        self.bridge = bridge(table, self.match.rules, forgetful, head_starts)
 
     def catch_up(self, table):
         """Make the moves that the engine did not ask about, and return the legal ones after."""

@@ -58,6 +58,22 @@ def test_every_kind_of_move(game, memory):
     assert is_uniform([referee.picks[3, index] for index in range(3)])
 
 
+@pytest.mark.parametrize(
+    ("game", "head_starts", "rules"),
+    [
+        ("vandtia", (3, -3), ""),
+        ("vandtia", (-2, 3, 0, 1), "goal=last_left chance_card=when_stuck"),
+        ("vandtia", (-3, -3, -3, -3), "hand_size=4 table_cards=3 jokers=2"),
+        ("vandtia", (-2, 0), "table_cards=0"),
+        ("vandatta", (6, -20), "rounds=3"),
+        ("vandatta", (2, 0, -1, 0), "out_at=20"),
+    ],
+)
+def test_head_starts_follow_the_players_round_the_seats(game, head_starts, rules):
+    strategies = " ".join(f"{find_game(game).reference}:head_start={n}" for n in head_starts)
+    follow(match_of(game, strategies, f"{rules} turn_limit=200"), 4)
+
+
 def follow_any_options(game, data, sizes, deals):
     players, forgetful = data.draw(st.sampled_from(sizes)), data.draw(st.booleans())
     strategies = mixed_table(game, players, forgetful=forgetful)
@@ -101,7 +117,7 @@ def test_the_referee_notices_another_rule(game, change):
     other = dataclasses.replace(match.rules, values=match.rules.values | change)
     misled = mock.patch(
         "tests.sim.games.referee.bridge_of",
-        return_value=lambda table, rules, forgetful: bridge(table, other, forgetful),
+        return_value=lambda table, rules, *players: bridge(table, other, *players),
     )
     with misled, pytest.raises(AssertionError):
         follow(match, 50)

@@ -162,11 +162,11 @@ class VandattaBridge(Bridge):
     EVERY_CHOICE = "decks=2 after_draw=any_card ace_on_eight=true max_draws=2 rounds=1"
     OPTIONS = any_options()
 
-    def __init__(self, table, options, forgetful_seats):
+    def __init__(self, table, options, forgetful_seats, head_starts):
         luck = EngineLuck(table.key, forgetful_seats)
         fits = options.functions.get("fits")
         self.oracle = LuckyVandatta(
-            options.players, options.values, luck, fits and plain_fits(fits)
+            options.players, options.values, luck, fits and plain_fits(fits), head_starts
         )
 
     def is_forced(self, legal):

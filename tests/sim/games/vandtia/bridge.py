@@ -156,12 +156,14 @@ class VandtiaBridge(Bridge):
     )
     OPTIONS = any_options()
 
-    def __init__(self, table, options, forgetful_seats):
+    def __init__(self, table, options, forgetful_seats, head_starts):
         deck = [table.deck[place] for place in range(len(self.pack(options)))]
         self.rules = encode(options, {})
         code = {name: self.for_oracle(name, each) for name, each in options.functions.items()}
         chance = EnginesChance(deck, table.key)
-        self.oracle = StacksThenExchanges(options.players, options.values, chance, **code)
+        self.oracle = StacksThenExchanges(
+            options.players, options.values, chance, head_starts=head_starts, **code
+        )
 
     def for_oracle(self, name, function):
         """Rule code that is written for the engine's table, as a function of the oracle's."""
