@@ -16,7 +16,7 @@ from vandsim.sim.engine.streams import (
     stream_for,
 )
 from vandsim.sim.games.vandtia.cards import copies, lowest_rank
-from vandsim.sim.games.vandtia.set_up import deal_from_deck
+from vandsim.sim.games.vandtia.set_up import deal_from_deck, hidden_dealt
 from vandsim.sim.games.vandtia.table import Rules, Table
 
 
@@ -66,13 +66,13 @@ def _deal_around(game: Table, spare: Table, rules: Rules, key: int) -> None:
         unseen -= spare.face_up[player]
     size = _insert(spare, 0, 0, unseen)
     shuffle_into(game.deck, spare.deck, size, stream_for(key, FIRST_ROUND))
-    each = rules.hand_size + 2 * rules.table_cards
+    visible, place, first = rules.hand_size + rules.table_cards, 0, 0
     for seat in range(game.seats):
-        known = spare.face_up[entry(game.players, seat)]
-        size = _insert(game, size, seat * each + rules.table_cards, known)
+        place += hidden_dealt(game, rules, seat)
+        size = _insert(game, size, place, spare.face_up[entry(game.players, seat)])
+        first, place = place if seat == own_seat else first, place + visible
     # Which of the visible cards were dealt face up is chance too, and the others see them.
-    first = own_seat * each + rules.table_cards
-    for place in range(first + 1, (own_seat + 1) * each):
+    for place in range(first + 1, first + visible):
         stream = advanced(stream)
         other = first + below(stream, place - first + 1)
         game.deck[place], game.deck[other] = game.deck[other], game.deck[place]
