@@ -141,7 +141,7 @@ def test_a_record_with_parts_missing_is_reported_whatever_its_checksum(tmp_path,
 
 
 def test_runs_from_a_newer_vandsim_say_so(tmp_path):
-    assert "Upgrade" in refusal(tmp_path, {"format": 2})
+    assert "Upgrade" in refusal(tmp_path, {"format": 99})
     for kind in ("league", "os.path", "..", "tables"):
         assert "Upgrade to version 9.0" in refusal(tmp_path, signed(kind=kind, version="9.0"))
     assert "by vandsim 9.0" in refusal(tmp_path, signed(rules={"novelty": 1}, version="9.0"))
