@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from vandsim.sim.engine.encoding import dealt_cards, encoding_of
 from vandsim.sim.engine.kernels import OnCompile, quietly
 from vandsim.sim.engine.match import Match
+from vandsim.sim.engine.move_log import MoveLog
 from vandsim.sim.engine.outcomes import SHARE, Outcomes
-from vandsim.sim.engine.stepped_runs import MoveLog
 from vandsim.sim.games.registry import find_game, has_part
 from vandsim.sim.running.task import Rows
 
@@ -44,13 +44,14 @@ def card_rows(match: Match, deals: range, on_compile: OnCompile = quietly) -> Ro
 
     encoding = encoding_of(match.rules.game)
     names = pa.array([encoding.card_names.get(n) for n in range(max(encoding.card_names) + 1)])
-    cards = dealt_cards(match.lineup(on_compile), match.seed, deals, on_compile)
-    deal_of_game, columns = np.arange(len(deals)).repeat(match.games_per_deal), {}
+    cards = dealt_cards(match.lineup(on_compile), match.seed, deals, on_compile, match.games_per_deal)
+    games = len(deals) * match.games_per_deal
+    entry_of_game, columns = np.arange(games) * len(cards) // max(games, 1), {}
     for seat, part in np.ndindex(cards.shape[1:3]):
         is_card = (lists := cards[:, seat, part]) != 0
         ends = np.append(0, is_card.sum(axis=1).cumsum()).astype(np.int32)
         texts = pc.binary_join(pa.ListArray.from_arrays(ends, names.take(lists[is_card])), " ")
-        columns[f"{encoding.dealt_parts[part]}_{seat}"] = texts.take(deal_of_game)
+        columns[f"{encoding.dealt_parts[part]}_{seat}"] = texts.take(entry_of_game)
     return columns
 
 
