@@ -6,16 +6,19 @@ parameter, so a strategy is compiled once for all the choices among them.
 
 import functools
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
-from vandsim.sim.games.registry import find_game, part_of
+from vandsim.sim.games.registry import find_game, has_part, part_of
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.cards import RANK_NAMES, Card
 from vandsim.sim.text.errors import InputError, suggestion
 from vandsim.sim.text.language import N_, _, listed
 from vandsim.sim.text.spelling import shown
+
+if TYPE_CHECKING:
+    from vandsim.sim.players.player import Decider
 
 TIPS, PLAY = "tips", "play"
 """The setting that names a strategy's tips, as in `casual:tips=low_together+make_four`."""
@@ -54,7 +57,9 @@ def is_final_duel(view: Any) -> bool:
 def worded(text: str, cards: Mapping[str, Sequence[int]]) -> str:
     """`text` in the reader's language, with the ranks in `cards` spelt out in its places."""
     names = dict(zip(RANK_NAMES, map(_, _ONE_CARD), strict=True))
-    return _(text).format_map({k: listed(map(names.__getitem__, v), "or") for k, v in cards.items()})
+    return _(text).format_map(
+        {k: listed(map(names.__getitem__, v), "or") for k, v in cards.items()}
+    )
 
 
 @dataclass(frozen=True)
@@ -162,34 +167,49 @@ def catalogue_of(game: str) -> Catalogue:
     return catalogue
 
 
+def is_situation(game: str, name: str) -> bool:
+    return has_part(game, "tips") and any(s.name == name for s in catalogue_of(game).situations)
+
+
 def _decisions_under(rules: RuleSet) -> set[str]:
     mechanics = find_game(rules.game).mechanics
     encoded = mechanics.encode(rules, {})
     return {each.name for each in mechanics.decisions if each.arises(encoded)}
 
 
-# What follows is compiled. A `Call` is a decision's function, with its arguments after the view.
-
-Call = tuple[Any, tuple[Any, ...]]
-
-
-def following(game: str, tips: frozenset[str], decision: str, own: Call) -> Call:
-    """The decision as a player makes it who thinks of `own` move, and then of these tips."""
+def following(game: str, tips: frozenset[str], decision: str, own: "Decider") -> "Decider":
+    """The decision as a player makes it who thinks of its `own` move, and then of these tips."""
     relevant = [tip for tip in catalogue_of(game).tips.values() if tip.decision == decision]
-    if not (switches := _switches((tip.name for tip in relevant), tips)):
+    switches = sum(1 << place for place, tip in enumerate(relevant) if tip.name in tips)
+    if not switches:
         return own
-    return _amended(*own, tuple(tip.habit for tip in relevant)), (switches,)
+    function = _amended(own.function, own.arguments, tuple(tip.habit for tip in relevant))
+    return replace(own, function=function, arguments=(switches,))
 
 
-def handing_over(game: str, situations: Iterable[str], own: Call, other: Call) -> Call:
-    """`play` as `other` makes it in these situations, and as `own` does elsewhere."""
+def handing_over(game: str, situation: str, own: "Decider", lender: "Decider") -> "Decider":
+    """`play` as the lender makes it in one situation, and as the player does elsewhere."""
+    if not can_share(own, lender):
+        raise InputError(f"{situation} cannot be lent by a strategy with another network.")
     conditions = {s.name: s.condition for s in catalogue_of(game).situations if s.condition}
-    function = _shared(*own, *other, tuple(conditions.values()))
-    return function, (_switches(conditions, frozenset(situations)),)
+    function = _shared(
+        own.function, own.arguments, lender.function, lender.arguments, tuple(conditions.values())
+    )
+    return replace(
+        own,
+        function=function,
+        arguments=(1 << list(conditions).index(situation),),
+        is_interpreted=own.is_interpreted or lender.is_interpreted,
+        network=own.network or lender.network,
+    )
 
 
-def _switches(names: Iterable[str], chosen: frozenset[str]) -> int:
-    return sum(1 << place for place, name in enumerate(names) if name in chosen)
+def can_share(own: "Decider", lender: "Decider") -> bool:
+    """The engine gives each decision of a player one network."""
+    return own.network is None or lender.network in (None, own.network)
+
+
+# The functions that are made below are compiled.
 
 
 @functools.lru_cache(maxsize=256)

@@ -100,7 +100,10 @@ def named_ranks(rules: Rules) -> dict[str, list[int]]:
 
 
 def show_position(view: View) -> Example:
-    rows = [(N_("On top of the pile"), _shown(single(view.top))), (N_("Your hand"), _shown(view.hand))]
+    rows = [
+        (N_("On top of the pile"), _shown(single(view.top))),
+        (N_("Your hand"), _shown(view.hand)),
+    ]
     if view.suit != suit_of(view.top):
         rows[0] = N_("On top, as it was called"), [Card(view.wild, view.suit)]
     nearly_out: Example = [(N_("Another player is nearly out"), [])]
@@ -354,7 +357,9 @@ def ace_first(view: View, move: int) -> int:
 )
 def hold_aces(view: View, move: int) -> int:
     is_early = _ranks_left(view) > 1 and not is_anybody_nearly_out(view)
-    return _topped_by(view, view.regular_tops, move) if _rank_laid(move) == ACE and is_early else move
+    return (
+        _topped_by(view, view.regular_tops, move) if _rank_laid(move) == ACE and is_early else move
+    )
 
 
 @tip(

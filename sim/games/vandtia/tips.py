@@ -88,7 +88,9 @@ SITUATIONS = (
     Situation("with_special", N_("Holding a special card"), may_lay_special),
     Situation("with_several", N_("Holding several of a rank that fits"), may_lay_several),
     Situation("on_empty_pile", N_("Leading on an empty pile"), is_leading),
-    Situation("next_on_table", N_("When the next player is on table cards"), is_next_on_table_cards),
+    Situation(
+        "next_on_table", N_("When the next player is on table cards"), is_next_on_table_cards
+    ),
     Situation("stuck", N_("When nothing fits")),
     Situation("take", N_("Taking a face-up card with the pile")),
     Situation("follow", N_("Following with the refill")),
@@ -421,7 +423,9 @@ def lead_pair(view: View, move: int) -> int:
 
 
 @tip(
-    N_("While the stock lasts, if the pile is big and you must lay {queen} or higher, lay your highest."),
+    N_(
+        "While the stock lasts, if the pile is big and you must lay {queen} or higher, lay your highest."
+    ),
     N_("The next player is then most likely to pick the whole pile up."),
 )
 def highest_on_big_pile(view: View, move: int) -> int:
@@ -432,7 +436,9 @@ def highest_on_big_pile(view: View, move: int) -> int:
 
 
 @tip(
-    N_("When the stock is gone, beat the lowest card that you know the next player has. On an empty pile, lead low as usual."),
+    N_(
+        "When the stock is gone, beat the lowest card that you know the next player has. On an empty pile, lead low as usual."
+    ),
     N_("A player who cannot shed a low card cannot go out."),
     topic="trapping",
     sound=is_duel,
@@ -442,7 +448,9 @@ def trap_low(view: View, move: int) -> int:
 
 
 @tip(
-    N_("When only two are left, beat the lowest card that you know the other has. On an empty pile, lead low as usual."),
+    N_(
+        "When only two are left, beat the lowest card that you know the other has. On an empty pile, lead low as usual."
+    ),
     N_("A player who cannot shed a low card cannot go out."),
     topic="trapping",
 )
@@ -490,7 +498,9 @@ def high_on_hidden_in_duel(view: View, move: int) -> int:
 
 
 @tip(
-    N_("When the next player has an empty hand, beat the lowest face-up card. If none is left, lay {high} or higher."),
+    N_(
+        "When the next player has an empty hand, beat the lowest face-up card. If none is left, lay {high} or higher."
+    ),
     N_("This is your last chance to make that player pick up."),
     topic="hidden cards",
 )
@@ -499,7 +509,9 @@ def block_table_cards(view: View, move: int) -> int:
 
 
 @tip(
-    N_("When only two are left and the other has an empty hand, beat the lowest face-up card. If none is left, lay {high} or higher."),
+    N_(
+        "When only two are left and the other has an empty hand, beat the lowest face-up card. If none is left, lay {high} or higher."
+    ),
     N_("This is your last chance to make that player pick up."),
     topic="hidden cards",
 )
@@ -565,7 +577,9 @@ def high_singly_until_last(view: View, move: int) -> int:
 
 
 @tip(
-    N_("When the stock is gone, lay {queen} or higher one at a time, as long as you hold something lower."),
+    N_(
+        "When the stock is gone, lay {queen} or higher one at a time, as long as you hold something lower."
+    ),
     N_("The high cards that you keep protect you until the low ones can go."),
     topic="high cards",
 )
@@ -575,7 +589,9 @@ def highest_singly_late(view: View, move: int) -> int:
 
 
 @tip(
-    N_("When only two are left, lay {high} or higher one at a time, as long as you hold something lower."),
+    N_(
+        "When only two are left, lay {high} or higher one at a time, as long as you hold something lower."
+    ),
     N_("The high cards that you keep protect you until the low ones can go."),
     topic="high cards",
 )
@@ -594,7 +610,9 @@ def avoid_three(view: View, move: int) -> int:
 
 
 @tip(
-    N_("When the stock is gone and you have only special cards to play, lay those of a rank together."),
+    N_(
+        "When the stock is gone and you have only special cards to play, lay those of a rank together."
+    ),
     N_("There is nothing left to save them for."),
     sound=always,
 )
@@ -630,7 +648,9 @@ def lay_if_you_can(view: View, move: int) -> int:
 
 
 @tip(
-    N_("While the stock lasts, pick up a pile that has nothing below {jack}, even if you could lay."),
+    N_(
+        "While the stock lasts, pick up a pile that has nothing below {jack}, even if you could lay."
+    ),
     N_("Such cards are better than most of those that you would draw."),
     topic="picking up",
 )
