@@ -1,8 +1,8 @@
 """Trains the `master` that vandsim ships: python scripts/train_master.py vandtia --games 10M
 
-It starts from nothing, on a mix of table sizes, house rules and opponents, and writes
+It plays a mix of table sizes, house rules, aims and opponents, and writes
 strategies/GAME/master.npz. Run it again with the same arguments to carry on after a stop. New
-weights change master's play, so raise its revision in sim/players/revisions.py.
+weights change the play of `master`, `grandmaster` and `skilled`: see sim/players/revisions.py.
 """
 
 import argparse
@@ -20,6 +20,9 @@ from vandsim.api.lineup import loader_for
 from vandsim.sim.engine.consulting import features_of
 from vandsim.sim.engine.job import Control
 from vandsim.sim.games.registry import Game, find_game
+from vandsim.sim.learning.network import Network
+from vandsim.sim.options.aims import NOT_LAST, WIN, aim_for
+from vandsim.sim.options.levels import SKILLED
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.trained import ENDING, MASTER, read_network
 from vandsim.sim.studies.train.trainer import (
@@ -34,51 +37,99 @@ from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.files import write_atomically
 
 ROOT = Path(__file__).resolve().parent.parent
-STANDARD_SHARES = {2: 0.48, 3: 0.04, 4: 0.14, 6: 0.03}
-HOUSE_SHARES = {2: 0.24, 4: 0.07}
-"""Of all the games, by table size. The network treats larger tables as it does six."""
-HOUSE_RULE_SETS = 50
-"""At each table size. They are drawn at random, and are not those of any real table."""
-FIELDS = {
-    "vandtia": {"lowest": 0.25, "expert": 0.15, EARLIER: 0.1, ITSELF: 0.5},
-    "vandatta": {"greedy": 0.08, "expert": 0.12, "collector": 0.3, EARLIER: 0.1, ITSELF: 0.4},
+SEATS = {2: 0.24, 3: 0.16, 4: 0.46, 5: 0.09, 6: 0.05}
+"""Shares of all the games. The network treats larger tables as it does six."""
+USUAL, REAL, RANDOM = 0.6, 0.25, 0.15
+"""The shares of the usual rules, of the rule sets in the manual, and of random house rules."""
+USUAL_RULES = {
+    "vandtia": {
+        "standard": 0.38,
+        "swedish": 0.06,
+        "shithead": 0.24,
+        "backpacker": 0.04,
+        "goal=last_left": 0.04,
+        "goal=last_left chance_card=when_stuck no_finish=2,10": 0.24,
+    },
+    "vandatta": {"standard": 0.5, "swedish": 0.07, "crazy-eights": 0.03, "goal=last_left": 0.4},
 }
+RANDOM_RULE_SETS = 30
+"""At each table size."""
+OTHER_AIM = 0.08
+"""The share of the games that are played for the aim which the rules do not imply."""
+FIELDS = {
+    "vandtia": {"lowest": 0.17, "casual": 0.2, "expert": 0.2, EARLIER: 0.08, ITSELF: 0.35},
+    "vandatta": {"casual": 0.15, "expert": 0.4, "collector": 0.07, EARLIER: 0.05, ITSELF: 0.33},
+}
+LEARNERS = {"vandtia": {MASTER: 1.0}, "vandatta": {MASTER: 0.7, SKILLED: 0.3}}
 SECONDS_BETWEEN_SAVES = 30
 
 
-def house_rules(game: Game, seats: int, random: np.random.Generator) -> RuleSet:
+def real_rules(game: Game, seats: int) -> Iterator[RuleSet]:
+    """Those in the manual's table of rule sets that people play."""
+    for line in (ROOT / "docs" / "reference" / "rule-sets.md").read_text("utf-8").splitlines():
+        if line.startswith(f"| {game.title} "):
+            preset, options = (cell.strip(" `") for cell in line.split("|")[3:5])
+            with suppress(InputError):  # too few cards for this table
+                yield game.rulebook.resolve(preset or None, options, players=seats)
+
+
+def random_rules(game: Game, seats: int, random: np.random.Generator) -> RuleSet:
     """The standard rules, with some options at another of their usual values."""
     options = [each for each in game.rulebook.options.values() if len(each.usual) > 1]
     while True:
-        chance = random.uniform(0.05, 0.35)
+        chance = random.uniform(0.05, 0.3)
         changed = [each for each in options if random.random() < chance]
         with suppress(InputError):  # the options contradict each other
             changes = {each.name: str(random.choice(each.usual[1:])) for each in changed}
-            rules = game.rulebook.resolve(None, changes, players=seats)
-            return rules.changed(_short_game(rules))
+            changes["goal"] = str(random.choice(["first_out", "last_left"]))
+            return game.rulebook.resolve(None, changes, players=seats)
 
 
-def _short_game(rules: RuleSet) -> dict[str, int]:
-    """A long series of rounds teaches no more than a short one."""
-    return {"rounds": min(rules["rounds"], 2)} if "rounds" in rules.values else {}
+def rule_sets(game: Game, seats: int, seed: int) -> Iterator[tuple[RuleSet, float]]:
+    """Each with its share of the games at this table size."""
+    for name, share in USUAL_RULES[game.name].items():
+        yield game.rulebook.resolve(name, players=seats), USUAL * share
+    real, random = list(real_rules(game, seats)), np.random.default_rng([seed, seats])
+    yield from ((rules, REAL / len(real)) for rules in real)
+    for _ in range(RANDOM_RULE_SETS):
+        yield random_rules(game, seats, random), RANDOM / RANDOM_RULE_SETS
+
+
+def with_short_games(rules: RuleSet) -> dict[RuleSet, float]:
+    """A long series of rounds teaches little more than a short one, so most are cut short."""
+    if rules.values.get("rounds", 1) <= 2:
+        return {rules: 1.0}
+    return {rules: 0.3, rules.changed("rounds=2"): 0.4, rules.changed("rounds=1"): 0.3}
 
 
 def tables(game: Game, seed: int) -> Iterator[TrainingTable]:
-    loader, random, field = loader_for(game), np.random.default_rng(seed), FIELDS[game.name]
+    loader, field = loader_for(game), FIELDS[game.name]
     opponents = {name: name if name in (ITSELF, EARLIER) else loader.load(name) for name in field}
-    for seats, share in STANDARD_SHARES.items():
-        rules = game.rulebook.resolve(players=seats)
+    kinds = [
+        (rules, seat_share * share * part)
+        for seats, seat_share in SEATS.items()
+        for full, share in rule_sets(game, seats, seed)
+        for rules, part in with_short_games(full).items()
+    ]
+    for rules, share in kinds:
+        other_aim = WIN if aim_for(rules) == NOT_LAST else NOT_LAST
         for name, part in field.items():
-            for each in (rules, rules.changed(_short_game(rules))):
-                yield TrainingTable(each, [opponents[name]] * (seats - 1), share * part / 2)
-    for seats, share in HOUSE_SHARES.items():
-        for _ in range(HOUSE_RULE_SETS):
-            rules = house_rules(game, seats, random)
-            for name in (ITSELF, "expert", game.reference):
-                part = 0.4 if name != game.reference else 0.2
-                yield TrainingTable(
-                    rules, [opponents[name]] * (seats - 1), share * part / HOUSE_RULE_SETS
-                )
+            seated = [opponents[name]] * (rules.players - 1)
+            for learner, learner_part in LEARNERS[game.name].items():
+                for aim, aim_part in ((None, 1 - OTHER_AIM), (other_aim, OTHER_AIM)):
+                    whole = share * part * learner_part * aim_part
+                    yield TrainingTable(rules, seated, whole, aim, learner)
+
+
+def starting_network(game: Game, file: Path | None, seed: int) -> Network:
+    """A file's weights, with random ones for any units that it does not use."""
+    fresh = untrained(game.name, features_of(game.mechanics).size, seed)
+    if file is None:
+        return fresh
+    weights = read_network(file, game).weights
+    is_unused = ~weights["rows"].any(axis=0)
+    weights["rows"][:, is_unused] = fresh.weights["rows"][:, is_unused]
+    return Network(game.name, weights)
 
 
 def main() -> None:
@@ -93,16 +144,12 @@ def main() -> None:
     given = parser.parse_args()
     game: Game = given.game
     out: Path = given.out or ROOT / "strategies" / game.name / f"{MASTER}{ENDING}"
-    start = untrained(game.name, features_of(game.mechanics).size, given.seed)
-    trainer = Trainer(
-        read_network(given.start, game) if given.start else start,
-        lambda network: loader_for(game).from_network(MASTER, network),
-        list(tables(game, given.seed)),
-        given.seed,
-        given.rate,
-        0 if given.start else given.games // STEP_GAMES // 4,
-    )
     checkpoint, steps, due = out.with_suffix(".checkpoint"), given.games // STEP_GAMES, 0.0
+    start, ramp_steps = starting_network(game, given.start, given.seed), steps // 4
+    field = list(tables(game, given.seed))
+    trainer = Trainer(
+        start, loader_for(game), field, given.seed, given.rate, 0 if given.start else ramp_steps
+    )
     if checkpoint.exists():
         trainer.restore(checkpoint.read_bytes())
     with ThreadPoolExecutor(given.threads) as threads:

@@ -52,14 +52,14 @@ def close_moves(view: BaseView[Any, Any], margin: float, most: int) -> list[int]
     moves = [consult(view, EVERY_MOVE)]
     position = last_position(view)
     decision = struct_at(RECORD, position, 0)
-    lowest = chance_of(choice_record(position, decision.chosen)) - margin * WHOLE
+    lowest = chance_of(choice_record(position, decision.chosen), decision.head) - margin * WHOLE
     while len(moves) < most:
         best, best_chance = moves[0], lowest
         for index in range(decision.choices):
             record = choice_record(position, index)
             move = struct_at(RECORD, record, 0).move
-            if chance_of(record) > best_chance and move not in moves:
-                best, best_chance = move, chance_of(record)
+            if chance_of(record, decision.head) > best_chance and move not in moves:
+                best, best_chance = move, chance_of(record, decision.head)
         if best == moves[0]:
             break
         moves.append(best)

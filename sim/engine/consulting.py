@@ -18,7 +18,7 @@ from vandsim.sim.engine.job import DONE, JOB, Job
 from vandsim.sim.engine.lane import READY, Lane, player_to_move, seat_stream
 from vandsim.sim.engine.mechanics import Layouts, Mechanics
 from vandsim.sim.engine.outcomes import LUCK_SHARE
-from vandsim.sim.engine.seating import is_among
+from vandsim.sim.engine.seating import entry, is_among
 from vandsim.sim.engine.streams import advanced, scrambled
 from vandsim.sim.learning.evaluating import (
     GUMBEL,
@@ -31,15 +31,18 @@ from vandsim.sim.learning.evaluating import (
     score_of,
 )
 from vandsim.sim.learning.inputs import MOST_CHOICES, Features
+from vandsim.sim.learning.network import NOT_TO_LOSE, TO_WIN
 
 RECORDS_AT = 8 * MOST_CHOICES
 SCRATCH_BYTES = RECORDS_AT + RECORD_BYTES * (1 + MOST_CHOICES)
 """`Job.scratch` holds a list of moves, then the records of the last decision."""
 SOFTMAX = 16
 """The noise with which a move's chance is in proportion to the exponential of its score."""
-NOISE_MASK = 0xFFF
-EVERY_MOVE = NOISE_MASK
+PLAINLY = 0x800
+"""Added to a noise: make the game's `idle_move` only when there is no other."""
+EVERY_MOVE = PLAINLY - 1
 """In place of a noise: choose without any, and fill in the records even for a lone move."""
+NOISE_MASK = PLAINLY | EVERY_MOVE
 
 
 class Log(Struct):
@@ -68,6 +71,11 @@ def last_position(view: Any) -> Address:
     return moved(struct_at(JOB, view._job, 0).scratch, RECORDS_AT)
 
 
+def plays_not_to_lose(job: Job, game: Lane) -> bool:
+    """Whether that is the aim of the player to move."""
+    return is_among(job.not_to_lose, player_to_move(game))
+
+
 def features_of(mechanics: Mechanics) -> Features:
     if mechanics.features is None:
         raise TypeError("The game describes nothing to a network.")
@@ -79,30 +87,36 @@ def network_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
     tables, rules_layout, view_of = layouts.tables, layouts.rules, mechanics.view
     features = features_of(mechanics)
     list_choices, evaluate = features.list_choices, evaluator(features)
+    aim_in_reach, idle_move = features.aim_in_reach, features.idle_move
 
     def answer(address: Address, lane: int, word: int) -> int:
         job = struct_at(JOB, address, 0)
         game = struct_at(tables, job.batch, lane)
         rules = struct_at(rules_layout, job.rules, 0)
         view = view_of(in_registers(game), in_registers(rules), address, lane)
-        count, noise = list_choices(view, job.scratch), word & NOISE_MASK
-        position = moved(job.scratch, RECORDS_AT)
+        count, noise = list_choices(view, job.scratch), word & EVERY_MOVE
+        position, is_plain = moved(job.scratch, RECORDS_AT), word & PLAINLY != 0
+        if is_plain and count > 1 and read_word(job.scratch, count - 1) == idle_move:
+            count -= 1
         if is_learner(job, game):
             position, noise = logged(job, game, count), max(noise, SOFTMAX)
         elif count == 1 and noise != EVERY_MOVE:
             return read_word(job.scratch, 0)
-        evaluate(view, read_address(job.networks, job.asked), position, job.scratch, count, 1)
-        chosen = _best(position, count, 0 if noise == EVERY_MOVE else noise, word)
-        struct_at(RECORD, position, 0).chosen = chosen
+        network = read_address(job.networks, job.asked)
+        evaluate(view, network, position, job.scratch, count, 1, is_plain)
+        head = NOT_TO_LOSE if aim_in_reach(view, plays_not_to_lose(job, game)) else TO_WIN
+        chosen = _best(position, count, head, 0 if noise == EVERY_MOVE else noise, word)
+        decision = struct_at(RECORD, position, 0)
+        decision.chosen, decision.head = chosen, head
         return read_word(job.scratch, chosen)
 
     return answer
 
 
-def _best(position: Address, count: int, noise: int, stream: int) -> int:
+def _best(position: Address, count: int, head: int, noise: int, stream: int) -> int:
     best = best_score = 0
     for index in range(count):
-        score = SOFTMAX * score_of(choice_record(position, index))
+        score = SOFTMAX * score_of(choice_record(position, index), head)
         if noise:
             stream = advanced(stream)
             score += noise * int(GUMBEL[shift_down(scrambled(stream), 54)])
@@ -123,7 +137,8 @@ def logged(job: Job, game: Lane, count: int) -> Address:
         return moved(job.scratch, RECORDS_AT)
     position, log.end = log.end, moved(log.end, size)
     record = struct_at(RECORD, position, 0)
-    record.game, record.player, record.chosen = game.number, player_to_move(game), 0
+    record.game, record.player = game.number, player_to_move(game)
+    record.chosen = record.head = 0
     return position
 
 
@@ -137,18 +152,20 @@ def luck_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
     (tables, rules_layout, outcome_layout), view_of = layouts, mechanics.view
     features, outcome_bytes = features_of(mechanics), outcome_layout.size
     list_chances, evaluate = features.list_chances or _no_chances, evaluator(features)
+    aim_in_reach = features.aim_in_reach
 
     def observe(address: Address, lane: int, _: int) -> int:
         job = struct_at(JOB, address, 0)
         game, rules = struct_at(tables, job.batch, lane), struct_at(rules_layout, job.rules, 0)
-        if game.phase != READY or (job.log and not is_learner(job, game)):
+        if game.phase != READY or not (is_learner(job, game) if job.log else is_in(game, 0)):
             return DONE
         count = list_chances(game, rules, job.scratch)
         if count > 1 or (count and job.log):
             position = logged(job, game, 1) if job.log else moved(job.scratch, RECORDS_AT)
             view = view_of(in_registers(game), in_registers(rules), address, lane)
-            evaluate(view, job.judge, position, job.scratch, 1 if job.log else count, 2)
-            luck = 0 if job.log else _luck(position, job.scratch, count)
+            evaluate(view, job.judge, position, job.scratch, 1 if job.log else count, 2, False)
+            head = NOT_TO_LOSE if aim_in_reach(view, is_among(job.not_to_lose, 0)) else TO_WIN
+            luck = 0 if job.log else _luck(position, job.scratch, count, head)
             if player_to_move(game) != 0:  # one player's luck is shared out among the others
                 luck = -luck // max(count_bits(game.still_in) - 1, 1)
             struct_at(
@@ -159,18 +176,24 @@ def luck_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
     return observe
 
 
+def is_in(game: Lane, player: int) -> bool:
+    """Whether a player of the line-up still has cards. After that, nobody's luck is theirs."""
+    players = 0
+    for seat in range(game.seats):
+        players |= shift_up(int(is_among(game.still_in, seat)), entry(game.players, seat))
+    return is_among(players, player)
+
+
 def _no_chances(game: Any, rules: Any, moves: Address) -> int:
     return 0
 
 
-def _luck(position: Address, chances: Address, count: int) -> int:
+def _luck(position: Address, chances: Address, count: int, head: int) -> int:
     """Of the first outcome, in parts of `LUCK_SHARE`."""
     total = weights = 0
     for index in range(count):
         weight = read_word(chances, 2 * index + 1)
-        total, weights = (
-            total + weight * chance_of(choice_record(position, index)),
-            weights + weight,
-        )
-    above_mean = chance_of(choice_record(position, 0)) * weights - total
+        total += weight * chance_of(choice_record(position, index), head)
+        weights += weight
+    above_mean = chance_of(choice_record(position, 0), head) * weights - total
     return above_mean * LUCK_SHARE // (weights * WHOLE)

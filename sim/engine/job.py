@@ -16,6 +16,8 @@ BLOCK_LANES = 8
 """A whole number of vectors on any processor."""
 DEALT, POSITION = LANES, LANES + 1
 """Two spare lanes: a deal waiting to be copied into play, and a position to deal from."""
+FIRST_SPARE = LANES + 2
+"""From here on, the lanes are room in which to try moves."""
 ALL_LANES = LANES + 16
 """An odd number of cache lines for each field, so that fields do not evict each other."""
 
@@ -89,6 +91,12 @@ class Job(Struct):
     networks: Address
     """For each entry in `deciders`: the network of the strategy that makes that decision, or 0."""
     network_kernel: KernelAddress
+    not_to_lose: int
+    """The set of the players whose aim is not to come last."""
+    seekers: int
+    """The set of the players who take any sure way out, without their strategy being asked."""
+    hopes_kernel: KernelAddress
+    way_out_kernel: KernelAddress
     judge: Address
     """The network that `luck_kernel` asks."""
     scratch: Address

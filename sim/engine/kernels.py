@@ -3,7 +3,7 @@
 import functools
 import itertools
 import struct
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,8 +21,10 @@ from vandsim.sim.engine.outcomes import Outcome
 from vandsim.sim.engine.streams import CERTAIN
 from vandsim.sim.engine.tally_kernel import tally_kernel
 from vandsim.sim.engine.vector_loops import decision_kernel, mistakes_kernel, step_kernel
+from vandsim.sim.engine.way_out import hopes_kernel, way_out_kernel
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.learning.network import Network
+from vandsim.sim.options.aims import NOT_LAST
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.batched import is_batched
 from vandsim.sim.players.checks import DEBUG_HINT
@@ -219,7 +221,7 @@ class CompiledLineup:
             self.players[MISTAKE_PLAYER] = players[0].mistake_player
             self.fields = {
                 "mistakes": self._memory.hold(mistakes),
-                "mistaken": sum(1 << player for player, chance in enumerate(mistakes) if chance),
+                "mistaken": _set_of(mistakes),
                 "mistakes_kernel": cache.kernel(mistakes_kernel, on_compile).address,
             }
         self.fields |= {
@@ -228,6 +230,13 @@ class CompiledLineup:
             "deciders": self._deciders(on_compile),
             **self._groups(),
         }
+        self.fields["not_to_lose"] = _set_of(p.aim_under(options) == NOT_LAST for p in players)
+        if seekers := _set_of(each.takes_ways_out for each in players):
+            self.fields |= {
+                "seekers": seekers,
+                "hopes_kernel": cache.kernel(hopes_kernel, on_compile).address,
+                "way_out_kernel": cache.kernel(way_out_kernel, on_compile).address,
+            }
         if self.networks:
             entries = [self.networks.get(entry) for entry in range(2 * DECIDERS)]
             self.fields |= {
@@ -293,6 +302,9 @@ def _compile_beside_engine(
     cache.step(remembering=remembering)
     for player, phase in itertools.product(players, phases):
         cache.decision(player, cache.mechanics.decision(phase))
+    if any(each.takes_ways_out for each in players):
+        cache.kernel(hopes_kernel)
+        cache.kernel(way_out_kernel)
     KernelCache(*table[:2]).kernel(tally_kernel)
 
 
@@ -318,10 +330,15 @@ def _rollout_lineup(
     for each in (player, *player.borrowed.values()):
         if each.rollout_players:
             own, other = each.rollout_players
+            own = own.for_aim(player.aim_under(options))
             return compiled_lineup(
                 options, [own, *[other] * (options.players - 1)], on_compile, games
             )
     return None
+
+
+def _set_of(are_members: Iterable[object]) -> int:
+    return sum(1 << player for player, is_member in enumerate(are_members) if is_member)
 
 
 def _chances(players: Sequence[Player], name: str) -> list[int]:

@@ -74,6 +74,13 @@ def engine_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
             game.phase = IDLE
             outside, free = outside & outside - 1, free & free - 1
 
+    def take_ways_out(job: Job, address: Address) -> None:
+        hopeful = call_kernel(job.hopes_kernel, address, 0, 0)
+        while hopeful:
+            if call_kernel(job.way_out_kernel, address, lowest_bit(hopeful), 0):
+                struct_at(tables, job.batch, lowest_bit(hopeful)).phase = READY
+            hopeful &= hopeful - 1
+
     def show_plays(job: Job, address: Address) -> int:
         for lane in range(job.width):
             if struct_at(tables, job.batch, lane).phase == READY:
@@ -85,6 +92,8 @@ def engine_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
     def step_all(job: Job, address: Address) -> int:
         if blocks_for(job.in_play) < job.blocks:
             compact_lanes(job)
+        if job.seekers:
+            take_ways_out(job, address)
         make_mistakes(job, address)
         status = ask_all(job, address)
         if job.observer and status == DONE:
@@ -261,6 +270,8 @@ def ask_one(job: Job, address: Address, game: Lane, lane: int) -> int:
         game.move, game.first_move = game.first_move, NO_MOVE
         return DONE
     if job.pause and not call_kernel(job.pause, address, shift_up(1, lane), 0):
+        return DONE
+    if is_among(job.seekers, game.decider) and call_kernel(job.way_out_kernel, address, lane, 0):
         return DONE
     job.asked_lane = lane
     return ask(job, address, decider_entry(game.decider, game.phase), lane)

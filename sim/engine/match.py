@@ -211,7 +211,8 @@ def replay_command(match: Match, number: int) -> str:
     debug = any(player.debug for player in match.players)
     options = {"fixed_seats": match.fixed_seats, "seed": match.seed, "game": number, "debug": debug}
     if not any(player.source.is_from_python for player in match.players):
-        words = [*(each.label for each in match.players), *rule_flags(match.rules), *flags(options)]
+        labels = [each.label_under(match.rules) for each in match.players]
+        words = [*labels, *rule_flags(match.rules), *flags(options)]
         return command_line(["vandsim", "replay", match.rules.game, *words])
     names = [p.label if p.source.is_from_python else repr(p.label) for p in match.players]
     if not all(name.isidentifier() or name.endswith(("'", '"')) for name in names):

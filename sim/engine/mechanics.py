@@ -30,6 +30,23 @@ class Decision(NamedTuple):
     """Whether the encoded rules can ever ask it. If not, no strategy is compiled for it."""
 
 
+STOPS, GOES_ON, GOES_OUT = range(3)
+"""What a move on a way out comes to: another player's turn, the same player's, or no cards."""
+
+
+class WayOut(NamedTuple):
+    """A game's side of the search for a sure way out. Each function takes a table and its rules."""
+
+    is_hopeful: Callable[[Any, Any], bool]
+    """A quick test, which must pass wherever there is a way out. It is vectorised."""
+    next_move: Callable[[Any, Any, int], int]
+    """The move to try after a given one. `NO_MOVE` comes before the first and after the last."""
+    attempt: Callable[[Any, Any], int]
+    """Makes `move` on a copy of the table, and says what that comes to, wherever the cards lie."""
+    would_lose: Callable[[Any, Any, bool], bool] = lambda game, rules, is_not_to_lose: False
+    """Whether the player who has just gone out has thereby missed their aim for certain."""
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Mechanics:
     """A game as the engine plays it. Every function handles one game; batching is the engine's."""
@@ -66,6 +83,8 @@ class Mechanics:
     """A scalar phase that comes up in many turns, and its work: a hint for speed."""
     common_rules: Sequence[str] = ()
     """The fields of `rules` that tables most often change; see `kernels_for`."""
+    way_out: WayOut | None = None
+    """For the strategies that take any sure way out."""
     features: Features | None = None
     """The game's inputs to a network, if it has a `master`."""
     solver: Callable[["Mechanics", "Layouts"], KernelFunction] | None = None

@@ -41,6 +41,8 @@ class Record(Struct):
     chosen: int
     game: int
     player: int
+    head: int
+    """Which aim's outputs made the choice."""
 
 
 RECORD = Layout(Record, seats=0)
@@ -68,11 +70,15 @@ CHANCES = np.array([round(WHOLE / (1 + math.exp(8 - k / 32))) for k in range(513
 """Chances out of `WHOLE`, for log-odds from -8 to 8."""
 
 
-def evaluator(features: Features) -> Callable[[Any, Address, Address, Address, int, int], None]:
+def evaluator(
+    features: Features,
+) -> Callable[[Any, Address, Address, Address, int, int, bool], None]:
     """A function that fills in the records for some moves.
 
-    It takes a view, the network, the first record, and a list of moves with its length and stride.
+    It takes a view, the network, the first record, a list of moves with its length and stride, and
+    whether the player is one who never makes the game's `idle_move` by choice.
     """
+    plain_input = features.size - 1
     first_layer = Dense(features.size, FIRST)
     describe_position, describe_move = features.describe_position, features.describe_move
 
@@ -83,9 +89,16 @@ def evaluator(features: Features) -> Callable[[Any, Address, Address, Address, i
         sum_rows(first_layer, total, start, rows, moved(record, INPUTS_AT), listed)
 
     def evaluate(
-        view: Any, network: Address, position: Address, moves: Address, count: int, stride: int
+        view: Any,
+        network: Address,
+        position: Address,
+        moves: Address,
+        count: int,
+        stride: int,
+        is_plain: bool,
     ) -> None:
-        shared = describe_position(view, Inputs(moved(position, INPUTS_AT), 0))
+        inputs = Inputs(moved(position, INPUTS_AT), 0).at(plain_input, is_plain)
+        shared = describe_position(view, inputs)
         add_up(network, position, network, shared)
         struct_at(RECORD, position, 0).choices = count
         for index in range(count):
@@ -105,12 +118,12 @@ def choice_record(position: Address, index: int) -> Address:
     return moved(position, RECORD_BYTES * (index + 1))
 
 
-def score_of(record: Address) -> int:
+def score_of(record: Address, head: int) -> int:
     outputs = moved(record, OUTPUTS_AT)
-    return read_short(outputs, PREFERENCE) + ODDS_WORTH * read_short(outputs, ODDS)
+    return read_short(outputs, head + PREFERENCE) + ODDS_WORTH * read_short(outputs, head + ODDS)
 
 
-def chance_of(record: Address) -> int:
-    """The chance of winning after a move, out of `WHOLE`."""
-    odds = read_short(moved(record, OUTPUTS_AT), ODDS)
+def chance_of(record: Address, head: int) -> int:
+    """The chance of reaching an aim after a move, out of `WHOLE`."""
+    odds = read_short(moved(record, OUTPUTS_AT), head + ODDS)
     return int(CHANCES[max(min((odds + 8 * ONE + 8) // 16, 512), 0)])

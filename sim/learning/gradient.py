@@ -1,4 +1,4 @@
-"""What some logged games teach: TD(λ) for the chance of winning, and a policy gradient."""
+"""What some logged games teach: TD(λ) for the chance of each aim, and a policy gradient."""
 
 import functools
 from typing import Any
@@ -25,6 +25,7 @@ from vandsim.sim.learning.evaluating import (
 )
 from vandsim.sim.learning.network import (
     FIRST,
+    HEADS,
     ODDS,
     ODDS_WORTH,
     ONE,
@@ -40,7 +41,7 @@ from vandsim.sim.learning.network import (
 Indices = NDArray[np.intp]
 TRACE = 0.7
 """λ: how far a move is judged by later estimates, rather than by the next one."""
-DISCOUNT = 0.998
+DISCOUNT = 0.999
 """For each move, so that a quick win is worth more than a slow one."""
 POLICY_WEIGHT = 2.0
 ENTROPY = 0.004
@@ -58,7 +59,7 @@ def gradient(records: NDArray[Any], results: Floats, weights: Floats) -> Floats:
 
     Args:
         records: The log of a job.
-        results: For each game and player, the share of the win; negative to leave the game out.
+        results: For each game, player and aim, from 0 to 1; negative to leave the game out.
         weights: Those that played, as floats.
     """
     heads = (
@@ -71,19 +72,22 @@ def gradient(records: NDArray[Any], results: Floats, weights: Floats) -> Floats:
     decision = np.repeat(np.arange(len(positions)), counts)
     chosen = firsts + decisions["chosen"]
 
-    outputs = heads.take(moves)["outputs"][:, :2].astype(np.float32) / ONE
-    chances = 1 / (1 + np.exp(-np.clip(outputs[:, ODDS], -20, 20)))
-    scores = outputs[:, PREFERENCE] + ODDS_WORTH * outputs[:, ODDS]
+    outputs = heads.take(moves)["outputs"][:, : 2 * len(HEADS)].astype(np.float32) / ONE
+    chances = 1 / (1 + np.exp(-np.clip(outputs[:, ODDS::2], -20, 20)))
+    each_move, aims = np.arange(len(moves)), decisions["head"] // 2
+    scores = (outputs[:, PREFERENCE::2] + ODDS_WORTH * outputs[:, ODDS::2])[
+        each_move, aims[decision]
+    ]
     policy = np.exp(scores - np.maximum.reduceat(scores, firsts)[decision])
     policy /= np.add.reduceat(policy, firsts)[decision]
-    expected = np.add.reduceat(policy * chances, firsts)
+    expected = np.add.reduceat(policy[:, None] * chances, firsts)
 
     episodes = decisions["game"] * results.shape[1] + decisions["player"]
-    targets = _returns(episodes, expected, chances[chosen], results.reshape(-1))
-    shares = np.minimum(1, USUAL_DECISIONS / np.bincount(episodes).clip(1))[episodes].astype(
-        np.float32
-    )
-    shares *= results.reshape(-1)[episodes] >= 0
+    results = results.reshape(-1, len(HEADS))
+    targets = _returns(episodes, expected, chances[chosen], results)
+    advantages = (targets - expected)[np.arange(len(positions)), aims]
+    shares = np.minimum(1, USUAL_DECISIONS / np.bincount(episodes).clip(1))[episodes]
+    shares = shares.astype(np.float32) * (results[episodes, 0] >= 0)
 
     is_taught = policy > FAINT
     is_taught[chosen] = True
@@ -95,20 +99,24 @@ def gradient(records: NDArray[Any], results: Floats, weights: Floats) -> Floats:
     logs = np.log(policy + 1e-9)
     spread = policy * (np.add.reduceat(policy * logs, firsts)[decision] - logs)
     errors = np.zeros((len(moves), OUTPUTS), np.float32)
-    errors[chosen, ODDS] = targets - chances[chosen]
-    errors[:, PREFERENCE] = POLICY_WEIGHT * (targets - expected)[decision] * pull + ENTROPY * spread
-    errors[:, :2] -= RESTRAINT * outputs
+    errors[chosen, ODDS : outputs.shape[1] : 2] = targets - chances[chosen]
+    preferences = decisions["head"][decision] + PREFERENCE
+    errors[each_move, preferences] = POLICY_WEIGHT * advantages[decision] * pull + ENTROPY * spread
+    errors[:, : outputs.shape[1]] -= RESTRAINT * outputs
     errors *= shares[decision, None]
     taught = np.flatnonzero(is_taught)
     return _backward(records, moves[taught], positions[decision[taught]], errors[taught], weights)
 
 
 def _returns(episodes: Indices, expected: Floats, taken: Floats, results: Floats) -> Floats:
-    """What each decision's move turned out to be worth. `episodes` say whose game each is from."""
+    """What each decision's move turned out to be worth, with a column for each aim.
+
+    `episodes` say whose game each is from, and are the rows of `results`.
+    """
     order = np.argsort(episodes, kind="stable")
     episodes, expected, taken = episodes[order], expected[order], taken[order]
-    goes_on = np.append(episodes[1:] == episodes[:-1], False)
-    following = DISCOUNT * np.roll(expected - TRACE * taken, -1)
+    goes_on = np.append(episodes[1:] == episodes[:-1], False)[:, None]
+    following = DISCOUNT * np.roll(expected - TRACE * taken, -1, axis=0)
     returns = np.where(goes_on, following, results[episodes])
     carried = goes_on * np.float32(DISCOUNT * TRACE)
     for reach in (1, 2, 4, 8, 16, 32):  # each pass doubles the number of moves looked ahead

@@ -8,7 +8,7 @@ from vandsim.sim.compiler.primitives import Address, moved, write_word
 from vandsim.sim.compiler.structs import Value
 from vandsim.sim.compiler.vectors import write_short
 
-MOST_LISTED = 128
+MOST_LISTED = 160
 """Inputs that may be on in one description."""
 MOST_CHOICES = 1024
 
@@ -45,11 +45,16 @@ class Inputs(Value):
     def skip(self, number: int) -> "Inputs":
         return Inputs(self.end, self.used + number)
 
+    def on_from(self, first: int) -> "Inputs":
+        """Go on with the input that has this number."""
+        return Inputs(self.end, first)
+
 
 class Features(NamedTuple):
     """A game's side of the network. The functions are given a view, and read nothing else.
 
-    A trained file holds only weights, so none of this may change without a new file format.
+    A trained file holds only weights, so an input must keep its number and its meaning. New ones
+    go after the others, where an older file is given weights of zero.
     """
 
     size: int
@@ -60,6 +65,10 @@ class Features(NamedTuple):
     """What is the same for every move."""
     describe_move: Callable[[Any, int, Inputs], Inputs]
     """A move, and the position after it as far as the player can know it."""
+    aim_in_reach: Callable[[Any, bool], bool]
+    """Whether to play not to lose, given whether that is the aim. A settled aim gives way."""
+    idle_move: int = -1
+    """A move that people make only when they must, and that comes last among the choices."""
     list_chances: Callable[[Any, Any, Address], int] | None = None
     """For a table and its rules: what its coming move may turn out to be, if that is blind.
 

@@ -1,8 +1,8 @@
 """The network: its layers, its weights as whole numbers, and the file that keeps them.
 
 The inputs that are on each add a row of weights to the first layer. A second layer follows, then
-two outputs: the log-odds of winning, and a preference. A move's score is a blend of the two. All
-arithmetic is on integers, so a seed gives the same games on any processor.
+two outputs for each aim: the log-odds of reaching it, and a preference. A move's score is a blend
+of the two. All arithmetic is on integers, so a seed gives the same games on any processor.
 """
 
 import functools
@@ -12,7 +12,7 @@ import json
 import math
 import zipfile
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
@@ -21,13 +21,16 @@ from numpy.typing import NDArray
 
 from vandsim.sim.compiler.primitives import Address, address_of_array
 from vandsim.sim.compiler.vectors import Dense
+from vandsim.sim.migrations.networks import migrate_network
 from vandsim.sim.text.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
 MOST_FILE_BYTES = 3_000_000
 
-FIRST, SECOND, OUTPUTS = 96, 32, 8
-"""The widths of the layers. Only two of the outputs are used."""
+FIRST, SECOND, OUTPUTS = 128, 32, 8
+"""The widths of the layers. Only four of the outputs are used."""
+TO_WIN, NOT_TO_LOSE = HEADS = (0, 2)
+"""Where each aim's outputs begin."""
 ODDS, PREFERENCE = 0, 1
 ODDS_WORTH = 6
 """A score is the preference plus this many times the log-odds."""
@@ -86,11 +89,15 @@ class Network:
         game: The name of the game whose inputs it takes.
         weights: Whole numbers, by the names in `SCALES`.
         about: How it was trained, as JSON. It does not affect play.
+        takes_ways_out: Whether the engine takes any sure way out for it, without asking it.
+        stored_digest: That by which saved runs know it, if its file says.
     """
 
     game: str
     weights: Weights
     about: Mapping[str, Any] = field(default_factory=dict)
+    takes_ways_out: bool = True
+    stored_digest: str | None = None
 
     def as_floats(self) -> Floats:
         parts = [self.weights[name].reshape(-1) / scale for name, (scale, _) in SCALES.items()]
@@ -99,7 +106,7 @@ class Network:
     @functools.cached_property
     def digest(self) -> str:
         """Changes whenever a weight does."""
-        return hashlib.sha256(self._memory.tobytes()).hexdigest()[:32]
+        return self.stored_digest or hashlib.sha256(self._memory.tobytes()).hexdigest()[:32]
 
     @property
     def address(self) -> Address:
@@ -120,14 +127,15 @@ class Network:
         _lay_out(self.weights, self._memory)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Network, (self.game, self.weights, self.about)
+        return Network, tuple(getattr(self, each.name) for each in fields(self))
 
     def to_bytes(self) -> bytes:
         """A numpy .npz archive without pickles. The same network gives the same bytes."""
-        facts = json.dumps({"format": FORMAT, "game": self.game, "about": dict(self.about)})
+        facts = {"format": FORMAT, "game": self.game, "about": dict(self.about)}
+        facts |= {"takes_ways_out": self.takes_ways_out, "digest": self.stored_digest}
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w") as archive:
-            for name, array in {"facts": np.array(facts), **self.weights}.items():
+            for name, array in {"facts": np.array(json.dumps(facts)), **self.weights}.items():
                 entry = io.BytesIO()
                 np.save(entry, array, allow_pickle=False)
                 member = zipfile.ZipInfo(f"{name}.npy")
@@ -147,11 +155,13 @@ class Network:
                     raise InputError(f"{path} is from a newer vandsim. Upgrade vandsim to use it.")
                 if facts["game"] != game:
                     raise InputError(f"{path} was trained for {facts['game']!r}, not {game}.")
+                facts, stored = migrate_network(facts, arrays, shapes_for(inputs))
                 weights = {
-                    name: arrays[name].astype(SCALES[name][1], casting="equiv").reshape(shape)
+                    name: stored[name].astype(SCALES[name][1], casting="equiv").reshape(shape)
                     for name, shape in shapes_for(inputs).items()
                 }
-                return cls(game, weights, dict(facts["about"]))
+                about, takes_ways_out = dict(facts["about"]), bool(facts["takes_ways_out"])
+                return cls(game, weights, about, takes_ways_out, facts["digest"])
         except InputError:
             raise
         except FileNotFoundError:

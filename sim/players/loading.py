@@ -12,16 +12,19 @@ from typing import Any, TypeAlias
 from vandsim.sim.compiler.reachable import is_source, names_in
 from vandsim.sim.games.registry import Game, has_part, part_of
 from vandsim.sim.learning.network import Network
+from vandsim.sim.options.aims import read_aim
 from vandsim.sim.players.batched import DECIDE, BatchedSource, needs_arguments
 from vandsim.sim.players.checks import Checker, near_misses, nearest_name
 from vandsim.sim.players.files import FileSource
 from vandsim.sim.players.parameters import Parameter, declared, split_label
-from vandsim.sim.players.player import HEAD_START, MISTAKES, Player
+from vandsim.sim.players.player import AIM, HEAD_START, MISTAKES, Player
+from vandsim.sim.players.revisions import REVISION, latest_revision
 from vandsim.sim.players.sources import BuiltInSource, FunctionSource, Source, plain, reached
 from vandsim.sim.players.trained import ENDING, MASTER, TrainedSource, read_network
 from vandsim.sim.players.tuned import read_tuned
 from vandsim.sim.text.errors import InputError, suggestion
 from vandsim.sim.text.files import expanded
+from vandsim.sim.text.numbers import read_whole_number
 from vandsim.sim.text.spelling import listed, match, shown
 
 StrategyLike: TypeAlias = (
@@ -78,12 +81,14 @@ class Loader:
         elif os.path.isdir(name) and not match(name, self.built_in):  # noqa: PTH112
             player = self.from_folder(name)
         else:
-            player = self.from_built_in(name)
+            player = self.from_built_in(name, settings.pop(REVISION, None))
         lendable = (each for each in self.decisions if each not in player.parameters)
         lenders = {each: settings.pop(each) for each in lendable if each in settings}
         borrowed = {decision: self._named(lender) for decision, lender in lenders.items()}
-        player = player.with_parameters(settings)
-        return replace(player, label=label.strip(), borrowed={**player.borrowed, **borrowed})
+        player = replace(player, borrowed={**player.borrowed, **borrowed})
+        if AIM in settings and AIM not in player.parameters and player.has_network:
+            player = replace(player, aim=read_aim(settings.pop(AIM)))
+        return replace(player.with_parameters(settings), label=label.strip())
 
     def from_file(self, name: str, source: FileSource) -> Player:
         namespace = source.namespace()
@@ -125,19 +130,25 @@ class Loader:
         player = self.from_network(name, read_network(Path(name), self.game))
         return replace(player, path=str(expanded(name).absolute()))
 
-    def from_network(self, name: str, network: Network) -> Player:
-        """The game's `master`, with other weights."""
-        return self._player(name, TrainedSource(self.built_in[MASTER], network))
+    def from_network(self, name: str, network: Network, strategy: str = MASTER) -> Player:
+        """A built-in strategy that consults a network, with other weights."""
+        return self._player(name, TrainedSource(self.built_in[strategy], network))
 
-    def from_built_in(self, name: str) -> Player:
+    def from_built_in(self, name: str, revision: str | None = None) -> Player:
         if known := match(name, self.built_in):
-            return self._player(known, BuiltInSource(self.built_in[known]))
+            return self._player(known, self._built_in_source(known, revision))
         hint = suggestion(name, self.built_in)
         if os.path.isfile(f"{name}.py"):  # noqa: PTH113 (Path refuses some names)
             hint = f"Did you mean {name}.py?"
         elif os.path.isfile(name):  # noqa: PTH113
             hint = "The name of a strategy file must end in .py."
         raise InputError(f"{self.game.title} has no strategy called {shown(name)}. {hint}")
+
+    def _built_in_source(self, name: str, revision: str | None) -> BuiltInSource:
+        latest = latest_revision(self.built_in[name])
+        if (number := read_whole_number(revision or latest, 1, latest)) is None:
+            raise InputError(f"{name} has no revision {shown(revision)}. Its latest is {latest}.")
+        return BuiltInSource(self.built_in[name], number if number < latest else None)
 
     def _from_python(self, strategy: Any) -> Player:
         """A function is `play`, unless it is named after another decision."""
@@ -198,7 +209,7 @@ class Loader:
         if name not in self.built_in:
             hint = suggestion(name, self.built_in)
             raise InputError(f"PLAY_OUT names {shown(name)}, which is not built in. {hint}")
-        source = BuiltInSource(self.built_in[name])
+        source = self._built_in_source(name, settings.pop(REVISION, None))
         player = self._bare_player(name, source, self._decisions_made(source))
         return player.with_parameters(settings)
 
@@ -208,9 +219,9 @@ class Loader:
     def _bare_player(self, name: str, source: Source, decisions: tuple[str, ...]) -> Player:
         reference = BuiltInSource(self.built_in[self.game.reference])
         chances = dict.fromkeys((MISTAKES, *self.game.mechanics.error_rates), 0.0)
-        if source.is_trusted:
-            chances[MISTAKES] = source.namespace().get("MISTAKES", 0.0)
         defaults = self._parameters(name, source, decisions) | chances | {HEAD_START: 0}
+        if source.is_trusted:
+            defaults |= source.namespace().get("DEFAULTS", {})
         _check_ranges(name, source.namespace().get("RANGES", {}), defaults)
         return Player(
             self.game.name, name, name, source, decisions, reference, defaults, defaults, self.debug

@@ -11,6 +11,8 @@ from typing import Any
 from vandsim.sim.compiler.reachable import names_in
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.learning.network import Network
+from vandsim.sim.options.aims import aim_for
+from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.fingerprints import Digests, digest
 from vandsim.sim.players.parameters import (
     Parameter,
@@ -24,7 +26,7 @@ from vandsim.sim.players.revisions import later_revisions
 from vandsim.sim.players.sources import BuiltInSource, FunctionSource, Source, plain, reached
 from vandsim.sim.text.errors import InputError
 
-MISTAKES, HEAD_START = "mistakes", "head_start"
+MISTAKES, HEAD_START, AIM = "mistakes", "head_start", "aim"
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class Player:
         play_out: The two players that its own `PLAY_OUT` names, if it may need them.
         path: The absolute path of its file or folder, if it has one.
         tuned_path: That of the tuned file that named it, if one did.
+        aim: What it was told to play for, as in `master:aim=win`.
+        table_aim: What the command plays for, which counts if it was told nothing.
         warnings: Sentences about names in its code that seem to be misspelt.
     """
 
@@ -70,6 +74,8 @@ class Player:
     play_out: "tuple[Player, Player] | None" = None
     path: str | None = None
     tuned_path: str | None = None
+    aim: str | None = None
+    table_aim: str | None = None
     warnings: tuple[str, ...] = ()
 
     def source_of(self, decision: str) -> Source:
@@ -108,6 +114,14 @@ class Player:
     @property
     def has_network(self) -> bool:
         return any(each.network for each in self._deciders())
+
+    @functools.cached_property
+    def takes_ways_out(self) -> bool:
+        """Whether the engine takes any sure way out for it."""
+        source, network = self.source_of("play"), self.decider("play").network
+        if network:
+            return network.takes_ways_out
+        return source.is_trusted and bool(source.namespace().get("TAKES_WAYS_OUT"))
 
     @property
     def searches(self) -> bool:
@@ -156,7 +170,18 @@ class Player:
 
     def for_aim(self, aim: str) -> "Player":
         """This player, playing for `aim` if it can play for either and was not told which."""
-        return self
+        return _for_aim(self, aim) if self.has_network and self.table_aim != aim else self
+
+    def aim_under(self, rules: RuleSet) -> str:
+        lenders = (each.aim for each in self.borrowed.values() if each.aim)
+        return aim_for(rules, self.aim or next(lenders, self.table_aim))
+
+    def label_under(self, rules: RuleSet) -> str:
+        """The label that gives this play in a command which is told no aim."""
+        if self.aim or self.aim_under(rules) == aim_for(rules) or self.source.is_from_python:
+            return self.label
+        name, settings = split_label(self.label)
+        return join_label(name, settings | {AIM: self.aim_under(rules)})
 
     @functools.cached_property
     def digests(self) -> Digests:
@@ -164,8 +189,11 @@ class Player:
         rollouts = list(self.rollout_players or ()) if self.searches else []
         mistaken = [self.mistake_player] if self.parameters[MISTAKES] else []
         helpers = [self.reference, *(each.source for each in (*rollouts, *mistaken) if each)]
-        modules = [each.module for each in helpers if isinstance(each, BuiltInSource)]
+        built_in = [each for each in helpers if isinstance(each, BuiltInSource)]
+        modules = [each.module for each in built_in if each.revision is None]
         digests = self.source.digests() | later_revisions(modules)
+        if self.aim:
+            digests[f"value:{AIM}"] = self.aim
         if rollouts:
             digests["value:PLAY_OUT"] = digest(" ".join(each.fingerprint for each in rollouts))
         return digests
@@ -219,6 +247,12 @@ class Player:
         if self.borrowed:
             described["borrowed"] = {name: each.to_json() for name, each in self.borrowed.items()}
         return described
+
+
+@functools.lru_cache(maxsize=256)
+def _for_aim(player: Player, aim: str) -> Player:
+    """The same object each time, since line-ups and their groups go by identity."""
+    return replace(player, table_aim=aim)
 
 
 @functools.lru_cache(maxsize=1024)

@@ -49,13 +49,16 @@ class Source(ABC):
 @dataclass(frozen=True)
 class BuiltInSource(Source):
     module: str
+    revision: int | None = None
+    """An earlier one than the latest, if that was asked for."""
     is_built_in = is_trusted = True
 
     def namespace(self) -> Mapping[str, Any]:
-        return vars(importlib.import_module(self.module))
+        names = vars(importlib.import_module(self.module))
+        return names | names["earlier"](self.revision) if self.revision else names
 
     def digests(self) -> Digests:
-        return revision_digest(self.module)
+        return revision_digest(self.module, self.revision)
 
     def texts(self) -> dict[str, str]:
         """Its own file, and those of the other strategies whose functions it uses."""

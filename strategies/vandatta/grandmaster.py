@@ -33,3 +33,7 @@ def play(
 
 
 call = call_rank = play_ace_stack = master.choose
+
+
+def earlier(revision: int) -> dict[str, object]:
+    return master.earlier(revision) | {"PLAY_OUT": (f"master:revision={revision}",) * 2}

@@ -4,14 +4,11 @@ Two stubborn players can hoard cards for ever. So in a long round it varies its 
 and in the end it plays as `greedy` does.
 """
 
-from pathlib import Path
-
 from vandsim.sim.engine.consulting import consult
-from vandsim.sim.games.vandatta.features import FEATURES
-from vandsim.sim.learning.network import Network
+from vandsim.strategies._weights import shipped_network
 from vandsim.strategies.vandatta import View, greedy
 
-NETWORK = Network.read(Path(__file__).with_suffix(".npz"), "vandatta", FEATURES.size)
+NETWORK = shipped_network("vandatta")
 
 PATIENCE = 75
 """Turns of a round, for each seat, before it starts to vary its play."""
@@ -21,9 +18,14 @@ LAST_RESORT = 250
 
 
 def play(view: View) -> int:
+    return play_in_manner(view, 0)
+
+
+def play_in_manner(view: View, manner: int) -> int:
     if view.round_turns > LAST_RESORT * view.seats:
         return greedy.play(view)
-    return consult(view, min(max(view.round_turns - PATIENCE * view.seats, 0) // 6, MOST_NOISE))
+    noise = min(max(view.round_turns - PATIENCE * view.seats, 0) // 6, MOST_NOISE)
+    return consult(view, noise + manner)
 
 
 def choose(view: View) -> int:
@@ -31,3 +33,7 @@ def choose(view: View) -> int:
 
 
 call = call_rank = play_ace_stack = choose
+
+
+def earlier(revision: int) -> dict[str, object]:
+    return {"NETWORK": shipped_network("vandatta", revision)}

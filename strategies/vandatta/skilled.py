@@ -1,8 +1,14 @@
-"""A skilled player: `master`, with a few slips."""
+"""A skilled player: `master` with a few slips, who never draws on purpose to hoard cards."""
 
-from vandsim.strategies.vandatta import master
+from vandsim.sim.engine.consulting import PLAINLY
+from vandsim.strategies.vandatta import View, master
 
-MISTAKES = 0.03
+DEFAULTS = {"mistakes": 0.03}
 NETWORK = master.NETWORK
-play = master.play
+
+
+def play(view: View) -> int:
+    return master.play_in_manner(view, PLAINLY)
+
+
 call = call_rank = play_ace_stack = master.choose

@@ -2,5 +2,7 @@
 
 from vandsim.strategies.vandtia import casual
 
-MISTAKES = 1 / 3
+DEFAULTS = {"mistakes": 1 / 3}
+TAKES_WAYS_OUT = True
+
 play = casual.play

@@ -59,3 +59,7 @@ def best_by_solver(view: View, favourites: list[int], visits: int) -> list[int]:
 
 
 swap = stack = exchange = stuck = take = follow = cut_in = master.choose
+
+
+def earlier(revision: int) -> dict[str, object]:
+    return master.earlier(revision) | {"PLAY_OUT": (f"master:revision={revision}",) * 2}

@@ -4,14 +4,11 @@ Two stubborn players can circle for ever. So in a long game it varies its play m
 in the end it plays as `lowest` does.
 """
 
-from pathlib import Path
-
 from vandsim.sim.engine.consulting import consult
-from vandsim.sim.games.vandtia.features import FEATURES
-from vandsim.sim.learning.network import Network
+from vandsim.strategies._weights import shipped_network
 from vandsim.strategies.vandtia import View, lowest
 
-NETWORK = Network.read(Path(__file__).with_suffix(".npz"), "vandtia", FEATURES.size)
+NETWORK = shipped_network("vandtia")
 
 PATIENCE = 75
 """Turns for each seat before it starts to vary its play."""
@@ -30,3 +27,7 @@ def choose(view: View) -> int:
 
 
 swap = stack = exchange = stuck = take = follow = cut_in = choose
+
+
+def earlier(revision: int) -> dict[str, object]:
+    return {"NETWORK": shipped_network("vandtia", revision)}

@@ -2,7 +2,8 @@
 
 from vandsim.strategies.vandtia import master
 
-MISTAKES = 0.03
+DEFAULTS = {"mistakes": 0.03}
 NETWORK = master.NETWORK
+
 play = master.play
 swap = stack = exchange = stuck = take = follow = cut_in = master.choose

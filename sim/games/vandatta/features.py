@@ -23,8 +23,10 @@ from vandsim.sim.games.vandatta.cards import (
     rank_mates,
     rank_of,
     size,
+    suit_mask,
     suit_of,
     suits_held,
+    suits_in,
     within,
 )
 from vandsim.sim.games.vandatta.moves import DRAW, cards_laid, lay_stack, top_laid
@@ -35,6 +37,8 @@ from vandsim.sim.text.cards import ACE, SUITS
 
 REGULAR, ACES, WILD, DRAWS, PASSES, TAKES_DEBT, CALLS, CALLS_RANK = range(8)
 """What a move comes to."""
+STANDINGS_FROM, RACE_FROM = 800, 930
+"""Where the inputs begin that trained files of format 1 do not have."""
 SMALL_HAND, LARGE_HAND = 8, 14
 """With more cards than the first, only one card of a rank or all of them are considered. With
 more than the second, a regular rank is laid whole."""
@@ -205,7 +209,56 @@ def describe_position(view: View, inputs: Inputs) -> Inputs:
         before = view.after(before)
         fewest = min(fewest, view.hand_size(before))
     inputs = inputs.some(is_crowd * fewest, 8).some(is_crowd * view.hand_size(before), 8)
-    return inputs.some(is_crowd * view.hand_size(view.after(other)), 8)
+    inputs = inputs.some(is_crowd * view.hand_size(view.after(other)), 8)
+    return describe_standings(view, inputs.on_from(STANDINGS_FROM)).on_from(inputs.used)
+
+
+class Standings(NamedTuple):
+    """The other players, as seats."""
+
+    best: int
+    worst: int
+    """By their totals."""
+    nearest: int
+    """Who has the fewest cards; the soonest to move on a tie."""
+    ahead: int
+    """How many have a better total than the player."""
+
+
+def standings(view: View) -> Standings:
+    best = worst = nearest = view.next_seat
+    ahead, sign = 0, view._lead_sign
+    for offset in range(1, view.seats):
+        seat = (view.seat + offset) % view.seats
+        if view.is_in(seat) or view.rules.goal_last_left:
+            best = seat if sign * view.total(seat) < sign * view.total(best) else best
+            worst = seat if sign * view.total(seat) > sign * view.total(worst) else worst
+            ahead += sign * view.total(seat) < sign * view.total(view.seat)
+        if view.is_in(seat) and view.hand_size(seat) < view.hand_size(nearest):
+            nearest = seat
+    return Standings(best, worst, nearest, ahead)
+
+
+def lead_over(view: View, seat: int) -> int:
+    return (view.total(seat) - view.total(view.seat)) * view._lead_sign
+
+
+def describe_standings(view: View, inputs: Inputs) -> Inputs:
+    """Whom the player is racing, for first place and for last."""
+    others, is_last_round = standings(view), rounds_left(view) <= 0
+    still_in = count_bits(view._game.still_in)
+    inputs = inputs.pick(min(still_in, 5) - 2 + 4 * view.rules.goal_last_left, 8)
+    inputs = inputs.some(view.seats - still_in, 3)
+    if view.seats == 2:
+        return inputs
+    inputs = inputs.pick(min(others.ahead, 3) + 4 * is_last_round, 8)
+    lead = signed_step(in_cards(view, lead_over(view, others.worst)))
+    inputs = inputs.pick(lead + 31 * is_last_round, 62)
+    for seat in (others.best, others.worst):
+        place = (seat == view.next_seat) + 2 * (view.after(seat) == view.seat)
+        inputs = inputs.pick(min(view.hand_size(seat), 7) + 8 * is_last_round, 16)
+        inputs = inputs.some(view.is_in(seat) * place, 3).flag(seat == others.nearest)
+    return inputs
 
 
 def describe_move(view: View, move: int, inputs: Inputs) -> Inputs:
@@ -217,7 +270,8 @@ def describe_move(view: View, move: int, inputs: Inputs) -> Inputs:
     inputs = inputs.flag(bool(within(top, rules.skip))).flag(bool(within(top, rules.reverse)))
     inputs = inputs.flag(bool(within(top, rules.draw_two)))
     inputs = inputs.some(count(after.hand, rank_of(after.top)) if after.number else 0, 2)
-    return describe_reply(view, after, describe_hand(view, after, inputs))
+    inputs = describe_reply(view, after, describe_hand(view, after, inputs))
+    return describe_race(view, after, inputs.on_from(RACE_FROM))
 
 
 def describe_hand(view: View, after: Afterstate, inputs: Inputs) -> Inputs:
@@ -277,4 +331,32 @@ def describe_reply(view: View, after: Afterstate, inputs: Inputs) -> Inputs:
     return inputs.some(later, 5)
 
 
-FEATURES = Features(800, list_choices, describe_position, describe_move)
+def describe_race(view: View, after: Afterstate, inputs: Inputs) -> Inputs:
+    """How near the player is to going out, and what they risk if another gets there first."""
+    hand, plain, others = after.hand, view.regular(after.hand), standings(view)
+    fewest, before = min(view.hand_size(others.nearest), 4) - 1, view.next_seat
+    visits = rank_count(plain) + (count(hand, view.wild) > 0)
+    inputs = inputs.pick(4 * min(visits, 6) + fewest, 28).pick(4 * after.kind + fewest, 32)
+    specials = min(count(hand, view.wild), 2) + 3 * min(count(hand, ACE), 2)
+    inputs = inputs.some(specials and 4 * specials + fewest - 3, 32)
+    suits, fitting = count_bits(suits_in(plain.once)), min(size(within(plain, after.fits)), 2)
+    inputs = inputs.some((0 < visits <= 3) * (15 * (visits - 1) + 3 * suits + fitting + 1), 45)
+    leads = mask_of_suits(suits_in(plain.once), ACE)
+    inputs = inputs.some(size(within(hand, leads)) and min(visits, 3), 3)
+    for _ in range(view.seats - 2):
+        before = before if view.after(before) == view.seat else view.after(before)
+    is_crowd, wait = before != view.next_seat, int(others.nearest != view.next_seat)
+    replies = min(expected_holdings(view, others.nearest, after.fits & ~view.rules.wilds), 5)
+    inputs = inputs.some(is_crowd * (fewest < 2) * (1 + replies + 6 * fewest + 12 * wait), 24)
+    theirs = min(expected_holdings(view, before, suit_mask(longest_suit(plain))) // 3, 4)
+    inputs = inputs.some(is_crowd * (1 + theirs + 5 * (visits <= 1)), 10)
+    margin = in_cards(view, lead_over(view, others.worst) - points_in(view, hand))
+    return inputs.some((view.seats > 2) * (1 + signed_step(margin)), 31)
+
+
+def aim_in_reach(view: View, is_not_to_lose: bool) -> bool:
+    """Once somebody has dropped out, last place is taken."""
+    return view.seats > 2 and is_not_to_lose and not view._game.dropped
+
+
+FEATURES = Features(1140, list_choices, describe_position, describe_move, aim_in_reach, DRAW)

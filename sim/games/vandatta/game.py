@@ -18,6 +18,7 @@ from vandsim.sim.games.vandatta.table import (
     Rules,
     Table,
 )
+from vandsim.sim.games.vandatta.way_out import WAY_OUT
 
 
 def scalar_step(game: Table, rules: Rules) -> None:
@@ -75,6 +76,7 @@ GAME = Game(
         common_phase=(DRAWING, laying.lay_no_card),
         redeal_unseen=unseen.redeal_unseen,
         common_rules=table.COMMON_RULES.split(),
+        way_out=WAY_OUT,
         features=FEATURES,
         describe_move=narration.describe_move,
         describe_view=narration.describe_view,

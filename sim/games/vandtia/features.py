@@ -6,11 +6,12 @@ ordinary), so that what is learnt under some rules holds under others.
 
 from typing import NamedTuple
 
-from vandsim.sim.compiler.primitives import Address, write_word
+from vandsim.sim.compiler.primitives import Address, count_bits, shift_down, write_word
 from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.engine.seating import entry
 from vandsim.sim.games.vandtia.cards import (
     ANY_RANK,
+    ONE_OF_EACH,
     at_least,
     copies,
     count,
@@ -34,6 +35,7 @@ from vandsim.sim.games.vandtia.moves import (
     rank_laid,
     seat_stacked_on,
 )
+from vandsim.sim.games.vandtia.pile import accepted_on
 from vandsim.sim.games.vandtia.table import CUT_IN, STACK, SWAP, SWAP_AGAIN, TAKE, Rules, Table
 from vandsim.sim.games.vandtia.turns import is_forbidden_finish, plays_again
 from vandsim.sim.games.vandtia.view import View
@@ -41,6 +43,10 @@ from vandsim.sim.learning.inputs import Features, Inputs, either_way, roughly, w
 
 PASSES_TURN, KEEPS_TURN, PICKS_UP, TURNS_BLIND, LETS_IT_GO, SETS_UP, STACKS, GIVES_AWAY = range(8)
 """What a move comes to."""
+IN_HAND, LAST_HAND, FACE_UP, HIDDEN = range(4)
+"""What a player is playing from. A last hand has no face-up cards left behind it."""
+RIVALS_FROM, FORECAST_FROM = 900, 1100
+"""Where the inputs begin that trained files of format 1 do not have."""
 
 
 class Afterstate(NamedTuple):
@@ -220,18 +226,57 @@ def describe_position(view: View, inputs: Inputs) -> Inputs:
         gone += not view.is_in(seat)
     inputs = inputs.some(gone, 2).some(is_crowd * nearest_rival(view), 12)
     for seat in (view.after(other), entry(view._game.preceding, view.seat)):
-        in_use = view.known(seat) if view.hand_size(seat) else view.face_up_of(seat)
+        in_use = seen_in_use(view, seat)
         inputs = inputs.some(is_crowd * plays_left(view, seat), 14)
         inputs = inputs.some(is_crowd * (1 + roughly(view.hand_size(seat)) // 2), 6)
         inputs = inputs.some(is_crowd * highest_rank(in_use & rules.ordinary), 15)
-    return inputs
+    return describe_rivals(view, inputs.on_from(RIVALS_FROM)).on_from(inputs.used)
+
+
+def describe_rivals(view: View, inputs: Inputs) -> Inputs:
+    """How the others stand: the next player, the one after that, and the one before."""
+    rules, still_in, near = view.rules, count_bits(view._game.still_in), 0
+    for offset in range(1, view.seats):
+        near += view.is_in(view.seat + offset) and view.cards_left(view.seat + offset) <= 3
+    inputs = inputs.pick(min(still_in, 5) - 2 + 4 * rules.last_left, 8).some(near, 3)
+    other, before = view.next_seat, entry(view._game.preceding, view.seat)
+    inputs = describe_rival(view, other, inputs)
+    if still_in == 2:
+        return inputs
+    inputs = describe_rival(view, before, describe_rival(view, view.after(other), inputs))
+    return by_rank(inputs, seen_in_use(view, before) & rules.ordinary, 1)
+
+
+def describe_rival(view: View, seat: int, inputs: Inputs) -> Inputs:
+    rules, held, hidden = view.rules, view.hand_size(seat), view.hidden_size(seat)
+    seen, stage = seen_in_use(view, seat), stage_of(view, seat)
+    inputs = inputs.pick(4 * stage + min(hidden, 3), 16)
+    inputs = inputs.pick(4 * min(size(seen & rules.special), 2) + min(rank_count(seen), 3), 12)
+    inputs = inputs.some(lowest_rank(seen & rules.ordinary) // 2, 7)
+    unknown = max(held - size(seen), 0)
+    shown = highest_rank(view._game.passed_over[seat] & view.unseen) if unknown else 0
+    inputs = inputs.some(unknown and 1 + shown // 3 + 5 * (min(unknown, 3) - 1), 15)
+    is_trapped = held - size(seen) <= 0 and hidden == 0 and seen & ~rules.no_finish == 0
+    return inputs.flag(is_trapped)
+
+
+def seen_in_use(view: View, seat: int) -> int:
+    """What everybody knows of the cards that a seat must play from."""
+    return view.known(seat) if view.hand_size(seat) else view.face_up_of(seat)
+
+
+def stage_of(view: View, seat: int) -> int:
+    if view.hand_size(seat):
+        return IN_HAND if view.face_up_of(seat) else LAST_HAND
+    return FACE_UP if view.face_up_of(seat) else HIDDEN
 
 
 def describe_move(view: View, move: int, inputs: Inputs) -> Inputs:
     after = afterstate(view, move)
     run = after.number + view.run * (view.top == after.rank) if after.pile else 0
     inputs = describe_play(view, after, run, inputs)
-    return describe_reply(view, after, run, describe_own_cards(view, after, inputs))
+    inputs = describe_reply(view, after, run, describe_own_cards(view, after, inputs))
+    return describe_race(view, after, describe_forecast(view, after, run, inputs))
 
 
 def describe_play(view: View, after: Afterstate, run: int, inputs: Inputs) -> Inputs:
@@ -276,7 +321,7 @@ def describe_reply(view: View, after: Afterstate, run: int, inputs: Inputs) -> I
     other = next_to_move(view, after.rank, after.number) if after.pile else view.next_seat
     other = view.next_seat if other == view.seat else other
     held = view.hand_size(other)
-    theirs = view.known(other) if held else view.face_up_of(other)
+    theirs = seen_in_use(view, other)
     unknown = held - size(theirs) if held else int(theirs == 0)
     possible = unseen & ~view.lacks(other) if held and not view.fresh(other) else unseen
     stuck = 0 if theirs & accepts else _misses(size(possible & ~accepts), size(possible), unknown)
@@ -304,4 +349,92 @@ def _misses(misses: int, cards: int, tries: int) -> int:
     return 8 * failing // ways
 
 
-FEATURES = Features(900, list_choices, describe_position, describe_move, list_chances)
+def describe_forecast(view: View, after: Afterstate, run: int, inputs: Inputs) -> Inputs:
+    """The turns of the next three players at most, if each lays the weakest cards that fit."""
+    inputs, rules, accepts = inputs.on_from(FORECAST_FROM), view.rules, after.accepts
+    seat = next_to_move(view, after.rank, after.number) if after.pile else view.next_seat
+    if after.kind != PASSES_TURN and after.kind != PICKS_UP:
+        seat = view.seat
+    top, doubts, piled = after.rank if after.pile else 0, 0, size(after.pile)
+    for _ in range(3):
+        fate = 0
+        if seat != view.seat:
+            rank, stuck, is_known = likely_reply(view, seat, accepts)
+            number = max(count(seen_in_use(view, seat), rank), 1)
+            fate = 1 + (stuck + 1) // 2 + 5 * min(plays_left(view, seat) - 1, 4)
+            run, top = number + (run if rank == top else 0), rank
+            if stuck > 4 or only(rank) & rules.burn or run >= 4:
+                accepts, piled, top = ANY_RANK, 0, 0
+            else:
+                accepts = accepted_on(rank, copies(rank, 1), accepts, rules)
+                piled += number
+            seat, doubts = view.after(seat), doubts + (not is_known)
+        inputs = inputs.some(fate and fate + 25 * (piled == 0), 50)
+    mine = after.hand or after.face_up
+    plain, doubts = mine & rules.ordinary, min(doubts + (seat != view.seat), 2)
+    answers = min(rank_count(plain & accepts), 3) + 4 * (mine & rules.special & accepts != 0)
+    inputs = inputs.pick(answers + 8 * doubts + 24 * (view.stock_size == 0), 48)
+    sheds = plain & accepts & only(lowest_rank(plain)) != 0
+    inputs = inputs.some(sheds * (min(rank_count(plain), 4) + 4 * doubts), 12)
+    is_stuck = mine != 0 and mine & accepts == 0
+    inputs = inputs.some(is_stuck * (1 + min(piled // 3, 3) + 4 * doubts), 12)
+    blind = 1 + 4 * size(view.unseen & accepts) // max(size(view.unseen), 1)
+    return inputs.some((mine == 0) * (blind + 5 * (min(after.hidden, 3) - 1)), 15)
+
+
+def likely_reply(view: View, seat: int, accepts: int) -> tuple[int, int, bool]:
+    """The rank that a seat will probably lay, its chance in eighths of having none, and whether
+    its cards are known. A card that it has passed over counts for a third of any other."""
+    rules, seen, held = view.rules, seen_in_use(view, seat), view.hand_size(seat)
+    unknown = held - size(seen) if held else int(seen == 0)
+    if seen & accepts or not unknown:
+        return view.weakest(seen & accepts), 0 if seen & accepts else 8, not unknown
+    unlikely = view._game.passed_over[seat] | view.lacks(seat) if held else 0
+    unseen, likely = view.unseen, view.unseen & ~unlikely
+    misses = size(unseen & ~accepts) + 2 * size(likely & ~accepts)
+    chance = 64 * misses // max(size(unseen) + 2 * size(likely), 1)
+    chance = chance if unknown == 1 else chance * chance * (chance if unknown > 2 else 64) >> 12
+    fitting = likely & accepts & rules.ordinary
+    second = fitting & ~only(lowest_rank(fitting)) or fitting
+    return view.weakest(second or unseen & accepts), chance >> 3, False
+
+
+def describe_race(view: View, after: Afterstate, inputs: Inputs) -> Inputs:
+    """How many more visits of the turn the player needs, and how that compares with the others."""
+    rules, is_late = view.rules, view.stock_size == 0
+    visits = _visits(after.hand, rules) + _visits(after.face_up, rules) + after.hidden
+    plays = plays_needed(after.hand, after.face_up, rules) + after.hidden
+    ahead = behind = slowest = 0
+    for offset in range(1, view.seats):
+        if view.is_in(view.seat + offset):
+            theirs = plays_left(view, view.seat + offset)
+            ahead, behind = ahead + (theirs < plays), behind + (theirs > plays)
+            slowest = max(slowest, theirs)
+    inputs = inputs.pick(4 * min(ahead, 3) + min(behind, 3), 16)
+    inputs = inputs.pick(either_way(slowest - plays, 8), 17)
+    inputs = inputs.some(is_late * (1 + min(visits, 7) + 8 * (after.kind == KEEPS_TURN)), 16)
+    mine, last = after.hand or after.face_up, after.face_up or after.hand
+    escapes, plain = min(size(mine & rules.special), 2), mine & rules.ordinary
+    shape = 1 + min(rank_count(plain), 4) + 5 * escapes + 15 * (after.hidden == 0)
+    inputs = inputs.some(is_late * shape, 30)
+    is_near = is_late and rank_count(plain) <= 2
+    inputs = inputs.some(is_near * (lowest_rank(plain) + 15 * (rank_count(plain) == 2)), 30)
+    return inputs.flag(after.hidden == 0 and last != 0 and last & ~rules.no_finish == 0)
+
+
+def _visits(cards: int, rules: Rules) -> int:
+    """The ranks among `cards` whose play passes the turn."""
+    keeping = rules.play_again | rules.cover
+    if rules.burn_plays_again:
+        keeping |= rules.burn | 15 * (shift_down(cards, 2) & ONE_OF_EACH) * rules.quads_burn
+    return rank_count(cards & ~keeping)
+
+
+def aim_in_reach(view: View, is_not_to_lose: bool) -> bool:
+    """Once somebody is out, there is only last place left to avoid."""
+    return view.seats > 2 and (is_not_to_lose or count_bits(view._game.still_in) < view.seats)
+
+
+FEATURES = Features(
+    1460, list_choices, describe_position, describe_move, aim_in_reach, list_chances=list_chances
+)

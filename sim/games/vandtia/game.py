@@ -26,6 +26,7 @@ from vandsim.sim.games.vandtia.table import (
     encode,
 )
 from vandsim.sim.games.vandtia.view import MEMORIES, View
+from vandsim.sim.games.vandtia.way_out import WAY_OUT
 from vandsim.sim.text.cards import RANK_NAMES
 
 NAMED_MOVES = {PICK_UP: "pick up the pile", TURN_CARD: "turn a card", STOP: "stop", PASS: "pass"}
@@ -142,6 +143,7 @@ GAME = Game(
         scalar_step=scalar_step,
         redeal_unseen=memory.redeal_unseen,
         common_rules=COMMON_RULES.split(),
+        way_out=WAY_OUT,
         features=FEATURES,
         solver=search_kernel,
         describe_move=describe_move,

@@ -3,8 +3,10 @@
 from vandsim.sim.compiler.structs import next_eight
 from vandsim.sim.engine.streams import UNSEEN, advanced, below, stream_for
 from vandsim.sim.games.vandtia.cards import (
+    ANY_RANK,
     NO_RANK,
     RANKS,
+    at_least,
     copies,
     count,
     only,
@@ -13,7 +15,7 @@ from vandsim.sim.games.vandtia.cards import (
     stacked,
 )
 from vandsim.sim.games.vandtia.moves import PICK_UP, TURN_CARD, rank_laid
-from vandsim.sim.games.vandtia.pile import fitting
+from vandsim.sim.games.vandtia.pile import fitting, stock_size
 from vandsim.sim.games.vandtia.table import Rules, Table
 from vandsim.sim.games.vandtia.turns import make_move, number_allowed, refill
 
@@ -23,7 +25,7 @@ MOST_ATTEMPTS = 20
 
 def forget_all(game: Table) -> None:
     for seat in range(game.seats):
-        game.known[seat] = game.lacks[seat] = game.fresh[seat] = 0
+        game.known[seat] = game.lacks[seat] = game.fresh[seat] = game.passed_over[seat] = 0
 
 
 def take_turn_and_remember(game: Table, rules: Rules) -> None:
@@ -36,6 +38,8 @@ def take_turn_and_remember(game: Table, rules: Rules) -> None:
         move == TURN_CARD and not rules.chance_any_time
     ):
         remember_stuck(game, fitting(game, rules))
+    if number:
+        remember_passed_over(game, rules, rank)
     drawn = make_move(game, rules)
     kept = hand - copies(rank, number) + (drawn if rules.refill_at_turn_end else 0)
     is_chance = rules.chance_when_stuck != 0 and move == TURN_CARD and hand != 0
@@ -48,6 +52,13 @@ def remember_stuck(game: Table, ranks: int) -> None:
     seat = game.seat
     game.lacks[seat] = ranks if game.fresh[seat] else ranks | game.lacks[seat]
     game.fresh[seat] = 0
+
+
+def remember_passed_over(game: Table, rules: Rules, rank: int) -> None:
+    """Most people lay their lowest ordinary card that fits. What they draw may be anything."""
+    lower = ~at_least(rank) if only(rank) & rules.ordinary else ANY_RANK
+    earlier = 0 if stock_size(game, rules) else game.passed_over[game.seat]
+    game.passed_over[game.seat] = earlier | game.accepts & rules.ordinary & lower
 
 
 def remember_laid(game: Table, seat: int, rank: int, number: int, drawn: int) -> None:

@@ -61,6 +61,8 @@ class Table(Lane):
     """A mask of ranks that the other hand cards cannot have, except the `fresh` ones."""
     fresh: PerSeat
     """How many of the unseen hand cards may have been drawn since `lacks` was learnt."""
+    passed_over: PerSeat
+    """A mask of ordinary ranks that a player would probably have laid, had they held one."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -105,7 +105,7 @@ class Training:
         assert network is not None
         self._trainer = Trainer(
             network,
-            lambda each: plan.loader.from_network("learner", each),
+            plan.loader,
             plan.tables(),
             pilot_seed(settings.seed),
             BEGINNER_RATE if plan.is_beginner else ADAPTING_RATE,

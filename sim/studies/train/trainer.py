@@ -20,9 +20,23 @@ from vandsim.sim.engine.match import Match
 from vandsim.sim.engine.outcomes import SHARE, Outcomes
 from vandsim.sim.learning.evaluating import RECORD_TYPE
 from vandsim.sim.learning.gradient import Adam, backward_kernel, gradient
-from vandsim.sim.learning.network import FIRST, ODDS, Floats, Network, named, rounded, shapes_for
+from vandsim.sim.learning.network import (
+    FIRST,
+    HEADS,
+    ODDS,
+    SECOND,
+    Floats,
+    Network,
+    named,
+    rounded,
+    shapes_for,
+)
+from vandsim.sim.migrations.networks import migrate_floats
+from vandsim.sim.options.aims import aim_for
 from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.players.loading import Loader
 from vandsim.sim.players.player import Player
+from vandsim.sim.players.trained import MASTER
 
 JOBS, JOB_GAMES = 8, 24
 STEP_GAMES = JOBS * JOB_GAMES
@@ -32,8 +46,6 @@ TURNS_A_SEAT = 200
 """A game, or a round, that is longer than this is given up, and counts as lost by everybody."""
 STEPS_BETWEEN_COPIES = 500
 """How often the network's earlier self is brought up to date."""
-PLACE_WORTH = 0.2
-"""The part of a result that goes by the share of the others beaten, and not by winning."""
 
 RunAll = Callable[[Sequence[Callable[[Control], Floats]]], list[Floats]]
 """Calls some functions, on any threads, and returns their results in order."""
@@ -47,11 +59,15 @@ class TrainingTable(NamedTuple):
     Attributes:
         opponents: One for each other seat: a player, `ITSELF`, or its `EARLIER` self.
         share: How often the table is chosen, against the others' shares.
+        aim: What the network plays for there; by default, what the rules imply.
+        learner: The built-in strategy that the network plays as.
     """
 
     rules: RuleSet
     opponents: Sequence[Player | str]
     share: float = 1.0
+    aim: str | None = None
+    learner: str = MASTER
 
 
 def untrained(game: str, inputs: int, seed: int) -> Network:
@@ -62,7 +78,8 @@ def untrained(game: str, inputs: int, seed: int) -> Network:
     weights["rows"][:] = random.normal(0, 0.04, weights["rows"].shape)
     weights["second"][:] = random.normal(0, math.sqrt(2 / FIRST), weights["second"].shape)
     weights["second_biases"][:] = 0.1
-    weights["output"][ODDS] = random.normal(0, 0.05, weights["output"][ODDS].shape)
+    for head in HEADS:
+        weights["output"][head + ODDS] = random.normal(0, 0.05, SECOND)
     return Network(game, rounded(floats))
 
 
@@ -71,7 +88,7 @@ class Trainer:
 
     Args:
         start: The network to begin from.
-        player_for: Seats a network: it gives the game's `master`, with those weights.
+        loader: That of the game's players.
         tables: What to play.
         seed: Of the deals and of the choice of tables.
         rate: The size of the steps. They shrink through the second half of the training.
@@ -81,7 +98,7 @@ class Trainer:
     def __init__(
         self,
         start: Network,
-        player_for: Callable[[Network], Player],
+        loader: Loader,
         tables: Sequence[TrainingTable],
         seed: int,
         rate: float,
@@ -89,15 +106,17 @@ class Trainer:
     ) -> None:
         self.network, self._earlier = (Network(start.game, dict(start.weights)) for _ in range(2))
         self._adam, self._seed, self._rate = Adam(start.as_floats()), seed, rate
-        own = {ITSELF: player_for(self.network), EARLIER: player_for(self._earlier)}
-        self._matches = [
-            Match(
-                _shortened(table.rules),
-                [own[ITSELF], *(own[e] if isinstance(e, str) else e for e in table.opponents)],
-                seed,
-            )
-            for table in tables
-        ]
+        networks = {ITSELF: self.network, EARLIER: self._earlier}
+        own = functools.cache(lambda name, role: loader.from_network(role, networks[name], role))
+
+        def match_at(table: TrainingTable) -> Match:
+            aim, seated = aim_for(table.rules, table.aim), [ITSELF, *table.opponents]
+            players = [
+                own(each, table.learner) if isinstance(each, str) else each for each in seated
+            ]
+            return Match(_shortened(table.rules), [each.for_aim(aim) for each in players], seed)
+
+        self._matches = [match_at(table) for table in tables]
         self._shares = np.array([table.share for table in tables])
         self._is_self_play = np.array(
             [all(isinstance(e, str) for e in t.opponents) for t in tables]
@@ -145,7 +164,7 @@ class Trainer:
             room = np.empty(MOST_RECORDS, RECORD_TYPE)
         outcomes, records, is_whole = match.play_logged(deals, control, room)
         slopes = gradient(
-            records, np.where(is_whole[:, None], _results(outcomes), -1), self._adam.weights
+            records, np.where(is_whole[:, None, None], _results(outcomes), -1), self._adam.weights
         )
         self._spare_records.put(room)
         return slopes
@@ -160,7 +179,9 @@ class Trainer:
     def restore(self, state: bytes) -> None:
         adam = self._adam
         with np.load(io.BytesIO(state), allow_pickle=False) as saved:
-            adam.weights[:], adam.means[:], adam.squares[:], earlier = saved["arrays"]
+            game, shapes = self.network.game, shapes_for(len(self.network.weights["rows"]))
+            arrays = [migrate_floats(each, game, shapes) for each in saved["arrays"]]
+            adam.weights[:], adam.means[:], adam.squares[:], earlier = arrays
             adam.steps = int(saved["steps"])
         self.network.update(rounded(adam.weights))
         self._earlier.update(rounded(earlier))
@@ -171,10 +192,8 @@ def _shortened(rules: RuleSet) -> RuleSet:
 
 
 def _results(outcomes: Outcomes) -> Floats:
-    """For each game and player, from 0 to 1. With two players it is simply the share of the win."""
-    seats, columns = outcomes.layout.seats, []
-    for player in range(seats):
-        beaten_by = outcomes.column("ahead", player) + (outcomes.column("level", player) - 1) / 2
-        place = (1 - beaten_by / (seats - 1)) * outcomes.column("finished")
-        columns.append((1 - PLACE_WORTH) * outcomes.wins(player) / SHARE + PLACE_WORTH * place)
-    return np.stack(columns, axis=1).astype(np.float32)
+    """For each game and player: the share of the win, and that of not coming last."""
+    finished = SHARE * outcomes.column("finished")
+    players = range(outcomes.layout.seats)
+    shares = [(outcomes.wins(each), finished - outcomes.lasts(each)) for each in players]
+    return np.transpose(shares, (2, 0, 1)).astype(np.float32) / np.float32(SHARE)
