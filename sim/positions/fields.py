@@ -121,8 +121,6 @@ def _read_suited(given: Any) -> tuple[Card, ...]:
 
 def read_ranks(given: Any) -> tuple[int, ...]:
     """Whole ranks, with 9..A for a range."""
-    if doubts := Ranks().doubts(given):
-        raise InputError(doubts[0])
     return Ranks().read(given)
 
 
