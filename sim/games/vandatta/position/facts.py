@@ -84,7 +84,7 @@ class Facts:
         game.called = suit_of(game.top) if turn.called is None else turn.called
         game.called_rank, game.debt, game.turn_kind = turn.called_rank, turn.debt, turn.kind
         game.fits = fitting_on_call(rules, game.top, game.called, game.called_rank)
-        game.stock_size, game.turn_limit = self.stock, rules.turn_limit
+        game.stock_size = self.stock
         game.recycled = game.recycled_twice = rules.pack
         game.draws, game.drawn = turn.draws, numbered(turn.drawn) if turn.drawn else NO_CARD
         offer_play(game, rules)
