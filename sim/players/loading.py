@@ -15,6 +15,7 @@ from vandsim.sim.learning.network import Network
 from vandsim.sim.options.aims import read_aim
 from vandsim.sim.players.batched import DECIDE, BatchedSource, needs_arguments
 from vandsim.sim.players.checks import Checker, near_misses, nearest_name
+from vandsim.sim.players.coaching import TIPS, catalogue_of, is_situation
 from vandsim.sim.players.files import FileSource
 from vandsim.sim.players.parameters import Parameter, declared, split_label
 from vandsim.sim.players.player import AIM, HEAD_START, MISTAKES, Player
@@ -82,7 +83,10 @@ class Loader:
             player = self.from_folder(name)
         else:
             player = self.from_built_in(name, settings.pop(REVISION, None))
-        lendable = (each for each in self.decisions if each not in player.parameters)
+        foreign = [each for each in settings if each not in player.parameters]
+        if TIPS in foreign:
+            player = replace(player, tips=catalogue_of(player.game).read_tips(settings.pop(TIPS)))
+        lendable = (k for k in foreign if k in self.decisions or is_situation(player.game, k))
         lenders = {each: settings.pop(each) for each in lendable if each in settings}
         borrowed = {decision: self._named(lender) for decision, lender in lenders.items()}
         player = replace(player, borrowed={**player.borrowed, **borrowed})

@@ -13,6 +13,7 @@ from vandsim.sim.games.registry import find_game
 from vandsim.sim.learning.network import Network
 from vandsim.sim.options.aims import aim_for
 from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.players import coaching
 from vandsim.sim.players.fingerprints import Digests, digest
 from vandsim.sim.players.parameters import (
     Parameter,
@@ -50,7 +51,9 @@ class Player:
         decisions: Those that `source` makes.
         reference: Makes the others.
         debug: Whether a user's code in it runs as plain Python.
-        borrowed: Other strategies that make some of its decisions, as in `lowest:swap=expert`.
+        borrowed: Other strategies that make some of its decisions, as in `lowest:swap=expert`,
+            or its plays in some situation, as in `lowest:with_stock=expert`.
+        tips: The names of the tips that it follows, as in `lowest:tips=make_four`.
         mistake_player: Plays in its place when it makes a mistake.
         play_out: The two players that its own `PLAY_OUT` names, if it may need them.
         path: The absolute path of its file or folder, if it has one.
@@ -70,6 +73,7 @@ class Player:
     parameters: Mapping[str, Parameter]
     debug: bool = False
     borrowed: Mapping[str, "Player"] = field(default_factory=dict)
+    tips: frozenset[str] = frozenset()
     mistake_player: "Player | None" = None
     play_out: "tuple[Player, Player] | None" = None
     path: str | None = None
@@ -84,6 +88,18 @@ class Player:
         return self.source if decision in self.decisions else self.reference
 
     def decider(self, decision: str) -> Decider:
+        decider = self._own_decider(decision)
+        for situation in self._lent_situations if decision == coaching.PLAY else ():
+            lender = self.borrowed[situation].decider(decision)
+            decider = coaching.handing_over(self.game, situation, decider, lender)
+        return coaching.following(self.game, self.tips, decision, decider) if self.tips else decider
+
+    @property
+    def _lent_situations(self) -> list[str]:
+        decisions = {each.name for each in find_game(self.game).mechanics.decisions}
+        return sorted(self.borrowed.keys() - decisions)
+
+    def _own_decider(self, decision: str) -> Decider:
         if decision in self.borrowed:
             return self.borrowed[decision].decider(decision)
         source = self.source_of(decision)
@@ -109,7 +125,7 @@ class Player:
 
     @property
     def is_wholly_built_in(self) -> bool:
-        return self.source.is_built_in and not self.borrowed
+        return self.source.is_built_in and not self.borrowed and not self.tips
 
     @property
     def has_network(self) -> bool:
@@ -194,6 +210,9 @@ class Player:
         digests = self.source.digests() | later_revisions(modules)
         if self.aim:
             digests[f"value:{AIM}"] = self.aim
+        if self.tips or self._lent_situations:
+            revision = coaching.catalogue_of(self.game).revision
+            digests["built-in:tips"] = " ".join([str(revision), *sorted(self.tips)])
         if rollouts:
             digests["value:PLAY_OUT"] = digest(" ".join(each.fingerprint for each in rollouts))
         return digests
@@ -244,6 +263,8 @@ class Player:
             "portable_label": self.portable_label,
             "path": self.path,
         }
+        if self.tips:
+            described[coaching.TIPS] = sorted(self.tips)
         if self.borrowed:
             described["borrowed"] = {name: each.to_json() for name, each in self.borrowed.items()}
         return described

@@ -114,7 +114,8 @@ class Finder:
         def as_saved(player: Player) -> Player:
             known = {k: v for k, v in record["parameters"].items() if k in player.parameters}
             player = player.with_parameters({**player.defaults, **known})
-            return replace(player, label=record["label"], borrowed=borrowed)
+            tips = frozenset(record.get("tips", ()))
+            return replace(player, label=record["label"], tips=tips, borrowed=borrowed)
 
         found = None
         for offer in sorted(self.offered, key=lambda each: each.label != record["label"]):
