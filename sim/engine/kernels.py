@@ -1,7 +1,6 @@
 """Loading the machine code for a game, a table size, some rules and a line-up."""
 
 import functools
-import itertools
 import struct
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
@@ -11,7 +10,6 @@ import numpy as np
 from vandsim.sim.compiler.failure import CompileError, NotAMoveError
 from vandsim.sim.compiler.kernels import Interpreted, Kernel, KernelFunction, load_kernel
 from vandsim.sim.compiler.primitives import Address, address_of_array, word_format
-from vandsim.sim.compiler.side_process import SideProcess, usable_cores
 from vandsim.sim.compiler.structs import Layout, address_of, constants_of, layout_of
 from vandsim.sim.engine.consulting import network_kernel
 from vandsim.sim.engine.job import ALL_LANES, DECIDERS, MISTAKE_PLAYER, decider_entry
@@ -19,7 +17,6 @@ from vandsim.sim.engine.loop import engine_kernel
 from vandsim.sim.engine.mechanics import HEAD_START, Decision, Layouts, Mechanics
 from vandsim.sim.engine.outcomes import Outcome
 from vandsim.sim.engine.streams import CERTAIN
-from vandsim.sim.engine.tally_kernel import tally_kernel
 from vandsim.sim.engine.vector_loops import decision_kernel, mistakes_kernel, step_kernel
 from vandsim.sim.engine.way_out import hopes_kernel, way_out_kernel
 from vandsim.sim.games.registry import find_game
@@ -208,7 +205,7 @@ class CompiledLineup:
             each.has_network or is_batched(each) or each.mentions(mechanics.memories)
             for each in set(players)
         )
-        self.engine = self._engine(players, on_compile)
+        self.engine = cache.kernel(engine_kernel, on_compile)
         self.kernels: dict[int, Kernel] = {}
         """The players' kernels, by address."""
         self.networks: dict[int, Network] = {}
@@ -248,26 +245,6 @@ class CompiledLineup:
         self.rollouts = [_rollout_lineup(options, each, on_compile, games) for each in players]
         """For each player: who plays its play-outs, if it makes any."""
 
-    def _engine(self, players: Sequence[Player], on_compile: OnCompile) -> Kernel:
-        """While it is compiled, a second core does the step, the built-in players and the tally.
-
-        Users' code stays in this process, since loading it may take long, or do anything.
-        """
-
-        def announce(name: str) -> None:
-            on_compile(name)
-            if not self.code and usable_cores() > 1:
-                side.start(self._rest_of_the_work(players))
-
-        with SideProcess() as side:
-            return self.cache.kernel(engine_kernel, announce)
-
-    def _rest_of_the_work(self, players: Sequence[Player]) -> Callable[[], None]:
-        cache, built_in = self.cache, [each for each in players if each.is_wholly_built_in]
-        phases = [each.phase for each in cache.mechanics.decisions if each.arises(self.rules)]
-        table = (cache.game.name, cache.seats, tuple(cache.constants.items()))
-        return functools.partial(_compile_beside_engine, table, built_in, phases, self.remembers)
-
     def _deciders(self, on_compile: OnCompile) -> Address:
         deciders, decisions = [0] * 2 * DECIDERS, self.cache.mechanics.decisions
         for index, player in self.players.items():
@@ -293,19 +270,6 @@ class CompiledLineup:
             groups[leaders.setdefault(player.decider("play"), index)] |= 1 << index
         playing = sum(1 << leader for leader in leaders.values())
         return {"groups": self._memory.hold(groups), "playing": playing}
-
-
-def _compile_beside_engine(
-    table: tuple[Any, ...], players: list[Player], phases: list[int], remembering: bool
-) -> None:
-    cache = KernelCache(*table)
-    cache.step(remembering=remembering)
-    for player, phase in itertools.product(players, phases):
-        cache.decision(player, cache.mechanics.decision(phase))
-    if any(each.takes_ways_out for each in players):
-        cache.kernel(hopes_kernel)
-        cache.kernel(way_out_kernel)
-    KernelCache(*table[:2]).kernel(tally_kernel)
 
 
 MOST_LINEUPS = 512
