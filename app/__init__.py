@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from vandsim.api.compare import compare as compare
     from vandsim.api.design import design as design
     from vandsim.api.environments import env as env
+    from vandsim.api.environments import observation_columns as observation_columns
     from vandsim.api.environments import vector_env as vector_env
     from vandsim.api.game import GameState as GameState
     from vandsim.api.keep import keep as keep
@@ -49,6 +50,7 @@ _HOMES = {
     "design": "api.design",
     "env": "api.environments",
     "load": "api._run",
+    "observation_columns": "api.environments",
     "run": "api.batch",
     "replay": "api.replay",
     "simulate": "api.simulate",
