@@ -1,55 +1,91 @@
-"""The table of a study that advises one player."""
+"""Who plays the games out in the studies that advise one player, and to what end."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from itertools import cycle, islice
+from typing import Any, NamedTuple
 
+from vandsim.api._inputs import Size, read_rules
+from vandsim.api._keywords import RuleKeywords
 from vandsim.api._run import resumed_identity
 from vandsim.api.lineup import StrategyLike, line_up, load_players
+from vandsim.reports.runs.record import Record
+from vandsim.sim.engine.match import Match
 from vandsim.sim.games.registry import Game, find_game
-from vandsim.sim.options.aims import WIN
-from vandsim.sim.options.levels import MIXED, read_level, strategies_of
+from vandsim.sim.options.aims import aim_for
+from vandsim.sim.options.levels import MIXED, SKILLED, read_level, strategies_of
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.players.batched import is_batched
 from vandsim.sim.players.player import Player
 from vandsim.sim.players.trained import MASTER
+from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.settings import RunSettings
-from vandsim.sim.text.cards import MIN_SEATS
+from vandsim.sim.studies import StudyOutput
+from vandsim.sim.studies.review import Judge
 from vandsim.sim.text.commands import flags
+from vandsim.sim.text.errors import InputError
 from vandsim.strategies import built_in
 
-RELEASED_DEFAULT = "expert"
 NAMED = "named"
+"""The table at which the opponents were named, in place of a level."""
+Strategies = Sequence[StrategyLike] | StrategyLike
+Study = Callable[[Runner], StudyOutput | None]
 
 
-def default_strategy(game: Game) -> str:
-    """The best of a game's strategies that is quick enough to play games out."""
-    names = built_in(game.name)
-    return next((name for name in (MASTER, RELEASED_DEFAULT) if name in names), game.reference)
+class Company(NamedTuple):
+    """What a user may say about who plays, and for what."""
 
+    aim: str | None
+    level: str | None
+    play_as: StrategyLike | None
+    against: Strategies
 
-def seat(
-    game: Game,
-    play_as: StrategyLike | None,
-    against: Sequence[StrategyLike] | StrategyLike,
-    players: int | None,
-    *,
-    fewest: int = MIN_SEATS,
-    run: RunSettings,
-) -> list[Player]:
-    """The player who is advised, and then the opponents from the left.
+    @property
+    def names_strategies(self) -> bool:
+        return bool(self.play_as) or self.opponents > 0
 
-    A run that was begun under the first release's default is resumed with that.
-    """
+    @property
+    def opponents(self) -> int:
+        """How many are named."""
+        return len(self.against) if isinstance(self.against, list | tuple) else bool(self.against)
 
-    def default(stored: list[str]) -> str:
-        return RELEASED_DEFAULT if set(stored) == {RELEASED_DEFAULT} else default_strategy(game)
+    def resuming(self, run: RunSettings) -> "Company":
+        """With whatever was left out taken from the run that is resumed, as its seed is."""
+        stored = resumed_identity(run)
+        if "level" not in stored.get("settings", {}):
+            return self
+        level, labels = stored["settings"]["level"], [s["label"] for s in stored["strategies"]]
+        filled = self._replace(aim=self.aim or stored["settings"]["aim"])
+        if level or self.level or not labels:
+            return filled._replace(level=self.level or level)
+        return filled._replace(
+            play_as=self.play_as or labels[0], against=self.against or labels[1:]
+        )
 
-    labels = [each["label"] for each in resumed_identity(run).get("strategies", ())]
-    own = load_players(game, [play_as or default(labels[:1])], debug=run.debug)
-    others = load_players(game, against or default(labels[1:]), debug=run.debug)
-    seats = max(fewest, len(others) + 1) if players is None else players
-    line_up(game, own + others, seats)
-    return own + [others[index % len(others)] for index in range(seats - 1)]
+    def read_rules(
+        self, game: Game, players: int | None, shared: RuleKeywords, *, described: int
+    ) -> RuleSet:
+        """Without `players`, the table seats all who are named, or else what the rule file says.
+
+        It is never smaller than the `described` number of players.
+        """
+        if players is None and self.opponents > 1:
+            players = max(described, self.opponents + 1)
+        rules = read_rules(game, players, shared, usual_players=described)
+        return (
+            rules if players or rules.players >= described else rules.changed((), players=described)
+        )
+
+    def seat(self, rules: RuleSet, aim: str, *, debug: bool) -> dict[str, tuple[Player, ...]]:
+        return seat_tables(
+            rules,
+            aim=aim,
+            level=self.level,
+            play_as=self.play_as,
+            against=self.against,
+            debug=debug,
+        )
 
 
 def seat_tables(
@@ -58,23 +94,28 @@ def seat_tables(
     aim: str,
     level: str | None = None,
     play_as: StrategyLike | None = None,
-    against: Sequence[StrategyLike] | StrategyLike = (),
+    against: Strategies = (),
     debug: bool = False,
 ) -> dict[str, tuple[Player, ...]]:
     """The line-up of each table that plays the options out, with the advised player first.
 
     The tables are named after their levels. Opponents who are named make one table, `NAMED`, at
-    which `master` plays for the advised player unless a strategy or a level says otherwise.
+    which `master` plays for the advised player unless a strategy or one level is asked for.
     """
     game, levels = find_game(rules.game), strategies_of(level_for(rules, level))
-    tables = {each: (each, [each]) for each in levels}
-    if named := load_players(game, against, debug=debug):
-        tables = {NAMED: (levels[0] if len(levels) == 1 else MASTER, named)}
+    tables: dict[str, tuple[str, Strategies]] = {each: (each, each) for each in levels}
+    if against:
+        tables = {NAMED: (levels[0] if level and len(levels) == 1 else MASTER, against)}
 
-    def line_up_of(own: StrategyLike, others: Sequence[StrategyLike]) -> tuple[Player, ...]:
+    def line_up_of(own: StrategyLike, others: Strategies) -> tuple[Player, ...]:
         given = load_players(game, [own], debug=debug) + load_players(game, others, debug=debug)
         line_up(game, given, rules.players)
-        first, *rest = map({each: each.for_aim(aim) for each in given}.get, given)
+        for player in (each for each in given if each.head_start):
+            raise InputError(
+                f"{player.label} has a head start, which changes how the cards are dealt. "
+                "Here the question says which cards there are, so leave it out."
+            )
+        first, *rest = (each.for_aim(aim) for each in given)
         return first, *islice(cycle(rest), rules.players - 1)
 
     return {name: line_up_of(play_as or own, others) for name, (own, others) in tables.items()}
@@ -85,27 +126,68 @@ def level_for(rules: RuleSet, level: str | None) -> str:
     return (rules.level or MIXED) if level is None else read_level(level)
 
 
+def level_of(tables: Mapping[str, Sequence[Player]]) -> str | None:
+    """The level that `seat_tables` seated, if any."""
+    return MIXED if len(tables) > 1 else next((name for name in tables if name != NAMED), None)
+
+
 def question_flags(rules: RuleSet, tables: Mapping[str, Sequence[Player]], aim: str) -> list[str]:
     """The flags that seat these `tables` again, for this aim. With no table, nobody is named."""
-    options: dict[str, object] = {"players": rules.players, "aim": aim}
-    if NAMED in tables:
-        own, *others = (player.label for player in tables[NAMED])
-        options |= {"as": own, "against": others if len(set(others)) > 1 else others[0]}
-    elif tables:
-        name, (own_player, *_) = next(iter(tables.items()))
-        options["level"] = name if len(tables) == 1 else MIXED
-        options["as"] = None if own_player.label == name else own_player.label
+    options: dict[str, object] = {"players": rules.players, "aim": aim, "level": level_of(tables)}
+    for name, line in list(tables.items())[:1]:
+        own, *others = (player.label for player in line)
+        options["as"] = None if own == name else own
+        if name == NAMED:
+            options["against"] = others if len(set(others)) > 1 else others[0]
     return [*rule_flags(rules), *flags(options)]
+
+
+def unless_finished(
+    run: RunSettings, settings: Mapping[str, Any], size: Size, study: Study
+) -> Study:
+    """A finished race that is resumed at the size that it had keeps the answer that it gave."""
+    with suppress(InputError):  # resuming also mends a record that is missing or damaged
+        if run.folder and resumed_identity(run):
+            saved = Record.read(run.folder)
+            words = saved.command
+            sized = [
+                w for at, w in enumerate(words) if {w, words[at - 1]} & {"--games", "--precision"}
+            ]
+            asked = (flags(size._asdict()), settings, run.seed)
+            if saved.counts and not saved.partial and (sized, saved.settings, saved.seed) == asked:
+                return lambda _runner: StudyOutput(saved.counts, saved.findings)
+    return study
+
+
+def judge_for(match: Match, aim: str | None = None) -> Judge:
+    """The judge of a game of `match`, in which `skilled` plays on for whoever is judged.
+
+    It also stands in for an opponent who is too slow to play thousands of games.
+    """
+    game, aim = find_game(match.rules.game), aim_for(match.rules, aim)
+    (skilled,) = load_players(game, SKILLED if SKILLED in built_in(game.name) else game.reference)
+    stand_ins = {
+        start: (skilled.with_parameters({"head_start": start}) if start else skilled).for_aim(aim)
+        for start in {player.head_start for player in match.players}
+    }
+    seated = [
+        stand_ins[each.head_start] if each.searches or each.debug or is_batched(each) else each
+        for each in match.players
+    ]
+    return Judge(match.rules, seated, [stand_ins[each.head_start] for each in seated], aim)
+
+
+def default_strategy(game: Game) -> str:
+    return MASTER
+
+
+def seat(
+    game: Game, play_as: StrategyLike | None, against: Strategies, players: int, *, run: RunSettings
+) -> list[Player]:
+    rules = game.rulebook.resolve(players=players)
+    named = {"play_as": play_as or MASTER, "against": against or MASTER}
+    return list(seat_tables(rules, aim="win", debug=run.debug, **named)[NAMED])
 
 
 def table_flags(rules: RuleSet, seated: Sequence[Player], aim: str) -> list[str]:
-    """With nobody `seated`, no strategy is named."""
-    labels: list[str | None] = [player.label for player in seated]
-    own, *others = labels or [None, None]
-    options = {
-        "players": rules.players,
-        "as": own,
-        "against": others if len(set(others)) > 1 else others[0],
-        "aim": None if aim == WIN else aim,
-    }
-    return [*rule_flags(rules), *flags(options)]
+    return question_flags(rules, {NAMED: seated}, aim)

@@ -1,21 +1,22 @@
 """Which move to make in a position in mid-game."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Sequence
 from typing import Any, cast
 
-from vandsim.api._advice import seat, table_flags
-from vandsim.api._inputs import Amount, read_rules, read_size
+from vandsim.api._advice import Company, level_of, question_flags, seat_tables, unless_finished
+from vandsim.api._inputs import Amount, read_size
 from vandsim.api._keywords import StudyKeywords, declared, takes
-from vandsim.api._run import perform, read_settings, resumed_identity
+from vandsim.api._run import perform, read_settings
 from vandsim.api.lineup import StrategyLike
 from vandsim.reports.advice.advise import AdviceResult
 from vandsim.sim.games.registry import find_game
+from vandsim.sim.options.aims import NOT_LAST, aim_for
+from vandsim.sim.options.levels import CASUAL
 from vandsim.sim.positions.position import position_from
 from vandsim.sim.positions.reading import PositionLike, read_position
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.running.settings import RunSettings
-from vandsim.sim.studies import StudyOutput, race
-from vandsim.sim.studies.advise import Attempt, race_of, sequels_of, try_to_solve
+from vandsim.sim.studies import StudyOutput
+from vandsim.sim.studies import advise as study
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.language import ENGLISH, in_language
 
@@ -26,7 +27,8 @@ def advise(
     position: PositionLike = None,
     *,
     players: int | None = None,
-    aim: str = race.WIN,
+    aim: str | None = None,
+    level: str | None = None,
     play_as: StrategyLike | None = None,
     against: Sequence[StrategyLike] | StrategyLike = (),
     games: Amount | None = None,
@@ -41,71 +43,56 @@ def advise(
     Args:
         game: "vandtia" or "vandatta".
         position: A TOML file, or a mapping with the same keys.
-        players: The table size. By default two, or as many as the position describes.
-        aim: "win", or "not-last".
-        play_as: The strategy that plays your cards after the move. By default "master".
-        against: The opponents' strategies, repeated to fill the table. By default "master".
-        games: Play this many with every move, instead of spending them where the race is close.
-        precision: The best move's margin in percentage points. By default what a few
-            seconds allow, down to 0.5; or 0.3 if nobody at the table has a network.
+        players: The table size. By default the rule file's or two, or as many as are described.
+        aim: "win" or "not-last". By default "not-last" where three or more play until one is left.
+        level: How well the table plays: "beginner", "casual", "skilled", or "mixed" for the mean of
+            the last two. By default what the rule file says, or else "mixed".
+        play_as: A strategy to play your cards out, in place of the level.
+        against: Strategies for the opponents, in place of the level. They repeat to fill the table.
+        games: Play this many with every option at each table, and drop none early.
+        precision: The margin of the best option's chance, in percentage points. By default the
+            games stop when the choice is settled, or when about a second's work is spent.
         details: The position, or changes to it, named as the flags of `vandsim advise` are:
             `hand="4 9 10", face_up="K A 2"`. One that starts with `opponent_` takes a list with an
             entry for each opponent, from your left.
 
     The other arguments, and the exceptions, are those of `simulate`.
     """
-    chosen, size, aim = find_game(game), read_size(games, precision), race.read_aim(aim)
+    chosen, size = find_game(game), read_size(games, precision)
     shared = cast(StudyKeywords, {name: details.pop(name) for name in declared(StudyKeywords)})
     run = read_settings(shared)
+    company = Company(aim, level, play_as, against).resuming(run)
     said = read_position(chosen, position, details | {"players": players})
-    seated = seat(chosen, play_as, against, said.asked_players, fewest=said.players, run=run)
-    said = said.at_table_of(len(seated))
-    rule_set = read_rules(chosen, said.players, shared)
+    rules = company.read_rules(chosen, said.asked_players, shared, described=said.players)
+    said = said.at_table_of(rules.players)
+    position_from(said, rules)  # any complaint is in the user's language, and the record in English
     with in_language(ENGLISH):
-        settled = position_from(said, rule_set)
-    task = race_of(settled, rule_set, seated, run.seed, aim, said.typed())
-    settings: dict[str, Any] = {"position": said.typed(), "aim": aim}
-    attempt = Attempt()
-    if not _resumes_run_without_reasons(run):
-        is_named = bool(play_as or (len(against) if isinstance(against, Sized) else against))
-        attempt = try_to_solve(settled, aim, run.progress.compiling, strategies_named=is_named)
-        settings["reasons"] = True
-    strategies = [] if attempt.solution else seated
-    findings: dict[str, Any] = {
-        "may_win": settled.may_win,
-        "not_exact": attempt.obstacle,
-        "cards": list(settled.cards.values()),
-        "moves": [{"text": move.text, "phrase": move.phrase} for move in settled.moves],
-        "summary": settled.summary,
-        "assumptions": settled.assumptions,
-    }
+        settled = position_from(said, rules)
+    asked = aim_for(rules, company.aim)
+    aim = asked if settled.may_win else NOT_LAST
+    tables = company.seat(rules, aim, debug=run.debug)
+    attempt = study.try_to_solve(
+        settled, aim, run.progress.compiling, strategies_named=company.names_strategies
+    )
+    playing = seat_tables(rules, aim=aim, against=CASUAL) if attempt.solution else tables
+    tables = {} if attempt.solution else tables
+    raced = study.race_of(settled, rules, playing, run.seed, aim, said.typed())
 
-    def play(runner: Runner) -> StudyOutput:
-        runner.count_compiling(attempt.compile_seconds)
-        if attempt.solution:
-            return StudyOutput({}, findings | {"solution": attempt.solution.to_json()})
-        raced = race.run(runner, task, games=size.games, precision=size.precision, quick=True)
-        if "reasons" in settings:
-            findings["sequels"] = sequels_of(runner, task, raced.counts["all"].deals).to_json()
-        return StudyOutput(raced.counts, raced.findings | findings)
+    def play(runner: Runner) -> StudyOutput | None:
+        return study.run(runner, settled, raced, attempt, **size._asdict())
 
+    settings = {"position": said.typed(), "aim": asked, "level": level_of(tables)}
     return perform(
         run,
         AdviceResult,
-        play,
-        rules=rule_set,
-        strategies=strategies,
+        unless_finished(run, settings, size, play),
+        rules=rules,
+        strategies=[player for line_up in tables.values() for player in line_up],
         settings=settings,
         arguments=[
             chosen.name,
             *flags(said.typed()),
-            *table_flags(rule_set, strategies, aim),
+            *question_flags(rules, tables, asked),
             *flags(size._asdict()),
         ],
     )
-
-
-def _resumes_run_without_reasons(run: RunSettings) -> bool:
-    """A run that the first release began is finished as that would have done it."""
-    stored = resumed_identity(run)
-    return bool(stored) and "reasons" not in stored["settings"]

@@ -1,11 +1,10 @@
 """Which cards to keep on the table in Vändtia."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from numbers import Number
 from typing import Unpack
 
-from vandsim.api._advice import seat, table_flags
+from vandsim.api._advice import Company, level_of, question_flags, unless_finished
 from vandsim.api._inputs import Amount, read_rules, read_size
 from vandsim.api._keywords import RuleKeywords, StudyKeywords, takes
 from vandsim.api._run import perform, read_settings
@@ -14,11 +13,20 @@ from vandsim.reports.advice.keep import KeepResult
 from vandsim.sim.engine.match import Match
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.games.vandtia.swaps import GAME_NAME, check_swap
-from vandsim.sim.options.aims import WIN, read_aim
+from vandsim.sim.options.aims import aim_for
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.players.player import Player
+from vandsim.sim.running.runner import Runner
+from vandsim.sim.studies import StudyOutput
 from vandsim.sim.studies import keep as study
-from vandsim.sim.text.cards import Card, CardsLike, card_name, check_supply, read_cards
+from vandsim.sim.text.cards import (
+    MAX_SEATS,
+    MIN_SEATS,
+    Card,
+    CardsLike,
+    card_name,
+    check_supply,
+    read_cards,
+)
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.spelling import counted
@@ -33,7 +41,8 @@ def keep(
     *,
     players: int | None = None,
     opponents: Sequence[CardsLike | None] = (),
-    aim: str = WIN,
+    aim: str | None = None,
+    level: str | None = None,
     play_as: StrategyLike | None = None,
     against: Sequence[StrategyLike] | StrategyLike = (),
     games: Amount | None = None,
@@ -44,39 +53,50 @@ def keep(
 
     Args:
         cards: Your hand and face-up cards together, such as "3 5 9 K A 10".
-        players: The table size. By default two, or as many as `opponents` and `against` need.
+        players: The table size. By default the rule file's or two, or as many as are described.
         opponents: The face-up cards of each opponent, from your left. None stands for unknown.
-        aim: "win" to go out first, or "not-last".
-        play_as: The strategy that plays your cards after the swap. By default "master".
-        against: The opponents' strategies, repeated to fill the table. By default "master".
-        games: Play this many with every option, instead of spending them where the race is close.
-        precision: The best option's margin in percentage points. By default 0.5, or 0.3
-            if nobody at the table has a network.
+        aim: "win" or "not-last". By default "not-last" where three or more play until one is left.
+        level: How well the table plays: "beginner", "casual", "skilled", or "mixed" for the mean of
+            the last two. By default what the rule file says, or else "mixed".
+        play_as: A strategy to play your cards out, in place of the level.
+        against: Strategies for the opponents, in place of the level. They repeat to fill the table.
+        games: Play this many with every option at each table, and drop none early.
+        precision: The margin of the best option's chance, in percentage points. By default the
+            games stop when the choice is settled, or when about a second's work is spent.
 
     The other arguments, and the exceptions, are those of `simulate`.
     """
-    size, aim = read_size(games, precision), read_aim(aim)
-    run = read_settings(shared)
+    size, run = read_size(games, precision), read_settings(shared)
+    company = Company(aim, level, play_as, against).resuming(run)
     game, own, others = find_game(GAME_NAME), read_cards(cards), _read_opponents(opponents)
-    seated = seat(game, play_as, against, players, fewest=len(others) + 1, run=run)
-    rule_set = read_swap_rules(len(seated), shared)
-    _check_cards(own, others, rule_set)
-    ranks = sorted(card.rank for card in own)
+    described = min(max(len(others) + 1, MIN_SEATS), MAX_SEATS)
+    rules = company.read_rules(game, players, shared, described=described)
+    check_swap(rules)
+    _check_cards(own, others, rules)
+    ranks, aim = sorted(card.rank for card in own), aim_for(rules, company.aim)
     shown = [sorted(card.rank for card in each) for each in others]
-    known = shown + [[]] * (len(seated) - 1 - len(shown))
-    match = Match(rule_set, _leaving_face_up(seated, known), run.seed)
+    known = shown + [[]] * (rules.players - 1 - len(shown))
+    tables, (idle,) = company.seat(rules, aim, debug=run.debug), load_players(game, NEVER_SWAPS)
+    matches = {
+        name: Match(rules, study.leaving_face_up(line_up, known, idle), run.seed)
+        for name, line_up in tables.items()
+    }
 
+    def play(runner: Runner) -> StudyOutput | None:
+        return study.run(runner, rules, matches, ranks, known, aim, **size._asdict())
+
+    settings = {"cards": ranks, "opponents": known, "aim": aim, "level": level_of(tables)}
     options = {"opponent": [" ".join(map(card_name, each)) or UNKNOWN for each in shown]}
     return perform(
         run,
         KeepResult,
-        lambda runner: study.run(runner, match, ranks, known, aim, **size._asdict()),
-        rules=rule_set,
-        strategies=seated,
-        settings={"cards": ranks, "opponents": known, "aim": aim},
+        unless_finished(run, settings, size, play),
+        rules=rules,
+        strategies=[player for line_up in tables.values() for player in line_up],
+        settings=settings,
         arguments=[
             *map(card_name, ranks),
-            *table_flags(rule_set, seated, aim),
+            *question_flags(rules, tables, aim),
             *flags(options | size._asdict()),
         ],
     )
@@ -120,12 +140,3 @@ def _check_cards(own: list[Card], others: list[list[Card]], rules: RuleSet) -> N
 
 def _in_brackets(cards: list[Card]) -> str:
     return f" ({' '.join(card_name(card.rank) for card in cards[:20])})" if cards else ""
-
-
-def _leaving_face_up(seated: list[Player], known: list[list[int]]) -> list[Player]:
-    """The same players, except that those whose face-up cards are known leave them there."""
-    (idle,) = load_players(find_game(GAME_NAME), NEVER_SWAPS)
-    return [
-        replace(player, borrowed={**player.borrowed, "swap": idle}) if cards else player
-        for player, cards in zip(seated, [[], *known], strict=True)
-    ]

@@ -9,6 +9,7 @@ import click
 import vandsim
 from vandsim.cli import _options
 from vandsim.cli._terminal import run_and_show
+from vandsim.cli.keep import question
 from vandsim.sim.positions.fields import Field, Whose, fields_by_game
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.spelling import listed, shown
@@ -59,13 +60,7 @@ def _option(by_game: dict[str, Field]) -> Callable[[Any], Any]:
     help='The same of an opponent, with +N for unknown cards: "5 +2 / Q A / 3". Repeatable.',
 )
 @_options.together(*_position_options())
-@_options.table
-@click.option("--games", metavar="N", help="Play N games with every move, dropping none early.")
-@click.option(
-    "--precision",
-    metavar="P",
-    help="The best move's margin, in points. By default, what a few seconds allow.",
-)
+@question
 @_options.running
 def command(files: Sequence[str], **options: Any) -> None:
     """Find the best move in a position in mid-game.

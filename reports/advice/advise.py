@@ -6,24 +6,31 @@ from functools import cached_property
 from typing import Any
 
 from vandsim.reports.advice.race import RaceResult
-from vandsim.reports.advice.reasons import Sequels, event_text, solved_reason
-from vandsim.reports.advice.solved import OBSTACLES, ExactRanking
-from vandsim.reports.charts import Chart, Phrase
+from vandsim.reports.advice.reasons import event_text, solved_reason
+from vandsim.reports.advice.solved import OBSTACLES, ExactRanking, exact_percent
+from vandsim.reports.layout.names import capitalised
+from vandsim.reports.layout.report import Chart, Phrase, Section
 from vandsim.reports.layout.tables import Column, Table
-from vandsim.reports.layout.wording import IN_100, PERCENT, sentences
+from vandsim.reports.layout.wording import PERCENT, sentences
+from vandsim.reports.statistics.intervals import Estimate
 from vandsim.reports.statistics.ranking import Ranking
-from vandsim.sim.engine.counts import Counts
-from vandsim.sim.positions.position import position_from
+from vandsim.sim.options.aims import NOT_LAST, WIN
+from vandsim.sim.positions.position import player_label, position_from
 from vandsim.sim.positions.reading import read_position
-from vandsim.sim.text.cards import card_label
+from vandsim.sim.text.cards import Card, card_label
 from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.language import ENGLISH, N_, _, current_language, ngettext
+from vandsim.sim.text.language import ENGLISH, N_, _, current_language
 
-ADVICE = {
-    "win": N_("{move}: you win {rate} of games."),
-    "not-last": N_("{move}: you avoid last place in {rate} of games."),
+CERTAIN = {WIN: N_("you are certain to win"), NOT_LAST: N_("you are certain not to come last")}
+AGAINST_CASUAL = {
+    WIN: N_(
+        "Against a casual opponent, “{move}” wins {rate} of games, and “{other}” only {others}."
+    ),
+    NOT_LAST: N_(
+        "Against a casual opponent, you come last in {rate} of games after “{move}”, and in "
+        "{others} after “{other}”."
+    ),
 }
-MOST_EXPLAINED = 3
 
 
 class AdviceResult(RaceResult, kind="advise"):
@@ -40,121 +47,150 @@ class AdviceResult(RaceResult, kind="advise"):
         return "solution" in self.record.findings
 
     @property
+    def certain(self) -> bool:
+        """Whether the move is sure to reach the aim, whatever the others hold and do."""
+        return self.ranking.best.rate.low == 1
+
+    @property
     def assumptions(self) -> list[str]:
         """What was assumed or dealt at random, because the position left it out."""
-        return list(self.record.findings["assumptions"])
+        with self.in_its_language():
+            return list(self._position()[1])
 
     @cached_property
     def ranking(self) -> Ranking:
-        kind = ExactRanking if self.exact else Ranking
-        return kind(self.record.counts, self.record.findings, self.record.settings["aim"])
+        return ExactRanking(self.record.findings) if self.exact else super().ranking
 
     def option_phrase(self, index: int) -> Phrase:
-        parts = self._moves[index]["phrase"]
-        return [_(part) if isinstance(part, str) else (part[0], part[1]) for part in parts]
+        return _translated(self._moves[index]["phrase"])
+
+    def option_words(self, index: int) -> str:
+        parts = self.option_phrase(index)
+        return " ".join(part if isinstance(part, str) else card_label(*part) for part in parts)
+
+    def option_reason(self, index: int) -> str:
+        if isinstance(self.ranking, ExactRanking) and index != self._way_out:
+            return solved_reason(self.ranking.solved(index))
+        return super().option_reason(index)
+
+    def shown(self, figure: Estimate) -> str:
+        return exact_percent(figure.value) if self.exact else super().shown(figure)
 
     def describe_headline(self) -> str:
-        moves, best = self._worded(), self.ranking.best
-        if isinstance(self.ranking, ExactRanking):
-            return self.ranking.headline(moves)
-        move, rate = _capitalised(moves[best.index]), PERCENT(best.rate.value)
-        advice = _(ADVICE[self.ranking.aim]).format(move=move, rate=rate)
-        return sentences(advice, self._on_the_rest(moves))
+        best = self.ranking.best.index
+        if isinstance(self.ranking, ExactRanking) and best != self._way_out:
+            advice = self.ranking.headline(self.option_words)
+            return sentences(self.on_the_aim(), advice, self._against_casual())
+        outcome = _(CERTAIN[self.ranking.aim]) if self.certain else self.outcome()
+        advice = f"{capitalised(self.option_words(best))}: {outcome}."
+        return sentences(self.on_the_aim(), advice, self._on_the_rest())
+
+    def describe_cards(self) -> dict[str, Phrase]:
+        def name(row: int | str) -> str:
+            return _(row) if isinstance(row, str) else player_label(row, self.record.players)
+
+        rows = self.record.findings["cards"]
+        return {capitalised(name(row)): _translated(phrase) for row, phrase in rows}
 
     def describe_doubt(self) -> str:
         if isinstance(self.ranking, ExactRanking):
-            return self.ranking.doubt()
-        obstacle = self.record.findings.get("not_exact")
-        why = _(OBSTACLES[obstacle]) if obstacle and obstacle != "not_an_endgame" else ""
-        return sentences(why, super().describe_doubt())
+            return _("This is against a perfect opponent who knows your hand.") * (not self.certain)
+        return super().describe_doubt()
 
-    def describe_warnings(self) -> list[str]:
-        return [] if self.exact else super().describe_warnings()
-
-    def describe_answers(self) -> dict[str, str]:
-        moves, reasons = self._worded(), self._reasons()
-        best = [each.index for each in self.ranking.options[:MOST_EXPLAINED]]
-        answers = {_capitalised(moves[index]): reasons[index] for index in best if reasons}
-        return answers | (self.ranking.line() if isinstance(self.ranking, ExactRanking) else {})
+    def describe_sections(self) -> list[Section]:
+        has_line = isinstance(self.ranking, ExactRanking) and self._way_out is None
+        line = self.ranking.line() if isinstance(self.ranking, ExactRanking) and has_line else []
+        why, *others = super().describe_sections()
+        return [why, *line, *others]
 
     def describe_json(self) -> dict[str, Any]:
-        reasons = self._reasons()
-        names = [
-            {"move": move["text"], "reason": reasons.get(index)}
-            for index, move in enumerate(self._moves)
-        ]
         line = self.ranking.solution.line if isinstance(self.ranking, ExactRanking) else []
         return {
             "position": self.record.settings["position"],
-            "assumptions": self.assumptions,
+            "assumptions": self.record.findings["assumptions"],
             "exact": self.exact,
-            "not_exact": self.record.findings.get("not_exact"),
+            "not_exact": self.record.findings["not_exact"],
+            "certain": self.certain,
             "line": [event_text(event) for event in line],
-            **self.race_json(names),
+            **self.race_json([{"move": move["text"]} for move in self._moves]),
+            "against_casual": self._against_casual_json(),
         }
 
     def describe_tables(self) -> list[Table]:
-        moves, column = self._worded(), Column("move", _("Move"))
-        options = self.options_table([column], [[move] for move in moves])
-        if isinstance(self.ranking, ExactRanking):
-            options = self.ranking.without_intervals(options)
+        moves = [[self.option_words(index)] for index in range(len(self._moves))]
         columns = [Column("place", _("Where")), Column("cards", _("What"))]
-        return [options, Table("position", _("The position"), columns, self._position()[0])]
+        return [
+            self.options_table([Column("move", _("Move"))], moves),
+            Table("position", _("The position"), columns, self._position()[0]),
+        ]
 
     def describe_charts(self) -> list[Chart]:
         return [self.options_chart(_("Which move to make"))]
 
     def describe_notes(self) -> list[str]:
-        assumed = _("Assumed: {assumption}")
-        notes = [assumed.format(assumption=s[0].lower() + s[1:]) for s in self._position()[1]]
         if isinstance(self.ranking, ExactRanking):
-            return notes + self.ranking.notes()
-        notes.append(
-            _("The cards that you cannot see are dealt afresh, at random, for every game.")
-        )
-        if self.record.findings.get("not_exact") == "not_an_endgame":
-            notes.append(_(OBSTACLES["not_an_endgame"]))
-        return notes + super().describe_notes()
+            return self.ranking.notes()
+        return [_("The cards that you cannot see are dealt afresh, at random, for every game.")]
+
+    def describe_method(self) -> list[str]:
+        """The assumptions stand here, since they name the flags that would replace them."""
+        assumed, obstacle = _("Assumed: {assumption}"), self.record.findings["not_exact"]
+        lines = [assumed.format(assumption=s[0].lower() + s[1:]) for s in self._position()[1]]
+        return [*lines, *([_(OBSTACLES[obstacle])] if obstacle else []), *super().describe_method()]
 
     @property
     def _moves(self) -> list[dict[str, Any]]:
         return list(self.record.findings["moves"])
 
-    def _worded(self) -> list[str]:
-        """The moves in the reader's language."""
-        phrases = map(self.option_phrase, range(len(self._moves)))
-        return [
-            " ".join(part if isinstance(part, str) else card_label(*part) for part in phrase)
-            for phrase in phrases
-        ]
+    @property
+    def _way_out(self) -> int | None:
+        index: int | None = self.record.findings["way_out"]
+        return index
 
-    def _on_the_rest(self, moves: Sequence[str]) -> str:
-        if ties := self.ranking.ties:
-            return ngettext(
-                "It ties with “{move}”, which may be just as good.",
-                "It ties with {number} other moves, such as “{move}”, which may be just as good.",
-                len(ties),
-            ).format(number=len(ties), move=moves[ties[0].index])
-        if len(moves) == 1:
+    def _on_the_rest(self) -> str:
+        if len(self._moves) == 1:
             return _("That is your only legal move.")
-        second = self.ranking.options[1].index
-        gain = IN_100.size(self.ranking.gain_over({second: 1}).value)
-        text = _("That is {gain} games in 100 better than “{move}”, the next best.")
-        return text.format(gain=gain, move=moves[second])
+        if self.ranking.best.index == self._way_out:
+            return "" if self.certain else _("That is a sure way out of this round.")
+        second = self.ranking.options[1]
+        if not second.tied:
+            text = _("That is {gain} games in 100 better than “{move}”, the next best.")
+        elif self.seems_worse(second):
+            text = _("The next best, “{move}”, did {gain} games in 100 worse, which may be chance.")
+        else:
+            text = _("The next best, “{move}”, did about as well.")
+        return text.format(gain=self.lead_over(second.index), move=self.option_words(second.index))
 
-    def _reasons(self) -> dict[int, str]:
-        """By index. A run that was interrupted, or saved before there were reasons, has none."""
-        if isinstance(self.ranking, ExactRanking):
-            return {move.option: solved_reason(move) for move in self.ranking.solution.moves}
-        counted = self.record.findings.get("sequels")
-        if not counted or not (counts := Counts.from_json(counted)).deals:
-            return {}
-        cards = [card_label(*card) for card in self.record.findings["cards"]]
-        sequels = Sequels(counts, next(iter(self.game.mechanics.counters)), self._worded(), cards)
-        best, *others = self.ranking.options
-        runner_up = next((each.index for each in others), None)
-        reasons = {o.index: sequels.reason(o.index, best.index, in_favour=o.tied) for o in others}
-        return reasons | {best.index: sequels.reason(best.index, runner_up, in_favour=True)}
+    def _against_casual(self) -> str:
+        """A sentence, if a move as good as any against best play is worse against a casual one."""
+        if self.played is None:
+            return ""
+        played, aim = self.played, self.ranking.aim
+        perfect = [each.index for each in self.ranking.options if each.tied]
+        if played.best.index not in perfect:
+            perfect = perfect[:1]
+        if (other := next((i for i in perfect if not played.option(i).tied), None)) is None:
+            return ""
+        rate, others = (played.rate(index).value for index in (played.best.index, other))
+        return _(AGAINST_CASUAL[aim]).format(
+            move=self.option_words(played.best.index),
+            other=self.option_words(other),
+            rate=PERCENT(rate if aim == WIN else 1 - rate, 0),
+            others=PERCENT(others if aim == WIN else 1 - others, 0),
+        )
+
+    def _against_casual_json(self) -> list[dict[str, Any]]:
+        if not self.exact or (played := self.played) is None:
+            return []
+        return [
+            {
+                "move": self._moves[each.index]["text"],
+                "win_rate": played.rate(each.index, WIN).value,
+                "last_rate": 1 - played.rate(each.index, NOT_LAST).value,
+                "tied_with_best": each.tied,
+            }
+            for each in played.options
+        ]
 
     def _position(self) -> tuple[Sequence[Sequence[str]], Sequence[str]]:
         """The position as it was understood, and what was assumed, in the reader's language."""
@@ -167,5 +203,5 @@ class AdviceResult(RaceResult, kind="advise"):
         return findings["summary"], findings["assumptions"]
 
 
-def _capitalised(text: str) -> str:
-    return text[0].upper() + text[1:]
+def _translated(phrase: Sequence[Any]) -> Phrase:
+    return [_(part) if isinstance(part, str) else Card(*part) for part in phrase]

@@ -6,21 +6,17 @@ from functools import cached_property
 from typing import Any
 
 from vandsim.reports.advice.race import RaceResult
-from vandsim.reports.charts import Chart, Phrase
+from vandsim.reports.layout.names import capitalised
+from vandsim.reports.layout.report import Chart, Phrase
 from vandsim.reports.layout.tables import Column, Table
-from vandsim.reports.layout.wording import IN_100, PERCENT, sentences
+from vandsim.reports.layout.wording import IN_100, sentences
 from vandsim.reports.statistics.intervals import Estimate
+from vandsim.reports.statistics.ranking import PlayedRanking
 from vandsim.sim.games.vandtia.swaps import strength_order
+from vandsim.sim.positions.position import player_label
 from vandsim.sim.studies.keep import TIP
-from vandsim.sim.text.cards import card_label, card_name
-from vandsim.sim.text.language import N_, _, ngettext
-
-ADVICE = {
-    "win": N_("Put {face_up} face up and hold {hand}: you win {rate} of games."),
-    "not-last": N_(
-        "Put {face_up} face up and hold {hand}: you avoid last place in {rate} of games."
-    ),
-}
+from vandsim.sim.text.cards import Card, card_label, card_name
+from vandsim.sim.text.language import _
 
 
 def spelt(ranks: Iterable[int]) -> str:
@@ -29,6 +25,8 @@ def spelt(ranks: Iterable[int]) -> str:
 
 class KeepResult(RaceResult, kind="keep"):
     """Every way to swap one hand, best first."""
+
+    ranking: PlayedRanking
 
     @property
     def face_up(self) -> list[str]:
@@ -50,43 +48,25 @@ class KeepResult(RaceResult, kind="keep"):
         """Over leaving the cards as they were dealt, whichever way that was."""
         return self.ranking.gain_over(dict(enumerate(self.record.findings["ways"])))
 
-    @cached_property
-    def _swaps(self) -> list[tuple[list[int], list[int]]]:
-        """The face-up cards and the hand of each option, weakest first."""
-        order, cards = strength_order(self.rules).index, Counter(self.record.settings["cards"])
-        return [
-            (sorted(up, key=order), sorted((cards - Counter(up)).elements(), key=order))
-            for up in self.record.findings["face_up"]
-        ]
+    def option_phrase(self, index: int) -> Phrase:
+        cards = [Card(rank) for rank in self._swaps[index][0]]
+        return [*cards, _("the usual tip")] if index == TIP else cards
+
+    def option_words(self, index: int) -> str:
+        return _("put {cards} face up").format(cards=spelt(self._swaps[index][0]))
 
     def describe_headline(self) -> str:
-        best = self.ranking.best
-        face_up, hand = map(spelt, self._swaps[best.index])
-        rate = PERCENT(best.rate.value)
-        advice = _(ADVICE[self.ranking.aim]).format(face_up=face_up, hand=hand, rate=rate)
-        return sentences(advice, self._on_the_tip(), self._on_ties())
+        face_up, hand = map(spelt, self._swaps[self.ranking.best.index])
+        text = _("Put {face_up} face up and hold {hand}: {outcome}.")
+        advice = text.format(face_up=face_up, hand=hand, outcome=self.outcome())
+        return sentences(self.on_the_aim(), advice, self._on_the_tip())
 
-    def _on_the_tip(self) -> str:
-        if len(self._swaps) == 1:
-            return _("There is no other way to swap.")
-        if self.ranking.best.index == TIP:
-            return _("That is the usual tip.")
-        if any(option.index == TIP for option in self.ranking.ties):
-            text = _("The usual tip ({tip} face up) may be just as good.")
-        else:
-            text = _("That is {gain} games in 100 better than the usual tip ({tip} face up).")
-        gain = IN_100.size(self.gain_over_tip.value)
-        return text.format(gain=gain, tip=spelt(self._swaps[TIP][0]))
-
-    def _on_ties(self) -> str:
-        ties = [option for option in self.ranking.ties if option.index != TIP]
-        if not ties:
-            return ""
-        return ngettext(
-            "Putting {face_up} face up ties with the best.",
-            "{number} other swaps tie with the best, such as {face_up} face up.",
-            len(ties),
-        ).format(number=len(ties), face_up=spelt(self._swaps[ties[0].index][0]))
+    def describe_cards(self) -> dict[str, Phrase]:
+        face_up, hand = self._swaps[self.ranking.best.index]
+        rows = {_("Face up"): face_up, _("In hand"): hand}
+        for seat, ranks in enumerate(self.record.settings["opponents"], 1):
+            rows[capitalised(player_label(seat, self.record.players))] = ranks
+        return {name: [Card(rank) for rank in ranks] for name, ranks in rows.items() if ranks}
 
     def describe_json(self) -> dict[str, Any]:
         names = [
@@ -108,10 +88,6 @@ class KeepResult(RaceResult, kind="keep"):
     def describe_charts(self) -> list[Chart]:
         return [self.options_chart(_("Which cards to put face up"), marked=TIP)]
 
-    def option_phrase(self, index: int) -> Phrase:
-        cards = [(rank, None) for rank in self._swaps[index][0]]
-        return [*cards, _("the usual tip")] if index == TIP else cards
-
     def describe_notes(self) -> list[str]:
         notes = [_("The usual tip is to put the strongest cards face up. Your seat is random.")]
         if len(self._swaps) > 1:
@@ -123,4 +99,29 @@ class KeepResult(RaceResult, kind="keep"):
                 "up, and the hands behind them are dealt at random."
             )
             notes.append(text.format(cards="; ".join(spelt(e) or _("unknown") for e in known)))
-        return notes + super().describe_notes()
+        return notes
+
+    @cached_property
+    def _swaps(self) -> list[tuple[list[int], list[int]]]:
+        """The face-up cards and the hand of each option, weakest first."""
+        order, cards = strength_order(self.rules).index, Counter(self.record.settings["cards"])
+        return [
+            (sorted(up, key=order), sorted((cards - Counter(up)).elements(), key=order))
+            for up in self.record.findings["face_up"]
+        ]
+
+    def _on_the_tip(self) -> str:
+        if len(self._swaps) == 1:
+            return _("There is no other way to swap.")
+        tip = self.ranking.option(TIP)
+        if tip.gap is None:
+            return _("That is the usual tip.")
+        if not tip.tied:
+            text = _("That is {gain} games in 100 better than the usual tip ({tip} face up).")
+        elif self.seems_worse(tip):
+            text = _(
+                "The usual tip ({tip} face up) did {gain} games in 100 worse, which may be chance."
+            )
+        else:
+            text = _("The usual tip ({tip} face up) did about as well.")
+        return text.format(gain=self.lead_over(TIP), tip=spelt(self._swaps[TIP][0]))

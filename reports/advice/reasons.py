@@ -1,110 +1,53 @@
-"""Why a move is good or bad, in a sentence: from its play-outs, or from the solved endgame."""
+"""Why a move is good or bad, in a sentence or two: from the cards, or from the solved endgame."""
 
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from vandsim.reports.layout.wording import WHOLE_PERCENT, sentences
-from vandsim.sim.engine.counts import Counts
+from vandsim.reports.layout.wording import sentences
+from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.players.coaching import catalogue_of
+from vandsim.sim.positions.reasons import DECISIVE, Grounds, Point, contrast
 from vandsim.sim.positions.solution import Event, SolvedMove
-from vandsim.sim.text.cards import card_label
-from vandsim.sim.text.language import N_, _, ngettext
+from vandsim.sim.text.cards import SUITS, card_label, suit_label
+from vandsim.sim.text.language import N_, _, ngettext, pgettext
 
-CLEAR, LEAST_LEAD = 3.0, 0.03
-"""Two moves are said to differ only by so many standard errors, and this share of the games."""
-OFTEN = 0.4
-"""A card is said to be saved only if it is the last to go in this share of the games."""
-AGAIN_WEIGHT, SAVED_WEIGHT = 0.2, 0.15
-"""What these weigh beside a difference in setbacks, in choosing what to say."""
-
-SETBACKS = {
-    "pick_ups": {
-        "next_setback": N_(
-            "The next player then picks up in {rate} of games, against {other} after “{move}”."
-        ),
-        "own_setback": N_(
-            "You pick up on your next turn in {rate} of games, against {other} after “{move}”."
-        ),
-        "both": N_("The next player then picks up in {next} of games, and you next in {own}."),
-    },
-    "draws": {
-        "next_setback": N_(
-            "The next player then draws in {rate} of games, against {other} after “{move}”."
-        ),
-        "own_setback": N_(
-            "You draw on your next turn in {rate} of games, against {other} after “{move}”."
-        ),
-        "both": N_("The next player then draws in {next} of games, and you next in {own}."),
-    },
-}
-"""By the name of a game's first counter."""
-SAVED = N_(
-    "It saves your {card} for the end: of the cards that you have now, that is the last to go in "
-    "{rate} of games, against {other} after “{move}”."
-)
-NOT_SAVED = N_(
-    "Of the cards that you have now, your {card} is then the last to go in only {rate} of games, "
-    "against {other} after “{move}”."
-)
+OUT_OF_REACH = N_("Winning is out of reach, so the aim is now not to come last.")
 
 
-@dataclass(frozen=True)
-class Sequels:
-    """What followed each move in its play-outs. Moves are known by their index.
+def reason_for(option: int, grounds: Grounds, words: Callable[[int], str], rules: RuleSet) -> str:
+    """`words` gives an option as what to do, such as "lay 9 9"."""
+    is_best = option == grounds.best
+    rival = grounds.rival if is_best else grounds.best
+    theirs = [] if rival is None else grounds.points[rival]
+    own, others = contrast(grounds.points[option], theirs, is_better=is_best)
+    said = [_worded(point, pgettext("a move", "It")) for point in own]
+    subject = _("The best choice")
+    if is_best and rival is not None:
+        subject = _("By contrast, “{move}”").format(move=words(rival))
+    said += [_worded(point, subject) for point in others]
+    if is_best and grounds.tip:
+        said.append(_tip(grounds.tip, rules))
+    if rival is None:
+        return sentences(*said) or _("There is no other choice.")
+    is_explained = bool(said) if is_best else bool(others) or any(p.weight < 0 for p in own)
+    if is_explained or any(point.weight >= DECISIVE for point in own):
+        return sentences(*said)
+    return sentences(*said, _("Its place was only measured, and no clear reason was found."))
 
-    Attributes:
-        counts: As `count_sequels` gives them.
-        setback: A key of `SETBACKS`.
-        moves: The moves in words.
-        cards: The player's cards in words, in the order in which they were counted.
-    """
 
-    counts: Counts
-    setback: str
-    moves: Sequence[str]
-    cards: Sequence[str]
+def _worded(point: Point, subject: str) -> str:
+    return _(point.text).format(
+        it=subject,
+        cards=" ".join(card_label(*card) for card in point.cards),
+        number=point.number,
+        suit=suit_label(point.number) if point.number in SUITS else "",
+    )
 
-    def reason(self, move: int, other: int | None, *, in_favour: bool) -> str:
-        """What speaks most for `move`, or against it, beside the `other` one if there is any."""
-        contrasts = [] if other is None else self._contrasts(move, other, in_favour=in_favour)
-        rates = {name: self._percent(f"{name}_setback", move) for name in ("next", "own")}
-        return max(contrasts, default=(0, _(SETBACKS[self.setback]["both"]).format(**rates)))[1]
 
-    def _contrasts(self, move: int, other: int, *, in_favour: bool) -> Iterator[tuple[float, str]]:
-        """Each clear difference of the wanted kind: its weight, and its sentence."""
-        sums = self.counts.sums
-        better, worse = (move, other) if in_favour else (other, move)
-        for name, (more, less) in (
-            ("next_setback", (better, worse)),
-            ("own_setback", (worse, better)),
-        ):
-            if lead := self._lead(sums[name][more], sums[name][less]):
-                rates = {"rate": self._percent(name, move), "other": self._percent(name, other)}
-                yield lead, _(SETBACKS[self.setback][name]).format(**rates, move=self.moves[other])
-        if (sums["again"][better], sums["again"][worse]) == (self.counts.deals, 0):
-            text = _("It gives you another turn at once, which “{move}” does not.")
-            text = text if in_favour else _("It ends your turn, where “{move}” gives you another.")
-            yield AGAIN_WEIGHT, text.format(move=self.moves[other])
-        for card, saved in zip(self.cards, sums["saved"].T, strict=True):
-            lead = self._lead(saved[better], saved[worse])
-            if lead and saved[better] >= OFTEN * self.counts.deals:
-                text = _(SAVED if in_favour else NOT_SAVED)
-                rate, rival = (
-                    WHOLE_PERCENT(saved[each] / self.counts.deals) for each in (move, other)
-                )
-                words = {"card": card, "rate": rate, "other": rival, "move": self.moves[other]}
-                yield SAVED_WEIGHT * lead, text.format(**words)
-
-    def _lead(self, more: int, less: int) -> float:
-        """By what share of the games one count is above another; 0 if that is not clear."""
-        deals, mean = self.counts.deals, (more + less) / (2 * self.counts.deals)
-        lead = (more - less) / deals
-        error = math.sqrt(2 * mean * (1 - mean) / deals)
-        return lead if lead > max(CLEAR * error, LEAST_LEAD) else 0.0
-
-    def _percent(self, name: str, move: int) -> str:
-        return WHOLE_PERCENT(self.counts.sums[name][move] / self.counts.deals)
+def _tip(name: str, rules: RuleSet) -> str:
+    """Nothing, if a saved run names a tip that this version does not have."""
+    tip = catalogue_of(rules.game).tips.get(name)
+    return _("Tip: {tip}").format(tip=tip.words(rules)[0]) if tip else ""
 
 
 def solved_reason(move: SolvedMove) -> str:

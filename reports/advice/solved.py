@@ -1,20 +1,22 @@
 """The parts of `advise`'s answer that are about an endgame's exact solution, or the lack of one."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import cached_property
+from typing import Any
 
 from vandsim.reports.advice.reasons import event_text
-from vandsim.reports.layout.tables import Cell, Column, Table
+from vandsim.reports.layout.names import capitalised
+from vandsim.reports.layout.report import Section
 from vandsim.reports.layout.wording import PERCENT, sentences
 from vandsim.reports.statistics.intervals import Estimate
 from vandsim.reports.statistics.ranking import RankedOption, Ranking
-from vandsim.sim.positions.solution import Solution
+from vandsim.sim.options.aims import NOT_LAST, WIN
+from vandsim.sim.positions.solution import Solution, SolvedMove
 from vandsim.sim.text.language import N_, _, ngettext
 
 ADVICE = {
-    "win": N_("{move}: your exact chance of winning is {rate}."),
-    "not-last": N_("{move}: your exact chance of avoiding last place is {rate}."),
+    WIN: N_("{move}: your exact chance of winning is {rate}."),
+    NOT_LAST: N_("{move}: your exact risk of coming last is {rate}."),
 }
 OBSTACLES = {
     "strategies": N_("This was played out, not solved, because --as or --against was given."),
@@ -29,16 +31,22 @@ OBSTACLES = {
 }
 
 
-@dataclass(frozen=True)
 class ExactRanking(Ranking):
-    """Reads a `Solution` in `findings`. No game was played, and no figure has an interval."""
+    """Reads a `Solution` in a run's findings. No figure has an interval."""
 
-    @cached_property
-    def solution(self) -> Solution:
-        return Solution.from_json(self.findings["solution"])
+    def __init__(self, findings: Mapping[str, Any]) -> None:
+        self.solution, self.aim = Solution.from_json(findings["solution"]), findings["aim"]
+        self._may_win = findings["may_win"]
 
-    @cached_property
-    def options(self) -> list[RankedOption]:
+    def solved(self, index: int) -> SolvedMove:
+        return next(move for move in self.solution.moves if move.option == index)
+
+    def rate(self, index: int, aim: str | None = None) -> Estimate:
+        """If the other aim was out of reach, it gets bounds, and its value if all games end."""
+        low, high = map(float, self._bounds(index, aim or self.aim))
+        return Estimate(high if aim == WIN else low, low, high)
+
+    def _ranked(self) -> list[RankedOption]:
         chances = {
             move.option: self._bounds(move.option, self.aim)[0] for move in self.solution.moves
         }
@@ -54,38 +62,24 @@ class ExactRanking(Ranking):
             for index, each in chances.items()
         ]
 
-    @property
-    def is_fresh(self) -> bool:
-        return True
-
-    @property
-    def unfinished(self) -> int:
-        return 0
-
-    def rate(self, index: int, aim: str | None = None) -> Estimate:
-        """If the other aim was out of reach, it gets bounds, and its value if all games end."""
-        low, high = map(float, self._bounds(index, aim or self.aim))
-        return Estimate(high if aim == "win" else low, low, high)
-
     def _bounds(self, index: int, aim: str) -> tuple[Fraction, Fraction]:
-        move = next(each for each in self.solution.moves if each.option == index)
+        move = self.solved(index)
         win, loss = Fraction(*move.win or (0, 1)), Fraction(*move.loss or (0, 1))
-        if aim == "win" and not self.findings["may_win"]:
+        if aim == WIN and not self._may_win:
             return Fraction(0), Fraction(0)
-        if aim == "win":
+        if aim == WIN:
             return win, win if move.win else 1 - loss
         return 1 - loss if move.loss else win, 1 - loss
 
-    def headline(self, moves: list[str]) -> str:
-        """`moves` are in words, by index."""
+    def headline(self, words: Callable[[int], str]) -> str:
+        """`words` gives a move by its index."""
         best, *others = self.options
-        move = moves[best.index]
-        rate = exact_percent(best.rate.value)
-        advice = _(ADVICE[self.aim]).format(move=move[0].upper() + move[1:], rate=rate)
+        rate = self._figure(best)
+        advice = _(ADVICE[self.aim]).format(move=capitalised(words(best.index)), rate=rate)
         if not others:
             return sentences(advice, _("That is your only legal move."))
         if not best.rate.value:
-            return _("No move helps against best play: your exact chance is 0% with each.")
+            return _("No move helps against best play: with each of them your exact chance is 0%.")
         if self.ties:
             text = ngettext(
                 "“{move}” is just as good.",
@@ -94,48 +88,35 @@ class ExactRanking(Ranking):
             )
         else:
             text = _("With “{move}”, the next best, it is {rate}.")
-        rate = exact_percent(others[0].rate.value)
-        rest = text.format(number=len(self.ties), move=moves[others[0].index], rate=rate)
+        rate = self._figure(others[0])
+        move = words(others[0].index)
+        move = capitalised(move) if len(self.ties) == 1 else move
+        rest = text.format(number=len(self.ties), move=move, rate=rate)
         return sentences(advice, rest)
 
-    def doubt(self) -> str:
-        perfect = _("This is against a perfect opponent who knows your hand.")
-        weaker = _(
-            "To see how the moves fare against one who makes mistakes, add --against lowest."
-        )
-        return sentences(perfect, weaker * (not self.best.rate.value))
+    def _figure(self, option: RankedOption) -> str:
+        return exact_percent(option.rate.value if self.aim == WIN else 1 - option.rate.value)
 
-    def without_intervals(self, table: Table) -> Table:
-        """A race's table of options, with its data as it is, and its figures shown plainly."""
-        hidden = [each._replace(heading=None) if each.unit else each for each in table.columns]
-        rows = [
-            [row[0], Cell(exact_percent(option.rate.value)), *row[1:]]
-            for row, option in zip(table.rows, self.options, strict=True)
-        ]
-        columns = [hidden[0], Column(None, _("Exact chance"), PERCENT), *hidden[1:]]
-        return replace(table, columns=columns, rows=rows, caption="")
-
-    def line(self) -> dict[str, str]:
-        """How a forced win goes, under its heading."""
+    def line(self) -> list[Section]:
+        """How a forced win goes, if there is one."""
         if not self.solution.line:
-            return {}
+            return []
         text = sentences(*map(event_text, self.solution.line))
         if self.solution.is_quickest:
-            return {
-                _("The forced win, against the longest defence"): sentences(text, _("You are out."))
-            }
-        return {_("One way for the forced win to begin"): text}
+            heading = _("The forced win, against the longest defence")
+            return [Section(heading, [sentences(text, _("You are out."))])]
+        return [Section(_("One way for the forced win to begin"), [text])]
 
     def notes(self) -> list[str]:
         hidden, pool = self.solution.hidden, self.solution.pool
         unnamed = _(
             "Each hidden card is taken to be any of the {cards} cards that you have not named, for "
-            "your opponent too. If you remember burnt cards, name them with --gone."
+            "your opponent too. Naming the burnt cards makes it more exact."
         )
         two_left = _("Somebody is out already, so to win here is to get out before your opponent.")
         return [
             *[unnamed.format(cards=pool)] * (0 < hidden < pool),
-            *[two_left] * (not self.findings["may_win"]),
+            *[two_left] * (not self._may_win),
         ]
 
 

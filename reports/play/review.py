@@ -1,156 +1,266 @@
-"""Hints, the coach's warnings and the review of a game, as lines to read or as JSON."""
+"""Hints, the coach's warnings and the review of a game, as words or as JSON."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from vandsim.reports.layout.wording import printable
+from vandsim.reports.advice.reasons import OUT_OF_REACH, reason_for
+from vandsim.reports.advice.solved import exact_percent
+from vandsim.reports.layout.names import capitalised
+from vandsim.reports.layout.wording import PERCENT, Unit, sentences
+from vandsim.reports.statistics.intervals import Estimate
+from vandsim.reports.statistics.ranking import as_chance, with_interval
 from vandsim.sim.games.dialogue import Dialogue, dialogue_for
 from vandsim.sim.games.narrator import narrator_for
-from vandsim.sim.options.aims import WIN
-from vandsim.sim.studies.review import MOST_DECISIONS, Judge, Mean, RatedMove, Review, Verdict
-from vandsim.sim.text.language import (
-    ENGLISH,
-    _,
-    format_number,
-    format_percent,
-    in_language,
-    ngettext,
-)
+from vandsim.sim.options.aims import NOT_LAST, WIN
+from vandsim.sim.studies.review import COACH_THRESHOLD, MOST_DECISIONS, Rating, Review, Verdict
+from vandsim.sim.text.language import ENGLISH, N_, _, in_language, ngettext
 
-MISTAKES_SHOWN = 5
-STANDARD_ERRORS = 1.96
-"""On each side of a 95% interval."""
-
-
-def hint_lines(judge: Judge, dialogue: Dialogue, rated: Sequence[RatedMove]) -> Iterator[str]:
-    if rated[0].is_exact:
-        yield _("Your exact chance, against a perfect opponent who knows your hand:")
-    elif judge.aim == WIN:
-        heading = _("Your chance of winning, if {strategy} plays every seat from here:")
-        yield heading.format(strategy=printable(judge.player.label))
-    else:
-        heading = _("Your chance of not coming last, if {strategy} plays every seat from here:")
-        yield heading.format(strategy=printable(judge.player.label))
-    for place, (move, chance, behind, is_exact) in enumerate(rated):
-        words, margin = dialogue.answer(move).words, "" if is_exact else f" {_margin(chance)}"
-        if place and not (behind.is_clear or is_exact):
-            words = _("{move} (too close to call)").format(move=words)
-        rate = min(max(chance.value, 0), 1)  # with luck taken off, a mean may stray outside
-        yield f"  {format_percent(rate):>7}{margin}  {words}"
+HINTS, MISTAKES_SHOWN = 3, 5
+GAMES_IN_100 = Unit(100)
+HEADINGS = {
+    (WIN, False): N_("Your chance of winning, against the players at this table:"),
+    (NOT_LAST, False): N_("Your chance of not coming last, against the players at this table:"),
+    (WIN, True): N_("Your chance of winning this round, since the game is too long to play out:"),
+    (NOT_LAST, True): N_(
+        "Your chance of not coming last in this round, since the game is too long to play out:"
+    ),
+}
+"""By aim, and by whether only the round was played."""
+METHODS = {
+    WIN: N_("The figures are for winning, if a skilled player takes over after the move."),
+    NOT_LAST: N_(
+        "The figures are for not coming last, if a skilled player takes over after the move."
+    ),
+}
 
 
-def warning(dialogue: Dialogue, verdict: Verdict) -> str:
-    """What the coach says of a mistake."""
-    return _("Coach: that costs about {games} games in 100. Better: {move}.").format(
-        games=_in_100(verdict.cost.value), move=dialogue.answer(verdict.better).words
+class HintedMove(NamedTuple):
+    move: int
+    words: str
+    chance: str
+    remark: str
+    reason: str
+
+
+class Hint(NamedTuple):
+    heading: str
+    moves: list[HintedMove]
+    """The best first."""
+
+    def lines(self) -> list[str]:
+        width = max(len(each.chance) for each in self.moves)
+        rows = [
+            f"  {each.chance:<{width}}  {each.words}" + f" ({each.remark})" * bool(each.remark)
+            for each in self.moves
+        ]
+        return [self.heading, *rows, self.why()[0]]
+
+    def why(self) -> list[str]:
+        return [f"{capitalised(each.words)}: {each.reason}" for each in self.moves]
+
+
+class CoachWarning(NamedTuple):
+    text: str
+    reason: str
+    """Why the better move is better."""
+    better: int
+    objection: str
+    """What speaks for and against the move that the player chose, with its name."""
+
+    def lines(self) -> list[str]:
+        return [sentences(self.text, self.reason)]
+
+    def why(self) -> list[str]:
+        return [*self.lines(), self.objection]
+
+
+class Mistake(NamedTuple):
+    turn: int | None
+    table: Any
+    """As it stood when the player was asked."""
+    text: str
+    reason: str
+    position: list[str]
+
+    def lines(self) -> list[str]:
+        return [
+            f"  {sentences(self.text, self.reason)}",
+            *(f"      {line}" for line in self.position),
+        ]
+
+
+class ToldReview(NamedTuple):
+    summary: str
+    mistakes: list[Mistake]
+    """The costliest first."""
+    method: str
+
+    def lines(self) -> list[str]:
+        shown = [line for mistake in self.mistakes for line in mistake.lines()]
+        return [self.summary, *shown, self.method]
+
+
+def hint(rating: Rating) -> Hint:
+    """The best few moves."""
+    standings, (best, *others) = rating.standings, rating.order
+    heading = _(HEADINGS[standings.aim, rating.is_of_round])
+    if rating.exact:
+        heading = _("Your exact chance, against a perfect opponent who knows your hand:")
+    shown = [best, *others][:HINTS]
+    if standings.best not in shown:
+        shown[-1] = standings.best
+    rival = next((each for each in others if _is_behind(rating, each)), next(iter(others), None))
+    moves = [
+        HintedMove(
+            rating.moves[option],
+            _words(rating, option),
+            _chance(rating, option),
+            _remark(rating, option),
+            _reason(rating, option, rival),
+        )
+        for option in shown
+    ]
+    return Hint(sentences(_(OUT_OF_REACH) * (standings.aim != rating.judge.aim), heading), moves)
+
+
+def warning(rating: Rating, move: int) -> CoachWarning | None:
+    """What the coach says of `move`, if it clearly costs more than a few games in 100."""
+    if rating.seeming_cost(move) < COACH_THRESHOLD / 2:
+        return None
+    verdict, best = rating.verdict(move), rating.order[0]
+    if not verdict.is_mistake(COACH_THRESHOLD):
+        return None
+    text = _("Coach: that costs about {games} games in 100. Better: {move}.")
+    if rating.is_of_round:
+        text = _("Coach: that costs about {games} rounds in 100. Better: {move}.")
+    elif rating.standings.aim in rating.standings.certain:
+        text = _("Coach: that costs about {games} games in 100. This is certain: {move}.")
+    text = text.format(games=GAMES_IN_100(verdict.cost.value, 0), move=_words(rating, best))
+    objection = _reason(rating, verdict.option, None)
+    return CoachWarning(
+        sentences(_(OUT_OF_REACH) * (rating.standings.aim != rating.judge.aim), text),
+        _reason(rating, best, verdict.option),
+        rating.moves[best],
+        f"{capitalised(_words(rating, verdict.option))}: {objection}",
     )
 
 
-def review_lines(review: Review) -> Iterator[str]:
-    """They suit a person and a strategy alike. The heading is the caller's."""
-    judge = review.judge
-    judged = min(review.decisions, MOST_DECISIONS)
-    if judged < review.decisions:
-        only = _("Of {decisions} decisions, only the last {number} were judged.")
-        yield only.format(decisions=review.decisions, number=judged)
+def told(review: Review) -> ToldReview:
+    """The words suit a person and a strategy alike. The heading is the caller's."""
+    judged, mistakes = min(review.decisions, MOST_DECISIONS), len(review.mistakes)
+    only = _("Of {decisions} decisions, only the last {number} were judged.")
     if not judged:
-        yield _("There was never a choice to make.")
-    elif not review.mistakes:
-        yield ngettext(
+        summary = _("There was never a choice to make.")
+    elif not mistakes:
+        summary = ngettext(
             "The one decision was not a clear mistake.",
             "None of the {number} decisions was a clear mistake.",
             judged,
-        ).format(number=judged)
-    else:
-        yield _("Clear mistakes: {mistakes} in {decisions} decisions. The costliest:").format(
-            mistakes=len(review.mistakes), decisions=judged
         )
-    for verdict in review.mistakes[:MISTAKES_SHOWN]:
-        yield from _mistake_lines(_told(judge, verdict), verdict.cost)
-    yield from _luck_lines(review)
-    if judge.aim == WIN:
-        method = _("The figures are for winning, if {strategy} plays every seat after the move.")
     else:
-        method = _(
-            "The figures are for not coming last, if {strategy} plays every seat after the move."
-        )
-    yield method.format(strategy=printable(judge.player.label))
+        summary = _("Clear mistakes: {mistakes} in {number} decisions. The costliest:")
+    summary = sentences(only * (judged < review.decisions), summary)
+    of_rounds = _("Early in so long a game, only the round was played out.")
+    return ToldReview(
+        summary.format(decisions=review.decisions, number=judged, mistakes=mistakes),
+        [_mistake(verdict) for verdict in review.mistakes[:MISTAKES_SHOWN]],
+        sentences(
+            _(METHODS[review.judge.aim]),
+            of_rounds * any(verdict.rating.is_of_round for verdict in review.mistakes),
+        ),
+    )
+
+
+def review_lines(review: Review) -> list[str]:
+    return told(review).lines()
 
 
 def review_json(review: Review) -> dict[str, Any]:
-    judge = review.judge
     with in_language(ENGLISH):
-        mistakes = [_told(judge, each) | {"cost": _json(each.cost)} for each in review.mistakes]
+        mistakes = [_mistake_json(verdict) for verdict in review.mistakes]
     return {
         "seat": review.seat,
-        "aim": judge.aim,
-        "judge": judge.player.label,
+        "aim": review.judge.aim,
+        "judge": review.judge.players[0].name,
         "decisions": review.decisions,
         "mistakes": mistakes,
-        "cost": _json(review.cost),
+        "cost": with_interval(review.cost).to_json(),
         "even_chance": review.even_chance,
         "luck": review.luck,
         "result": review.result,
     }
 
 
-def _told(judge: Judge, verdict: Verdict) -> dict[str, Any]:
-    table, game, rules = verdict.made.table, judge.rules.game, judge.match.lineup().rules
-    dialogue = dialogue_for(game, table, rules)
+def _mistake(verdict: Verdict) -> Mistake:
+    rating, cost = verdict.rating, with_interval(verdict.cost)
+    table, best = rating.decision.game, rating.order[0]
+    turn = narrator_for(rating.judge.rules.game, rating.decision.view.rules, table.seat).turn(table)
+    if rating.exact:
+        text = _(
+            "Turn {turn}: {move}. Better, by {games} games in 100 against best play: {better}."
+        )
+    elif turn:
+        text = _("Turn {turn}: {move}. Better, by {games} games in 100: {better}.")
+    else:
+        text = _("Before play: {move}. Better, by {games} games in 100: {better}.")
+    text = text.format(
+        turn=turn,
+        move=_words(rating, verdict.option),
+        games=GAMES_IN_100(cost.value if rating.exact else cost, 1),
+        better=_words(rating, best),
+    )
+    reason = _reason(rating, best, verdict.option)
+    return Mistake(turn, table, text, reason, _dialogue(rating).table_lines())
+
+
+def _mistake_json(verdict: Verdict) -> dict[str, Any]:
+    rating, mistake, dialogue = verdict.rating, _mistake(verdict), _dialogue(verdict.rating)
     return {
-        "turn": narrator_for(game, rules, table.seat).turn(table),
-        "cards": dialogue.holding(table.seat),
+        "turn": mistake.turn,
+        "cards": dialogue.holding(mistake.table.seat),
         "middle": dialogue.middle(),
-        "move": dialogue.answer(verdict.made.move).words,
-        "better": dialogue.answer(verdict.better).words,
-        "exact": verdict.is_exact,
+        "position": mistake.position,
+        "move": _words(rating, verdict.option),
+        "better": _words(rating, rating.order[0]),
+        "reason": mistake.reason,
+        "exact": bool(rating.exact),
+        "cost": with_interval(verdict.cost).to_json(),
     }
 
 
-def _mistake_lines(told: dict[str, Any], cost: Mean) -> Iterator[str]:
-    if told["exact"]:
-        words = _(
-            "Turn {turn}: {move}. Better, by {games} games in 100 against best play: {better}."
-        )
-    elif told["turn"]:
-        words = _("Turn {turn}: {move}. Better, by {games} {margin} games in 100: {better}.")
-    else:
-        words = _("Before play: {move}. Better, by {games} {margin} games in 100: {better}.")
-    yield "  " + words.format(**told, games=_in_100(cost.value, 1), margin=_margin(cost))
-    yield f"      {told['cards']}"
-    if told["turn"]:
-        yield f"      {told['middle']}"
+def _chance(rating: Rating, option: int) -> str:
+    if rating.exact:
+        return exact_percent(rating.exact[option])
+    chance: Estimate = as_chance(rating.standings.chance(option))
+    return PERCENT(chance, 1) if chance.margin else _("certain")
 
 
-def _luck_lines(review: Review) -> Iterator[str]:
-    cost = review.cost
-    if cost.is_clear:
-        total = _("In all, the decisions cost {games} {margin} games in 100.")
-    else:
-        total = _("In all, the decisions cost too little to be sure of: {games} {margin} in 100.")
-    if review.decisions:
-        yield total.format(games=_in_100(cost.value, 1), margin=_margin(cost))
-    if cost.value > 1:
-        yield _("That is over 100, because a chance that was thrown away can come back.")
-    if review.result is not None and review.luck is not None:
-        yield _(
-            "An even chance is {even}, and the result {result}. "
-            "That leaves {luck} in 100 to luck and the others' play."
-        ).format(
-            even=format_percent(review.even_chance, 0),
-            result=format_percent(review.result, 0),
-            luck=format_number(100 * review.luck, signed=True),
-        )
+def _is_behind(rating: Rating, option: int) -> bool:
+    if rating.exact:
+        return rating.exact[option] < rating.exact[rating.order[0]]
+    return rating.standings.could_gain(option) < 0
 
 
-def _in_100(chance: float, decimals: int = 0) -> str:
-    return format_number(100 * chance, decimals)
+def _remark(rating: Rating, option: int) -> str:
+    standings, best = rating.standings, rating.order[0]
+    if option == best:
+        return ""
+    if option == standings.best and standings.could_gain(best) < 0:
+        own, other = (PERCENT(standings.chance(each).value) for each in (option, best))
+        return _("better against this opponent: {own} to {other}").format(own=own, other=other)
+    is_close = not (rating.exact or rating.decision.way_out == best or _is_behind(rating, option))
+    return _("too close to call") * is_close
 
 
-def _margin(mean: Mean) -> str:
-    return f"±{_in_100(STANDARD_ERRORS * mean.error, 1)}"
+def _reason(rating: Rating, option: int, rival: int | None) -> str:
+    """`rival` is what the best move is compared with."""
+    grounds = rating.decision.grounds(rating.order[0], rival)
+    return reason_for(option, grounds, lambda each: _words(rating, each), rating.judge.rules)
 
 
-def _json(mean: Mean) -> dict[str, Any]:
-    margin = STANDARD_ERRORS * mean.error
-    return {"value": mean.value, "ci": [mean.value - margin, mean.value + margin]}
+def _words(rating: Rating, option: int) -> str:
+    return _dialogue(rating).answer(rating.moves[option]).words
+
+
+def _dialogue(rating: Rating) -> Dialogue:
+    decision = rating.decision
+    return dialogue_for(decision.rules.game, decision.game, decision.view.rules)

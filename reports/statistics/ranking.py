@@ -1,14 +1,12 @@
-"""The options of a race, best first, with their paired gaps and the ties among them."""
+"""The options of a race, best first, with their chances, their gaps and the ties among them."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
-from vandsim.reports.statistics import intervals
-from vandsim.reports.statistics.intervals import ALPHA, ZERO, Difference, Estimate, Sample
-from vandsim.sim.engine.counts import Counts
-from vandsim.sim.engine.outcomes import SHARE
+from vandsim.reports.statistics.intervals import ALPHA, ZERO, Estimate, critical_value
+from vandsim.sim.positions.standings import Mean, Standings
 
 
 @dataclass(frozen=True)
@@ -19,39 +17,19 @@ class RankedOption:
     rate: Estimate
     """Of reaching the aim."""
     gap: Estimate | None
-    """Its rate less that of the best, over the deals that both played. None for the best."""
+    """Its rate less that of the best. None for the best."""
     tied: bool
     """Whether it is the best, or was not shown to be worse."""
 
 
-@dataclass(frozen=True)
-class Ranking:
-    """Reads what `vandsim.sim.studies.race.run` gave."""
+class Ranking(ABC):
+    """Options in order, whether they were played out or solved."""
 
-    counts: Mapping[str, Counts]
-    findings: Mapping[str, Any]
-    aim: str = "win"
-
-    @property
-    def is_fresh(self) -> bool:
-        """Whether the best was chosen on other deals than those it is measured on."""
-        return self.findings["chosen"] is not None
+    aim: str
 
     @cached_property
     def options(self) -> list[RankedOption]:
-        indices = range(len(self.counts["all"].sums["unfinished"]))
-        rates = [self.rate(index) for index in indices]
-        chosen = self.findings["chosen"]
-        best, *rest = sorted(indices, key=lambda index: (index != chosen, -rates[index].value))
-        gaps = [self._sample({index: 1, best: -1}) for index in rest]
-        chances = intervals.holm([Difference(gap).p_value for gap in gaps])
-        others = [
-            RankedOption(
-                i, gap.deals, rates[i], Difference(gap).estimate, p >= ALPHA or gap.total >= 0
-            )
-            for i, gap, p in zip(rest, gaps, chances, strict=True)
-        ]
-        return [RankedOption(best, self._sample({best: 1}).deals, rates[best], None, True), *others]
+        return self._ranked()
 
     @property
     def best(self) -> RankedOption:
@@ -62,55 +40,70 @@ class Ranking:
         """The other options that tie with the best."""
         return [option for option in self.options[1:] if option.tied]
 
+    def option(self, index: int) -> RankedOption:
+        return next(option for option in self.options if option.index == index)
+
+    @abstractmethod
+    def rate(self, index: int, aim: str | None = None) -> Estimate:
+        """The chance of reaching `aim`, which by default is the ranking's own."""
+
+    @abstractmethod
+    def _ranked(self) -> list[RankedOption]: ...
+
+
+class PlayedRanking(Ranking):
+    """Every rate is the best one's plus a gap, so figures that stand together subtract.
+
+    The intervals of the gaps hold all at once, which allows for the best having been picked on the
+    same games. An option ties with the best unless its whole interval lies below zero.
+    """
+
+    def __init__(self, standings: Standings) -> None:
+        self.standings, self.aim = standings, standings.aim
+
     @property
     def games(self) -> int:
-        """All that the figures rest on, which leaves out the heats."""
         return sum(option.games for option in self.options)
 
     @property
     def unfinished(self) -> int:
-        return sum(sum(counts.sums["unfinished"]) for counts, _ in self._stages)
+        heats = (*self.standings.heats, *self.standings.final)
+        return sum(sum(heat.counts.sums["unfinished"]) for heat in heats)
 
-    def rate(self, index: int, aim: str | None = None) -> Estimate:
-        sample = self._sample({index: 1}, aim=aim)
-        is_judged = any("luck_judged" in counts.sums for counts, _ in self._stages)
-        if not is_judged and 0 <= sample.mean <= 1:
-            return intervals.rate(sample)
-        # With luck taken off a game may count for less than none or more than one, so Wilson's
-        # interval does not apply.
-        found = Difference(sample).estimate
-        value, low, high = (min(max(each, 0.0), 1.0) for each in astuple(found))
-        return Estimate(value, min(low, max(1 - found.margin, 0)), max(high, min(found.margin, 1)))
-
-    def difference(self, index: int, other: int) -> Estimate:
-        return Difference(self._sample({index: 1, other: -1})).estimate
+    def rate(self, index: int, aim: str | None = None, table: str | None = None) -> Estimate:
+        """By default it is the mean over the tables."""
+        return as_chance(self.standings.chance(index, aim, table))
 
     def gain_over(self, weights: Mapping[int, int]) -> Estimate:
         """What the best gains over picking among some options, by index, with these odds."""
-        total = sum(weights.values())
-        mixed = {index: -weight for index, weight in weights.items()}
-        mixed[self.best.index] = mixed.get(self.best.index, 0) + total
+        standings, total = self.standings, sum(weights.values())
+        mixed = {index: -weight / total for index, weight in weights.items()}
+        mixed[standings.best] = mixed.get(standings.best, 0) + 1
         if not any(mixed.values()):
             return ZERO
-        return Difference(self._sample(mixed, total)).estimate
+        gain = sum(weight * standings.chance(index).value for index, weight in mixed.items())
+        margin = standings.critical_value * standings.means().weighted(mixed).error
+        return Estimate(gain, max(gain - margin, -1), min(gain + margin, 1))
 
-    @property
-    def _stages(self) -> list[tuple[Counts, list[int]]]:
-        everybody = self.counts["all"]
-        stages = [(everybody, list(range(len(everybody.sums["unfinished"]))))]
-        later = {"final": self.findings["finalists"]} | self.findings.get("stages", {})
-        played = [name for name, counts in self.counts.items() if name in later and counts.deals]
-        return stages + [(self.counts[name], later[name]) for name in played]
+    def _ranked(self) -> list[RankedOption]:
+        standings = self.standings
+        return [
+            RankedOption(
+                index,
+                standings.games(index),
+                self.rate(index),
+                None if index == standings.best else self.gain_over({index: 1}).scaled(-1),
+                standings.could_gain(index) >= 0,
+            )
+            for index in standings.order
+        ]
 
-    def _sample(self, weights: Mapping[int, int], scale: int = 1, aim: str | None = None) -> Sample:
-        """A weighted sum of options' results, on every deal that all of them played."""
-        aim = aim or self.aim
-        deals = total = squares = 0
-        for counts, present in self._stages:
-            if weights.keys() <= set(present):
-                terms = [(present.index(index), weight) for index, weight in weights.items()]
-                sums, products = counts.sums[aim], counts.sums[f"{aim}_products"]
-                deals += counts.deals
-                total += sum(weight * sums[at] for at, weight in terms)
-                squares += sum(v * w * products[i, j] for i, v in terms for j, w in terms)
-        return Sample(deals, total, squares, SHARE * scale)
+
+def with_interval(mean: Mean) -> Estimate:
+    return Estimate.around(mean.value, critical_value(ALPHA) * mean.error)
+
+
+def as_chance(mean: Mean) -> Estimate:
+    """With its interval cut off at 0 and 1."""
+    found = with_interval(mean)
+    return Estimate(found.value, max(found.low, 0.0), min(found.high, 1.0))

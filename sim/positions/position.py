@@ -1,6 +1,6 @@
 """What a game's `position/describe.py` makes of what was said: the moves, and how to play on."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import combinations
@@ -17,18 +17,17 @@ from vandsim.sim.positions.solution import Endgame, Obstacle
 from vandsim.sim.text import language
 from vandsim.sim.text.cards import Card, card_label, card_name
 from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.language import _, ngettext
+from vandsim.sim.text.language import N_, _, ngettext
 from vandsim.sim.text.spelling import counted, listed
 
-MOST_ATTEMPTS = 100
-"""At dealing so that every hand lacks what it is said to. One hand may take what another needs."""
+Phrase = Sequence[str | Card]
+"""Cards, and English words that are marked with `N_` for whoever shows them."""
 
 
 class Move(NamedTuple):
     """All that the player decides before anybody else moves or any card is revealed."""
 
-    phrase: Sequence[str | Card]
-    """Cards, and English words that are marked with `N_` for whoever shows them."""
+    phrase: Phrase
     play: int
     then: int = NO_MOVE
     """The answer to the decision that follows at once, such as which suit to call."""
@@ -44,6 +43,9 @@ class Facts(Protocol):
     def table(self) -> Lane:
         """The cards whose places are known, with the player about to choose a play."""
 
+    def as_seen(self) -> Lane:
+        """The same, such that nothing in the player's view of it is untrue of the position."""
+
     def unknown(self) -> Sequence[int]:
         """What else the game's dealer needs to know."""
 
@@ -53,11 +55,9 @@ class Position:
     facts: Facts
     dealer: KernelFactory
     """Deals the unknown cards. It must keep the table's `first_move`."""
-    observer: KernelFactory
-    """Notes what follows a move: see `sequel_observer`."""
-    cards: Mapping[int, Card]
-    """The cards that the player is on, each under the bit that the observer has for it."""
     moves: Sequence[Move]
+    cards: Sequence[tuple[int | str, Phrase]]
+    """The position to be shown as cards: a row for each seat, and named rows for the middle."""
     summary: Sequence[tuple[str, str]]
     """The position as it was understood: whose or what, and the cards."""
     assumptions: Sequence[str]
@@ -134,6 +134,13 @@ def partly_known(known: Sequence[Card], size: int) -> str:
     unknown = ngettext("{number} unknown card", "{number} unknown cards", number)
     parts = [cards_label(known)] if known else []
     return language.listed([*parts, unknown.format(number=number)])
+
+
+def hand_phrase(known: Sequence[Card], size: int) -> Phrase:
+    """A hand for `Position.cards`."""
+    if size == len(known):
+        return known
+    return [*known, f"+{size - len(known)}"] if known else [N_("in hand:"), str(size)]
 
 
 def lacking_row(seat: int, seats: int, kinds: Sequence[str]) -> tuple[str, str]:

@@ -1,31 +1,28 @@
 """Ranking the moves of a position in mid-game: exactly where that can be done, or by a race."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, cast
+from fractions import Fraction
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from vandsim.sim.compiler.primitives import address_of_array
-from vandsim.sim.engine.counts import Counts
-from vandsim.sim.engine.job import POSITION, Control
-from vandsim.sim.engine.kernels import OnCompile, quietly
+from vandsim.sim.engine.job import Control
+from vandsim.sim.engine.kernels import OnCompile
 from vandsim.sim.engine.match import Match, Start
 from vandsim.sim.engine.outcomes import Column, Outcomes
-from vandsim.sim.options.aims import NOT_LAST, WIN
+from vandsim.sim.options.aims import WIN
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
+from vandsim.sim.positions.decision import Decision
 from vandsim.sim.positions.position import Position
-from vandsim.sim.positions.sequels import blank_sequels, count_sequels
-from vandsim.sim.positions.solution import Obstacle, Solution
+from vandsim.sim.positions.solution import Obstacle, Solution, SolvedMove
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.running.task import Chunk
-from vandsim.sim.studies.race import Race
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.studies import StudyOutput, race
 
-SEQUEL_GAMES, FEWEST_SEQUELS, MOST_SEQUELS = 20_000, 200, 2_000
-"""The games that are watched for the reasons: about so many in all, and with each move."""
+AFTER_SOLVING = race.BUDGET / 3
+"""The budget for trying the moves of a solved endgame against a casual opponent."""
 
 
 @dataclass(frozen=True)
@@ -45,90 +42,21 @@ class MatchFromPosition(Match):
         self, deals: range, control: Control | None = None, start: Start | None = None
     ) -> Outcomes:
         options = start.first_moves if start else range(len(self.position.moves))
-        rows = self._in_groups(options, lambda each: Match.play(self, deals, control, each).rows)
-        layout = self.lineup().cache.layouts.outcome
-        return Outcomes(layout, rows.reshape(-1, layout.words), deals, len(options))
-
-    def sequels(self, deals: range, control: Control, on_compile: OnCompile = quietly) -> Column:
-        """A `Sequel` for each deal and move, from games that end with the round."""
-
-        def watch(start: Start) -> Column:
-            buffers = self._buffers(deals, control, start, on_compile)
-            rows = blank_sequels(len(buffers.rows), list(self.position.cards))
-            buffers.table(POSITION).stop_after_round = 1
-            buffers.job.observer = buffers.kernel(self.position.observer)
-            buffers.job.observer_data = address_of_array(rows)
-            self._run(buffers, deals, control, start)
-            return rows
-
-        return self._in_groups(range(len(self.position.moves)), watch)
-
-    def _in_groups(self, options: Sequence[int], play: Callable[[Start], Column]) -> Column:
-        """The row that `play` gives for each game, by deal and option."""
         groups: dict[int, list[int]] = {}
         for option in options:
             groups.setdefault(self.position.moves[option].then, []).append(option)
         games: dict[int, Column] = {}
         for group in groups.values():
-            rows = play(self._start(group))
-            games |= {option: rows[at :: len(group)] for at, option in enumerate(group)}
-        return np.stack([games[option] for option in options], axis=1)
+            played = super().play(deals, control, self._start(group))
+            games |= {option: played.rows[at :: len(group)] for at, option in enumerate(group)}
+        rows = np.stack([games[option] for option in options], axis=1)
+        return Outcomes(played.layout, rows.reshape(-1, played.layout.words), deals, len(options))
 
     def _start(self, group: Sequence[int]) -> Start:
         moves, facts = [self.position.moves[option] for option in group], self.position.facts
-        table = facts.table()
-        table.first_move = moves[0].then
-        return Start([move.play for move in moves], self.position.dealer, table, facts.unknown())
-
-
-@dataclass(frozen=True)
-class Sequels:
-    """A task that plays a race's deals again, and counts what follows each move."""
-
-    race: Race
-
-    @property
-    def games_per_deal(self) -> int:
-        return self.race.games_per_deal
-
-    def identity(self) -> dict[str, Any]:
-        return self.race.identity() | {"counted": "sequels"}
-
-    def prepare(self, on_compile: OnCompile) -> None:
-        self._match.sequels(range(0), Control(), on_compile)
-
-    def play(self, deals: range, control: Control) -> Chunk:
-        rows = self._match.sequels(deals, control)
-        return Chunk(count_sequels(rows, list(self._match.position.cards)))
-
-    @property
-    def _match(self) -> MatchFromPosition:
-        return cast(MatchFromPosition, self.race.match)
-
-
-def race_of(
-    position: Position,
-    rules: RuleSet,
-    players: Sequence[Player],
-    seed: int,
-    aim: str,
-    question: Mapping[str, Any],
-) -> Race:
-    """The options are `position.moves`. `question` is what was said of the position, as JSON."""
-    if aim == WIN and not position.may_win:
-        raise InputError(
-            f"Somebody is out already, so you cannot win any more. Add --aim {NOT_LAST}."
-        )
-    match = MatchFromPosition(rules, tuple(players), seed, fixed_seats=True, position=position)
-    return Race(match, Start(range(len(position.moves))), aim, question)
-
-
-def sequels_of(runner: Runner, task: Race, deals_played: int) -> Counts:
-    """Watch the first of a race's games again, for the reasons."""
-    if task.match.is_batched:  # its games are played on `Tables`, which have their own observer
-        return Counts()
-    wanted = min(max(SEQUEL_GAMES // task.games_per_deal, FEWEST_SEQUELS), MOST_SEQUELS)
-    return runner.sweep(Sequels(task), range(min(wanted, deals_played)), "Finding the reasons")
+        game = facts.table()
+        game.first_move = moves[0].then
+        return Start([move.play for move in moves], self.position.dealer, game, facts.unknown())
 
 
 class Attempt(NamedTuple):
@@ -159,3 +87,83 @@ def try_to_solve(
     seconds = time.perf_counter() - began[0] if began else 0.0
     solution = endgame.solve(for_the_win=aim == WIN)
     return Attempt(solution, None if solution else "too_large", seconds)
+
+
+def race_of(
+    position: Position,
+    rules: RuleSet,
+    tables: Mapping[str, Sequence[Player]],
+    seed: int,
+    aim: str,
+    question: Mapping[str, Any],
+) -> race.Race:
+    """The options are `position.moves`. `question` is what was said of the position, as JSON."""
+    decision = _decision(position, rules, aim)
+    matches = {
+        name: MatchFromPosition(rules, tuple(players), seed, fixed_seats=True, position=position)
+        for name, players in tables.items()
+    }
+    start = Start(range(len(position.moves)))
+    return race.Race(matches, start, aim, question, (), decision.way_out, decision.certain)
+
+
+def run(
+    runner: Runner,
+    position: Position,
+    raced: race.Race,
+    attempt: Attempt,
+    *,
+    games: int | None,
+    precision: float | None,
+) -> StudyOutput | None:
+    """After a solution, `raced` only tells whether another move does better against its players."""
+    runner.count_compiling(attempt.compile_seconds)
+    decision = _decision(position, next(iter(raced.tables.values())).rules, raced.aim)
+    findings: dict[str, Any] = {
+        "may_win": position.may_win,
+        "not_exact": attempt.obstacle,
+        "moves": [{"text": move.text, "phrase": move.phrase} for move in position.moves],
+        "way_out": decision.way_out,
+        "cards": position.cards,
+        "summary": position.summary,
+        "assumptions": position.assumptions,
+    }
+    if attempt.solution:
+        return _after_solving(runner, raced, attempt.solution, decision, findings)
+    if (standings := race.run(runner, raced, games=games, precision=precision)) is None:
+        return None
+    grounds = decision.grounds(standings.best, standings.rival)
+    return StudyOutput(*standings.to_record(findings | {"reasons": grounds}))
+
+
+def _after_solving(
+    runner: Runner,
+    raced: race.Race,
+    solution: Solution,
+    decision: Decision,
+    findings: dict[str, Any],
+) -> StudyOutput | None:
+    """Of moves that are equal against best play, a sure way out or the race's choice is first."""
+
+    def worth(move: SolvedMove) -> Fraction:
+        return (
+            Fraction(*move.win or (0, 1))
+            if raced.aim == WIN
+            else 1 - Fraction(*move.loss or (1, 1))
+        )
+
+    best, first, standings = solution.moves[0], decision.way_out, None
+    if worth(best) < 1 and len(solution.moves) > 1:
+        if (standings := race.run(runner, raced, budget=AFTER_SOLVING)) is None:
+            return None
+        first = standings.best if standings.could_gain(best.option) < 0 else None
+    moves = sorted(solution.moves, key=lambda move: (-worth(move), move.option != first))
+    solution = solution._replace(moves=moves, line=solution.line if moves[0] == best else [])
+    grounds = decision.grounds(moves[0].option, None)
+    findings |= {"solution": solution.to_json(), "aim": raced.aim, "reasons": grounds}
+    return StudyOutput(*standings.to_record(findings)) if standings else StudyOutput({}, findings)
+
+
+def _decision(position: Position, rules: RuleSet, aim: str) -> Decision:
+    moves = [(move.play, move.then) for move in position.moves]
+    return Decision(rules, position.facts.as_seen(), moves, aim)

@@ -1,4 +1,12 @@
-"""Which of some first moves is best for player 0, found by playing each on the same deals."""
+"""Which of some first moves is best for player 0, found by playing each out on the same deals.
+
+`keep`, `advise`, hints, the coach and the review all rank moves with this race. Every option plays
+the first heat. Each later heat is between the leader and the options that are most likely to beat
+it, until none can be better by more than `TOLERANCE` or the budget is spent. The leader's own
+chance is then measured on fresh deals, since the deals that chose it flatter it.
+
+The budget counts turns and not seconds, so a seed gives the same answer on any machine.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,35 +20,29 @@ from vandsim.sim.engine.job import Control
 from vandsim.sim.engine.kernels import OnCompile
 from vandsim.sim.engine.match import Match, Start
 from vandsim.sim.engine.outcomes import SHARE, Column, Outcomes
-from vandsim.sim.options.aims import AIMS, WIN
+from vandsim.sim.options.aims import AIMS, NOT_LAST, WIN
+from vandsim.sim.positions.standings import TOLERANCE, Heat, Standings
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.task import Chunk
-from vandsim.sim.studies import StudyOutput
-from vandsim.sim.studies.simulate import WIDEST_VARIANCE, deals_after_pilot, deals_for, pilot_seed
+from vandsim.sim.studies.simulate import WIDEST_VARIANCE, deals_after_pilot, deals_for
 
-DEFAULT_PRECISION = 0.3
-HEATS = ((32, 24), (16, 16), (8, 10), (4, 6), (2, 4), (1, 4))
-"""A heat ends after one such part of the final's deals, and at most so many options go on."""
-FINALISTS = 4
-"""The runners-up go to the final even if they are beaten, to have their gaps well measured."""
-HOPELESS = 3.0
-"""An option is dropped once it is this many standard errors behind the leader."""
-FEWEST_DEALS = 200
-"""A heat on fewer would drop options by chance."""
-
-NETWORK_PRECISION = 0.5
-"""A network's games take many times as long, so this and what follows is its leaner plan."""
-NETWORK_HEATS = ((80, 7), (40, 5), (20, 3), (10, 2), (6, 1))
-NETWORK_STAGES = (("leaders", 40, 8), ("final", 12, 3), ("benchmarks", 5, 1))
-"""A name, the part of the best option's deals at which it ends, and how many options it takes."""
-USUAL_NEED = 2 / 3
-"""The share of the most deals that the best option usually needs. What it spares goes to all."""
-TRIAL_GAMES, FEWEST_TRIAL_DEALS, TRIAL_SURVIVORS = 4000, 50, 12
-"""The first heat, which also tells how long the games are."""
-QUICK_TURNS = 2_000_000
-"""A quick race plays no more deals than one option can in so many turns."""
-SETTLED = 5.0
-"""More deals are wasted on an option that should be this many standard errors behind already."""
+BUDGET = 2_400_000
+"""The work of a default race, in turns of a game in which a network plays."""
+PLAIN_TURN = 1 / 16
+"""The work of a turn in a game without a network."""
+DEALING_TURNS = 8
+"""Setting a game up is counted as so many turns."""
+HEAT_SHARES, FINAL_SHARE = (0.25, 0.12, 0.12, 0.12, 0.12, 0.12), 0.15
+"""The parts of the budget."""
+BENCHMARK_HEATS = 4
+"""A benchmark plays in so many heats however it does."""
+PILOT_GAMES, FEWEST_DEALS = 32, 8
+"""The games that tell how long a game is, and the smallest heat."""
+OUT_OF_REACH = 0.001
+"""A chance of winning that is not worth playing for."""
+SETTLED, SPENT = "settled", "budget"
+DEALS_APART = 1 << 44
+"""Each table has deals of its own, from a multiple of this. Its pilot has the last of them."""
 
 
 def successes(outcomes: Outcomes, aim: str) -> Column:
@@ -51,36 +53,32 @@ def successes(outcomes: Outcomes, aim: str) -> Column:
     return (outcomes.wins(0) if aim == WIN else SHARE - outcomes.lasts(0)) - outcomes.luck()
 
 
-def count_options(outcomes: Outcomes) -> Counts:
-    """For each aim, a sum for each option, and a sum of products for each two options."""
+def count_options(outcomes: Outcomes, judged: Sequence[str] = AIMS) -> Counts:
+    """For each aim, a sum for each option, and a sum of products for each two options.
+
+    Luck is taken off only for the aims that it was `judged` for. To another it would add noise.
+    """
     counts = Counts(len(outcomes.deals))
     for aim in AIMS:
-        values = outcomes.by_deal(successes(outcomes, aim))
+        values = outcomes.by_deal(successes(outcomes, aim) + outcomes.luck() * (aim not in judged))
         counts.add_sum(aim, values.sum(axis=0))
         counts.add_sum(f"{aim}_products", np.einsum("di,dj->ij", values, values))
     counts.add_sum("unfinished", outcomes.by_deal(1 - outcomes.column("finished")).sum(axis=0))
-    if judged := np.count_nonzero(outcomes.luck()):
-        counts.add_sum("luck_judged", judged)
+    counts.add_sum("turns", outcomes.column("turns").sum())
     return counts
 
 
 @dataclass(frozen=True)
-class Race:
-    """A task that plays each deal once for each option, which is one of `start.first_moves`."""
+class PlayOuts:
+    """A task that plays each deal once for each of `start.first_moves`."""
 
     match: Match
     start: Start
-    aim: str = WIN
-    question: Mapping[str, Any] = field(default_factory=dict)
-    """As JSON, whatever `start.position` stands for."""
+    question: Mapping[str, Any]
 
     @property
     def games_per_deal(self) -> int:
         return len(self.start.first_moves)
-
-    @property
-    def has_network(self) -> bool:
-        return any(player.has_network for player in self.match.players)
 
     def identity(self) -> dict[str, Any]:
         return self.match.identity() | {
@@ -93,15 +91,38 @@ class Race:
         self.match.prepare(on_compile, self.start)
 
     def play(self, deals: range, control: Control) -> Chunk:
-        outcomes = self.match.play(deals, control, self.start)
-        counts = count_options(outcomes)
-        if self.has_network:
-            counts.add_sum("turns", outcomes.column("turns").sum())
-        return Chunk(counts)
+        rules = self.match.rules
+        judged = AIMS if rules.players == 2 else [self.match.players[0].aim_under(rules)]
+        return Chunk(count_options(self.match.play(deals, control, self.start), judged))
 
-    def between(self, options: Sequence[int]) -> "Race":
+
+@dataclass(frozen=True)
+class Race:
+    """A choice between `start.first_moves`, which are its options and are known by their places.
+
+    Attributes:
+        tables: Who plays the games out, by name. An option is judged by its mean over them.
+        question: Whatever `start.position` stands for, as JSON.
+        benchmarks: The options that the answer is compared with, however badly they do.
+        favourite: An option that is known to be the best, so that the games only measure.
+        certain: By aim, the favourite's chance where that is known too.
+    """
+
+    tables: Mapping[str, Match]
+    start: Start
+    aim: str = WIN
+    question: Mapping[str, Any] = field(default_factory=dict)
+    benchmarks: Sequence[int] = ()
+    favourite: int | None = None
+    certain: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def options(self) -> list[int]:
+        return list(range(len(self.start.first_moves)))
+
+    def play_outs(self, table: str, options: Sequence[int]) -> PlayOuts:
         moves = [self.start.first_moves[option] for option in options]
-        return replace(self, start=replace(self.start, first_moves=moves))
+        return PlayOuts(self.tables[table], replace(self.start, first_moves=moves), self.question)
 
 
 def run(
@@ -110,148 +131,137 @@ def run(
     *,
     games: int | None = None,
     precision: float | None = None,
-    benchmarks: Sequence[int] = (),
-    quick: bool = False,
-) -> StudyOutput:
-    """Play `games` with every option, or else choose one in heats and measure it on fresh deals.
+    budget: float = BUDGET,
+) -> Standings | None:
+    """Rank the options. If none of them can win, they are ranked for not coming last instead.
 
-    `benchmarks` are options that reach the final however they do, to be compared with the winner.
-    Options are known by their places in `first_moves`. If a network plays and no size is given,
-    `quick` gives up the default precision where games are long, to answer in seconds.
+    Args:
+        games: Play so many with every option at each table, and no more.
+        precision: Take whatever budget gives the best option's chance this margin, in points.
 
-    Returns:
-        The counts "all", of deals played with every option, and "final", of more with the
-        "finalists". The findings name those, and the option "chosen", or None without heats.
-        With a network there are other counts in place of "final", and "stages" has their options.
+    Returns None if the runner was interrupted before there was anything to show.
     """
-    if games is not None:
-        return _unchosen(runner.sweep(race, range(games)))
-    heats = Heats(runner, race)
-    if race.has_network:
-        return _run_lean(runner, race, heats, precision, benchmarks, quick)
-    deals = deals_for(precision or DEFAULT_PRECISION, WIDEST_VARIANCE)
-    heats.narrow([(max(deals // part, FEWEST_DEALS), most) for part, most in HEATS])
-    finalists = sorted({*heats.standings[:FINALISTS], *benchmarks})
-    shared = min(deals, max(FEWEST_DEALS, deals * 5 // max(2 * race.games_per_deal, 40)))
-    everybody = runner.sweep(race, range(shared), "Measuring every option")
-    if runner.interrupted:
-        return _unchosen(heats.first, everybody)
-    final = runner.sweep(race.between(finalists), range(shared, deals), "Measuring the best")
-    return StudyOutput(
-        {"all": everybody, "final": final},
-        {"chosen": heats.standings[0], "finalists": finalists},
-    )
+    standings = _Heats(runner, race).run(games, precision, budget)
+    if standings is None or runner.interrupted or race.aim != WIN:
+        return standings
+    has_third_place = next(iter(race.tables.values())).rules.players > 2
+    if has_third_place and standings.means().values.max() < OUT_OF_REACH:
+        return _Heats(runner, replace(race, aim=NOT_LAST)).run(games, precision, budget)
+    return standings
 
 
-def _run_lean(
-    runner: Runner,
-    race: Race,
-    heats: "Heats",
-    precision: float | None,
-    benchmarks: Sequence[int],
-    quick: bool,
-) -> StudyOutput:
-    """Only the winner is measured to the precision, and the others as far as they are close."""
-    fewest = min(max(TRIAL_GAMES // race.games_per_deal, FEWEST_TRIAL_DEALS), FEWEST_DEALS)
-    heats.play(fewest, TRIAL_SURVIVORS)
-    if runner.interrupted:
-        return _unchosen(heats.first)
-    wanted = precision or NETWORK_PRECISION
-    most = deals_for(wanted, WIDEST_VARIANCE)
-    if quick and precision is None:
-        turns = heats.first.sums["turns"][0] / (fewest * race.games_per_deal)
-        most = min(most, int(QUICK_TURNS / max(turns, 1)))
-    heats.narrow([(most // part, survivors) for part, survivors in NETWORK_HEATS])
-    best = heats.standings[0]
-    needed = min(most, heats.deals_needed(best, wanted))
-    spare = max(int(USUAL_NEED * most) - needed, 0)
-    played = max(fewest, most // 128) + spare // race.games_per_deal
-    counts = {"all": runner.sweep(race, range(played), "Measuring every option")}
-    if runner.interrupted:
-        return _unchosen(heats.first, counts["all"])
-    stages: dict[str, list[int]] = {}
-
-    def measure(name: str, options: list[int], until: int) -> None:
-        nonlocal played
-        if until > played:
-            label = f"Measuring {len(options)}"
-            counts[name] = runner.sweep(race.between(options), range(played, until), label)
-            stages[name], played = options, until
-
-    for name, part, size in NETWORK_STAGES:
-        close = [each for each in heats.standings[:size] if heats.is_close(each, played)]
-        measure(name, sorted({*close, *benchmarks}), most // part)
-    measure("best", [best], needed)
-    return StudyOutput(counts, {"chosen": best, "finalists": [], "stages": stages})
-
-
-def _unchosen(*counts: Counts) -> StudyOutput:
-    longest = max(counts, key=lambda each: each.deals)
-    return StudyOutput({"all": longest}, {"chosen": None, "finalists": []})
-
-
-class Heats:
-    """Choosing among a race's options, on deals that are no part of the result.
-
-    Attributes:
-        standings: All the options, best first.
-        first: The counts of the first heat, in which every option plays.
-        played: The deals of all the heats so far.
-    """
+class _Heats:
+    """The state of a race while it is run."""
 
     def __init__(self, runner: Runner, race: Race) -> None:
-        self._runner = runner
-        self._race = replace(race, match=replace(race.match, seed=pilot_seed(race.match.seed)))
-        size = race.games_per_deal
-        self._left, self.standings = list(range(size)), list(range(size))
-        self._totals, self._products = np.zeros(size), np.zeros((size, size))
-        self._deals = np.zeros(size, np.int64)
-        self.first, self.played = Counts(), 0
+        self._runner, self._race = runner, race
+        self._heats: list[Heat] = []
+        self._next_deal = {table: place * DEALS_APART for place, table in enumerate(race.tables)}
+        self._deals_for_work: dict[str, float] = {}
 
-    def narrow(self, heats: Sequence[tuple[int, int]]) -> None:
-        """`play` each of these, until one option is left."""
-        for until, most in heats:
-            if len(self._left) > 1:
-                self.play(until, most)
+    def run(self, games: int | None, precision: float | None, budget: float) -> Standings | None:
+        race, size = self._race, len(self._race.options)
+        pairs = math.comb(size, 2)
+        if games is not None:
+            self._heats = self._play(race.options, dict.fromkeys(race.tables, games))
+            return self._standings(race.options, pairs if race.favourite is None else size - 1)
+        self._weigh_tables()
+        if precision is not None:
+            needs = dict.fromkeys(race.tables, deals_for(precision, WIDEST_VARIANCE))
+            budget = self._work_to_match(needs) * min(size, 3)
+        if race.favourite is None and size > 1:
+            standings = self._choose(budget, min(TOLERANCE, (precision or math.inf) / 100))
+        else:
+            self._heats = self._play(race.options, self._deals(budget / 2 / size))
+            standings = self._standings(race.options, size - 1)
+        if standings is None or not (precision or standings.stop) or race.aim in race.certain:
+            return standings
+        deals = self._final_deals(standings, precision) if precision else None
+        final = self._play([standings.best], deals or self._deals(FINAL_SHARE * budget))
+        return standings if self._runner.interrupted else replace(standings, final=final)
 
-    def play(self, until: int, most: int) -> None:
-        """Play up to the deal `until`, and let at most `most` options go on."""
-        left, race = self._left, self._race
-        if until <= self.played or self._runner.interrupted:
-            return
-        deals = range(self.played, until)
-        counts = self._runner.sweep(race.between(left), deals, f"Racing {len(left)}")
-        self.first = self.first if self.played else counts
-        if self._runner.interrupted:
-            return
-        self._totals[left] += counts.sums[race.aim].astype(float)
-        self._products[np.ix_(left, left)] += counts.sums[f"{race.aim}_products"].astype(float)
-        self._deals[left] = self.played = until
-        ranked = sorted(left, key=lambda option: (-self._totals[option], option))
-        self._left = self._in_the_running(ranked)[:most]
-        self.standings = list(dict.fromkeys([*self._left, *ranked, *self.standings]))
+    def _choose(self, budget: float, tolerance: float) -> Standings | None:
+        """The gaps allow for picking the leader from any pair, and for looking after each heat."""
+        entrants = everybody = self._race.options
+        size, last = len(everybody), len(HEAT_SHARES) - 1
+        comparisons = max(math.comb(size, 2), (size - 1) * len(HEAT_SHARES))
+        for number, share in enumerate(HEAT_SHARES):
+            self._heats += self._play(entrants, self._deals(share * budget / len(entrants)))
+            standings = self._standings(entrants, comparisons)
+            if standings is None or self._runner.interrupted:
+                return standings
+            if not (rivals := _rivals(standings, tolerance)):
+                return replace(standings, stop=SETTLED)
+            places = round(size * (2 / size) ** ((number + 1) / last))
+            benchmarks = self._race.benchmarks if number + 1 < BENCHMARK_HEATS else ()
+            entrants = sorted({standings.best, *rivals[: max(places - 1, 1)], *benchmarks})
+        return standings and replace(standings, stop=SPENT)
 
-    def is_close(self, option: int, deals: int) -> bool:
-        """Whether so many fresh deals may fail to tell the option from the leader."""
-        leader = self.standings[0]
-        if option == leader:
-            return True
-        (ahead, spread), (behind, other_spread) = self._moments(leader), self._moments(option)
-        return ahead - behind <= SETTLED * math.sqrt((spread + other_spread) / deals)
+    def _standings(self, entrants: Sequence[int], comparisons: int) -> Standings | None:
+        """The best is the favourite, or else the one of `entrants` that has the highest mean."""
+        race = self._race
+        if not self._heats:
+            return None
+        standings = Standings(race.aim, [*self._heats], race.favourite or 0, comparisons)
+        if race.favourite is not None:
+            return replace(standings, certain=race.certain)
+        return replace(standings, best=max(entrants, key=standings.means().values.__getitem__))
 
-    def deals_needed(self, option: int, precision: float) -> int:
-        """To measure the option's rate to within so many percentage points."""
-        return deals_after_pilot(precision, self._moments(option)[1], int(self._deals[option]))
+    def _play(self, options: Sequence[int], deals: Mapping[str, int]) -> list[Heat]:
+        heats = []
+        for table, number in deals.items():
+            first, task = self._next_deal[table], self._race.play_outs(table, options)
+            label = f"Racing {len(options)}" if len(options) > 1 else "Measuring the best"
+            counts = self._runner.sweep(task, range(first, first + number), label)
+            self._next_deal[table] += number
+            heats += [Heat(table, list(options), counts)] * (counts.deals > 0)
+        return heats
 
-    def _moments(self, option: int) -> tuple[float, float]:
-        """The mean and the variance of its result in a deal."""
-        mean = self._totals[option] / (self._deals[option] * SHARE)
-        mean_square = self._products[option, option] / (self._deals[option] * SHARE**2)
-        return float(mean), max(float(mean_square - mean**2), 0)
+    def _weigh_tables(self) -> None:
+        """Share the work out so that the mean of the tables is as exact as it can be.
 
-    def _in_the_running(self, ranked: list[int]) -> list[int]:
-        leader, products = ranked[0], self._products
-        behind = self._totals[leader] - self._totals
-        squares = products[leader, leader] - 2 * products[leader] + products.diagonal()
-        error = np.sqrt(np.maximum(squares - behind**2 / self.played, 0))
-        return [option for option in ranked if behind[option] <= HOPELESS * error[option]]
+        That takes deals in inverse proportion to the square root of a game's cost. So a cheap
+        table plays many more games than a dear one, and it spares the dear one the poor options.
+        """
+        race, costs = self._race, {}
+        deals = math.ceil(PILOT_GAMES / len(race.options))
+        for table, match in race.tables.items():
+            end = self._next_deal[table] + DEALS_APART
+            task = race.play_outs(table, race.options)
+            counts = self._runner.sweep(task, range(end - deals, end), "Trying the games")
+            turns = counts.sums["turns"][0] / (deals * len(race.options)) if counts.deals else 0
+            turns -= race.start.position.turns if race.start.position else 0
+            is_dear = any(player.has_network or player.searches for player in match.players)
+            costs[table] = (max(turns, 0) + DEALING_TURNS) * (1 if is_dear else PLAIN_TURN)
+        total = sum(map(math.sqrt, costs.values()))
+        self._deals_for_work = {table: 1 / total / math.sqrt(c) for table, c in costs.items()}
+
+    def _deals(self, work: float) -> dict[str, int]:
+        """The deals at each table that one option can play with so much work."""
+        return {
+            table: max(math.ceil(work * deals), FEWEST_DEALS)
+            for table, deals in self._deals_for_work.items()
+        }
+
+    def _work_to_match(self, needs: Mapping[str, int]) -> float:
+        """The work that makes the mean of the tables as exact as so many deals make each table."""
+        return sum(needs[t] / deals for t, deals in self._deals_for_work.items()) / len(needs) ** 2
+
+    def _final_deals(self, standings: Standings, precision: float) -> dict[str, int]:
+        needs = {}
+        for table in standings.tables:
+            played = standings.games(standings.best, table)
+            variance = played * standings.means(table=table).of(standings.best).error ** 2
+            needs[table] = deals_after_pilot(precision, variance, played)
+        return self._deals(self._work_to_match(needs))
+
+
+def _rivals(standings: Standings, tolerance: float) -> list[int]:
+    """The options that may beat the best by more than `tolerance`, the likeliest first."""
+
+    def threat(option: int) -> float:
+        gap = standings.gap(option)
+        return (gap.value - tolerance) / gap.error
+
+    rivals = [option for option in standings.options if standings.could_gain(option) > tolerance]
+    return sorted(rivals, key=threat, reverse=True)

@@ -1,84 +1,52 @@
-"""Judging the decisions of a game, from what the player could see, by play-outs.
+"""Judging the decisions of a game in progress, from what the player could see.
 
-Moves are chosen on some deals and measured on others, so that a lucky sample is not taken for a
-better move. The work is counted in turns, not seconds, and the play-outs' seed comes from the turn
-alone. So a view always gets the same answer, wherever the hidden cards lie.
+A decision is rated by one race, against the opponents who are really seated. What a move cost is
+then measured on other deals, so that a lucky sample is not taken for a better move. The seeds come
+from the turn alone, so a view always gets the same answer, wherever the hidden cards lie.
 
-An endgame that the game's solver can do quickly is judged exactly instead, unless it is lost
-whatever the player does: then the play-outs tell which move gives the most hope.
+An endgame that the game's solver can do quickly is also judged exactly, unless it is lost whatever
+the player does: then the race tells which move gives the most hope.
 """
 
-import functools
 import math
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from vandsim.sim.compiler.primitives import address_of_array
-from vandsim.sim.compiler.side_process import usable_cores
-from vandsim.sim.compiler.structs import copy_struct, snapshot, struct_at
+from vandsim.sim.compiler.structs import snapshot
 from vandsim.sim.engine.kernels import OnCompile
-from vandsim.sim.engine.lane import give_key
 from vandsim.sim.engine.match import Match, Start
 from vandsim.sim.engine.outcomes import SHARE, Outcomes
-from vandsim.sim.engine.seating import entry, with_entry
-from vandsim.sim.engine.step_kernels import row_layout
+from vandsim.sim.engine.seating import entry, is_among, with_entry
 from vandsim.sim.engine.stepping import ASK, Tables
 from vandsim.sim.games.registry import has_part, part_of
 from vandsim.sim.options.aims import NOT_LAST, WIN
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
-from vandsim.sim.studies.race import successes
+from vandsim.sim.positions.decision import Decision
+from vandsim.sim.positions.standings import Mean, Standings
+from vandsim.sim.running.runner import Runner
+from vandsim.sim.running.settings import RunSettings
+from vandsim.sim.studies import race
 
-EFFORT = 1_000_000
-"""Turns to play in measuring a decision's best moves, and half as many in choosing them.
-
-A solver may test as many states."""
-REVIEW_EFFORT = 4 * EFFORT
-"""Turns to play in choosing the best moves of all of a game's decisions."""
+EFFORT = 1_500_000
+"""The budget for rating a decision, and for measuring what a move cost."""
+MOST_VISITS = 1_000_000
+"""The states that a solver may test for a decision."""
+REVIEW_SHARES = 4
+"""A review rates all of a game's decisions with so many times the budget for one."""
 MOST_DECISIONS = 100
-"""A review judges only the last so many. With more, each would get too few play-outs."""
-HEAD_START = 1.0
-"""Over the root of the number of deals, about two standard errors: the lead that a move needs to
-rank above the judge's own. On few deals, that one is the better guess."""
-FEWEST_DEALS, FEWEST_FRESH_DEALS, MOST_DEALS = 8, 50, 10_000
-FIRST_FRESH_DEAL = 10**9
-DEALING_TURNS = 5
-"""Dealing the unseen cards is counted as so many turns."""
+"""A review judges only the last so many. With more, each would get too few games."""
+CLOSER_LOOKS = 6
+"""How many of its moves a review measures with the whole of `EFFORT`."""
+LONG_GAME = 1500
+"""With more turns than this to go, the budget allows too few games, so only the round is played."""
 SOLVER = "solver.exact_moves"
-HINTS, CLOSER_LOOKS = 3, 6
-"""How many moves a hint shows, and how many decisions a review measures with all of `EFFORT`."""
 CLEAR = 3.0
-"""A difference is believed when it is this many standard errors."""
+"""A cost is believed when it is this many standard errors."""
 COACH_THRESHOLD, REVIEW_THRESHOLD = 0.03, 0.01
-
-
-class Mean(NamedTuple):
-    """A chance or a difference in chance, with its standard error."""
-
-    value: float = 0.0
-    error: float = 0.0
-
-    @classmethod
-    def of(cls, sample: NDArray[np.float64]) -> "Mean":
-        return cls(float(sample.mean()), float(sample.std(ddof=1)) / math.sqrt(len(sample)))
-
-    @property
-    def is_clear(self) -> bool:
-        """Whether it is clearly above zero."""
-        return self.value > CLEAR * self.error
-
-
-class RatedMove(NamedTuple):
-    move: int
-    chance: Mean
-    behind: Mean
-    """How much lower the chance is than the first move's."""
-    is_exact: bool = False
+TABLE = "seated"
 
 
 class MoveMade(NamedTuple):
@@ -87,20 +55,70 @@ class MoveMade(NamedTuple):
     move: int
 
 
-class Verdict(NamedTuple):
-    """What a move cost, beside the one that seemed best, which may be the same."""
+@dataclass(frozen=True)
+class Rating:
+    """What is known of every legal move at one decision. An option is a place in `moves`.
 
-    made: MoveMade
-    better: int
+    Attributes:
+        exact: Each option's chance against best play, or nothing if that is not to be used.
+        is_of_round: Whether the chances are those of the present round, and not of the game.
+    """
+
+    judge: "Judge"
+    decision: Decision
+    raced: race.Race
+    standings: Standings
+    exact: Sequence[float]
+    is_of_round: bool
+
+    @property
+    def moves(self) -> Sequence[int]:
+        return self.raced.start.first_moves
+
+    @property
+    def order(self) -> list[int]:
+        """The options, the best first. The race orders those that are equal against best play."""
+        order = self.standings.order
+        return sorted(order, key=lambda option: -self.exact[option]) if self.exact else order
+
+    def seeming_cost(self, move: int) -> float:
+        """By the figures that chose the best move, which overstate it."""
+        chances = self.exact or self.standings.means().values
+        return float(chances[self.order[0]] - chances[self.moves.index(move)])
+
+    def verdict(self, move: int, share: float = 1) -> "Verdict":
+        """What `move` costs, measured with this share of the usual budget."""
+        best, option = self.order[0], self.moves.index(move)
+        if option == best:
+            return Verdict(self, option)
+        if self.exact:
+            is_a_fair_gamble = self.standings.means().gap(option, best).value >= 0
+            cost = 0 if is_a_fair_gamble and self.exact[best] < 1 else self.seeming_cost(move)
+            return Verdict(self, option, Mean(cost))
+        match, start = self.raced.tables[TABLE], self.raced.start
+        duel = replace(
+            self.raced,
+            tables={TABLE: replace(match, seed=~match.seed)},
+            start=replace(start, first_moves=[self.moves[best], move]),
+            aim=self.standings.aim,
+            favourite=0,
+        )
+        return Verdict(self, option, _run(duel, 2 * share).means(duel.aim).gap(0, 1))
+
+
+class Verdict(NamedTuple):
+    """What an option cost, beside the one that was rated best, which may be the same."""
+
+    rating: Rating
+    option: int
     cost: Mean = Mean()
-    is_exact: bool = False
 
     def is_mistake(self, threshold: float) -> bool:
-        return self.cost.is_clear and self.cost.value >= threshold
+        return self.cost.value > CLEAR * self.cost.error and self.cost.value >= threshold
 
 
 class Review(NamedTuple):
-    """One seat's game. The even chance, less the cost, plus the luck, makes the result."""
+    """One seat's game."""
 
     judge: "Judge"
     seat: int
@@ -109,7 +127,7 @@ class Review(NamedTuple):
     mistakes: list[Verdict]
     """The costliest first."""
     cost: Mean
-    """Of all the decisions together."""
+    """Of all the decisions together. It is negative if the player chose better than the judge."""
     even_chance: float
     result: float | None
     """1 if the aim was reached, a share of it in a tie, and None if the game was not finished."""
@@ -121,81 +139,58 @@ class Review(NamedTuple):
 
 @dataclass(frozen=True)
 class Judge:
-    """Rates moves by letting `player` play every seat to the end of the game."""
+    """Rates moves by playing them out. Several threads may use it at once.
+
+    Attributes:
+        seated: The line-up of the game, who play the other seats.
+        players: For each of them, who plays their cards out when their own move is judged.
+    """
 
     rules: RuleSet
-    player: Player
-
-    @property
-    def aim(self) -> str:
-        """Where play goes on until one player is left, it is not to be that one."""
-        plays_on = self.rules.values.get("goal") == "last_left" and self.rules.players > 2
-        return NOT_LAST if plays_on else WIN
-
-    @property
-    def match(self) -> Match:
-        return Match(self.rules, (self.player,) * self.rules.players, 0, fixed_seats=True)
+    seated: Sequence[Player]
+    players: Sequence[Player]
+    aim: str
 
     def prepare(self, on_compile: OnCompile) -> None:
-        self.match.prepare(on_compile, Start([0]))
+        for first in range(self.rules.players):
+            order = [*range(first, self.rules.players), *range(first)]
+            self._match(order, 0).prepare(on_compile, Start([0]))
         if has_part(self.rules.game, SOLVER):
             part_of(self.rules.game, SOLVER, needed_by="play").prepare(self.rules, on_compile)
 
-    def view(self, table: Any) -> Any:
-        lineup = self.match.lineup()
-        return lineup.cache.mechanics.view(table, lineup.rules)
-
-    def own_move(self, table: Any) -> int:
-        """What `player` would do."""
-        tables = self._tables
-        row = struct_at(row_layout(tables.cache.layouts), address_of_array(tables.rows), 0)
-        copy_struct(row, table)
-        give_key(row, 0)
-        return int(tables.apply([ASK])[0])
-
-    @functools.cached_property
-    def _tables(self) -> Tables:
-        return Tables(self.match, 1, range(self.rules.players))
-
-    def hint(self, table: Any) -> list[RatedMove]:
-        """The best few moves, the best first."""
-        decision = _Decision(self, table, EFFORT)
-        moves = decision.moves
-        if exact := decision.exact:
-            moves = list(decision.ranking(EFFORT // 2))[:HINTS]
-            best = exact[moves[0]]
-            return [RatedMove(m, Mean(exact[m]), Mean(best - exact[m]), True) for m in moves]
-        if len(moves) > HINTS:
-            moves = list(decision.ranking(EFFORT // 2))[:HINTS]
-        values = decision.measure(moves, EFFORT)
-        order = np.argsort(-values.mean(axis=0), kind="stable")
-        return [
-            RatedMove(moves[n], Mean.of(values[:, n]), Mean.of(values[:, order[0]] - values[:, n]))
-            for n in order
-        ]
-
-    def verdict(self, made: MoveMade) -> Verdict:
-        decision = _Decision(self, made.table, EFFORT)
-        best = next(iter(decision.ranking(EFFORT // 2)))
-        return decision.verdict(made, best, EFFORT)
+    def rate(self, table: Any, share: float = 1) -> Rating:
+        """Rank the legal moves, with this share of the usual budget."""
+        decision = Decision.of(self.rules, snapshot(table), self.aim)
+        if decision.is_winning_out_of_reach:
+            decision = replace(decision, aim=NOT_LAST)
+        moves, game = [move for move, _then in decision.moves], snapshot(table)
+        seats = [(game.seat + offset) % game.seats for offset in range(game.seats)]
+        match = self._match([entry(game.players, seat) for seat in seats], -1 - game.turns)
+        for player, seat in enumerate(seats):  # the mover is player 0
+            game.players = with_entry(game.players, seat, player)
+        is_of_round = hasattr(game, "round") and self._game_length - game.turns > LONG_GAME
+        if is_of_round:
+            _keep_to_the_round(game)
+        raced = race.Race(
+            {TABLE: match},
+            Start(moves, position=game),
+            decision.aim,
+            favourite=decision.way_out,
+            certain=decision.certain,
+        )
+        exact = [] if decision.certain else self._exact(decision, moves, share)
+        return Rating(self, decision, raced, _run(raced, share), exact, is_of_round)
 
     def review(self, seat: int, moves: Sequence[MoveMade], outcomes: Outcomes) -> Review:
         """Judge the moves of `seat`, in a game whose outcome is the only one of `outcomes`."""
-        every = [made for made in moves if len(self.view(made.table).legal_moves()) > 1]
+        every = [m for m in moves if len(Decision.of(self.rules, m.table, self.aim).moves) > 1]
         choices = every[-MOST_DECISIONS:]
-        effort = min(REVIEW_EFFORT // max(len(choices), 1), EFFORT)
-        asked = [_Decision(self, made.table, effort) for made in choices]
-        rankings = [decision.ranking(effort) for decision in asked]
-        best = [next(iter(ranking)) for ranking in rankings]
-        seeming_costs = {
-            n: rankings[n][best[n]] - rankings[n][made.move]
-            for n, made in enumerate(choices)
-            if made.move != best[n]
-        }
-        suspects = sorted(seeming_costs, key=lambda n: -seeming_costs[n])[:CLOSER_LOOKS]
+        share = min(REVIEW_SHARES / max(len(choices), 1), 1)
+        rated = [(self.rate(made.table, share), made.move) for made in choices]
+        rated.sort(key=lambda each: -each[0].seeming_cost(each[1]))
         verdicts = [
-            asked[n].verdict(choices[n], best[n], EFFORT if n in suspects else effort)
-            for n in seeming_costs
+            rating.verdict(move, 1 if place < CLOSER_LOOKS else share)
+            for place, (rating, move) in enumerate(rated)
         ]
         mistakes = [verdict for verdict in verdicts if verdict.is_mistake(REVIEW_THRESHOLD)]
         cost = Mean(
@@ -228,78 +223,40 @@ class Judge:
             for seat in seats
         ]
 
+    def _match(self, order: Sequence[int], seed: int) -> Match:
+        """`order` has places in the line-up, from the mover's round the table."""
+        players = (self.players[order[0]], *(self.seated[place] for place in order[1:]))
+        return Match(self.rules, players, seed, fixed_seats=True)
 
-class _Decision:
-    """One decision, played out with the cards that the mover cannot see dealt afresh.
+    @cached_property
+    def _game_length(self) -> int:
+        """The turns of one whole game, as a rough guide to any other."""
+        return int(self._match(range(self.rules.players), -1).play(range(1)).column("turns")[0])
 
-    Attributes:
-        exact: Each move's chance against best play, or nothing if that is not to be used.
-    """
+    def _exact(self, decision: Decision, moves: Sequence[int], share: float) -> list[float]:
+        if not has_part(self.rules.game, SOLVER):
+            return []
+        chances: list[float] | None = part_of(self.rules.game, SOLVER, needed_by="play").chances(
+            self.rules,
+            decision.game,
+            moves,
+            for_the_win=decision.aim == WIN,
+            most_visits=int(share * MOST_VISITS),
+        )
+        return chances if chances and any(chances) else []
 
-    def __init__(self, judge: Judge, table: Any, effort: int) -> None:
-        self.moves: list[int] = judge.view(table).legal_moves()
-        self._own_move = judge.own_move(table)
-        self.exact: dict[int, float] = {}
-        if has_part(judge.rules.game, SOLVER):
-            chances = part_of(judge.rules.game, SOLVER, needed_by="play").chances(
-                judge.rules,
-                table,
-                self.moves,
-                for_the_win=judge.aim == WIN,
-                most_visits=effort,
-            )
-            self.exact = dict(zip(self.moves, chances, strict=True)) if any(chances or ()) else {}
-        self._aim, self._match = judge.aim, replace(judge.match, seed=-1 - table.turns)
-        self._position = position = snapshot(table)
-        for offset in range(table.seats):  # the mover is player 0
-            seat = (table.seat + offset) % table.seats
-            position.players = with_entry(position.players, seat, offset)
-        pilot = self._match.play(range(16), start=Start(self.moves[:1], position=position))
-        self._turns = float(pilot.column("turns").mean()) - table.turns + DEALING_TURNS
 
-    def ranking(self, effort: int) -> dict[int, float]:
-        """Every move with its rough chance, the best first. Each heat drops the worse half."""
-        left, heats = self.moves, math.ceil(math.log2(len(self.moves)))
-        totals, chances, played = dict.fromkeys(left, 0.0), dict.fromkeys(left, 0.0), 0
-        order = left
-        for _heat in range(heats):
-            deals = self._deals(effort // heats, len(left), FEWEST_DEALS)
-            sums = self._play(left, range(played, played + deals)).sum(axis=0)
-            played += deals
-            for move, total in zip(left, sums, strict=True):
-                totals[move] += total
-                chances[move] = totals[move] / played
-            own = {self._own_move: chances[self._own_move] + HEAD_START / math.sqrt(played)}
-            order = sorted(left, key=(chances | own).__getitem__, reverse=True) + order[len(left) :]
-            left = order[: math.ceil(len(left) / 2)]
-        if self.exact:  # the play-outs only order moves that are equal against best play
-            chances, order = self.exact, sorted(order, key=lambda move: -self.exact[move])
-        return {move: chances[move] for move in order}
+def _keep_to_the_round(game: Any) -> None:
+    """Make the present round a whole game, which all who have not dropped out begin level."""
+    game.stop_after_round = 1
+    for seat in range(game.seats):
+        if not is_among(game.dropped, seat):
+            game.score[seat] = 0
 
-    def measure(self, moves: Sequence[int], effort: int) -> NDArray[np.float64]:
-        """Each move's success in each of some deals that `ranking` does not use."""
-        deals = self._deals(effort, len(moves), FEWEST_FRESH_DEALS)
-        return self._play(moves, range(FIRST_FRESH_DEAL, FIRST_FRESH_DEAL + deals))
 
-    def verdict(self, made: MoveMade, best: int, effort: int) -> Verdict:
-        if best == made.move:
-            return Verdict(made, best)
-        if self.exact:
-            return Verdict(made, best, Mean(self.exact[best] - self.exact[made.move]), True)
-        values = self.measure([best, made.move], effort)
-        return Verdict(made, best, Mean.of(values[:, 0] - values[:, 1]))
-
-    def _deals(self, effort: int, moves: int, fewest: int) -> int:
-        return min(max(int(effort / self._turns / moves), fewest), MOST_DEALS)
-
-    def _play(self, moves: Sequence[int], deals: range) -> NDArray[np.float64]:
-        """A row for each deal, and a column for each move."""
-        start, size = Start(moves, position=self._position), math.ceil(len(deals) / usable_cores())
-
-        def play(first: int) -> NDArray[np.int64]:
-            outcomes = self._match.play(deals[first : first + size], start=start)
-            return outcomes.by_deal(successes(outcomes, self._aim))
-
-        with ThreadPoolExecutor() as threads:
-            parts = list(threads.map(play, range(0, len(deals), size)))
-        return np.concatenate(parts, dtype=np.float64) / SHARE
+def _run(raced: race.Race, share: float) -> Standings:
+    with Runner(RunSettings()) as runner:
+        standings = race.run(runner, raced, budget=share * EFFORT)
+    if standings is None or runner.interrupted:
+        raise KeyboardInterrupt
+    return standings

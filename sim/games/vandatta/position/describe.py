@@ -5,24 +5,25 @@ from collections.abc import Iterator
 from vandsim.sim.engine.lane import NO_MOVE
 from vandsim.sim.games.vandatta.cards import Cards, cards_in, rank_of, single, suit_of
 from vandsim.sim.games.vandatta.moves import DRAW, cards_laid, top_laid
-from vandsim.sim.games.vandatta.position.dealer import dealer, observer
+from vandsim.sim.games.vandatta.position.dealer import dealer
 from vandsim.sim.games.vandatta.position.facts import Facts, has_set_rounds, settle
-from vandsim.sim.games.vandatta.position.turn import numbered
 from vandsim.sim.games.vandatta.table import AFTER_ACE, AFTER_DEBT, encode
 from vandsim.sim.games.vandatta.view import View
 from vandsim.sim.options.kinds import ranks_in_words
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.positions.position import (
     Move,
+    Phrase,
     Position,
     assumed_of,
+    hand_phrase,
     lacking_row,
     partly_known,
     player_label,
     so_many_cards,
 )
 from vandsim.sim.positions.reading import Said
-from vandsim.sim.text.cards import ACE, SUITS, Card, card_label, suit_label
+from vandsim.sim.text.cards import ACE, SUIT_NAMES, SUITS, Card, card_label, suit_label
 from vandsim.sim.text.language import N_, _, listed
 
 CALLS = (
@@ -41,8 +42,8 @@ def make_position(said: Said, options: RuleSet) -> Position:
         *_assumed_game(said, facts),
     ]
     summary = [*_players(facts), *_lacking(said), *_turn(facts), *_table(facts)]
-    cards, moves = {numbered(card): card for card in facts.hands[0]}, list(_moves(facts))
-    return Position(facts, dealer, observer, cards, moves, summary, assumptions, _may_win(facts))
+    moves, cards = list(_moves(facts)), list(_cards(facts))
+    return Position(facts, dealer, moves, cards, summary, assumptions, _may_win(facts))
 
 
 def _may_win(facts: Facts) -> bool:
@@ -102,6 +103,14 @@ def _ends_round(view: View, play: int) -> bool:
 
 def _face(card: int) -> Card:
     return Card(rank_of(card), suit_of(card))
+
+
+def _cards(facts: Facts) -> Iterator[tuple[int | str, Phrase]]:
+    for seat, (hand, size) in enumerate(zip(facts.hands, facts.hand_sizes, strict=True)):
+        points = [N_("points:"), str(facts.scores[seat])] * any(facts.scores)
+        yield seat, [*(hand_phrase(hand, size) or [N_("out")]), *points]
+    called = [] if facts.turn.called is None else [N_("called:"), SUIT_NAMES[facts.turn.called]]
+    yield N_("Pile"), [facts.pile[-1], *called, N_("stock:"), str(facts.stock)]
 
 
 def _players(facts: Facts) -> Iterator[tuple[str, str]]:

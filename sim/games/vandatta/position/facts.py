@@ -16,11 +16,14 @@ from vandsim.sim.games.vandatta.cards import (
     text,
     within,
 )
+from vandsim.sim.games.vandatta.drawing import put_in_stock
+from vandsim.sim.games.vandatta.position.dealer import loose_cards, with_more
 from vandsim.sim.games.vandatta.position.turn import Turn, as_set, numbered, settle_turn
 from vandsim.sim.games.vandatta.table import (
     Rules,
     Table,
     encode,
+    hand_of,
     in_pack,
     pack_size,
     set_hand,
@@ -89,6 +92,16 @@ class Facts:
         game.draws, game.drawn = turn.draws, numbered(turn.drawn) if turn.drawn else NO_CARD
         offer_play(game, rules)
         game.phase = PLAY
+        return game
+
+    def as_seen(self) -> Table:
+        """Any unseen cards will do to give the hands their sizes, and to make a stock."""
+        game, rules = self.table(), encode(self.options, {})
+        game.stock_size = 0
+        put_in_stock(game, loose_cards(game, rules))
+        for seat, number in enumerate(self.unknown()[1:]):
+            set_hand(game, rules, seat, with_more(game, hand_of(game, rules, seat), number))
+        game.stock_size = self.stock
         return game
 
     def _seat_players(self, game: Table, rules: Rules) -> None:

@@ -1,17 +1,15 @@
-"""The kernels for a Vändtia position: dealing its unknown cards, and watching it played out."""
+"""The kernel that deals the unknown cards of a Vändtia position."""
 
 from vandsim.sim.compiler.kernels import KernelFunction
-from vandsim.sim.compiler.primitives import Address, read_word, shift_up
+from vandsim.sim.compiler.primitives import Address, read_word
 from vandsim.sim.compiler.structs import copy_struct, struct_at
 from vandsim.sim.engine.job import DEALT, DONE, JOB, POSITION
 from vandsim.sim.engine.lane import give_key
 from vandsim.sim.engine.mechanics import Layouts, Mechanics
 from vandsim.sim.engine.streams import STUDY, advanced, below, stream_for
-from vandsim.sim.games.vandtia.cards import copies, count, lowest_rank, one_of_each, only, size
+from vandsim.sim.games.vandtia.cards import copies, count, lowest_rank, only, size
 from vandsim.sim.games.vandtia.memory import redeal_unseen, unseen_cards
 from vandsim.sim.games.vandtia.table import Rules, Table, strongest
-from vandsim.sim.positions.position import MOST_ATTEMPTS
-from vandsim.sim.positions.sequels import sequel_observer
 
 IN_PILE, BURNT, FACE_UP = 0, 1, 2
 """Places in the dealer's data, which is `Facts.unknown`."""
@@ -24,11 +22,8 @@ def dealer(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
         job = struct_at(JOB, address, 0)
         game, rules = struct_at(tables, job.batch, DEALT), struct_at(rules_layout, job.rules, 0)
         position, stream = struct_at(tables, job.batch, POSITION), stream_for(key, STUDY)
-        for attempt in range(MOST_ATTEMPTS):
-            copy_struct(game, position)
-            is_consistent, stream = deal_lacking(game, rules, number + attempt, stream)
-            if is_consistent:
-                break
+        copy_struct(game, position)
+        stream = deal_lacking(game, position, rules, number % game.seats, stream)
         give_key(game, key)
         deal_forgotten(game, rules, job.dealer_data, stream)
         redeal_unseen(game, rules)
@@ -39,30 +34,29 @@ def dealer(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
     return deal
 
 
-def observer(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
-    return sequel_observer(mechanics, layouts, own_cards)
+def deal_lacking(game: Table, position: Table, rules: Rules, seat: int, stream: int) -> int:
+    """Fill the hands that lack some ranks, from `seat` on, and count them as known for now.
 
-
-def own_cards(game: Table) -> int:
-    """A bit for each rank in seat 0's hand, and the next one up for each that it has face up."""
-    return one_of_each(game.hand[0]) | shift_up(one_of_each(game.face_up[0]), 1)
-
-
-def deal_lacking(game: Table, rules: Rules, first_seat: int, stream: int) -> tuple[bool, int]:
-    """Fill the hands that lack some ranks, before the pile or the burnt cards can take what they
-    need, and count them as known for now. On the first turn there are none of those to do so.
-
-    Returns whether every such hand could be filled, and the stream.
+    They come first, so that the pile and the burnt cards cannot take what they need. A hand that
+    finds nothing left takes a card from another, which then looks again. That comes to an end,
+    since a position whose hands cannot all be filled has been refused. Returns the stream.
     """
-    is_consistent = True
-    for offset in range(game.seats if game.turns else 0):
-        seat = (first_seat + offset) % game.seats
-        if game.lacks[seat]:
-            number = size(game.hand[seat]) - size(game.known[seat])
-            cards, stream = some_of(unseen_cards(game, rules) & ~game.lacks[seat], number, stream)
-            game.known[seat] += cards
-            is_consistent = is_consistent and size(cards) == number
-    return is_consistent, stream
+    full = 0
+    while full < game.seats:
+        missing = size(game.hand[seat]) - size(game.known[seat]) if game.lacks[seat] else 0
+        cards, stream = some_of(unseen_cards(game, rules) & ~game.lacks[seat], missing, stream)
+        game.known[seat] += cards
+        if size(cards) == missing:
+            seat, full = (seat + 1) % game.seats, full + 1
+            continue
+        stream = advanced(stream)
+        other = below(stream, game.seats)
+        dealt = game.known[other] - position.known[other]
+        card, stream = some_of(dealt & ~game.lacks[seat], 1, stream)
+        game.known[other] -= card
+        game.known[seat] += card
+        full = 0
+    return stream
 
 
 def deal_forgotten(game: Table, rules: Rules, unknown: Address, stream: int) -> None:

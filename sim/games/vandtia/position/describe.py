@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from vandsim.sim.compiler.primitives import lowest_bit
-from vandsim.sim.games.vandtia.cards import only
 from vandsim.sim.games.vandtia.checks import ranks_with
 from vandsim.sim.games.vandtia.moves import (
     PASS,
@@ -14,7 +12,7 @@ from vandsim.sim.games.vandtia.moves import (
     number_taken,
     rank_laid,
 )
-from vandsim.sim.games.vandtia.position.dealer import dealer, observer, own_cards
+from vandsim.sim.games.vandtia.position.dealer import dealer
 from vandsim.sim.games.vandtia.position.exact import endgame_of
 from vandsim.sim.games.vandtia.position.facts import Facts, Holding
 from vandsim.sim.games.vandtia.position.settling import settle
@@ -24,9 +22,11 @@ from vandsim.sim.games.vandtia.view import View
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.positions.position import (
     Move,
+    Phrase,
     Position,
     assumed_of,
     cards_label,
+    hand_phrase,
     known_pile,
     lacking_row,
     partly_known,
@@ -37,6 +37,8 @@ from vandsim.sim.positions.reading import Said
 from vandsim.sim.text.cards import Card, card_label
 from vandsim.sim.text.language import N_, _, ngettext
 
+PILE_CARDS_SHOWN = 4
+
 
 def make_position(said: Said, options: RuleSet) -> Position:
     facts = settle(said, options)
@@ -44,20 +46,13 @@ def make_position(said: Said, options: RuleSet) -> Position:
     return Position(
         facts,
         dealer,
-        observer,
-        _cards_in_use(facts),
         moves,
+        list(_cards(facts)),
         list(_summary(facts)),
         [*assumed_of(said.players, _assumed_cards(said, facts)), *_assumed_table(said, facts)],
         may_win=all(each.size for each in facts.holdings),
         endgame=endgame_of(facts, moves),
     )
-
-
-def _cards_in_use(facts: Facts) -> dict[int, Card]:
-    mine, bits = facts.holdings[0], own_cards(facts.table())
-    of_rank = {card: bits & only(card.rank) for card in sorted(mine.hand or mine.face_up)}
-    return {lowest_bit(word): card for card, word in of_rank.items()}  # the hand's, if it has both
 
 
 def _moves(facts: Facts) -> Iterator[Move]:
@@ -90,6 +85,18 @@ def _pick_ups(facts: Facts) -> Iterator[Move]:
         cards = [] if take == STOP else [Card(rank_laid(take))] * number_taken(take)
         words = N_("pick up the pile with your") if cards else N_("pick up the pile")
         yield Move([words, *cards], PICK_UP, then=take)
+
+
+def _cards(facts: Facts) -> Iterator[tuple[int | str, Phrase]]:
+    for seat, each in enumerate(facts.holdings):
+        row = [*hand_phrase(each.hand, each.hand_size)]
+        if each.face_up_size:
+            row += [N_("face up:"), *(each.face_up or [str(each.face_up_size)])]
+        row += [N_("hidden:"), str(each.hidden)] if each.hidden else []
+        yield seat, row or [N_("out")]
+    top = facts.pile[-PILE_CARDS_SHOWN:]
+    under = [f"{facts.pile_size - len(top)} +"] * (facts.pile_size > len(top))
+    yield N_("Pile"), [*under, *(top or [N_("empty")]), N_("stock:"), str(facts.stock)]
 
 
 def _summary(facts: Facts) -> Iterator[tuple[str, str]]:

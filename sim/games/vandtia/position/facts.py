@@ -15,7 +15,7 @@ from vandsim.sim.games.vandtia.table import CUT_IN, FOLLOW, STUCK, Rules, Table,
 from vandsim.sim.games.vandtia.turns import ask_to_play, may_pass
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.positions.fields import cards_text
-from vandsim.sim.text.cards import Card, card_name
+from vandsim.sim.text.cards import ACE, Card, card_name
 from vandsim.sim.text.errors import InputError
 
 
@@ -82,6 +82,17 @@ class Facts:
                 game, rules, _opening_ranks(game, rules) if self.is_first_turn else ANY_RANK
             )
             game.phase = STUCK if may_pass(game, rules) else PLAY
+        return game
+
+    def as_seen(self) -> Table:
+        """Face-up cards that are not named count as unknown ones in hand, or as hidden."""
+        game = self.table()
+        for seat, each in enumerate(self.holdings):
+            if seat and each.face_up_size > len(each.face_up):
+                game.hand[seat] += copies(ACE, each.face_up_size - len(each.face_up))
+                game.lacks[seat] = 0
+        if self.holdings[0].face_up_size > len(self.holdings[0].face_up):
+            game.hidden[0] = stacked(game.hidden[0], ACE)
         return game
 
     def _seat_players(self, game: Table, rules: Rules) -> None:
