@@ -1,243 +1,257 @@
-"""A person's game against strategies: what they are told and asked, and the file that keeps it."""
+"""A person's game against strategies: what they are told and asked, at a terminal or a browser."""
 
 import itertools
-import json
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self, Unpack
 
-from vandsim.api._advice import default_strategy
-from vandsim.api._run import current_listener
-from vandsim.api.game import GameState
-from vandsim.api.lineup import load_players
+from vandsim.api._advice import judge_for
+from vandsim.api._inputs import read_rules, read_seed
+from vandsim.api._keywords import RuleKeywords, takes
+from vandsim.api._run import FRESH_SEEDS, current_listener
+from vandsim.api.game import under_watchdog
+from vandsim.api.lineup import line_up
+from vandsim.api.saved_game import SavedGame, SavedMove, read_saved_game
 from vandsim.reports.layout.wording import printable
+from vandsim.reports.play.ending import Ending, ending_of
 from vandsim.reports.play.replay import sentences
-from vandsim.reports.play.review import hint_lines, review_lines, warning
+from vandsim.reports.play.review import CoachWarning, Hint, ToldReview, hint, told, warning
+from vandsim.sim.engine.match import Match
+from vandsim.sim.engine.stepping import Tables
 from vandsim.sim.games.dialogue import Dialogue, dialogue_for
 from vandsim.sim.games.narrator import Deed, narrator_for
 from vandsim.sim.games.registry import find_game
+from vandsim.sim.options.aims import aim_for
+from vandsim.sim.options.levels import CASUAL, read_level, strategies_of
 from vandsim.sim.options.naming import rules_title
-from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.studies.review import COACH_THRESHOLD, Judge, MoveMade
-from vandsim.sim.text.cards import MAX_SEATS, MIN_SEATS
+from vandsim.sim.studies.review import MoveMade, Rating, Review
+from vandsim.sim.studies.saved_rows import game_rows
 from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.files import read_text, write_new_file
-from vandsim.sim.text.language import _, listed, ngettext
-
-FORMAT = 1
-"""Of a saved game."""
+from vandsim.sim.text.language import _
 
 
-def judge_for(rules: RuleSet) -> Judge:
-    """Its play-outs are played by the default player of `advise`."""
-    game = find_game(rules.game)
-    return Judge(rules, load_players(game, default_strategy(game))[0])
+class News(NamedTuple):
+    """One turn, or something that was done between turns."""
+
+    turn: int | None
+    text: str
 
 
-class HumanGame(GameState):
+class HumanGame:
     """A game in which a person has one seat, and is shown only what that seat can see.
 
     Args:
         game: The game's name.
         opponents: From the person's left. They repeat to fill a table of `players`.
+        players: By default as many as several `opponents` need, or as the rule file says, or two.
+        level: Of the opponents, if none is named. By default the rule file's, or else casual.
+        aim: What the opponents and the coach play for. By default what the rules imply.
         seat: The person's.
+        head_start: The person's.
         coach: Whether the person wants to be warned of costly moves.
-        options: As for `GameState`.
     """
 
+    @takes(RuleKeywords)
     def __init__(
         self,
         game: str,
         opponents: Sequence[str] = (),
         *,
         players: int | None = None,
+        level: str | None = None,
+        aim: str | None = None,
         seat: int = 0,
+        head_start: int = 0,
         coach: bool = False,
-        **options: Any,
+        seed: int | None = None,
+        debug: bool = False,
+        **shared: Unpack[RuleKeywords],
     ) -> None:
-        self.own_seat, self.coach = seat, coach
-        self._made: list[MoveMade] = []
-        self._untold: list[Any] = []
-        """The table before each move or scalar phase since the person last moved."""
-        self._observer = self._untold.append
-        named = list(opponents) or [default_strategy(find_game(game))]
-        from_own_seat: list[str | None] = [None, *_opponents(named, players, seat)]
-        super().__init__(game, from_own_seat[-seat:] + from_own_seat[:-seat], **options)
-        self.rules = self._tables.match.rules
-        self._narrator = narrator_for(self.rules.game, self._tables.rules, seat)
-        self._judge = judge_for(self.rules)
+        chosen = find_game(game)
+        if opponents and level:
+            raise InputError("Name the opponents or give --level, not both.")
+        seats = len(opponents) + 1 if players is None and len(opponents) > 1 else players
+        rules = read_rules(chosen, seats, shared, debug=debug)
+        self.aim, self.seat, self.coach = aim_for(rules, aim), seat, coach
+        self.seed: int = secrets.randbelow(FRESH_SEEDS) if seed is None else read_seed(seed)
+        named = opponents or strategies_of(read_level(level or rules.level or CASUAL))
+        if len(opponents) >= rules.players:
+            raise InputError(
+                f"You and {len(opponents)} strategies cannot sit at a table of {rules.players}."
+            )
+        seated = line_up(chosen, _by_seat(named, rules.players, seat, head_start), debug=debug)
+        from_left = [(seat + offset) % rules.players for offset in range(1, rules.players)]
+        self._opponents = {each: seated[each] for each in from_left}
+        match = Match(rules, [each.for_aim(self.aim) for each in seated], self.seed, True)
+        self.rules, self._head_start = match.rules, head_start
+        self._tables = Tables(match, 1, [seat], current_listener().compiling)
+        self._narrator = narrator_for(rules.game, self._tables.rules, seat)
+        self._judge = judge_for(match, self.aim)
         self._judge.prepare(current_listener().compiling)
+        self._made: list[MoveMade] = []
+        self._advance(self._tables.deal, 0)
 
     @property
-    def has_begun(self) -> bool:
-        """Whether the person has made a move."""
-        return bool(self._made)
+    def moves_made(self) -> int:
+        """By the person."""
+        return len(self._made)
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self._tables.over[0])
+
+    @property
+    def opponents(self) -> dict[int, str]:
+        """The strategy in each of the other seats, from the person's left."""
+        return {seat: printable(each.label) for seat, each in self._opponents.items()}
 
     def apply(self, move: int) -> None:
-        made = MoveMade(self._tables.table(0), move)
-        self._untold.clear()
-        super().apply(move)
+        """Make a move, and play on until the person must decide again or the game is over.
+
+        Raises:
+            InputError: The move is not legal.
+            RunError: An opponent or the rule code failed. The game can be saved as it was.
+        """
+        made = MoveMade(self._table, move)
+        if self.is_over or move not in self.dialogue().view.legal_moves():
+            raise InputError(_("That is not a move that you can make now."))
+        self._advance(self._tables.apply, move)
         self._made.append(made)
 
-    def dialogue(self) -> Dialogue:
-        return dialogue_for(self.rules.game, self._tables.table(0), self._tables.rules)
+    def dialogue(self, table: Any = None) -> Dialogue:
+        """The words for the decision at hand, or for the one at the `table` of a mistake."""
+        return dialogue_for(self.rules.game, table or self._table, self._tables.rules)
+
+    def position(self, table: Any = None) -> dict[str, Any]:
+        """What the person can see now, or could see at the `table` of a mistake, as JSON."""
+        return self._narrator.position(table or self._table)
 
     def title(self) -> str:
+        """It gives the seed away, and with that the cards."""
         return _("{game}: {rules}. The seed is {seed}, and you have seat {seat}.").format(
             game=find_game(self.rules.game).title,
             rules=rules_title(self.rules),
             seed=self.seed,
-            seat=self.own_seat,
+            seat=self.seat,
         )
 
-    def news(self) -> Iterator[tuple[int | None, str]]:
-        """The person's last move and all that has happened since, each with its turn if any."""
-        narrator, tables = self._narrator, [*self._untold]
-        tables += [] if self.seat is None else [self._tables.table(0)]
+    def news(self) -> Iterator[News]:
+        """The person's last move and all that has happened since."""
+        narrator, tables = self._narrator, self._since_last_move
         if not self._made:
-            yield None, sentences(list(narrator.opening(tables[0])))
+            yield News(None, sentences(list(narrator.opening(tables[0]))))
         steps = itertools.pairwise(tables)
         for turn, pairs in itertools.groupby(steps, key=lambda pair: narrator.turn(pair[0])):
             deeds = [deed for pair in pairs for deed in narrator.between(*pair)]
-            for part in _by_seat(deeds) if turn is None else filter(None, [deeds]):
-                yield turn, sentences(part)
+            for part in _by_doer(deeds) if turn is None else filter(None, [deeds]):
+                yield News(turn, sentences(part))
 
-    def table_lines(self) -> Iterator[str]:
-        """The others from the person's left, the middle of the table, and the person's cards."""
-        dialogue, seats = self.dialogue(), self.rules.players
-        for offset in range(1, seats):
-            seat = (self.own_seat + offset) % seats
-            yield f"{self._name(seat)}: {dialogue.holding(seat)}"
-        yield dialogue.middle()
-        if (following := dialogue.view.next_seat) != (self.own_seat + 1) % seats:
-            yield _("Seat {seat} plays after you.").format(seat=following)
-        yield f"{self._name(self.own_seat)}: {dialogue.holding(self.own_seat)}"
+    def rating(self) -> Rating:
+        """Of the decision at hand. It is worked out once, for the hint and the coach alike."""
+        self._rating = self._rating or self._judge.rate(self._table)
+        return self._rating
 
-    def hint(self) -> list[str]:
-        rated = self._judge.hint(self._tables.table(0))
-        return list(hint_lines(self._judge, self.dialogue(), rated))
+    def hint(self) -> Hint:
+        return hint(self.rating())
 
-    def warning(self, move: int) -> str | None:
-        """What the coach would say of `move`, if it clearly costs more than a few points."""
-        verdict = self._judge.verdict(MoveMade(self._tables.table(0), move))
-        return warning(self.dialogue(), verdict) if verdict.is_mistake(COACH_THRESHOLD) else None
+    def warning(self, move: int) -> CoachWarning | None:
+        """What the coach says of `move`, if there is a coach and the move is clearly costly."""
+        moves = self.dialogue().view.legal_moves()
+        is_judged = self.coach and move in moves and len(moves) > 1
+        return warning(self.rating(), move) if is_judged else None
 
-    def ending(self) -> str:
-        """Who won. The game must be over."""
-        result = self.result()
-        assert result is not None
-        winners = [seat for seat, share in enumerate(result.wins) if share]
-        if not winners:
-            words = _("Unfinished after {turns} turns: nobody wins.")
-        elif winners == [self.own_seat]:
-            words = _("You win after {turns} turns.")
-        else:
-            words = ngettext(
-                "{names} wins after {turns} turns.",
-                "{names} share the win after {turns} turns.",
-                len(winners),
-            )
-        return words.format(names=listed(map(self._name, winners)), turns=result.turns)
+    def ending(self) -> Ending:
+        """The game must be over."""
+        rows = game_rows(self.rules.game, self._tables.outcomes)
+        return ending_of(self.rules, {name: int(column[0]) for name, column in rows.items()})
 
-    def review(self) -> list[str]:
-        review = self._judge.review(self.own_seat, self._made, self._tables.outcomes)
-        return list(review_lines(review))
+    def review(self) -> ToldReview:
+        """The game must be over."""
+        return told(self._review)
 
-    def save(self, path: Path, *, force: bool) -> None:
-        """Write what is needed to deal the game again and repeat the person's moves."""
-        players, seat = list(self._tables.match.players), self.own_seat
-        content = {
-            "format": FORMAT,
-            "game": self.rules.game,
-            "rules": self.rules.to_json(),
-            "rule_code": self.rules.code and self.rules.code.path,
-            "seed": self.seed,
-            "seat": seat,
-            "opponents": [each.portable_label for each in players[seat + 1 :] + players[:seat]],
-            "fingerprints": self._fingerprints(),
-            "coach": self.coach,
-            "moves": [{"turn": table.turns + 1, "move": move} for table, move in self._made],
-        }
-        write_new_file(path, json.dumps(content, indent=1) + "\n", example="game.json", force=force)
+    @cached_property
+    def _review(self) -> Review:
+        return self._judge.review(self.seat, self._made, self._tables.outcomes)
+
+    def saved(self, *, after_failure: bool = False) -> SavedGame:
+        """`after_failure` it has no fingerprints, so that the code at fault may be mended."""
+        return SavedGame(
+            game=self.rules.game,
+            rules=self.rules.to_json(),
+            rule_code=self.rules.code.path if self.rules.code else None,
+            seed=self.seed,
+            seat=self.seat,
+            head_start=self._head_start,
+            aim=self.aim,
+            opponents=[each.portable_label for each in self._opponents.values()],
+            fingerprints={} if after_failure else self._fingerprints(),
+            coach=self.coach,
+            moves=[SavedMove(made.table.turns + 1, made.move) for made in self._made],
+            position=self.position(),
+        )
 
     @classmethod
-    def load(cls, path: Path, *, debug: bool = False) -> "HumanGame":
-        """The game that `save` wrote, where it was left."""
-        saved = _read_saved_game(path)
+    def load(cls, path: Path, *, debug: bool = False) -> Self:
+        """The game that is saved in `path`, where it was left."""
+        saved = read_saved_game(path)
         game = cls(
-            saved["game"],
-            saved["opponents"],
-            seat=saved["seat"],
-            coach=saved["coach"],
-            rules=saved["rules"],
-            rule_code=saved["rule_code"],
-            seed=saved["seed"],
+            saved.game,
+            saved.opponents,
+            aim=saved.aim,
+            seat=saved.seat,
+            head_start=saved.head_start,
+            coach=saved.coach,
+            rules=saved.rules,
+            rule_code=saved.rule_code,
+            seed=saved.seed,
             debug=debug,
         )
         for label, fingerprint in game._fingerprints().items():
-            if saved["fingerprints"].get(label) != fingerprint:
+            if saved.fingerprints.get(label, fingerprint) != fingerprint:
                 raise InputError(f"{label} has changed since {path} was saved.")
-        for each in saved["moves"]:
-            if each["move"] not in game.legal_moves() or each["turn"] != game.view().turns + 1:
-                raise InputError(
-                    f"The move for turn {each['turn']} in {path} does not fit the game. "
-                    "Either the file or an opponent has been changed."
-                )
-            game.apply(each["move"])
+        if not game._repeats(saved):
+            raise InputError(
+                f"A move in {path} does not fit the game. "
+                "Either the file or an opponent has been changed."
+            )
         return game
+
+    def _repeats(self, saved: SavedGame) -> bool:
+        """Make the saved moves, and return whether they lead to the saved position."""
+        for each in saved.moves:
+            if each.turn != self._table.turns + 1:
+                return False
+            try:
+                self.apply(each.move)
+            except InputError:
+                return False
+        return saved.position in (None, self.position())
+
+    def _advance(self, step: Callable[..., object], word: int) -> None:
+        """Deal or apply, and keep the table as it was before each move or scalar phase."""
+        seen: list[Any] = []
+        under_watchdog(self._tables, lambda: step([word], observer=seen.append))
+        self._table = self._tables.table(0)
+        self._rating: Rating | None = None
+        self._since_last_move = seen if self.is_over else [*seen, self._table]
 
     def _fingerprints(self) -> dict[str, str]:
         """Of the user's own code. A built-in strategy plays alike in every release."""
-        own = (each for each in self._tables.match.players if not each.source.is_built_in)
+        own = (each for each in self._opponents.values() if not each.source.is_built_in)
         found = {each.portable_label: each.fingerprint for each in own}
         return found | ({code.path: code.fingerprint} if (code := self.rules.code) else {})
 
-    def _name(self, seat: int) -> str:
-        if seat == self.own_seat:
-            return _("Seat {seat} (you)").format(seat=seat)
-        label = printable(self._tables.match.players[seat].label)
-        return _("Seat {seat} ({strategy})").format(seat=seat, strategy=label)
 
-
-def _opponents(named: Sequence[str], players: int | None, seat: int) -> list[str]:
-    seats = len(named) + 1 if players is None else players
-    if not MIN_SEATS <= seats <= MAX_SEATS:
-        raise InputError(f"A table seats {MIN_SEATS} to {MAX_SEATS} players, not {seats}.")
-    if len(named) >= seats:
-        raise InputError(f"You and {len(named)} strategies cannot sit at a table of {seats}.")
+def _by_seat(opponents: Sequence[str], seats: int, seat: int, head_start: int) -> list[str]:
+    """A strategy for each seat. The one in the person's only carries their head start."""
     if not 0 <= seat < seats:
         raise InputError(f"At a table of {seats}, your seat is from 0 to {seats - 1}, not {seat}.")
-    return [named[index % len(named)] for index in range(seats - 1)]
+    own = f"{CASUAL}:head_start={head_start}" if head_start else CASUAL
+    from_own_seat = [own, *itertools.islice(itertools.cycle(opponents), seats - 1)]
+    return from_own_seat[-seat:] + from_own_seat[:-seat]
 
 
-def _by_seat(deeds: list[Deed]) -> list[list[Deed]]:
+def _by_doer(deeds: list[Deed]) -> list[list[Deed]]:
     return [list(own) for _seat, own in itertools.groupby(deeds, key=lambda deed: deed.seat)]
-
-
-def _read_saved_game(path: Path) -> dict[str, Any]:
-    text = read_text(path)
-    saved: Any = None
-    with suppress(ValueError, RecursionError):
-        saved = json.loads(text)
-    match saved:
-        case {"format": int(version), "moves": list()} if version > FORMAT:
-            raise InputError(f"{path} was saved by a newer vandsim. Upgrade to play on.")
-        case {
-            "format": int(),
-            "game": str(),
-            "rules": dict(),
-            "rule_code": str() | None,
-            "seed": int(),
-            "seat": int(),
-            "opponents": [_, *_] as opponents,
-            "fingerprints": dict(),
-            "coach": bool(),
-            "moves": list(moves),
-        } if all(isinstance(each, str) for each in opponents) and all(map(_is_move, moves)):
-            return dict(saved)
-    raise InputError(f"{path} is not a game saved by vandsim play, or it is damaged.")
-
-
-def _is_move(entry: object) -> bool:
-    return isinstance(entry, dict) and all(type(entry.get(key)) is int for key in ("turn", "move"))

@@ -7,20 +7,20 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 import vandsim
+from vandsim.api._advice import judge_for
 from vandsim.api._inputs import read_folder, read_rules, read_seed
 from vandsim.api._keywords import Folder, ReplayKeywords, RuleKeywords, takes
 from vandsim.api._run import current_listener, load
-from vandsim.api.lineup import StrategyLike, line_up, load_players, loader_for
-from vandsim.api.play import judge_for
+from vandsim.api.lineup import StrategyLike, line_up, load_players, loader_for, read_table
 from vandsim.reports.play.replay import Replay
 from vandsim.reports.runs.record import FILE_NAME, MALFORMED
 from vandsim.reports.runs.result import PlayedMatch, Result
 from vandsim.sim.engine.match import Match
 from vandsim.sim.games.registry import Game, find_game, game_names
+from vandsim.sim.options.aims import aim_for
 from vandsim.sim.players.saved import Finder
 from vandsim.sim.running.settings import MAX_GAMES
 from vandsim.sim.studies.replay import tell
-from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError, suggestion
 from vandsim.sim.text.language import in_language
@@ -38,6 +38,7 @@ def replay(
     seed: int | None = None,
     players: int | None = None,
     fixed_seats: bool = False,
+    aim: str | None = None,
     table: str | int | None = None,
     stored_source: bool = False,
     review: bool = False,
@@ -48,7 +49,7 @@ def replay(
 
     Args:
         run: A saved run's folder, or a result. Or else "vandtia" or "vandatta", with the
-            `strategies`, `seed`, `players`, rules and `fixed_seats` of `simulate`.
+            `strategies`, `seed`, `players`, rules, `aim` and `fixed_seats` of `simulate`.
         strategies: After a folder or result: those of its strategies that cannot be found by name.
         game: The game's number, from 0.
         seat: Show only what the player in this seat could see. By default, all cards.
@@ -65,7 +66,14 @@ def replay(
         InputError: Something given cannot be used, or a strategy has changed since the run.
     """
     number, warnings = _whole(game, "The game's number", MAX_GAMES), []
-    setting = {"seed": seed, "players": players, **shared, "lang": None, "rule_code": None}
+    setting = {
+        "seed": seed,
+        "players": players,
+        "aim": aim,
+        **shared,
+        "lang": None,
+        "rule_code": None,
+    }
     if chosen := _game_named(run, seed):
         _refuse({"table": table, "stored_source": stored_source}, "goes with a saved run's folder")
         match = _described(
@@ -77,15 +85,18 @@ def replay(
         played = _table(result, table)
         _whole(number, "In this run, the game's number", played.games)
         match = _saved(result, played, strategies, shared["rule_code"], stored_source, debug)
+        aim = result.record.settings.get("aim")
         if (version := result.record.version) != vandsim.__version__:
             warnings.append(f"The run was played by vandsim {shown(version)}, not by this version.")
+    aim = aim_for(match.rules, aim)
+    match = replace(match, players=[player.for_aim(aim) for player in match.players])
     watcher = None if seat is None else _whole(seat, "The seat", len(match.players))
     with in_language(shared["lang"]):
         on_compile = current_listener().compiling
         story, reviews = tell(match, number, watcher, on_compile), []
         if review and not story.fault:
             seats = range(len(match.players)) if watcher is None else [watcher]
-            reviews = judge_for(match.rules).review_game(match, number, seats, on_compile)
+            reviews = judge_for(match, aim).review_game(match, number, seats, on_compile)
         return Replay(story, warnings, reviews)
 
 
@@ -118,10 +129,11 @@ def _described(
 ) -> Match:
     if seed is None:
         raise InputError("Give the run's --seed, or name its folder instead of the game.")
-    if not strategies:
-        strategies, players = [game.reference], MIN_SEATS if players is None else players
-    seated = line_up(game, strategies, players, debug=debug)
-    rule_set = read_rules(game, len(seated), shared, debug=debug)
+    if strategies:
+        rule_set, seated = read_table(game, strategies, players, shared, debug=debug)
+    else:
+        rule_set = read_rules(game, players, shared, debug=debug)
+        seated = line_up(game, game.reference, rule_set.players)
     return Match(rule_set, seated, _any_seed(seed), bool(fixed_seats))
 
 

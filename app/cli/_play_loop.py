@@ -2,22 +2,25 @@
 
 import importlib
 import io
-import itertools
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
 import click
 from rich.text import Text
 
 from vandsim.api._inputs import read_folder
 from vandsim.api.play import HumanGame
+from vandsim.api.saved_game import EXAMPLE, GameFile
 from vandsim.cli._terminal import console
+from vandsim.reports.layout.names import capitalised
 from vandsim.reports.layout.wording import printable
+from vandsim.reports.play.ending import ending_lines
+from vandsim.sim.games.narrator import seat_name
 from vandsim.sim.text.answers import Answer, read_answer, read_yes_or_no
 from vandsim.sim.text.commands import command_line
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.errors import InputError, RunError
+from vandsim.sim.text.files import check_new_file
 from vandsim.sim.text.language import N_, _, language_flags
 from vandsim.sim.text.spelling import bare
 
@@ -25,6 +28,7 @@ MOST_LISTED = 20
 """A longer list of moves is shown only on request."""
 COMMAND_WORDS = {
     "hint": "hint tip tips rad",
+    "why": "why why? varfor varfor?",
     "moves": "moves list drag lista",
     "table": "table show bord bordet visa",
     "rules": "rules regler",
@@ -38,44 +42,55 @@ HELP = (
     N_("Type the cards, as in 5 5, K or 10h. Where the order matters, the top card comes last."),
     N_("Or type a move as it is listed, a word of it such as draw or no, or its number, as in #2."),
     N_("If there is only one move, Enter makes it. Moves that are forced on you are made for you."),
-    N_("hint: the best moves. moves: all of them. table: the cards again. rules: the rules."),
-    N_("save: keep the game in a file, which you may name after it. quit: save it and leave."),
+    N_("hint: the best moves. why: the reasons for the last hint or warning."),
+    N_("moves: every move. table: the cards again. rules: the rules."),
+    N_("The game is saved after every move. save NAME: keep it in another file. quit: leave."),
 )
 
 
 class PlayLoop:
-    """Plays a game with the person at the terminal.
+    """Plays a game with the person at the terminal, and saves it in `file` after every move."""
 
-    Args:
-        game: Where it stands.
-        file: Where to save it, even over what is there. By default a new file in this folder.
-    """
-
-    def __init__(self, game: HumanGame, file: Path | None) -> None:
+    def __init__(self, game: HumanGame, file: GameFile) -> None:
         self._game, self._file, self._console = game, file, console()
+        self._notes = game.opponents | {game.seat: _("you")}
+        self._seats = [seat_name(seat) for seat in range(game.rules.players)]
+        self._why: list[str] = []
+        """The reasons for the last hint or warning."""
+        self._last_saving = ""
+        """What the person was last told of the file."""
 
     def run(self) -> None:
         """Until the game is over and reviewed, or the person leaves."""
         game = self._game
         _prepare_input()
         self._say(game.title(), style="bold")
+        self._say(*map(capitalised, game.rules.head_start_sentences(self._seats)))
         self._say(_("Type hint for advice, and help for all that you can say."))
         try:
             self._tell_news()
-            while game.result() is None:
+            while not game.is_over:
                 game.apply(self._choose_move())
+                self._save_quietly()
                 self._tell_news()
-        except (EOFError, KeyboardInterrupt) as stop:
+        except (EOFError, KeyboardInterrupt, RunError) as stop:
             click.echo()
-            if game.has_begun:
-                self._save()
-            if isinstance(stop, KeyboardInterrupt):
+            if self._file.is_written and isinstance(stop, RunError):
+                self._file.write(game.saved(after_failure=True))
+            if self._file.is_written:
+                self._tell_how_to_go_on()
+            if not isinstance(stop, EOFError):
                 raise
             return
-        self._say("", game.ending(), "", _("Review of your play"), style="bold")
+        ending = game.ending()
+        self._say("", ending.headline, style="bold")
+        self._say(*ending_lines(ending, self._notes))
+        self._say("", _("Review of your play"), style="bold")
         with self._console.status(_("Playing out your decisions")):
-            lines = game.review()
+            lines = game.review().lines()
         self._say(*lines)
+        if self._file.is_written:
+            click.echo(_("To see this review again: {command}").format(command=self._command()))
 
     def _choose_move(self) -> int:
         game, warned = self._game, set[int]()
@@ -83,12 +98,12 @@ class PlayLoop:
         self._show_table(answers)
         while True:
             move = self._read_move(answers).move
-            is_judged = game.coach and len(answers) > 1 and move not in warned
-            if not (warning := game.warning(move) if is_judged else None):
+            if move in warned or not (warning := game.warning(move)):
                 return move
             warned.add(move)
-            self._say(warning, style="yellow")
-            if not self._agrees(_("Take it back? [Y/n]")):
+            self._why = warning.why()
+            self._say(*warning.lines(), style="yellow")
+            if not self._takes_back():
                 return move
             self._show_table(answers)
 
@@ -103,34 +118,43 @@ class PlayLoop:
                 elif command:
                     self._obey(command, answers)
                 else:
-                    return read_answer(typed, answers)
+                    return read_answer(typed, answers, self._game.dialogue().why_not)
             except InputError as slip:
                 self._say(printable(slip), style="red")
 
     def _obey(self, command: str, answers: Sequence[Answer]) -> None:
         if command == "hint":
-            self._say(*self._game.hint())
+            hint = self._game.hint()
+            self._why = hint.why()
+            self._say(*hint.lines())
+        elif command == "why":
+            self._say(*self._why or [_("There is nothing to explain yet. Type hint for advice.")])
         elif command == "moves":
             self._list(answers)
         elif command == "table":
             self._show_table(answers)
         elif command == "rules":
-            self._say(*(line.text for line in self._game.rules.sheet()))
+            self._say(*(line.text for line in self._game.rules.sheet(names=self._seats)))
         else:
             self._say(*map(_, HELP))
 
-    def _agrees(self, question: str) -> bool:
+    def _takes_back(self) -> bool:
         """Enter is yes."""
-        while (agrees := read_yes_or_no(_read_line(question) or "yes")) is None:
-            self._say(_("Type yes or no."), style="red")
-        return agrees
+        while True:
+            typed = _read_line(_("Take it back? [Y/n/why]"))
+            if COMMANDS.get(bare(typed)) == "why":
+                self._say(*self._why)
+            elif (agrees := read_yes_or_no(typed or "yes")) is not None:
+                return agrees
+            else:
+                self._say(_("Type yes, no or why."), style="red")
 
     def _tell_news(self) -> None:
         for turn, text in self._game.news():
             self._say(f"{turn or '':>4}  {text}")
 
     def _show_table(self, answers: Sequence[Answer]) -> None:
-        *others, own = self._game.table_lines()
+        *others, own = self._game.dialogue().table_lines(self._notes)
         self._say("", *others, style="cyan")
         self._say(own, style="bold cyan")
         self._say(self._game.dialogue().question(), style="bold")
@@ -148,27 +172,38 @@ class PlayLoop:
 
     def _keep(self, name: str, *, then_quit: bool) -> None:
         """If the game cannot be saved, the person stays in it, and can name another file."""
-        if name or self._game.has_begun or not then_quit:
-            self._save(read_folder(name) if name else None)
+        if name and (path := read_folder(name)) != self._file.path:
+            check_new_file(path, example=EXAMPLE, force=False)
+            self._file = GameFile(path, replacing=False)
+        if name or self._game.moves_made or not then_quit:
+            self._file.write(self._game.saved())
+            self._tell_how_to_go_on()
         if then_quit:
             raise click.exceptions.Exit
 
-    def _save(self, file: Path | None = None) -> None:
-        game = self._game
-        file = file or self._file or _free_name(f"{game.rules.game}-{game.seed}")
-        game.save(file, force=file == self._file)
-        self._file = file
-        command = command_line(["vandsim", "play", file, *language_flags()])
-        click.echo(_("The game is saved. To go on with it: {command}").format(command=command))
+    def _tell_how_to_go_on(self) -> None:
+        click.echo(
+            _("The game is saved. To go on with it: {command}").format(command=self._command())
+        )
+
+    def _save_quietly(self) -> None:
+        """Play goes on even if the game cannot be saved. The person is told only what is new."""
+        try:
+            self._file.write(self._game.saved())
+            words = _("The game is saved in {file} after every move.").format(file=self._file.path)
+        except InputError as error:
+            words = _("The game is not saved. {cause} Type save and the name of another file.")
+            words = words.format(cause=error)
+        if words != self._last_saving:
+            self._say(printable(words), style="yellow")
+        self._last_saving = words
+
+    def _command(self) -> str:
+        return command_line(["vandsim", "play", self._file.path, *language_flags()])
 
     def _say(self, *lines: str, style: str = "") -> None:
         for line in lines:
             self._console.print(Text(line, style))
-
-
-def _free_name(stem: str) -> Path:
-    names = (Path(f"{stem}-{n}.json" if n > 1 else f"{stem}.json") for n in itertools.count(1))
-    return next(name for name in names if not name.exists())
 
 
 def _prepare_input() -> None:

@@ -10,14 +10,14 @@ from vandsim.cli._terminal import call_with_progress
 from vandsim.sim.games.registry import game_names
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError, suggestion
-from vandsim.sim.text.files import check_new_file
+from vandsim.sim.text.files import check_new_file, expanded
 from vandsim.sim.text.spelling import bare, shown
 
 EXAMPLES = """\b
 Examples:
   vandsim play vandtia
-  vandsim play vandtia lowest --coach
-  vandsim play vandatta greedy expert --rules swedish --seat 1
+  vandsim play vandtia --players 4 --level beginner --coach
+  vandsim play vandatta skilled casual --rules swedish --head-start 1
 """
 
 
@@ -25,6 +25,13 @@ Examples:
 @click.argument("game", metavar="GAME|FILE", shell_complete=_options.complete_game)
 @_options.strategies
 @_options.players
+@click.option(
+    "--level",
+    metavar="beginner|casual|skilled|mixed",
+    help="How well the opponents play. By default what the rule file says, or else casual.",
+)
+@_options.aim
+@click.option("--head-start", type=int, metavar="N", help="You are dealt N fewer cards.")
 @click.option("--seat", type=int, metavar="K", help="Your seat, from 0.  [default: 0]")
 @_options.rules
 @click.option("--seed", metavar="S", help="Deals the same cards again.  [default: a fresh one]")
@@ -33,7 +40,7 @@ Examples:
     "--out",
     metavar="FILE",
     type=click.Path(readable=False, path_type=Path),
-    help="Where to save the game if you leave it.  [default: GAME-SEED.json]",
+    help="Where the game is saved, after every move.  [default: GAME-SEED.json]",
 )
 @click.option("--force", is_flag=True, help="Use that file even if it exists.")
 @_options.debug
@@ -41,17 +48,19 @@ Examples:
 def command(game: str, coach: bool, out: Path | None, force: bool, **options: Any) -> None:
     """Play a game yourself, with hints, a coach and a review.
 
-    Each STRATEGY is an opponent, from your left. By default there is one, the player that `vandsim
-    advise` relies on. Type help during the game to see what you can say. To go on with a saved
-    game, name its FILE instead of the GAME.
+    Each STRATEGY is an opponent, from your left. By default they are casual players, and the table
+    is as large as the rule file says, or has two seats. Type help during the game to see what you
+    can say. To go on with a saved game, or review it again, name its FILE instead of the GAME.
     """
     from vandsim.api.play import HumanGame
+    from vandsim.api.saved_game import EXAMPLE, GameFile
     from vandsim.cli._play_loop import PlayLoop
 
+    out = out and expanded(out)
     saved, debug = _saved_game(game), options.pop("debug")
     given = {name: value for name, value in options.items() if value not in (None, ())}
     if out and out != saved:
-        check_new_file(out, example="game.json", force=force)
+        check_new_file(out, example=EXAMPLE, force=force)
     if saved and given:
         what = "A STRATEGY" if "strategies" in given else flags(dict.fromkeys(given, True))[0]
         raise InputError(f"{what} cannot be given: the saved game has its own.")
@@ -61,7 +70,12 @@ def command(game: str, coach: bool, out: Path | None, force: bool, **options: An
         given |= {"game": game, "opponents": given.pop("strategies", ()), "debug": debug}
         played = call_with_progress(HumanGame, given, as_json=False)
     played.coach |= coach
-    PlayLoop(played, out or saved).run()
+    named = out or saved
+    path = named or Path(f"{played.rules.game}-{played.seed}.json")
+    file = GameFile(path, replacing=bool(named) and (force or named == saved))
+    if out:
+        file.write(played.saved())  # at once, so that no other game takes the name
+    PlayLoop(played, file).run()
 
 
 def _saved_game(name: str) -> Path | None:
@@ -69,6 +83,6 @@ def _saved_game(name: str) -> Path | None:
     if bare(name) in game_names():
         return None
     if "." in name or Path(name).exists():
-        return Path(name).expanduser()
+        return expanded(name)
     hint = suggestion(bare(name), game_names())
     raise InputError(f"There is no game or file called {shown(name)}. {hint}")

@@ -27,6 +27,7 @@ Examples:
 @_options.players
 @_options.rules
 @_options.fixed_seats
+@_options.aim
 @click.option("--table", metavar="NAME", help="With DIR: which of the run's tables.")
 @click.option(
     "--stored-source",

@@ -4,21 +4,19 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from vandsim.reports.layout.names import capitalised
 from vandsim.reports.layout.wording import (
-    COUNT,
-    ordinal,
     players_text,
     printable,
     rules_in_words,
-    score_name,
 )
+from vandsim.reports.play.ending import ending_lines, ending_of
 from vandsim.reports.play.review import review_json, review_lines
-from vandsim.reports.simulate.notable import limit_reached
-from vandsim.sim.games.narrator import Deed, shortened
+from vandsim.sim.games.narrator import Deed, seat_does, seat_name, shortened
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.studies.replay import Step, Story
 from vandsim.sim.studies.review import Review
-from vandsim.sim.text.language import ENGLISH, _, in_language, listed, ngettext
+from vandsim.sim.text.language import ENGLISH, _, in_language
 
 TURN_WIDTH, WORDS_WIDTH = 5, 46
 
@@ -95,20 +93,26 @@ class Replay:
 
     def _lines(self) -> Iterator[Line]:
         yield Line(self._title, is_heading=True)
-        for seat, label in enumerate(self.strategies):
-            yield Line(_about_seat(seat, printable(label)))
+        labels = dict(enumerate(map(printable, self.strategies)))
+        for seat, label in labels.items():
+            yield Line(_about_seat(seat, label))
+        rules = self._match.rules.with_head_starts(
+            self._match.players[player].head_start for player in self._story.seating
+        )
+        for sentence in rules.head_start_sentences([seat_name(seat) for seat in labels]):
+            yield Line(capitalised(sentence))
         for turn, steps in groupby(self._story.translated_steps, key=lambda step: step.turn):
             if turn is None:
                 yield from (line for step in steps for line in _lines_between_turns(step))
             else:
                 yield _line_of_turn(turn, list(steps))
         if self.row:
-            yield Line("")
-            yield from self._ending(self.row)
+            ending = ending_of(self._match.rules, self.row)
+            yield from (Line(""), Line(ending.headline, is_heading=True))
+            yield from map(Line, ending_lines(ending, labels))
         for review in self._reviews:
-            label = printable(self.strategies[review.seat])
             heading = _("Review of seat {seat}, {strategy}").format(
-                seat=review.seat, strategy=label
+                seat=review.seat, strategy=labels[review.seat]
             )
             yield from (Line(""), Line(heading, is_heading=True), *map(Line, review_lines(review)))
 
@@ -119,30 +123,6 @@ class Replay:
         game = _("game {number} of seed {seed}").format(number=story.number, seed=self._match.seed)
         table = [self._game.title, players_text(rules.players), rules_in_words(rules)]
         return " · ".join([*table, game, seen.format(seat=story.watcher)])
-
-    def _ending(self, row: dict[str, int]) -> Iterator[Line]:
-        rules, seats = self._match.rules, range(len(self.strategies))
-        turns = ngettext("{turns} turn", "{turns} turns", row["turns"]).format(
-            turns=COUNT(row["turns"])
-        )
-        if not row["finished"]:
-            text = _("Unfinished after {turns}: nobody wins.")
-            yield Line(text.format(turns=turns), is_heading=True)
-            yield Line(limit_reached(rules, row["turns"]))
-            return
-        winners = [str(seat) for seat in seats if row[f"place_{seat}"] == 1]
-        text = ngettext(
-            "Seat {seats} wins after {turns}.",
-            "Seats {seats} share the win after {turns}.",
-            len(winners),
-        )
-        yield Line(text.format(seats=listed(winners), turns=turns), is_heading=True)
-        for seat in sorted(seats, key=lambda seat: row[f"place_{seat}"]):
-            score = f"{score_name(rules).lower()}: {COUNT(row[f'score_{seat}'])}"
-            text = _("Seat {seat}, {strategy} ({score})").format(
-                seat=seat, strategy=printable(self.strategies[seat]), score=score
-            )
-            yield Line(f"{ordinal(row[f'place_{seat}']):>{TURN_WIDTH}}  {text}")
 
     def __str__(self) -> str:
         fault = ["", self.fault] if self.fault else []
@@ -177,8 +157,7 @@ def sentences(deeds: list[Deed]) -> str:
     told = []
     for seat, own in groupby(deeds, key=lambda deed: deed.seat):
         words = list(shortened(own))
-        sentence = _("Seat {seat} {deeds}.").format(seat=seat, deeds=listed(words))
-        told.append(" ".join(words) if seat is None else sentence)
+        told.append(" ".join(words) if seat is None else seat_does(seat, words))
     return " ".join(told)
 
 

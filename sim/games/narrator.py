@@ -1,15 +1,49 @@
 """What each game's `narration.py` fills in: the words for what happens between two tables."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from vandsim.sim.games.registry import part_of
 from vandsim.sim.text.cards import card_label, read_cards
-from vandsim.sim.text.language import N_, _, ngettext
+from vandsim.sim.text.language import ENGLISH, N_, _, current_language, listed, ngettext, pgettext
 
 DRAWS = N_("draws {cards}")
+
+_names: ContextVar[Mapping[int, str] | None] = ContextVar("names", default=None)
+
+
+@contextmanager
+def calling_seats(names: Mapping[int, str]) -> Iterator[None]:
+    """Within the block the seats go by these names, and the seat without one is the reader's."""
+    token = _names.set(names)
+    try:
+        yield
+    finally:
+        _names.reset(token)
+
+
+def seat_name(seat: int, *, subject: bool = False) -> str:
+    """What a seat is called: "seat 2" within a sentence, or "Seat 2" as its `subject`."""
+    if (names := _names.get()) is None:
+        return (_("Seat {seat}") if subject else _("seat {seat}")).format(seat=seat)
+    return names.get(seat) or (_("You") if subject else pgettext("object", "you"))
+
+
+def seat_does(seat: int, deeds: Iterable[str]) -> str:
+    """A sentence of what one seat does. Each of `deeds` begins with a verb, as "lays 8" does."""
+    names = _names.get()
+    if names is not None and seat not in names and current_language() == ENGLISH:
+        deeds = map(_in_second_person, deeds)
+    return _("{who} {deeds}.").format(who=seat_name(seat, subject=True), deeds=listed(deeds))
+
+
+def _in_second_person(deed: str) -> str:
+    return re.sub(r"^(go|pass)es\b|^(\w+)s\b", r"\1\2", deed).replace("their own", "your own")
 
 
 class Deed(NamedTuple):

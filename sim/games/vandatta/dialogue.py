@@ -1,9 +1,9 @@
 """Vändåtta's decisions, as they are put to a person."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from vandsim.sim.games.dialogue import Dialogue
-from vandsim.sim.games.vandatta.cards import cards_in, rank_of, single, suit_of
+from vandsim.sim.games.dialogue import Dialogue, not_held
+from vandsim.sim.games.vandatta.cards import cards_in, of_rank, rank_of, single, suit_of, within
 from vandsim.sim.games.vandatta.moves import DRAW, cards_laid, top_laid
 from vandsim.sim.games.vandatta.table import CALL, CALL_RANK
 from vandsim.sim.games.vandatta.view import View
@@ -69,6 +69,36 @@ class Questions(Dialogue):
         return Answer(
             move, words.format(cards=_text(under), top=_text([top])), [answers.LAY], cards
         )
+
+    def why_not(self, meant: Answer) -> str:
+        view, named = self.view, meant.cards
+        if self.phase in (CALL, CALL_RANK):
+            return self.question()
+        hand = [Card(rank_of(card), suit_of(card)) for card in cards_in(view.hand)]
+        if lack := not_held(named, hand):
+            return lack
+        if not named:
+            return "" if view.may_decline else _("You must lay a card when you can.")
+        if len({card.rank for card in named}) > 1:
+            return _("Cards that are laid together must be of one rank.")
+        return self._why_not_lay(named, is_all=len(named) == len(hand))
+
+    def _why_not_lay(self, cards: Sequence[Card], *, is_all: bool) -> str:
+        view, rank = self.view, cards[0].rank
+        fits = view.fitting(view.top, view.suit)
+        fitting = {suit_of(card) for card in cards_in(within(of_rank(view.hand, rank), fits))}
+        if view.debt and rank != rank_of(view.top):
+            return self.question()
+        if not any(fitting and card.suit in (None, *fitting) for card in cards):
+            words = _("{card} does not go on {top}, with {suit} to follow.")
+            return words.format(
+                card=card_label(*cards[0]), top=_text([view.top]), suit=suit_label(view.suit)
+            )
+        if len(cards) > 1 and not view.may_stack(rank):
+            return _("Such cards are laid one at a time.")
+        if len(cards) > 1 and not any(card.suit in (None, *fitting) for card in cards[:-1]):
+            return _("The card that fits must come first, and the top card last.")
+        return _("You may not go out on that.") if is_all else _("The rules do not allow it now.")
 
 
 def _text(cards: Iterable[int]) -> str:

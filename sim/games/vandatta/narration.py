@@ -6,7 +6,7 @@ from typing import Any
 from vandsim.sim.compiler.structs import snapshot
 from vandsim.sim.engine.lane import OVER, READY, after
 from vandsim.sim.engine.seating import is_among
-from vandsim.sim.games.narrator import DRAWS, Deed, Narrator, labels
+from vandsim.sim.games.narrator import DRAWS, Deed, Narrator, labels, seat_does, seat_name
 from vandsim.sim.games.vandatta.cards import (
     ANY_CARD,
     Cards,
@@ -46,13 +46,13 @@ class Narration(Narrator):
         top = card_text(table.top)
         if rank_of(table.top) == ACE and self.rules.ace_draws:
             words = _(
-                "Round {round}: {top} is turned up, and everyone but the dealer has drawn for it. "
-                "Seat {seat} starts."
+                "Round {round}: {top} is turned up, and everyone but the dealer has drawn for it."
             )
         else:
-            words = _("Round {round}: {top} is turned up. Seat {seat} starts.")
-        words = words.format(round=table.round + 1, top=labels([top]), seat=table.lead)
-        yield Deed(None, "deal", words, [top])
+            words = _("Round {round}: {top} is turned up.")
+        words = words.format(round=table.round + 1, top=labels([top]))
+        starts = seat_does(table.lead, [_("starts")])
+        yield Deed(None, "deal", f"{words} {starts}", [top])
 
     def turn(self, before: Table) -> int | None:
         return None if before.phase == ROUND_OVER else before.turns + 1
@@ -104,7 +104,7 @@ class Narration(Narrator):
         elif laid.once & self.rules.draw_two:
             yield Deed(None, "lapse", _("With nothing to draw, the debt lapses."))
         if laid.once & self.rules.skip:
-            yield Deed(seat, "skip", _("skips seat {seat}").format(seat=after(now, seat)))
+            yield Deed(seat, "skip", _("skips {who}").format(who=seat_name(after(now, seat))))
 
     def _draws(self, before: Table, now: Table, seat: int, wording: str) -> Iterator[Deed]:
         if cards := hand_of(now, self.rules, seat) - hand_of(before, self.rules, seat):

@@ -1,14 +1,16 @@
 """Vändtia's decisions, as they are put to a person."""
 
-from vandsim.sim.games.dialogue import Dialogue
+from vandsim.sim.engine.lane import PLAY
+from vandsim.sim.games.dialogue import Dialogue, not_held
+from vandsim.sim.games.narrator import seat_name
 from vandsim.sim.games.vandtia import moves
-from vandsim.sim.games.vandtia.cards import copies, ranks_of, size
+from vandsim.sim.games.vandtia.cards import copies, count, ranks_of, size
 from vandsim.sim.games.vandtia.table import CUT_IN, FOLLOW, STACK, STUCK, SWAP, SWAP_AGAIN, TAKE
 from vandsim.sim.games.vandtia.view import View
 from vandsim.sim.text import answers
 from vandsim.sim.text.answers import Answer
 from vandsim.sim.text.cards import Card, card_label
-from vandsim.sim.text.language import N_, _
+from vandsim.sim.text.language import N_, _, listed
 
 QUESTIONS = {
     STACK: N_("You may stack a hand card on a face-up card of its rank."),
@@ -55,6 +57,9 @@ class Questions(Dialogue):
             top=card_label(view.top), cards=_text(view.pile), stock=view.stock_size
         )
 
+    def known(self, seat: int) -> list[Card]:
+        return _cards(self.view.known(seat))
+
     def question(self) -> str:
         if self.phase == SWAP:
             return _("Which {number} of {cards} do you put face up?").format(
@@ -77,10 +82,41 @@ class Questions(Dialogue):
             return Answer(move, _(REFUSALS.get(self.phase, N_("pass"))), [answers.NO])
         return self._naming_cards(move, moves.rank_laid(move))
 
+    def why_not(self, meant: Answer) -> str:
+        view, named = self.view, [Card(card.rank) for card in meant.cards]
+        if lack := not_held(named, _cards(view.hand) + _cards(view.face_up)):
+            return lack
+        if self.phase == SWAP:
+            return _("Name {number} cards.").format(number=size(view.face_up))
+        if self.phase not in (PLAY, STUCK):
+            return self.question()
+        if named:
+            return self._why_not_lay(named)
+        if answers.PICK_UP in meant.verbs or answers.TAKE in meant.verbs:
+            return _("You must lay a card when you can.") if view.pile else _("The pile is empty.")
+        if answers.NO in meant.verbs:
+            return _("You may not pass.")
+        return _("You may not turn a card now.")
+
+    def _why_not_lay(self, cards: list[Card]) -> str:
+        view, rank = self.view, cards[0].rank
+        if len(set(cards)) > 1:
+            return _("Cards that are laid together must be of one rank.")
+        if view.hand and count(view.hand, rank) < len(cards):
+            return _("Your face-up cards must wait until your hand is empty.")
+        if not count(view.accepts, rank):
+            words = _("{card} does not go on {top}.") if view.pile else _("{card} may not lead.")
+            return words.format(card=card_label(rank), top=view.pile and card_label(view.top))
+        allowed = [each.words for each in self.answers() if each.cards]
+        return _("The rules let you {moves}.").format(moves=listed(allowed, "or")) * bool(allowed)
+
     def _naming_cards(self, move: int, rank: int) -> Answer:
         if self.phase == STACK:
             seat = moves.seat_stacked_on(move)
-            words = _("stack {card} on seat {seat}").format(card=card_label(rank), seat=seat)
+            words = _("stack {card} on {who}")
+            if seat == self.view.seat:
+                words = _("stack {card} on your own")
+            words = words.format(card=card_label(rank), who=seat_name(seat))
             return Answer(move, words, [answers.LAY], [Card(rank)], seat=seat)
         if self.phase == SWAP_AGAIN:
             taken = copies(*moves.place_taken(move))

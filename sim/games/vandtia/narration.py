@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from vandsim.sim.engine.lane import READY, after
-from vandsim.sim.games.narrator import Deed, Narrator
+from vandsim.sim.games.narrator import Deed, Narrator, seat_does, seat_name
 from vandsim.sim.games.vandtia.cards import (
     copies,
     count,
@@ -82,10 +82,10 @@ class Narration(Narrator):
             words = _("keeps {cards} face up") if is_kept else _("puts {cards} face up")
             yield _deed(seat, "swap", words, move)
         elif before.phase == STACK:
-            words = _("stacks {cards} on seat {seat}'s face-up card")
+            words = _("stacks {cards} on a face-up card in front of {who}")
             if seat_stacked_on(move) == seat:
                 words = _("stacks {cards} on their own face-up card")
-            yield _deed(seat, "stack", words, card, seat=seat_stacked_on(move))
+            yield _deed(seat, "stack", words, card, who=seat_name(seat_stacked_on(move)))
             yield from self._refill(seat, now.hand[seat] + card - before.hand[seat])
         elif before.phase == SWAP_AGAIN:
             yield _deed(seat, "exchange", _("puts {cards} face up"), card)
@@ -97,7 +97,7 @@ class Narration(Narrator):
         elif now.burnt:
             words = _("The {cards} that would start the pile leaves the game.")
             yield _deed(None, "starter_card", words, now.burnt)
-        yield Deed(None, "start", _("Seat {seat} starts.").format(seat=now.starter))
+        yield Deed(None, "start", seat_does(now.starter, [_("starts")]))
 
     def _turn(self, before: Table, now: Table) -> Iterator[Deed]:
         seat, rank, number = before.seat, rank_laid(before.move), number_allowed(before, self.rules)
@@ -152,7 +152,7 @@ class Narration(Narrator):
             while left:
                 skipped = after(now, skipped)
                 if skipped != seat or not is_out:
-                    yield Deed(seat, "skip", _("skips seat {seat}").format(seat=skipped))
+                    yield Deed(seat, "skip", _("skips {who}").format(who=seat_name(skipped)))
                     left -= 1
 
     def position(self, table: Table) -> dict[str, Any]:
@@ -194,7 +194,7 @@ def _labels(ranks: list[int]) -> str:
     return " ".join(map(card_label, ranks))
 
 
-def _deed(doer: int | None, action: str, words: str, cards: int, **places: int) -> Deed:
+def _deed(doer: int | None, action: str, words: str, cards: int, **places: object) -> Deed:
     return Deed(doer, action, words.format(cards=_labels(ranks_of(cards)), **places), names(cards))
 
 
