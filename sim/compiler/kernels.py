@@ -5,14 +5,13 @@ A kernel that is in the cache is loaded without importing numba.
 
 import ctypes
 import functools
-import gc
 import hashlib
 import importlib.metadata
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -131,10 +130,9 @@ def _compile(
     function: Any, constants: Mapping[str, int], key: str, on_compile: Callable[[], None]
 ) -> Compiled:
     on_compile()
-    with _without_collecting():
-        from vandsim.sim.compiler.build import build
+    from vandsim.sim.compiler.build import build
 
-        built = build(function, constants)
+    built = build(function, constants)
     try:
         kernel = Compiled(built)
     except LookupError as error:
@@ -142,18 +140,6 @@ def _compile(
     if built.portable:
         cache.store(key, built)
     return kernel
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Translating makes millions of objects, and looking for garbage among them is slow."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 @functools.cache

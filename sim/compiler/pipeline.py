@@ -9,9 +9,9 @@ from types import FunctionType
 from typing import Any, Self
 
 from numba import types
-from numba.core import compiler, lowering, typed_passes, untyped_passes
+from numba.core import compiler, typed_passes, untyped_passes
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler_machinery import LoweringPass, PassManager, register_pass
+from numba.core.compiler_machinery import PassManager
 from numba.core.registry import cpu_target
 
 from vandsim.sim.compiler.reachable import is_own
@@ -70,7 +70,7 @@ def compile_function(function: FunctionType, kinds: tuple[Any, ...], flags: Any)
     typing, target = cpu_target.typing_context, cpu_target.target_context
     pipeline = compiler.Compiler
     if _is_plain(function):
-        typing, target, pipeline = _plain_typing, _Refreshed(target), _PlainCompiler
+        typing, pipeline = _plain_typing, _PlainCompiler
     library = Unoptimised(function.__name__)
     return pipeline(typing, target, library, kinds, None, flags, {}).compile_extra(function)
 
@@ -93,8 +93,8 @@ class _PlainCompiler(compiler.CompilerBase):  # type: ignore[misc]
             untyped_passes.ReconstructSSA,
             typed_passes.NopythonTypeInference,
             typed_passes.PreLowerStripPhis,
-            _ReleaseReferences,
-            _PlainLowering,
+            typed_passes.IRLegalization,
+            typed_passes.NativeLowering,
             typed_passes.NoPythonBackend,
         ):
             manager.add_pass(each)
@@ -102,56 +102,15 @@ class _PlainCompiler(compiler.CompilerBase):  # type: ignore[misc]
         return [manager]
 
 
-@register_pass(mutates_CFG=False, analysis_only=False)
-class _ReleaseReferences(LoweringPass):  # type: ignore[misc]
-    """numba ends the life of every variable with code, which only lists and arrays need."""
-
-    _name = "vandsim_release_references"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        models = state.targetctx.data_model_manager
-        if any(models[kind].contains_nrt_meminfo() for kind in set(state.typemap.values())):
-            typed_passes.IRLegalization().run_pass(state)
-        return True
-
-
-@register_pass(mutates_CFG=True, analysis_only=False)
-class _PlainLowering(typed_passes.BaseNativeLowering):  # type: ignore[misc]
-    _name = "vandsim_plain_lowering"
-
-    class lowering_class(lowering.Lower):  # type: ignore[misc]
-        def lower_binop(self, result_kind: Any, expression: Any, operator: Any) -> Any:
-            """numba would first search, in vain, for a way that needs one operand constant."""
-            context, kind = self.context, _plain_typing.resolve_value_type(operator)
-            inferred = self.fndesc.calltypes[expression]
-            call = _plain_typing.resolve_function_type(kind, inferred.args, {})
-            operands = map(self._cast_var, (expression.lhs, expression.rhs), call.args)
-            result = context.get_function(kind, call)(self.builder, tuple(operands))
-            return context.cast(self.builder, result, call.return_type, result_kind)
-
-
-class _Refreshed:
-    """One of numba's contexts, which need not look for new declarations before each function."""
-
-    def __init__(self, context: Any) -> None:
-        self._context = context
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._context, name)
-
-    def refresh(self) -> None:
-        pass
-
-
-class _PlainTyping(_Refreshed):
+class _PlainTyping:
     """Remembers the type of each operation on numbers, for which numba tries dozens of rules."""
 
     def __init__(self, context: Any) -> None:
-        super().__init__(context)
+        self._context = context
         self._signatures: dict[Any, Any] = {}
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._context, name)
 
     def resolve_function_type(self, function: Any, kinds: Any, keywords: Any) -> Any:
         if keywords or not all(isinstance(kind, types.Number | types.Boolean) for kind in kinds):
