@@ -12,8 +12,14 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaWarning
 from numba.core.registry import cpu_target
 
-from vandsim.sim.compiler import lower_powers, lower_structs, lower_vectors  # noqa: F401 (they teach numba)
-from vandsim.sim.compiler.cache import ENTRY, Built
+from vandsim.sim.compiler import (  # noqa: F401 (they teach numba)
+    cache,
+    lower_powers,
+    lower_structs,
+    lower_unset,
+    lower_vectors,
+)
+from vandsim.sim.compiler.cache import ENTRY, Built, Translation
 from vandsim.sim.compiler.lower_functions import originals, teach_all, translate
 from vandsim.sim.compiler.lower_primitives import I64
 from vandsim.sim.compiler.optimise import is_vectorised, machine_code
@@ -21,9 +27,12 @@ from vandsim.sim.compiler.pipeline import Unoptimised
 from vandsim.sim.compiler.primitives import RAISED
 from vandsim.sim.compiler.reachable import reachable
 from vandsim.sim.compiler.runtime import start_runtime
-from vandsim.sim.compiler.struct_access import CONSTANT, link_accesses
+from vandsim.sim.compiler.struct_access import CONSTANT, link_accesses, orders_in
 from vandsim.sim.compiler.structs import Layout, in_registers
 
+MARKS = ("separate", "hot_loop")
+DYNAMIC = "numba.dynamic.globals"
+"""How numba names what holds an address in this process."""
 REFERENCE_COUNTS = """
 declare void @NRT_MemInfo_call_dtor(ptr)
 
@@ -57,13 +66,19 @@ done:
 """
 
 
-def build(function: FunctionType, constants: Mapping[str, int]) -> Built:
-    """Compile a kernel, taking the read-only fields named in `constants` to have those values."""
+def build(function: FunctionType, constants: Mapping[str, int], key: str | None = None) -> Built:
+    """Compile a kernel, taking the read-only fields named in `constants` to have those values.
+
+    With a `key` its translation is cached, and then serves other table sizes and constants.
+    """
     with global_compiler_lock:
-        start_runtime()
-        source = translated(function, constants)
+        if not (translation := cache.fetch_translation(key) if key else None):
+            translation = _translate(function)
+            if key and DYNAMIC.encode() not in translation.bitcode:
+                cache.store_translation(key, translation)
+        source = _specialised(translation, reachable(function), constants)
         source.verify()
-        marks = {symbol: vars(original) for symbol, original in originals().items()}
+        marks = translation.marks
         loops = {symbol: mark["hot_loop"] for symbol, mark in marks.items() if "hot_loop" in mark}
         module, code = machine_code(source, loops)
         functions = list(module.functions)
@@ -74,7 +89,7 @@ def build(function: FunctionType, constants: Mapping[str, int]) -> Built:
                 s.name for s in symbols if s.is_declaration and not s.name.startswith("llvm.")
             ],
             loops={loops[f.name]: is_vectorised(f) for f in functions if f.name in loops},
-            portable=not any(s.name.startswith("numba.dynamic.globals") for s in symbols),
+            portable=not any(s.name.startswith(DYNAMIC) for s in symbols),
         )
 
 
@@ -88,33 +103,37 @@ def _build_in(module: Any, constants: Mapping[str, int]) -> None:
     module.link_in(llvm.parse_assembly("\n".join(definitions)))
 
 
-def translated(function: FunctionType, constants: Mapping[str, int]) -> Any:
-    """The LLVM module of `function` and all that it calls, with `ENTRY` as its only symbol.
-
-    All the layouts within its reach that have seats must have the same number.
-    """
+def _translate(function: FunctionType) -> Translation:
+    """The LLVM code of `function` and all that it calls, behind `ENTRY`."""
+    start_runtime()
     with warnings.catch_warnings(action="ignore", category=NumbaWarning):
-        teach_all(things := reachable(function))
+        teach_all(reachable(function))
         module = _with_entry(translate(function, (types.int64,) * 3))
-    (seats,) = {each.seats for each in things if isinstance(each, Layout)} - {0} or {0}
-    link_accesses(module, seats)
+    made = originals()
+    marks = {
+        each.name: {name: mark for name, mark in vars(made[each.name]).items() if name in MARKS}
+        for each in module.functions
+        if each.name in made
+    }
+    return Translation(module.as_bitcode(), marks, orders_in(module))
+
+
+def _specialised(translation: Translation, things: list[Any], constants: Mapping[str, int]) -> Any:
+    """An LLVM module with `ENTRY` as its only symbol. `things` are within the kernel's reach."""
+    module = llvm.parse_bitcode(translation.bitcode)
+    link_accesses(module, translation.orders, (each for each in things if isinstance(each, Layout)))
     # With every option's code left in, inlining it all would double LLVM's work. But a struct
     # stays `in_registers` only if no call is left.
     lends = any(thing is in_registers for thing in things)
-    _mark_for_inlining(module, always=lends or bool(constants))
+    usual = "alwaysinline" if lends or constants else "inlinehint"
+    for symbol, marks in translation.marks.items():
+        module.get_function(symbol).add_function_attribute("noinline" if marks else usual)
     _build_in(module, constants)
     _use_plain_reference_counts(module)
     for symbol in (*module.functions, *module.global_variables):
         if not symbol.is_declaration and symbol.name != ENTRY:
             symbol.linkage = "internal"
     return module
-
-
-def _mark_for_inlining(module: Any, *, always: bool) -> None:
-    made, usual = originals(), "alwaysinline" if always else "inlinehint"
-    for function in module.functions:
-        if original := made.get(function.name):
-            function.add_function_attribute("noinline" if "separate" in vars(original) else usual)
 
 
 def _use_plain_reference_counts(module: Any) -> None:
@@ -143,4 +162,4 @@ def _with_entry(translation: Any) -> Any:
     library = Unoptimised("entry")
     library.add_ir_module(module)
     library.add_linking_library(translation.library)
-    return llvm.parse_bitcode(library.with_callees().as_bitcode())
+    return library.with_callees()

@@ -17,11 +17,11 @@ from typing import Any
 
 from llvmlite import binding as llvm
 
-from vandsim.sim.compiler import cache
+from vandsim.sim.compiler import cache, side_process
 from vandsim.sim.compiler.failure import CompileError
 from vandsim.sim.compiler.machine import this_machine
 from vandsim.sim.compiler.primitives import KERNEL_TYPE, RAISED, Address, KernelAddress, call_kernel
-from vandsim.sim.compiler.reachable import survey
+from vandsim.sim.compiler.reachable import Survey, survey
 
 KernelFunction = Callable[[Address, Any, Any], int]
 """Its first word is the address of its work. The others are numbers or further addresses."""
@@ -91,6 +91,16 @@ class Interpreted(Kernel):
         return error
 
 
+class _Absent(Kernel):
+    """What a side process gets for a kernel, since it only builds them."""
+
+    def __init__(self) -> None:
+        self.address, self.loops = KernelAddress(0), {}
+
+    def __call__(self, a: Address, b: int = 0, c: int = 0) -> int:
+        raise RuntimeError("A side process runs no kernel.")
+
+
 def is_jit_disabled() -> bool:
     return os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 
@@ -109,13 +119,24 @@ def load_kernel(
     """
     if is_jit_disabled():
         return Interpreted(function)
-    digest, names = survey(function)
-    used = {name: value for name, value in (constants or {}).items() if name in names}
-    key = hashlib.sha256(f"{_toolchain()}{digest}{used}".encode()).hexdigest()[:40]
+    reach = survey(function)
+    used = {name: value for name, value in (constants or {}).items() if name in reach.names}
+    key = _key(reach.digest, reach.seats, used)
+    if side_process.is_side_process():
+        if not cache.fetch(key) and side_process.claim(key):
+            _build(function, reach, used, key)
+        return _Absent()
     with _lock:
-        if key not in _loaded:
-            _loaded[key] = _from_cache(key) or _compile(function, used, key, on_compile)
-        return _loaded[key]
+        if not (kernel := _loaded.get(key) or _from_cache(key)):
+            on_compile()
+            if reach.is_own:
+                side_process.take_help()
+            kernel = _from_cache(key) or _linked(_build(function, reach, used, key))
+        return _loaded.setdefault(key, kernel)
+
+
+def _key(*parts: object) -> str:
+    return hashlib.sha256(f"{_toolchain()}{parts}".encode()).hexdigest()[:40]
 
 
 def _from_cache(key: str) -> Compiled | None:
@@ -126,20 +147,21 @@ def _from_cache(key: str) -> Compiled | None:
     return None
 
 
-def _compile(
-    function: Any, constants: Mapping[str, int], key: str, on_compile: Callable[[], None]
-) -> Compiled:
-    on_compile()
+def _build(function: Any, reach: Survey, constants: Mapping[str, int], key: str) -> cache.Built:
+    """A user's code is always translated afresh, which registers any symbols that it needs."""
     from vandsim.sim.compiler.build import build
 
-    built = build(function, constants)
-    try:
-        kernel = Compiled(built)
-    except LookupError as error:
-        raise CompileError(f"the code needs the symbol {error}, which is not loaded") from None
+    built = build(function, constants, _key(reach.digest) if reach.is_own else None)
     if built.portable:
         cache.store(key, built)
-    return kernel
+    return built
+
+
+def _linked(built: cache.Built) -> Compiled:
+    try:
+        return Compiled(built)
+    except LookupError as error:
+        raise CompileError(f"the code needs the symbol {error}, which is not loaded") from None
 
 
 @functools.cache

@@ -13,7 +13,7 @@ from numba.core.ir_utils import find_const, get_definition, guard
 from numba.core.rewrites import Rewrite, register_rewrite
 from numba.extending import overload
 
-from vandsim.sim.compiler.pipeline import Unoptimised
+from vandsim.sim.compiler.pipeline import is_users_code
 
 POWERS = (operator.pow, operator.ipow, pow)
 
@@ -38,8 +38,7 @@ class CheckPowers(Rewrite):  # type: ignore[misc]
     """Calls `checked_power` for each power whose exponent is not plainly 0 or more."""
 
     def __init__(self, state: Any) -> None:
-        library = state.get("library")  # a function that numba inlines has none
-        self._is_users = isinstance(library, Unoptimised) and state.flags.boundscheck
+        self._is_users = is_users_code(state)
 
     def match(self, function: Any, block: Any, *_: Any) -> bool:
         self._block = block

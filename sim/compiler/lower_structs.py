@@ -26,6 +26,7 @@ from vandsim.sim.compiler.struct_access import (
     RowType,
     StructType,
     access,
+    constant,
     tagged,
 )
 from vandsim.sim.compiler.structs import DECK_BYTES
@@ -147,8 +148,21 @@ def _struct_at(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     _, address, lane = arguments
     memory = builder.inttoptr(address, BYTE.as_pointer())
     words = builder.gep(builder.bitcast(memory, I64.as_pointer()), [lane], inbounds=True)
-    deck_at = builder.add(I64(call.args[0].known.decks_at), builder.mul(lane, I64(DECK_BYTES)))
+    decks_at = constant(builder, "decks_at", call.args[0].known)
+    deck_at = builder.add(decks_at, builder.mul(lane, I64(DECK_BYTES)))
     return cgutils.make_anonymous_struct(builder, [words, builder.gep(memory, [deck_at])])
+
+
+@teach(structs.size_of, lambda layout: types.int64)
+def _size_of(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    return constant(builder, "size", call.args[0].known)
+
+
+@teach(structs.word_in_lane, lambda across, address, lane: types.int64)
+def _word_in_lane(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    across, (_, address, lane) = call.args[0].known, arguments
+    first = builder.add(address, constant(builder, "offset", across.layout, across.field))
+    return builder.load(builder.gep(builder.inttoptr(first, I64.as_pointer()), [lane]))
 
 
 def _teach_comparison(function: Any, comparison: str) -> None:
@@ -156,7 +170,7 @@ def _teach_comparison(function: Any, comparison: str) -> None:
     def compare(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
         across, (_, address, value) = call.args[0].known, arguments
         vector = ir.VectorType(I64, across.lanes)
-        offset = I64(8 * across.layout.fields[across.field][1] * across.layout.lanes)
+        offset = constant(builder, "offset", across.layout, across.field)
         words = builder.load(
             builder.inttoptr(builder.add(address, offset), vector.as_pointer()), align=8
         )

@@ -1,7 +1,9 @@
 """Running LLVM over a whole kernel, set up for code whose branches cannot be predicted."""
 
 import graphlib
+import os
 import re
+import tempfile
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -33,10 +35,9 @@ def machine_code(source: Any, hot_loops: Collection[str]) -> tuple[Any, bytes]:
     ):
         module = _optimised(source, vectorise=is_hot and machine.vectorise)
         declined = [f for f in module.functions if f.name in hot_loops and not is_vectorised(f)]
-        # For the same reason it turns down loops that would gain. But it complains on standard
-        # error if made to try one that cannot be vectorised at all.
+        # For the same reason it turns down loops that would gain.
         if declined and machine.vector_words and all(map(_is_straight, declined)):
-            with _options({"force-vector-width": machine.vector_words}):
+            with _options({"force-vector-width": machine.vector_words}), _without_remarks():
                 module = _optimised(source, vectorise=True)
         if is_hot and machine.is_amd:
             module = llvm.parse_assembly(_for_amd(str(module)))
@@ -58,6 +59,22 @@ def _options(options: Mapping[str, int]) -> Iterator[None]:
     finally:
         for name in options:
             llvm.set_option("vandsim", f"-{name}={DEFAULTS[name]}")
+
+
+@contextmanager
+def _without_remarks() -> Iterator[None]:
+    """LLVM complains on standard error of each loop that it is made to vectorise but cannot.
+
+    It has no switch for that. Whatever other threads write meanwhile is passed on afterwards.
+    """
+    with tempfile.TemporaryFile() as caught, os.fdopen(os.dup(2), "wb") as stderr:
+        os.dup2(caught.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(stderr.fileno(), 2)
+            caught.seek(0)
+            stderr.writelines(line for line in caught if not line.startswith(b"remark: "))
 
 
 def _optimised(source: Any, *, vectorise: bool) -> Any:

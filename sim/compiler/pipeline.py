@@ -75,6 +75,12 @@ def compile_function(function: FunctionType, kinds: tuple[Any, ...], flags: Any)
     return pipeline(typing, target, library, kinds, None, flags, {}).compile_extra(function)
 
 
+def is_users_code(state: Any) -> bool:
+    """Whether numba's pipeline is at work on a user's function for a kernel."""
+    library = state.get("library")  # a function that numba inlines has none
+    return isinstance(library, Unoptimised) and bool(state.flags.boundscheck)
+
+
 def _is_plain(function: FunctionType) -> bool:
     """Whether it is vandsim's own and makes no list, array or exception, as nearly all rules."""
     operations = {instruction.opname for instruction in dis.get_instructions(function)}

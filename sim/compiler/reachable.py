@@ -1,4 +1,4 @@
-"""Everything that a function can reach, and a fingerprint that changes when any of it does."""
+"""Everything that a function can reach, and the key by which its kernel is cached."""
 
 import functools
 import hashlib
@@ -6,11 +6,11 @@ import inspect
 import sys
 from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from vandsim.sim.compiler.structs import Layout, Value
+from vandsim.sim.compiler.structs import Across, Layout, Value
 
 LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "llvmlite"}
 OPERATORS = ("__add__", "__sub__", "__bool__")
@@ -80,6 +80,8 @@ def _leads_to(thing: Any) -> list[Any]:
         return [getattr(member, "fget", member) for member in _members_once(thing)]
     if isinstance(thing, tuple):
         return list(thing)
+    if isinstance(thing, Across):
+        return [thing.layout]
     if isinstance(thing, Layout):
         return list(thing.functions.values())
     return _wrapped_by(thing) if _is_decorated(thing) else []
@@ -166,16 +168,25 @@ def _describe(thing: Any) -> str:
     return repr(thing)
 
 
-def survey(root: Any) -> tuple[str, set[str]]:
-    """The `fingerprint` of `root`, and all the names that the code within its reach mentions."""
-    digest, names = hashlib.sha256(), set()
+class Survey(NamedTuple):
+    """What is within a function's reach."""
+
+    digest: str
+    """Of the bytecode and data. It holds for one version of Python, and for every table size."""
+    names: set[str]
+    """All those that the code mentions."""
+    seats: int
+    """The table size of its layouts, or 0 if they have none."""
+    is_own: bool
+    """Whether all the code is vandsim's."""
+
+
+def survey(root: Any) -> Survey:
+    digest, names, things = hashlib.sha256(), set(), []
     for thing, onward in _walk(root):
         digest.update(f"{_describe(thing)}{onward};".encode(errors="backslashreplace"))
+        things.append(thing)
         if is_source(thing):
             names.update(names_in(thing))
-    return digest.hexdigest(), names
-
-
-def fingerprint(root: Any) -> str:
-    """A digest of the bytecode and data that `root` reaches. It holds for one Python version."""
-    return survey(root)[0]
+    (seats,) = {each.seats for each in things if isinstance(each, Layout)} - {0} or {0}
+    return Survey(digest.hexdigest(), names, seats, all(map(is_own, filter(is_source, things))))

@@ -1,7 +1,8 @@
 """A struct as numba sees it: a pointer to its words and one to its deck, with loads and stores."""
 
 import functools
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from llvmlite import binding as llvm
@@ -16,11 +17,11 @@ from vandsim.sim.compiler.structs import Across, Deck, Layout, PerSeat
 from vandsim.sim.text.cards import MAX_SEATS
 
 BYTE, ZERO = ir.IntType(8), I64(0)
+POINTERS = ir.LiteralStructType([I64.as_pointer(), BYTE.as_pointer()])
 WORDS, DECK = 0, 1
 """The two pointers."""
 CONSTANT = "vandsim.constant."
 """With a field's name: a function of its stored word, which `build` may make return a constant."""
-_for_seats = functools.lru_cache(maxsize=1024)(Layout.for_seats)
 
 
 class KnownType(types.Dummy):  # type: ignore[misc]
@@ -31,11 +32,16 @@ class KnownType(types.Dummy):  # type: ignore[misc]
         super().__init__(f"Known({known!r} {hash(getattr(known, 'key', None)):x})")
 
 
+@functools.lru_cache(maxsize=1024)
+def _at_largest_table(layout: Layout[Any]) -> Layout[Any]:
+    return Layout(layout.struct, layout.seats and MAX_SEATS, layout.lanes, layout.functions)
+
+
 class StructType(types.Type):  # type: ignore[misc]
     """It is the same at every table size, so that one translation of the rules serves them all."""
 
     def __init__(self, layout: Layout[Any], *, lent: bool = False) -> None:
-        self.layout, self.lent = _for_seats(layout, MAX_SEATS), lent
+        self.layout, self.lent = _at_largest_table(layout), lent
         super().__init__(f"{layout.struct.__name__}({hash((self.layout.key, lent)):x})")
 
 
@@ -50,7 +56,7 @@ class RowType(types.Type):  # type: ignore[misc]
 
 class _Pointers(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, ir.LiteralStructType([I64.as_pointer(), BYTE.as_pointer()]))
+        super().__init__(manager, kind, POINTERS)
 
 
 register_model(KnownType)(models.OpaqueModel)
@@ -110,6 +116,16 @@ class Fields:
     def seats(self) -> Any:
         return I64(self.layout.seats)
 
+    def offset(self, name: str) -> Any:
+        """In bytes, from the start of the memory to the first lane's field."""
+        return I64(8 * self.layout.fields[name][1] * self.layout.lanes)
+
+    def size(self) -> Any:
+        return I64(self.layout.size)
+
+    def decks_at(self) -> Any:
+        return I64(self.layout.decks_at)
+
     def copy_words(self, source: "Fields", *names: str) -> None:
         for name in names:
             kind = self.layout.fields[name][0]
@@ -168,9 +184,11 @@ class LentFields(Fields):
             self.store(name, builder.select(chosen, word, self.load(name, other)), other)
 
 
-_accesses: dict[str, tuple[Any, ...]] = {}
-"""What each function that `access` has called must do, by its symbol."""
-_symbols: dict[tuple[Any, ...], str] = {}
+Order = tuple[str, Sequence[tuple[str, bool]], Sequence[str], int]
+"""What an `access` must do: the method; each struct's layout by its `repr`, and whether it is lent;
+the names; and the number of words. It is plain data, which is cached with a translation."""
+_orders: dict[str, Order] = {}
+"""By symbol."""
 
 
 def access(
@@ -181,37 +199,40 @@ def access(
     `arguments` are a struct of each of the `kinds`, then any words. The method is called on the
     first struct, and given the others, the `names` and the words.
     """
-    signature = ir.FunctionType(I64, [argument.type for argument in arguments])
-    order = (method, tuple(kinds), names)
-    symbol = _symbols.setdefault(order, f"vandsim.access.{len(_symbols)}")
-    _accesses[symbol] = (signature, *order)
-    return builder.call(
-        cgutils.get_or_insert_function(builder.module, signature, symbol), arguments
-    )
+    structs = [(repr(kind.layout), kind.lent) for kind in kinds]
+    order = (method, structs, names, len(arguments) - len(kinds))
+    symbol = f"vandsim.access.{hashlib.sha256(repr(order).encode()).hexdigest()[:16]}"
+    _orders[symbol] = order
+    function = cgutils.get_or_insert_function(builder.module, _signature(order), symbol)
+    return builder.call(function, arguments)
 
 
-def link_accesses(module: Any, seats: int) -> None:
-    """Put in `module` the code of every `access`."""
-    definitions = _definitions(seats)
-    for symbol in (each.name for each in module.functions if each.name in _accesses):
-        if symbol not in definitions.globals:
-            _define(definitions, symbol, seats)
+def constant(builder: Any, method: str, layout: Layout[Any], *names: str) -> Any:
+    """An `access` that touches no memory, and gives a number that depends on the table size."""
+    return access(builder, method, [StructType(layout)], [POINTERS(None)], *names)
+
+
+def orders_in(module: Any) -> dict[str, Order]:
+    return {each.name: _orders[each.name] for each in module.functions if each.name in _orders}
+
+
+def link_accesses(module: Any, orders: Mapping[str, Order], layouts: Iterable[Layout[Any]]) -> None:
+    """Put in `module` the code of every `access`, for the table size of these layouts."""
+    definitions, by_name = ir.Module(), {repr(layout): layout for layout in layouts}
+    for symbol, order in orders.items():
+        method, structs, names, _ = order
+        function = ir.Function(definitions, _signature(order), symbol)
+        function.attributes.add("alwaysinline")
+        builder = ir.IRBuilder(function.append_basic_block())
+        struct, *others = (
+            (LentFields if lent else Fields)(builder, by_name[layout], pointers)
+            for (layout, lent), pointers in zip(structs, function.args, strict=False)
+        )
+        words = function.args[len(structs) :]
+        builder.ret(getattr(struct, method)(*others, *names, *words) or ZERO)
     module.link_in(llvm.parse_assembly(str(definitions)))
 
 
-@functools.cache
-def _definitions(seats: int) -> Any:
-    return ir.Module()
-
-
-def _define(module: Any, symbol: str, seats: int) -> None:
-    signature, method, kinds, names = _accesses[symbol]
-    function = ir.Function(module, signature, symbol)
-    function.linkage = "linkonce_odr"
-    function.attributes.add("alwaysinline")
-    builder = ir.IRBuilder(function.append_basic_block())
-    struct, *others = (
-        (LentFields if kind.lent else Fields)(builder, _for_seats(kind.layout, seats), pointers)
-        for kind, pointers in zip(kinds, function.args, strict=False)
-    )
-    builder.ret(getattr(struct, method)(*others, *names, *function.args[len(kinds) :]) or ZERO)
+def _signature(order: Order) -> Any:
+    _, structs, _, words = order
+    return ir.FunctionType(I64, [POINTERS] * len(structs) + [I64] * words)

@@ -139,18 +139,19 @@ class Layout(Generic[S]):
         self.size = self.decks_at + self.has_deck * DECK_BYTES * lanes
 
     def __repr__(self) -> str:
+        return self._description
+
+    @cached_property
+    def _description(self) -> str:
+        """It leaves out the table size, which a translation does not depend on."""
         fields = " ".join(f"{name}:{kind.__name__}" for name, (kind, _) in self.fields.items())
         name = f"{self.struct.__module__}.{self.struct.__name__}"
-        return f"{name}({self.seats}x{self.lanes} {fields} {self.struct.VARIABLE})"
+        return f"{name}({bool(self.seats)} {self.lanes} {fields} {self.struct.VARIABLE})"
 
     @cached_property
     def key(self) -> tuple[Any, ...]:
-        """Equal for layouts that can share compiled code."""
+        """Equal for layouts that can share a translation."""
         return repr(self), *self.functions.items()
-
-    def for_seats(self, seats: int) -> "Layout[S]":
-        """The same at another table size. One with no seats stays as it is."""
-        return Layout(self.struct, seats, self.lanes, self.functions) if self.seats else self
 
     def may_be_constant(self, name: str) -> bool:
         is_word = self.fields[name][0] is int
@@ -194,6 +195,11 @@ def struct_at(layout: Layout[S], address: Address, lane: int) -> S:
     return layout.struct(layout, address, lane)
 
 
+def size_of(layout: Layout[Any]) -> int:
+    """In bytes. A kernel that asks for it like this needs no new translation for a table size."""
+    return layout.size
+
+
 def copy_struct(target: S, source: S) -> None:
     """The target cannot be a working copy from `in_registers`, whose deck is only borrowed."""
     into, origin = vars(target), vars(source)
@@ -218,6 +224,10 @@ class Across:
     def words(self, address: int) -> list[int]:
         first = address + 8 * self.layout.fields[self.field][1] * self.layout.lanes
         return list((ctypes.c_int64 * self.lanes).from_address(first))
+
+
+def word_in_lane(across: Across, address: Address, lane: int) -> int:
+    return across.words(address)[lane]
 
 
 def lanes_at(across: Across, address: Address, value: int) -> int:

@@ -153,9 +153,6 @@ class Ranks(Kind):
     def allowed(self) -> str:
         return "any ranks, or none"
 
-    def doubts(self, given: object) -> list[str]:
-        return []
-
     def text(self, value: tuple[int, ...]) -> str:
         return ",".join(self.to_json(value)) or "none"
 

@@ -200,13 +200,17 @@ def _function_digest(function: FunctionType) -> str:
         text = "".join(inspect.findsource(function)[0])
     except (OSError, TypeError):
         text = ""
-    return _source_digest(text, function.__code__) or reachable.fingerprint(function.__code__)
+    return _source_digest(text, function.__code__) or _bytecode_digest(function.__code__)
+
+
+def _bytecode_digest(code: CodeType) -> str:
+    return reachable.survey(code).digest
 
 
 @functools.lru_cache(maxsize=1024)
 def _source_digest(text: str, code: CodeType) -> str | None:
     """Of the definition in `text` that compiles to `code`, if there is one."""
-    line, wanted = code.co_firstlineno, reachable.fingerprint(code)
+    line, wanted = code.co_firstlineno, _bytecode_digest(code)
     try:
         tree = ast.parse(text)
         statements = [each for each in tree.body if _first_line(each) <= line <= _last_line(each)]
@@ -218,7 +222,7 @@ def _source_digest(text: str, code: CodeType) -> str | None:
     nodes = [n for n in ast.walk(tree) if isinstance(n, DEFINITIONS) and _first_line(n) == line]
     for module in modules:
         there = [each for each in list(code_within(module))[1:] if each.co_firstlineno == line]
-        alike = [reachable.fingerprint(each) for each in there if each.co_name == code.co_name]
+        alike = [_bytecode_digest(each) for each in there if each.co_name == code.co_name]
         if wanted in alike:  # one line may have several lambdas
             return digest(f"{[syntax_digest(node) for node in nodes]}{alike.index(wanted)}")
     return None

@@ -124,17 +124,13 @@ class Player:
         return [self.decider(each.name) for each in find_game(self.game).mechanics.decisions]
 
     @property
-    def is_wholly_built_in(self) -> bool:
-        return self.source.is_built_in and not self.borrowed and not self.tips
-
-    @property
     def has_network(self) -> bool:
         return any(each.network for each in self._deciders())
 
     @functools.cached_property
     def takes_ways_out(self) -> bool:
         """Whether the engine takes any sure way out for it."""
-        source, network = self.source_of("play"), self.decider("play").network
+        source, network = self.source_of("play"), self._own_decider("play").network
         if network:
             return network.takes_ways_out
         return source.is_trusted and bool(source.namespace().get("TAKES_WAYS_OUT"))

@@ -45,6 +45,7 @@ class Runner:
         self._patience = patience()
         self._folder = folder
         self._executor: Executor | None = None
+        self._expected: list[Task] = []
         self._sizers: dict[str, ChunkSizer] = {}
         self._interrupted_at: float | None = None
         self._old_handlers: dict[signal.Signals, Any] = {}
@@ -56,6 +57,10 @@ class Runner:
             self.progress.note(
                 "The number of threads is ignored: a cluster's workers set their own."
             )
+
+    def expect(self, *tasks: Task) -> None:
+        """Say what later sweeps will play, so that a first run can compile it all at once."""
+        self._expected += tasks
 
     def sweep(self, task: Task, deals: range, label: str = "Playing") -> Counts:
         """The counts of `deals`, or after an interruption of the first few that were finished."""
@@ -174,7 +179,7 @@ class Runner:
         if self._executor is None and self._scheduler is not None:
             self._executor = ClusterExecutor(self._scheduler, self._patience, self.progress.note)
         elif self._executor is None:
-            self._executor = ThreadExecutor(self._threads, self._patience)
+            self._executor = ThreadExecutor(self._threads, self._patience, self._expected)
         return self._executor
 
     def _close_executor(self) -> None:

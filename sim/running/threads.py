@@ -3,11 +3,12 @@
 import queue
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import Any
 
 from vandsim.sim.engine.job import Control, StoppedError
+from vandsim.sim.running.compiling import compiling_together
 from vandsim.sim.running.task import GAMES, MOVES, TICK_SECONDS, Future, T, Task, TimedChunk
 from vandsim.sim.text.errors import RunError, StrategyError
 
@@ -24,13 +25,15 @@ A task that plays each deal at several tables, one after another, may say how ma
 class ThreadExecutor:
     """Starts work in the order given, and fails it if a strategy is stuck for `patience` seconds.
 
-    The threads are daemons, so that one that is stuck can be abandoned.
+    The threads are daemons, so that one that is stuck can be abandoned. The tasks that are
+    `expected` later are compiled along with the first that needs the compiler.
     """
 
     chunk_seconds = 0.075
 
-    def __init__(self, threads: int, patience: float) -> None:
+    def __init__(self, threads: int, patience: float, expected: Sequence[Task] = ()) -> None:
         self.threads = threads
+        self._expected = expected
         self._patience = patience
         self._queue: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._started: list[threading.Thread] = []
@@ -39,7 +42,11 @@ class ThreadExecutor:
         self._last_check = time.monotonic()
 
     def prepare(self, task: Task, on_compile: Callable[[str], None]) -> Future[None]:
-        return self.submit(lambda _: task.prepare(on_compile))
+        def load_kernels(_: Control) -> None:
+            with compiling_together([task, *self._expected], self.threads):
+                task.prepare(on_compile)
+
+        return self.submit(load_kernels)
 
     def play(self, task: Task, deals: range) -> Future[TimedChunk]:
         return self.submit(lambda control: play_chunk(task, deals, control))

@@ -1,17 +1,19 @@
 """What the compiler refuses, and what it builds in."""
 
 import dataclasses
+import os
+import pickle
 import sys
 from unittest import mock
 
 import pytest
 from llvmlite import binding as llvm
 
-from vandsim.sim.compiler import build, cache, kernels, optimise
+from vandsim.sim.compiler import build, cache, kernels, optimise, side_process
 from vandsim.sim.compiler.failure import CompileError
 from vandsim.sim.compiler.kernels import load_kernel
 from vandsim.sim.compiler.lower_functions import originals
-from vandsim.sim.compiler.side_process import SideProcess
+from vandsim.sim.compiler.primitives import RAISED
 from vandsim.sim.compiler.structs import (
     Layout,
     PerSeat,
@@ -117,15 +119,56 @@ def test_one_translation_serves_every_table_size(lent):
     assert list(originals().values()).count(sum_held) == before + 1
 
 
-def test_the_side_process_works_only_for_a_process_that_has_compiled_nothing(tmp_path, monkeypatch):
-    with SideProcess() as side:
-        side.start((tmp_path / "late").touch)
+def test_a_cached_translation_serves_another_table_size(tmp_path, monkeypatch):
+    monkeypatch.setenv("VANDSIM_CACHE", str(tmp_path))
+
+    def last_held(seats):
+        layout = Layout(Pair, seats)
+
+        def kernel(address, _, __):
+            pair = struct_at(layout, address, 0)
+            return pair.held[pair.seats - 1]
+
+        pair = layout.new()
+        pair.held[seats - 1] = 10 * seats
+        return kernels.Compiled(build.build(kernel, {}, "key"))(address_of(pair))
+
+    assert last_held(2) == 20
+    monkeypatch.delattr(build, "translate")
+    assert last_held(5) == 50
+
+
+def test_side_processes_help_only_a_process_that_has_compiled_nothing(tmp_path, monkeypatch):
+    def ask_for_help(name):
+        work = [(tmp_path / "no such folder" / "fails").touch, (tmp_path / name).touch]
+        with side_process.offering_help(lambda: pickle.dumps(work), 2):
+            side_process.take_help()
+
+    ask_for_help("late")
     monkeypatch.delitem(sys.modules, build.__name__)
-    with SideProcess() as side:
-        side.start((tmp_path / "first").touch)
-    with SideProcess() as side:
-        side.start((tmp_path / "no such folder" / "fails").touch)
+    ask_for_help("first")
     assert [file.name for file in tmp_path.iterdir()] == ["first"]
+
+
+def test_llvms_remarks_are_dropped_and_other_messages_kept(capfd):
+    with optimise._without_remarks():
+        os.write(2, b"remark: <unknown>:0:0: loop not vectorized\nCompiling.\n")
+    assert capfd.readouterr().err == "Compiling.\n"
+
+
+def set_in_one_branch(a, b, _):
+    if a:
+        found = 7
+    for last in range(b):  # noqa: B007
+        pass
+    return found + last if a or b else 0
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "answer"), [(1, 3, 9), (0, 0, 0), (0, 3, RAISED), (1, 0, RAISED)]
+)
+def test_reading_a_variable_that_was_not_set_raises_as_in_python(a, b, answer):
+    assert load_kernel(set_in_one_branch)(a, b) == answer
 
 
 def test_for_amd_only_stores_that_change_something_are_kept_from_llvm():
