@@ -23,7 +23,15 @@ from vandsim.sim.compiler.primitives import (
     shift_up,
     write_word,
 )
-from vandsim.sim.compiler.structs import Across, copy_struct, lanes_above, lanes_at, struct_at
+from vandsim.sim.compiler.structs import (
+    Across,
+    copy_struct,
+    lanes_above,
+    lanes_at,
+    size_of,
+    struct_at,
+    word_in_lane,
+)
 from vandsim.sim.engine.job import (
     BLOCK_LANES,
     DEALT,
@@ -203,8 +211,8 @@ def _game_starter(
 ) -> Callable[[Job, Address, Any, int], int]:
     """A function that records a lane's game if it is over, and puts the next one in its place."""
     tables, rules_layout, outcome_layout = layouts
-    deal, outcome_bytes = mechanics.deal, outcome_layout.size
-    first, second = (tables.fields[name][1] * tables.lanes for name in mechanics.counters.values())
+    deal = mechanics.deal
+    first, second = (Across(tables, name, tables.lanes) for name in mechanics.counters.values())
 
     @separate
     def next_deal(address: Address) -> int:
@@ -223,10 +231,11 @@ def _game_starter(
         if game.phase == OVER:
             if job.pause:
                 call_kernel(job.pause, address, shift_up(1, lane), 0)
-            outcome = struct_at(outcome_layout, moved(job.outcomes, game.number * outcome_bytes), 0)
+            row = moved(job.outcomes, game.number * size_of(outcome_layout))
+            outcome = struct_at(outcome_layout, row, 0)
             record(outcome, game)
-            outcome.first_counter = read_word(job.batch, first + lane)
-            outcome.second_counter = read_word(job.batch, second + lane)
+            outcome.first_counter = word_in_lane(first, job.batch, lane)
+            outcome.second_counter = word_in_lane(second, job.batch, lane)
             job.in_play -= 1
         if job.to_resume:
             return call_kernel(job.resume, address, lane, 0)

@@ -15,6 +15,7 @@ from vandsim.sim.compiler.structs import (
     PerSeat,
     Struct,
     in_registers,
+    size_of,
     struct_at,
     write_back,
 )
@@ -74,12 +75,12 @@ def measure_names(seats: int) -> list[str]:
 
 
 def tally_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
-    outcome_layout, outcome_bytes = layouts.outcome, layouts.outcome.size
+    outcome_layout = layouts.outcome
     measures_layout = Layout(Measures, outcome_layout.seats)
-    words = measures_layout.words
 
     def add_up(address: Address, _: int, __: int) -> int:
         job = in_registers(struct_at(TALLY_JOB, address, 0))
+        words, outcome_bytes = size_of(measures_layout) // 8, size_of(outcome_layout)
         job.first_unfinished = job.deals * job.copies
         for deal in range(job.deals):
             row = moved(job.measures, 8 * words * deal)
