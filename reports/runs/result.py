@@ -21,6 +21,7 @@ from vandsim.reports.layout.wording import (
 from vandsim.reports.runs.record import Record
 from vandsim.reports.runs.saving import REPORT, folder_holding, write_report
 from vandsim.sim.games.registry import find_game
+from vandsim.sim.options.aims import aim_for
 from vandsim.sim.options.kinds import Flag
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.options.rulebook import RuleSet
@@ -49,6 +50,8 @@ class PlayedMatch(NamedTuple):
     fixed_seats: bool
     games: int
     """How many were counted. Their numbers start at 0."""
+    aim: str | None = None
+    """What the players played for, if that need not be what the rules imply."""
 
 
 class GameAt(NamedTuple):
@@ -117,13 +120,9 @@ class Result(ABC):
     def describe_warnings(self) -> list[str]:
         return []
 
-    def describe_answers(self) -> dict[str, str]:
-        """Where the headline sums up several answers: each one, under its subject."""
-        return {}
-
     def describe_sections(self) -> list[Section]:
         """Where the headline sums up several answers: each one, with what belongs to it."""
-        return [Section(subject, [text]) for subject, text in self.describe_answers().items()]
+        return []
 
     def describe_charts(self) -> list[Chart]:
         return []
@@ -313,7 +312,8 @@ class Result(ABC):
         if self._place and not (to_send and all(map(_needs_no_file, match.strategies))):
             run = [self._place, *flags({"table": game.table if len(matches) > 1 else None})]
         else:
-            options = flags({"fixed_seats": match.fixed_seats, "seed": match.seed})
+            aim = None if match.aim == aim_for(match.rules) else match.aim
+            options = flags({"aim": aim, "fixed_seats": match.fixed_seats, "seed": match.seed})
             run = [match.rules.game, *labels, *rule_flags(match.rules), *options]
         return ["vandsim", "replay", *run, "--game", game.number]
 
