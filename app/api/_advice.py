@@ -110,11 +110,6 @@ def seat_tables(
     def line_up_of(own: StrategyLike, others: Strategies) -> tuple[Player, ...]:
         given = load_players(game, [own], debug=debug) + load_players(game, others, debug=debug)
         line_up(game, given, rules.players)
-        for player in (each for each in given if each.head_start):
-            raise InputError(
-                f"{player.label} has a head start, which changes how the cards are dealt. "
-                "Here the question says which cards there are, so leave it out."
-            )
         first, *rest = (each.for_aim(aim) for each in given)
         return first, *islice(cycle(rest), rules.players - 1)
 
@@ -175,10 +170,6 @@ def judge_for(match: Match, aim: str | None = None) -> Judge:
         for each in match.players
     ]
     return Judge(match.rules, seated, [stand_ins[each.head_start] for each in seated], aim)
-
-
-def default_strategy(game: Game) -> str:
-    return MASTER
 
 
 def seat(

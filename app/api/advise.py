@@ -18,6 +18,7 @@ from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies import StudyOutput
 from vandsim.sim.studies import advise as study
 from vandsim.sim.text.commands import flags
+from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.language import ENGLISH, in_language
 
 
@@ -71,6 +72,8 @@ def advise(
     asked = aim_for(rules, company.aim)
     aim = asked if settled.may_win else NOT_LAST
     tables = company.seat(rules, aim, debug=run.debug)
+    if any(player.head_start for line_up in tables.values() for player in line_up):
+        raise InputError("The position says which cards everybody has, so leave out head_start.")
     attempt = study.try_to_solve(
         settled, aim, run.progress.compiling, strategies_named=company.names_strategies
     )

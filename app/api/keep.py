@@ -23,12 +23,14 @@ from vandsim.sim.text.cards import (
     MIN_SEATS,
     Card,
     CardsLike,
+    card_label,
     card_name,
     check_supply,
     read_cards,
 )
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.language import _
 from vandsim.sim.text.spelling import counted
 
 NEVER_SWAPS = "random"
@@ -77,6 +79,7 @@ def keep(
     shown = [sorted(card.rank for card in each) for each in others]
     known = shown + [[]] * (rules.players - 1 - len(shown))
     tables, (idle,) = company.seat(rules, aim, debug=run.debug), load_players(game, NEVER_SWAPS)
+    rules = rules.with_head_starts(player.head_start for player in next(iter(tables.values())))
     matches = {
         name: Match(rules, study.leaving_face_up(line_up, known, idle), run.seed)
         for name, line_up in tables.items()
@@ -118,11 +121,11 @@ def _read_opponents(opponents: Sequence[CardsLike | None]) -> list[list[Card]]:
 def _check_cards(own: list[Card], others: list[list[Card]], rules: RuleSet) -> None:
     in_hand, face_up = rules["hand_size"], rules["table_cards"]
     if len(own) != in_hand + face_up:
-        raise InputError(
-            f"Too {'few' if len(own) < in_hand + face_up else 'many'} cards: give the "
-            f"{in_hand + face_up} that you can see, {in_hand} in hand and {face_up} face up, not "
-            f"{len(own)}{_in_brackets(own)}."
-        )
+        amount = _("Too few cards") if len(own) < in_hand + face_up else _("Too many cards")
+        text = _("give the {all} that you can see, {hand} in hand and {up} face up, not {given}.")
+        given = f"{len(own)}{_in_brackets(own)}"
+        text = text.format(all=in_hand + face_up, hand=in_hand, up=face_up, given=given)
+        raise InputError(f"{amount}: {text}")
     if len(others) >= rules.players:
         raise InputError(
             f"A table of {rules.players} has {counted(rules.players - 1, 'opponent')}, but "
@@ -130,13 +133,14 @@ def _check_cards(own: list[Card], others: list[list[Card]], rules: RuleSet) -> N
         )
     for cards in others:
         if cards and len(cards) != face_up:
-            raise InputError(
-                f"An opponent has {face_up} face-up cards, not {len(cards)}{_in_brackets(cards)}. "
-                f"Give each opponent's together, in quotes, or {UNKNOWN} if you cannot see them."
+            text = _(
+                "An opponent has {up} face-up cards, not {given}. Give each opponent's together, "
+                "or leave them all unknown (?)."
             )
+            raise InputError(text.format(up=face_up, given=f"{len(cards)}{_in_brackets(cards)}"))
     every_card = [card for cards in (own, *others) for card in cards]
     check_supply(every_card, rules["decks"], rules["jokers"], suits_matter=False)
 
 
 def _in_brackets(cards: list[Card]) -> str:
-    return f" ({' '.join(card_name(card.rank) for card in cards[:20])})" if cards else ""
+    return f" ({' '.join(card_label(card.rank) for card in cards[:20])})" if cards else ""

@@ -74,20 +74,15 @@ def position_from(said: Said, rules: RuleSet) -> Position:
     return position
 
 
-def who(seat: int, seats: int) -> str:
-    """A player, within an error's sentence."""
-    if seat == 0:
-        return "you"
-    return "your opponent" if seats == 2 else f"opponent {seat}"
-
-
 def has(seat: int, seats: int) -> str:
     """To begin an error's sentence: "You have", "Opponent 2 has"."""
-    return f"{who(seat, seats).capitalize()} {'has' if seat else 'have'}"
+    if seat == 0:
+        return _("You have")
+    return _("{player} has").format(player=player_label(seat, seats).capitalize())
 
 
 def player_label(seat: int, seats: int) -> str:
-    """As `who`, in the reader's language."""
+    """A player, within a sentence."""
     if seat == 0:
         return _("you")
     return _("your opponent") if seats == 2 else _("opponent {seat}").format(seat=seat)
@@ -173,7 +168,7 @@ def hand_size_of(said: Said, seat: int, default: int) -> int:
     """How many cards an opponent holds."""
     known, size = said.of("known", seat) or (), said.of("hand_size", seat)
     size = max(default, len(known)) if size is None else size
-    check_fits_in(known, size, f"The hand of {who(seat, said.players)}")
+    check_fits_in(known, size, f"The hand of {player_label(seat, said.players)}")
     return int(size)
 
 
@@ -191,7 +186,7 @@ def check_lacks(
     for group in (each for size in range(len(seats)) for each in combinations(seats, size + 1)):
         needed = sum(unknown[seat] for seat in group)
         if (left := available(reduce(and_, (lacks[seat] for seat in group)))) < needed:
-            players = listed([who(seat, len(lacks)) for seat in group])
+            players = listed([player_label(seat, len(lacks)) for seat in group])
             raise InputError(
                 f"--opponent-lacks leaves {counted(left, 'card')} for {players}, "
                 f"who must hold {counted(needed, 'card')} that you have not named."
@@ -199,9 +194,7 @@ def check_lacks(
 
 
 def counts_refusal(parts: dict[str, int], pack: int, fix: str) -> InputError:
-    """`parts` are the numbers of cards in each place."""
-    places = listed([f"{number} {place}" for place, number in parts.items() if number])
-    return InputError(
-        f"The cards do not add up: {places} make {sum(parts.values())}, "
-        f"but the pack has {pack}. {fix}"
-    )
+    """`parts` are the numbers of cards in each place, which is in the reader's language."""
+    places = language.listed(f"{number} {place}" for place, number in parts.items() if number)
+    text = _("The cards do not add up: {places} make {total}, but the pack has {pack}.")
+    return InputError(f"{text.format(places=places, total=sum(parts.values()), pack=pack)} {fix}")

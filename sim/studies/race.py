@@ -141,6 +141,7 @@ def run(
 
     Returns None if the runner was interrupted before there was anything to show.
     """
+    runner.expect(*(race.play_outs(table, race.options) for table in race.tables))
     standings = _Heats(runner, race).run(games, precision, budget)
     if standings is None or runner.interrupted or race.aim != WIN:
         return standings

@@ -25,13 +25,71 @@ def untimed(result):
 
 
 def test_it_leads_with_the_move_and_says_what_it_assumed(cli):
-    position = ["--hand", "9 9", "--face-up", "none", "--hidden", "0", "--pile", "3 5 8"]
-    lines = cli(*VANDTIA, *position, "--precision", "2").out.splitlines()
-    assert lines[0] == "Vändtia · 2 players · Standard rules"
-    assert lines[1].startswith("Lay 9 9: you win 100.0%")
+    position = ["--hand", "4 9 10", "--face-up", "K A 2", "--pile", "3"]
+    lines = cli(*VANDTIA, *position, "--precision", "1").out.splitlines()
+    assert lines[0] == "Vändtia · 2 players · Standard rules · against the lowest-card player"
+    assert lines[1].startswith("Lay 4: you win ")
     assert lines[1].endswith("games in 100 better than “lay 9”, the next best.")
-    assert "(lowest against lowest)" in lines[2]
-    assert "Assumed: the stock is empty." in lines
+    assert "It gets rid of your weakest card that fits." in lines[5]
+    assert any(line.startswith("It burns the pile, and you play again.") for line in lines)
+    assert "Assumed: your opponent has 3 cards in hand." in lines
+
+
+def test_an_opponent_who_holds_a_sure_way_out_takes_it():
+    others = {"opponent": ["A +0 / - / 0", "- / - / 0"], "rules": "shithead", "aim": "not-last"}
+    result = vandsim.advise(
+        "vandtia", you="4 5 / J 7 / 3", top=3, pile_size=2, games=2000, **others
+    )
+    assert {each["last_rate"] for each in result.to_json()["options"]} == {1}
+
+
+def test_a_way_out_by_burns_comes_first_and_is_certain():
+    others = ["+1 / - / 0", "+5 / - / 3", "+5 / - / 3"]
+    result = vandsim.advise("vandtia", you="10 10 J J J A A A A / - / 0", top=2, opponent=others)
+    best = result.to_json()["options"][0]
+    assert result.headline == "Lay A A A A: you are certain to win."
+    assert (result.certain, best["win_rate"], best["win_rate_ci"]) == (True, 1, [1, 1])
+    assert result.reason.endswith("lay A A A A 10 10 J J J, in that order.")
+
+
+@pytest.mark.parametrize(
+    ("game_so_far", "is_certain"),
+    [({}, False), ({"round": 2}, True), ({"scores": "9 0", "games": 50}, False)],
+)
+def test_a_way_out_of_a_round_comes_first_and_is_certain_if_no_card_can_change_the_game(
+    game_so_far, is_certain
+):
+    position = {"hand": "4s 4d", "top": "4h", "opponent_hand_size": 1, "seed": 1}
+    result = vandsim.advise("vandatta", **position, **game_so_far)
+    assert result.move in ("lay 4♠ with 4♦ on top", "lay 4♦ with 4♠ on top")
+    assert (result.certain, result.reason) == (is_certain, "It takes you out at once.")
+
+
+def test_an_ordinary_hand_is_not_told_to_draw():
+    position = {"hand": "9d 3h 4s 3s 4h 5d", "top": "9s", "opponent_hand_size": 6}
+    assert vandsim.advise("vandatta", **position, seed=1).move.startswith("lay")
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        {
+            "game": "vandtia",
+            "you": "4 9",
+            "opponent": ["- / - / 0", "+2", "+2"],
+            "rules": "shithead",
+        },
+        {"game": "vandatta", "hand": "4s 9h Kh", "top": "4h", "scores": "900 0 905 0"},
+    ],
+)
+def test_where_winning_is_out_of_reach_the_aim_turns_to_not_last(question):
+    result = vandsim.advise(**question, aim="win", level="casual", games=300, seed=1)
+    options = result.to_json()["options"]
+    lasts = [each["last_rate"] for each in options]
+    assert result.to_json()["aim"] == "not-last"
+    assert result.headline.startswith("Winning is out of reach")
+    assert lasts == sorted(lasts)
+    assert 0 < lasts[0] < lasts[-1]
 
 
 def test_a_single_move_is_said_to_be_so(cli):
@@ -42,11 +100,11 @@ def test_a_single_move_is_said_to_be_so(cli):
     assert option["win_rate_ci"][0] < option["win_rate"] < option["win_rate_ci"][1]
 
 
-def test_master_plays_by_default_and_games_are_for_every_move():
+def test_games_are_for_every_move_at_each_level():
     result = vandsim.advise("vändtia", hand=[4, 9, "tia"], pile="3 5 8", games=200)
-    assert result.to_json()["strategies"] == ["master", "master"]
+    assert result.to_json()["level"] == "mixed"
     assert sorted(result.options["move"]) == ["lay 10", "lay 9"]
-    assert result.options["games"].tolist() == [200, 200]
+    assert result.options["games"].tolist() == [400, 400]
     assert result.move == result.options["move"][0]
 
 
@@ -88,11 +146,8 @@ def test_the_command_gives_the_result_again_without_the_file_on_any_threads(cli,
         ("--hand '4 9 11'", "--hand: '11' is not a card"),
         ("--hand '4 9' --stock 5", "while the stock lasts"),
         ("--hand 4 --players 11", "2 to 10"),
+        ("--hand 4 --as casual:head_start=1", "leave out head_start"),
         ("--hand 4 --aim second", "no aim"),
-        (
-            "--hand 4 --rules shithead --opponent-hand-size '0 2' --opponent-hidden 0",
-            "--aim not-last",
-        ),
     ],
 )
 def test_bad_input_is_one_line_and_touches_nothing(cli, tmp_path, arguments, words):
@@ -104,7 +159,8 @@ def test_the_report_opens_and_the_run_reopens(cli, tmp_path, open_page):
     answer = cli(*EIGHT, "--precision", 3, "--out", tmp_path, "--json").json
     page = open_page(tmp_path / "report.html")
     assert page.inner_text("h1") == answer["headline"]
-    assert "lay 8♥ and call spades" in page.inner_text("main")
+    assert "lay 8♥ and call spades" in page.text_content("main")
+    assert page.locator("header .face").all_inner_texts() == ["8♥", "K♠", "4♠", "4♦", "4♥"]
     assert vandsim.load(tmp_path).to_json() == answer
 
 
@@ -131,14 +187,14 @@ def test_ctrl_c_keeps_what_was_finished_and_resuming_gives_the_whole(cli, tmp_pa
 def test_the_task_can_be_sent_to_a_cluster(game):
     position, rules = settled(game, hand="8h Ks 4s", top="4h")
     players = line_up(find_game(game), find_game(game).reference, 2)
-    task = race_of(position, rules, players, 1, "win", {})
+    task = race_of(position, rules, {"named": players}, 1, "win", {}).play_outs("named", [0, 1])
     sent = pickle.loads(pickle.dumps(task))
     assert sent.play(range(50), Control()) == task.play(range(50), Control())
 
 
 def test_a_run_saved_by_the_first_release_still_opens():
     result = vandsim.load(Path(__file__).parent / "saved_runs" / "advise_format_1")
-    wins = result.record.counts["all"].sums["win"]
-    assert result.options["win_rate"][0] == max(wins) / 2520 / 500
+    wins = result.record.counts["0"].sums["win"]
+    assert result.options["win_rate"][0] == pytest.approx(max(wins) / 2520 / 500)
     assert result.move == "lay 4♠ with 4♦ on top"
     assert result.plot().axes

@@ -1,6 +1,5 @@
-"""`advise` where it can be certain, and the reasons that it gives."""
+"""`advise` where an endgame can be solved."""
 
-import re
 import signal
 
 import pytest
@@ -103,7 +102,7 @@ def test_it_says_why_it_played_out(changes, obstacle, words):
 def test_a_position_that_is_too_large_is_played_out(monkeypatch):
     monkeypatch.setattr(exact, "MOST_VISITS", 2)
     result = vandsim.advise("vandtia", **SMALL, games=20)
-    assert (result.exact, result.to_json()["games"]) == (False, 60)
+    assert (result.exact, result.to_json()["games"]) == (False, 120)
     assert "too large to solve" in str(result)
 
 
@@ -129,35 +128,14 @@ def test_an_exact_run_is_saved_and_its_command_gives_it_again(cli, tmp_path):
     assert result.options["win_rate_high"].tolist() == [1, 0, 0]
 
 
-def test_a_reason_counts_the_pick_ups_in_the_play_outs():
-    """An ace is beaten only by the 12 cards that are a 2, a 10 or an ace, less the one laid."""
-    position = {"you": "3 A / - / 1", "opponent": "+1 / - / 1", "top": 3}
-    reasons = [
-        each["reason"] for each in options_of(**position, **LOWEST | {"games": 2000}).values()
-    ]
-    rates = next(re.findall(r"\d+(?=%)", each) for each in reasons if "next player" in each)
-    assert sorted(map(int, rates)) == pytest.approx([0, 100 * 38 / 49], abs=3.5)
+def test_of_moves_that_all_lose_to_best_play_the_first_is_the_best_against_a_casual_opponent():
+    result = vandsim.advise("vandtia", you="3 4 9 / - / 0", top=3, opponent="2 5 K / - / 0", seed=1)
+    answer = result.to_json()
+    assert {each["win_rate"] for each in answer["options"]} == {0}
+    assert result.move == answer["against_casual"][0]["move"]
+    assert f"Against a casual opponent, “{result.move}” wins" in result.headline
 
 
-def test_a_reason_names_the_card_that_is_saved():
-    position = {"you": "9 10 / - / 1", "opponent": "2 2 2 2 / - / 1", "rule": "burn_plays_again=no"}
-    best, other = (each["reason"] for each in options_of(**position, **LOWEST).values())
-    assert re.match(r"It saves your (9|10) for the end: .* 100% of games, against 0%", best)
-    assert "0% of games" in other
-
-
-def test_a_vandatta_reason_counts_draws_by_an_opponent_who_lacks_a_suit():
-    position = {"you": "Ks Kh 3d", "top": "Kc", "opponent": 3, "opponent_lacks": "spades king 8"}
-    greedy = {"play_as": "greedy", "against": "greedy", "games": 2000, "seed": 1}
-    options = options_of("vandatta", **position, **greedy)
-    assert all(each["reason"] for each in options.values())
-    assert (
-        "The next player then draws in 100% of games" in options["lay K♥ with K♠ on top"]["reason"]
-    )
-
-
-def test_drawing_a_debt_counts_as_drawing():
-    position = {"you": "7s Kc 3d", "top": "7c", "debt": 0, "opponent": 3, "opponent_lacks": "7"}
-    greedy = {"play_as": "greedy", "against": "greedy", "games": 400, "seed": 1}
-    options = options_of("vandatta", **position, **greedy, rule="draw_two=7")
-    assert "next player then draws in 100% of games" in options["lay 7♠"]["reason"]
+def test_a_sure_way_out_leads_an_exact_answer():
+    result = vandsim.advise("vandtia", you="3 10 10 / - / 0", top=2, opponent="4 9 / - / 0")
+    assert (result.exact, result.headline) == (True, "Lay 10 10: you are certain to win.")

@@ -1,4 +1,5 @@
 import math
+import re
 import shlex
 import signal
 from pathlib import Path
@@ -7,6 +8,8 @@ import pytest
 
 import vandsim
 from tests.reports.legibility import assert_legible
+from tests.sim.engine.matches import rules_of
+from vandsim.api._advice import seat_tables
 from vandsim.cli._progress import TerminalProgress
 
 HAND = "3 5 9 K A 10"
@@ -72,11 +75,54 @@ def test_the_gains_are_over_the_tip_and_over_the_ways_of_being_dealt():
     assert "the usual tip (2 2 2 face up)" in result.headline
 
 
-def test_the_default_names_what_it_assumes_and_reads_swedish(cli):
-    text = cli("keep", "tia,kn", "dam", "E", "3♥", "4", "--games", "20", "--seed", "1").out
-    assert "2 players · Standard rules" in text
-    assert "(master against master)" in text
-    assert "J Q A" in text
+def test_the_default_is_the_mean_of_a_casual_and_a_skilled_table(cli):
+    run = ["keep", "4,4", "5", "6♥", "7", "ess", "--seed", "1"]
+    answer, text = cli(*run, "--json").json, cli(*run).out
+    best, *others = answer["options"]
+    assert (answer["aim"], answer["level"], best["face_up"]) == ("win", "mixed", ["4", "4", "A"])
+    assert "4 4 face up, where equal cards go in one turn" in best["reason"]
+    for option in others:
+        levels = option["levels"]
+        mean = (levels["casual"]["win_rate"] + levels["skilled"]["win_rate"]) / 2
+        assert option["win_rate"] == pytest.approx(mean)
+        assert option["gap_to_best"]["value"] == pytest.approx(mean - best["win_rate"])
+    shown = re.findall(r"(\d+\.\d)% +(-\d+\.\d) ±", text)
+    assert len(shown) == len(others)
+    assert {round(float(rate) - float(gap), 1) for rate, gap in shown} == {
+        round(100 * best["win_rate"], 1)
+    }
+    assert answer["stop"] == "settled"
+    assert "The choice is settled" in text
+    assert "among casual players" in text
+
+
+def test_the_rule_file_gives_the_players_the_level_and_the_aim_and_flags_override_it(tmp_path):
+    file = tmp_path / "family.toml"
+    file.write_text('goal = "last_left"\nplayers = 4\nlevel = "casual"\n')
+
+    def asked(**flags):
+        answer = vandsim.keep(HAND, rules=file, games=10, **flags).to_json()
+        return answer["players"], answer["aim"], set(answer["strategies"])
+
+    assert asked() == (4, "not-last", {"casual"})
+    assert asked(aim="win", level="beginner") == (4, "win", {"beginner"})
+    assert asked(players=2) == (2, "win", {"casual"})
+    assert asked(opponents=["2 3 4"]) == (4, "not-last", {"casual"})
+    assert asked(against="lowest", level="casual") == (4, "not-last", {"casual", "lowest"})
+
+
+def test_the_aim_is_passed_on_to_the_players():
+    rules = rules_of("vandtia", "shithead", 4)
+    for aim in ("win", "not-last"):
+        assert {each.aim_under(rules) for each in seat_tables(rules, aim=aim)["skilled"]} == {aim}
+
+
+def test_resuming_takes_the_table_from_the_run_and_a_longer_one_extends_it(tmp_path, monkeypatch):
+    monkeypatch.setattr("vandsim.reports.advice.keep.KeepResult.describe_charts", lambda _: [])
+    first = vandsim.keep(HAND, games=10, level="casual", out=tmp_path)
+    longer = vandsim.keep(HAND, games=30, out=tmp_path, resume=True)
+    fresh = vandsim.keep(HAND, games=30, level="casual", seed=first.seed)
+    assert untimed(longer.to_json()) == untimed(fresh.to_json())
 
 
 def test_known_face_up_cards_stay_there():
@@ -90,7 +136,7 @@ def test_known_face_up_cards_stay_there():
 
 
 def test_not_coming_last_is_another_aim():
-    table = {"players": 3, "rules": "shithead", "games": 1000, "seed": 1, **LOWEST}
+    table = {"players": 4, "rules": "shithead", "games": 1000, "seed": 1, **LOWEST}
     options = vandsim.keep(HAND, aim="not last", **table).to_json()["options"]
     lasts = [option["last_rate"] for option in options]
     assert lasts == sorted(lasts)
@@ -125,6 +171,7 @@ def test_other_deals(cards, rule, options, words):
         ("3 5 9 K K 10 --opponent K,K,K", "5 cards of rank K"),
         (f"{HAND} --opponent ? --opponent 2,3,4 --players 2", "--players 3"),
         (f"{HAND} --aim last", "not-last"),
+        (f"{HAND} --level good", "casual"),
         (f"{HAND} --players 11", "2 to 10"),
         (f"{HAND} --as lowst", "Did you mean lowest?"),
         (f"{HAND} --games 1e13", "limit"),
@@ -137,7 +184,7 @@ def test_bad_input_is_one_line_and_touches_nothing(cli, tmp_path, arguments, wor
 
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
-    table = {"players": 3, "opponents": [None, "2 Q Q"], "aim": "not-last", "rules": "swedish"}
+    table = {"players": 4, "opponents": [None, "2 Q Q"], "aim": "not-last", "rules": "swedish"}
     return vandsim.keep(HAND, precision=3, out=tmp_path_factory.mktemp("keep"), **table, **LOWEST)
 
 
@@ -152,6 +199,7 @@ def test_the_report_leads_with_the_answer(saved, open_page):
     page = open_page(saved.folder / "report.html")
     assert page.inner_text("h1") == saved.headline
     assert page.locator("tbody tr").count() == 20
+    assert page.locator("header .face").all_inner_texts()[:6] == saved.face_up + saved.hand
 
 
 @pytest.mark.parametrize("stage", ["Racing", "Measuring the best"])
@@ -161,7 +209,7 @@ def test_ctrl_c_shows_what_there_is_and_resuming_loses_nothing(cli, tmp_path, mo
     def started(watcher, label, games, show=TerminalProgress.started):
         show(watcher, label, games)
         seen.append(label)
-        if len(seen) > 1 and label.startswith(stage):
+        if len(seen) > 2 and label.startswith(stage):
             signal.raise_signal(signal.SIGINT)
 
     monkeypatch.setattr("vandsim.reports.advice.keep.KeepResult.describe_charts", lambda _: [])

@@ -9,7 +9,9 @@ from vandsim.api.lineup import line_up
 from vandsim.sim.compiler.structs import snapshot
 from vandsim.sim.engine.match import Match, Start
 from vandsim.sim.games.registry import find_game
+from vandsim.sim.games.vandatta.cards import suit_mask
 from vandsim.sim.games.vandtia.cards import count, ranks_of, size, stack_size
+from vandsim.sim.text.cards import DIAMONDS, HEARTS, SPADES
 from vandsim.sim.text.errors import InputError
 
 
@@ -81,12 +83,29 @@ def test_vandatta_hands_that_vie_for_cards_both_lack_what_they_are_said_to():
     assert all(table.hand[1] & 0x8888888888888888 == table.hand[1] for table in dealt)
 
 
+def test_vandtia_hands_that_can_be_filled_in_only_one_way_always_are():
+    """The last can hold only the queens, and so the second the kings, and the first the aces."""
+    details = {"you": "4 / - / 0", "opponent": ["+4 / - / 0"] * 3}
+    details["opponent_lacks"] = ["2..J", "2..J A", "2..J K A"]
+    dealt = tables("vandtia", 30, lambda table: table.turns == 1, **details)
+    hands = {tuple(tuple(ranks_of(table.hand[seat])) for seat in (1, 2, 3)) for table in dealt}
+    assert hands == {((14,) * 4, (13,) * 4, (12,) * 4)}
+
+
+def test_vandatta_hands_that_can_be_filled_in_only_one_way_always_are():
+    lacks = ["clubs", "clubs diamonds", "clubs diamonds hearts"]
+    details = {"you": "4c", "top": "5c", "opponent": ["+13"] * 3, "opponent_lacks": lacks}
+    dealt = tables("vandatta", 30, lambda table: table.turns == 0, **details)
+    hands = {tuple(table.hand[seat] for seat in (1, 2, 3)) for table in dealt}
+    assert hands == {tuple(map(suit_mask, (DIAMONDS, HEARTS, SPADES)))}
+
+
 @pytest.mark.parametrize(
     ("game", "details", "words"),
     [
         ("vandtia", {"opponent": "+5", "opponent_lacks": "2..K"}, "leaves 4 cards for your opp"),
         ("vandtia", {"opponent": ["+3", "+3"], "opponent_lacks": ["2..K"] * 2}, "1 and opponent 2"),
-        ("vandtia", {"opponent_lacks": "9-A"}, r"Write 9\.\.A for the range"),
+        ("vandtia", {"opponent_lacks": "9-A"}, r"or 9\.\.A for the range"),
         ("vandatta", {"opponent_lacks": "d"}, "Write diamonds or queen"),
         ("vandatta", {"opponent_lacks": "c h s ruter"}, "leaves 0 cards"),
     ],

@@ -1,156 +1,123 @@
-from dataclasses import dataclass, replace
+"""The race, on options whose chances are known."""
+
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from vandsim.api.lineup import line_up
-from vandsim.reports.statistics.ranking import Ranking
+from vandsim.reports.statistics.ranking import PlayedRanking
 from vandsim.sim.engine.counts import Counts
-from vandsim.sim.engine.job import Control
-from vandsim.sim.engine.match import Match, Start
+from vandsim.sim.engine.match import Start
 from vandsim.sim.engine.outcomes import SHARE
-from vandsim.sim.games.registry import find_game
-from vandsim.sim.games.vandtia.known_cards import known_dealer
-from vandsim.sim.games.vandtia.swaps import set_of, strength_order, swaps_of
-from vandsim.sim.running.task import Chunk
+from vandsim.sim.options.aims import AIMS
+from vandsim.sim.positions.standings import Heat, Standings
 from vandsim.sim.studies import race
 
-GAME = find_game("vandtia")
-RULES = GAME.rulebook.resolve(players=2)
-CLOSE_HAND = set_of([3, 4, 5, 6, 7, 8])
-"""No swap is much better than the next."""
 
-
-class Plainly:
-    """A runner without threads, which keeps the deals that it was asked for."""
+class Tossing:
+    """A runner whose games are tosses of coins, and which counts the games at each table."""
 
     interrupted = False
 
-    def __init__(self):
-        self.asked = []
+    def __init__(self, seed):
+        self.random, self.games = np.random.default_rng(seed), {}
 
-    def sweep(self, task, deals, label=""):
-        self.asked.append((task.match.seed, deals, task.games_per_deal))
-        return task.play(deals, Control()).counts if deals else Counts()
+    def expect(self, *tasks):
+        pass
 
-
-@pytest.fixture(scope="module")
-def ranked():
-    swaps = list(swaps_of(CLOSE_HAND, 3, strength_order(RULES)))
-    match = Match(RULES, line_up(GAME, "lowest", 2), 0)
-
-    def rank(seed, runner=None, **size):
-        start = Start(swaps, known_dealer, data=[CLOSE_HAND, 0])
-        raced = race.run(runner or Plainly(), race.Race(replace(match, seed=seed), start), **size)
-        return Ranking(raced.counts, raced.findings)
-
-    return rank
-
-
-def test_the_winner_is_unbiased_and_covered_where_the_highest_rate_is_not(ranked):
-    truth, seeds = ranked(10_000, games=60_000), range(200)
-
-    def errors_and_coverage(**size):
-        bests = [ranked(seed, **size).best for seed in seeds]
-        pairs = [(best.rate, truth.rate(best.index).value) for best in bests]
-        errors = [rate.value - true for rate, true in pairs]
-        return np.mean(errors), np.mean([rate.covers(true) for rate, true in pairs])
-
-    bias, coverage = errors_and_coverage(precision=7)
-    assert abs(bias) < 0.007
-    assert 0.91 <= coverage <= 0.99
-    assert errors_and_coverage(games=200)[0] > 0.02
+    def sweep(self, task, deals, label):
+        match, number = task.match, len(deals)
+        wins = self.random.binomial(number, match.chances[task.start.first_moves])
+        products = np.outer(wins, wins) / number
+        np.fill_diagonal(products, wins)
+        counts = Counts(number)
+        for aim in AIMS:
+            counts.add_sum(aim, wins * SHARE)
+            counts.add_sum(f"{aim}_products", products * SHARE**2)
+        counts.add_sum("turns", number * len(wins) * match.turns)
+        self.games[match.name] = self.games.get(match.name, 0) + number * len(wins)
+        return counts
 
 
-def test_games_go_to_close_options_and_the_result_has_none_of_the_heats(ranked):
-    runner = Plainly()
-    ranking = ranked(1, runner, precision=1, benchmarks=[19])
-    heats = [options for seed, _, options in runner.asked if seed != 1]
-    fresh = sum(len(deals) * options for seed, deals, options in runner.asked if seed == 1)
-    assert heats[0] == 20
-    assert heats[-1] <= 4
-    assert ranking.games == fresh
-    assert ranking.best.rate.margin <= 0.01
-    assert next(o.games for o in ranking.options if o.index == 19) == ranking.best.games
+def ranked(runner, turns=150, size=None, options=None, **chances):
+    """`chances` are those of the options at each table. A network plays at the one called dear."""
+    tables = {
+        name: SimpleNamespace(
+            name=name,
+            chances=np.array(each),
+            turns=turns,
+            players=[SimpleNamespace(has_network=name == "dear", searches=False)],
+            rules=SimpleNamespace(players=2),
+        )
+        for name, each in chances.items()
+    }
+    raced = race.Race(tables, Start(range(len(chances["dear"]))), **options or {})
+    return PlayedRanking(race.run(runner, raced, **size or {}))
 
 
-def by_hand(*wins):
-    """Counts of options that won or lost each deal as given."""
-    values = np.rint(SHARE * np.array(wins)).astype(int)
-    counts = Counts(values.shape[1])
-    for aim in race.AIMS:
-        counts.add_sum(aim, values.sum(axis=1))
-        counts.add_sum(f"{aim}_products", values @ values.T)
-    counts.add_sum("unfinished", [0] * len(wins))
-    return counts
+@pytest.mark.parametrize("size", [{"games": 400}, {}])
+def test_equal_options_keep_their_ties_where_a_naive_comparison_with_the_leader_does_not(size):
+    rankings = [ranked(Tossing(seed), size=size, dear=[0.5] * 20) for seed in range(100)]
+    assert np.mean([len(ranking.ties) < 19 for ranking in rankings]) <= 0.06
+    gaps = [[ranking.standings.gap(option) for option in range(20)] for ranking in rankings]
+    assert np.mean([any(-gap.value > 1.96 * gap.error for gap in each) for each in gaps]) > 0.3
+
+
+def test_the_best_rate_is_unbiased_and_covered_where_the_highest_mean_is_not():
+    rankings = [ranked(Tossing(seed), dear=[0.5] * 8) for seed in range(150)]
+    assert abs(np.mean([ranking.best.rate.value for ranking in rankings]) - 0.5) < 0.002
+    assert np.mean([ranking.best.rate.covers(0.5) for ranking in rankings]) >= 0.91
+    assert np.mean([ranking.standings.means().values.max() for ranking in rankings]) > 0.508
+
+
+def test_the_choice_is_by_the_mean_of_the_tables_and_the_cheap_one_plays_more():
+    runner = Tossing(1)
+    ranking = ranked(runner, cheap=[0.6, 0.5, 0.58], dear=[0.4, 0.52, 0.5])
+    assert ranking.best.index == 2
+    assert runner.games["cheap"] > 3 * runner.games["dear"]
+    assert ranking.rate(2, table="cheap").value == pytest.approx(0.58, abs=0.02)
+
+
+def test_it_stops_when_the_choice_is_settled_or_the_budget_is_spent():
+    clear, close, long = Tossing(1), Tossing(1), Tossing(1)
+    assert ranked(clear, dear=[0.6, 0.5, 0.3]).standings.stop == race.SETTLED
+    assert ranked(close, dear=[0.5] * 3).standings.stop == race.SPENT
+    ranked(long, turns=3000, dear=[0.5] * 3)
+    assert close.games["dear"] * (150 + race.DEALING_TURNS) == pytest.approx(race.BUDGET, rel=0.02)
+    assert clear.games["dear"] < close.games["dear"] / 2
+    assert long.games["dear"] < close.games["dear"] / 15
+
+
+def test_games_go_to_the_close_options_and_the_figures_subtract():
+    ranking = ranked(Tossing(1), dear=[0.5, 0.5, *[0.2] * 10, 0.0], options={"benchmarks": [2]})
+    games = {option.index: option.games for option in ranking.options}
+    assert min(games[0], games[1], games[2]) > 4 * games[3]
+    for option in ranking.options[1:]:
+        assert option.rate.value == pytest.approx(ranking.best.rate.value + option.gap.value)
+        assert 0 <= option.rate.low <= option.rate.value <= option.rate.high <= 1
+
+
+def test_a_precision_is_the_margin_of_the_best_rate():
+    ranking = ranked(Tossing(1), size={"precision": 0.4}, cheap=[0.5, 0.3], dear=[0.6, 0.3])
+    assert 0.003 < ranking.best.rate.margin <= 0.004
+
+
+def test_a_certain_favourite_is_first_whatever_the_games_say():
+    known = {"favourite": 1, "certain": {"win": 1.0}}
+    best, other = ranked(Tossing(1), dear=[0.9, 0.8], options=known).options
+    assert (best.index, best.rate.ci, other.tied) == (1, [1, 1], False)
+    assert other.gap.covers(-0.1)
 
 
 def test_gaps_are_paired_and_a_mixture_is_weighted():
     best, behind, other = [1] * 60 + [0] * 40, [1] * 50 + [0] * 50, [0] * 50 + [1] * 50
-    ranking = Ranking({"all": by_hand(behind, best, other)}, {"chosen": None, "finalists": []})
+    values, counts = SHARE * np.array([behind, best, other]), Counts(100)
+    for aim in AIMS:
+        counts.add_sum(aim, values.sum(axis=1))
+        counts.add_sum(f"{aim}_products", values @ values.T)
+    ranking = PlayedRanking(Standings("win", [Heat("named", [0, 1, 2], counts)], 1, 1))
     assert [(o.index, o.tied) for o in ranking.options] == [(1, True), (0, False), (2, True)]
     gap = ranking.options[1].gap
-    error = (0.09 / 99 + 4 / 100**2) ** 0.5  # with the four added deals
-    assert (gap.value, gap.margin) == pytest.approx((-0.1, 1.984 * error), abs=1e-4)
+    error = (0.09 / 99 + 4 / 100**2) ** 0.5  # with the added deals
+    assert (gap.value, gap.margin) == pytest.approx((-0.1, 1.96 * error), abs=1e-4)
     assert ranking.gain_over({0: 1, 1: 3}).value == pytest.approx(0.025)
-
-
-def test_the_chosen_option_stays_first_when_a_rival_measures_higher():
-    counts = {"all": by_hand([1, 0], [1, 1], [0, 0]), "final": by_hand([0, 1], [1, 1])}
-    ranking = Ranking(counts, {"chosen": 0, "finalists": [0, 1]})
-    found = [(option.index, option.rate.value, option.games) for option in ranking.options]
-    assert found == [(0, 0.5, 4), (1, 1, 4), (2, 0, 2)]
-    assert ranking.options[1].tied
-
-
-@dataclass(frozen=True)
-class Simulated(race.Race):
-    """Options with known chances, under a network that sees half of each game's luck."""
-
-    chances: tuple[float, ...] = ()
-    turns: int = 200
-    has_network = True
-
-    def play(self, deals, control):
-        chances = np.array(self.chances)[list(self.start.first_moves)]
-        random = np.random.default_rng([self.match.seed % 2**32, deals.start])
-        won = random.random((len(deals), len(chances))) < chances
-        luck = (won - chances) / 2 + random.normal(0, 0.2, won.shape)
-        counts = by_hand(*(won - luck).T)
-        counts.add_sum("luck_judged", won.size)
-        counts.add_sum("turns", self.turns * won.size)
-        return Chunk(counts)
-
-
-def simulated(chances, seed, runner=None, turns=200, **size):
-    task = Simulated(Match(RULES, (), seed), Start(range(len(chances))), "win", {}, chances, turns)
-    raced = race.run(runner or Plainly(), task, **size)
-    return Ranking(raced.counts, raced.findings)
-
-
-@pytest.mark.parametrize("chances", [(0.5,) * 10, (0.999, 0.99, 0.5), (0.001, 0.0)])
-def test_with_luck_taken_off_intervals_cover_and_stay_within_bounds(chances):
-    rankings = [simulated(chances, seed, precision=3) for seed in range(300)]
-    rates = [option.rate for ranking in rankings for option in ranking.options]
-    assert all(0 <= rate.low <= rate.value <= rate.high <= 1 for rate in rates)
-    assert all(rate.low < rate.high for rate in rates)
-    bests = [(ranking.best.rate, chances[ranking.best.index]) for ranking in rankings]
-    assert 0.92 <= np.mean([rate.covers(true) for rate, true in bests]) <= 0.99
-    if chances[0] == 0.5:
-        assert abs(np.mean([rate.value - true for rate, true in bests])) < 0.003
-
-
-def test_a_network_reaches_half_a_point_in_few_games_however_close_the_race():
-    runner = Plainly()
-    ranking = simulated((0.5,) * 20, 1, runner, benchmarks=[0])
-    assert 0.004 < ranking.best.rate.margin <= 0.005
-    assert sum(len(deals) * options for _, deals, options in runner.asked) < 85_000
-
-
-@pytest.mark.parametrize("chances", [(0.5,), (0.5, 0.49, 0.48)])
-def test_a_quick_race_plays_fewer_of_longer_games_unless_a_precision_is_given(chances):
-    def games(**size):
-        return simulated(chances, 1, turns=2000, quick=True, **size).best.games
-
-    assert games() == race.QUICK_TURNS // 2000
-    assert games(precision=0.5) > 15_000

@@ -48,6 +48,7 @@ from vandsim.sim.positions.position import (
 from vandsim.sim.positions.reading import Said
 from vandsim.sim.text.cards import Card, check_supply
 from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.language import _
 from vandsim.sim.text.spelling import counted
 
 
@@ -126,9 +127,9 @@ def has_set_rounds(options: RuleSet) -> bool:
 
 def settle(said: Said, options: RuleSet) -> Facts:
     if not said["hand"]:
-        raise InputError('Say what you hold, as in --hand "8h Ks 4s".')
+        raise InputError(_("Say what you hold in your hand."))
     if not (pile := known_pile(said)):
-        raise InputError("Name the top card of the pile, as in --top 4h.")
+        raise InputError(_("Name the top card of the pile."))
     _check_cards([*said.cards("hand", "known", "gone"), *pile], options)
     pile = (*(said["gone"] or ()), *pile)
     scores = tuple(said.of("scores", seat) or 0 for seat in range(said.players))
@@ -220,11 +221,11 @@ def _hand_sizes(
         if has_gone and sizes[seat]:
             raise InputError(f"{subject} cards, but is named in --gone-out.")
         if not has_dropped and not sizes[seat] and options["goal"] == "first_out":
-            raise InputError(f"{subject} no cards, so the round is over.")
+            raise InputError(_("{who_has} no cards, so the round is over.").format(who_has=subject))
     if all(0 < out_at <= score for score in scores[1:]):
         raise InputError(f"Everybody else has reached {out_at} points, so the game is over.")
     if not any(sizes[1:]):
-        raise InputError("Nobody else has any cards, so the round is over.")
+        raise InputError(_("Nobody else has any cards, so the round is over."))
     return tuple(sizes)
 
 
@@ -252,9 +253,9 @@ def _pile_and_stock(
     stock = max(pack - held - pile_size, 0) if stock is None else stock
     if held + pile_size + stock != pack:
         raise counts_refusal(
-            {"in the hands": held, "in the pile": pile_size, "in the stock": stock},
+            {_("in the hands"): held, _("in the pile"): pile_size, _("in the stock"): stock},
             pack,
-            "Check --opponent-hand-size, --pile-size and --stock.",
+            _("Check the sizes of the hands, the pile and the stock."),
         )
     return pile_size, stock
 

@@ -8,8 +8,9 @@ from vandsim.sim.games.vandatta.table import AFTER_ACE, AFTER_DEBT, ORDINARY
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.positions.fields import cards_text
 from vandsim.sim.positions.reading import Said
-from vandsim.sim.text.cards import ACE, Card, card_name
+from vandsim.sim.text.cards import ACE, Card, card_label, card_name
 from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.language import _
 from vandsim.sim.text.spelling import counted
 
 
@@ -45,9 +46,8 @@ def settle_turn(said: Said, options: RuleSet, top: Card) -> Turn:
 def _called(said: Said, options: RuleSet, top: Card) -> int | None:
     called: int | None = said["called"]
     if top.rank == options["wild"] and called is None:
-        raise InputError(
-            f"The {card_name(*top)} is on top, so say which suit was called, as in --called spades."
-        )
+        words = _("The {card} is on top, so say which suit was called.")
+        raise InputError(words.format(card=card_label(*top)))
     if top.rank != options["wild"] and called is not None:
         wild = options.text("wild")
         raise InputError(

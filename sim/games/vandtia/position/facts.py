@@ -14,9 +14,10 @@ from vandsim.sim.games.vandtia.set_up import opening_rank, ranks_before
 from vandsim.sim.games.vandtia.table import CUT_IN, FOLLOW, STUCK, Rules, Table, encode
 from vandsim.sim.games.vandtia.turns import ask_to_play, may_pass
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.positions.fields import cards_text
-from vandsim.sim.text.cards import ACE, Card, card_name
+from vandsim.sim.positions.position import cards_label
+from vandsim.sim.text.cards import ACE, Card, card_label, card_name
 from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.language import _
 
 
 def as_set(cards: Sequence[Card]) -> int:
@@ -103,9 +104,9 @@ class Facts:
             game.lacks[seat] = sum(map(only, each.lacks))
         spare = ranks_of(unseen_cards(game, rules))
         for seat, each in enumerate(self.holdings):
-            for _ in range(each.hand_size - len(each.hand)):
+            for _card in range(each.hand_size - len(each.hand)):
                 game.hand[seat] += copies(spare.pop())
-            for _ in range(each.hidden):
+            for _card in range(each.hidden):
                 game.hidden[seat] = stacked(game.hidden[seat], spare.pop())
 
 
@@ -113,20 +114,22 @@ def _build_pile(game: Table, rules: Rules, pile: Sequence[Card]) -> None:
     """Rule code may have gone by facts that have changed since, so its piles are taken on trust."""
     clear_pile(game)
     for index, card in enumerate(pile):
-        name, rank = card_name(card.rank), card.rank
+        name, rank, whole = card_label(card.rank), card.rank, cards_label(pile)
         is_free = rules.has_fits or rank == game.top or (index and only(game.top) & rules.cover)
         if not (is_free or only(rank) & game.accepts):
-            raise InputError(
-                f"The pile cannot be {cards_text(pile)}: the {name} does not go on "
-                f"{cards_text(pile[:index])}. List it from the bottom up, with the top card last."
+            text = _(
+                "The pile cannot be {pile}: the {card} does not go on {under}. "
+                "List it from the bottom up, with the top card last."
             )
+            raise InputError(text.format(pile=whole, card=name, under=cards_label(pile[:index])))
         if not rules.has_burns and burns(game, rules, rank, 1, stock_size(game, rules)):
-            run = "two" if only(rank) & rules.pair_burns else "four"
-            cause = f"the {name}" if only(rank) & rules.burn else f"{run} {name}s in a run"
-            raise InputError(
-                f"The pile cannot be {cards_text(pile)}: {cause} would have burnt it. "
-                "Give burnt cards with --gone."
-            )
+            if only(rank) & rules.burn:
+                text = _("The pile cannot be {pile}: the {card} would have burnt it.")
+            elif only(rank) & rules.pair_burns:
+                text = _("The pile cannot be {pile}: two {card}s in a run would have burnt it.")
+            else:
+                text = _("The pile cannot be {pile}: four {card}s in a run would have burnt it.")
+            raise InputError(text.format(pile=whole, card=name))
         put_on_pile(game, rules, rank, 1)
 
 

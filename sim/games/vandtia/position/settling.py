@@ -10,16 +10,19 @@ from vandsim.sim.games.vandtia.table import CUT_IN, encode
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.positions.fields import cards_text
 from vandsim.sim.positions.position import (
+    cards_label,
     check_fits_in,
     check_lacks,
     counts_refusal,
     hand_size_of,
     has,
     known_pile,
+    so_many_cards,
 )
 from vandsim.sim.positions.reading import Said
 from vandsim.sim.text.cards import Card, check_supply
 from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.language import _
 from vandsim.sim.text.spelling import counted
 
 
@@ -34,21 +37,24 @@ def settle(said: Said, options: RuleSet) -> Facts:
     due_seat = said["cut_in_before"] or 0
     unrefilled = due_seat if options["refill"] == "turn_end" else None
     if said["stock"] and (shortage := next(_shortages(holdings, options, unrefilled), None)):
-        raise InputError(f"{shortage}, and it still has {counted(said['stock'], 'card')}.")
+        text = _("{shortage}, and it still has {cards}.")
+        raise InputError(text.format(shortage=shortage, cards=so_many_cards(said["stock"])))
 
     held = sum(each.size for each in holdings)
     left = pack_size(options) - held - pile_size - len(burnt)
     stock = said["stock"]
     if stock is None:
         stock = 0 if any(_shortages(holdings, options)) else max(left, 0)
-    parts = {"with the players": held, "in the pile": pile_size, "gone": len(burnt)}
-    parts["in the stock"] = stock
+    parts = {_("with the players"): held, _("in the pile"): pile_size, _("gone"): len(burnt)}
+    parts[_("in the stock")] = stock
     if stock > left:
-        fix = "A player of whom nothing is said has as many cards as were dealt."
+        fix = _("A player of whom nothing is said has as many cards as were dealt.")
         raise counts_refusal(parts, pack_size(options), fix)
     if (burnt or stock < left) and not can_burn(options):
         raise counts_refusal(
-            parts | {"gone": 0}, pack_size(options), "Under these rules no card leaves the game."
+            parts | {_("gone"): 0},
+            pack_size(options),
+            _("Under these rules no card leaves the game."),
         )
     facts = Facts(
         options,
@@ -105,23 +111,23 @@ def _holding(said: Said, options: RuleSet, seat: int) -> Holding:
         hand_size = len(hand)
         if not hand and face_up is None and hidden is None:
             raise InputError(
-                'Say what you hold, as in --hand "4 9 10". With an empty hand, give --face-up, '
-                "or --hidden if those are played too."
+                _("Say what you hold: your hand, or else your face-up or hidden cards.")
             )
         face_up = face_up if hand else face_up or ()
     hidden = dealt if hidden is None else hidden
     if hidden > dealt:
-        raise InputError(f"{subject} {hidden} hidden cards, but only {dealt} are dealt.")
+        text = _("{who_has} {hidden} hidden cards, but only {dealt} are dealt.")
+        raise InputError(text.format(who_has=subject, hidden=hidden, dealt=dealt))
     if face_up and hidden < dealt:
-        raise InputError(
-            f"{subject} face-up cards but only {hidden} of {dealt} hidden cards. "
+        text = _(
+            "{who_has} face-up cards but only {hidden} of {dealt} hidden cards. "
             "No hidden card is turned until all the face-up cards are played."
         )
+        raise InputError(text.format(who_has=subject, hidden=hidden, dealt=dealt))
     places = len(face_up or () if options["swap_stacking"] == "off" else set(face_up or ()))
     if places > dealt:
-        raise InputError(
-            f"{subject} {cards_text(face_up)} face up, but there are only {dealt} places for them."
-        )
+        text = _("{who_has} {cards} face up, but there are only {dealt} places for them.")
+        raise InputError(text.format(who_has=subject, cards=cards_label(face_up), dealt=dealt))
     face_up_size = dealt * (hidden == dealt) if face_up is None else len(face_up)
     return Holding(
         hand, hand_size, face_up or (), face_up_size, hidden, said.of("lacks", seat) or ()
@@ -131,9 +137,10 @@ def _holding(said: Said, options: RuleSet, seat: int) -> Holding:
 def _check_somebody_is_left(holdings: Sequence[Holding], options: RuleSet) -> None:
     out = [seat for seat, each in enumerate(holdings) if not each.size]
     if 0 in out:
-        raise InputError("You have no cards, so you are out and have no move to make.")
+        raise InputError(_("You have no cards, so you are out and have no move to make."))
     if out and (options["goal"] == "first_out" or len(out) == len(holdings) - 1):
-        raise InputError(f"{has(out[0], len(holdings))} no cards, so the game is over.")
+        text = _("{who_has} no cards, so the game is over.")
+        raise InputError(text.format(who_has=has(out[0], len(holdings))))
 
 
 def _shortages(
@@ -143,15 +150,15 @@ def _shortages(
     for seat, each in enumerate(holdings):
         subject = has(seat, len(holdings))
         if each.hand_size < (1 if seat == unrefilled else options["hand_size"]):
-            yield (
-                f"{subject} {counted(each.hand_size, 'card')} in hand, but a hand is refilled to "
-                f"{options['hand_size']} while the stock lasts"
+            yield _(
+                "{who_has} {cards} in hand, but a hand is refilled to {size} while the stock lasts"
+            ).format(
+                who_has=subject, cards=so_many_cards(each.hand_size), size=options["hand_size"]
             )
         if each.face_up_size < options["table_cards"]:
-            yield (
-                f"{subject} {counted(each.face_up_size, 'card')} face up, but no table card is "
-                "played while the stock lasts"
-            )
+            yield _(
+                "{who_has} {cards} face up, but no table card is played while the stock lasts"
+            ).format(who_has=subject, cards=so_many_cards(each.face_up_size))
 
 
 def _check_pile(facts: Facts) -> None:
@@ -165,15 +172,15 @@ def _check_pile(facts: Facts) -> None:
         )
     if unknown and not game.pile & ~rules.transparent:
         raise InputError(
-            "Name the top of the pile with --top, down to a card that is not transparent."
+            _("Name the top of the pile, down to a card that is not transparent.")
             if facts.pile
-            else "Name the top card of the pile with --top."
+            else _("Name the top card of the pile.")
         )
     if unknown > size(unseen_cards(game, rules) & ~rules.burn):
-        raise InputError(
-            f"The pile cannot have {facts.pile_size} cards: too few are left that would not have "
-            "burnt it."
+        text = _(
+            "The pile cannot have {size} cards: too few are left that would not have burnt it."
         )
+        raise InputError(text.format(size=facts.pile_size))
 
 
 def _check_turn(facts: Facts) -> None:
