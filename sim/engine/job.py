@@ -79,8 +79,6 @@ class Job(Struct):
     """For each player: a set of the players for whom its `play` kernel is run. Often empty."""
     mistakes: Address
     """For each player: the chance of a mistake, out of `CERTAIN`."""
-    mistaken: int
-    """The set of the players who make mistakes."""
     playing: int
     """The set of the players whose group is not empty."""
     play_outs: Address

@@ -79,15 +79,20 @@ class KernelCache:
         return self.kernel(_remembering_step if remembering else _plain_step, on_compile)
 
     def decision(
-        self, player: Player, decision: Decision, on_compile: OnCompile = quietly
+        self,
+        player: Player,
+        decision: Decision,
+        on_compile: OnCompile = quietly,
+        for_mistakes: bool = False,
     ) -> Kernel:
         """Asks `player` for one kind of decision, and checks the answer."""
         decider = player.decider(decision.name)
-        key = (decision, decider.function, decider.is_interpreted)
+        key = (decision, decider.function, decider.is_interpreted, for_mistakes)
         if key in self._kernels:
             return self._kernels[key]
         choose, like = decider.function, tuple(type(value)() for value in decider.arguments)
-        function = _made_once(decision_kernel, self.mechanics, self.layouts, decision, choose, like)
+        asked = decision, choose, like, for_mistakes
+        function = _made_once(decision_kernel, self.mechanics, self.layouts, *asked)
         if decider.is_interpreted:
             return self._kernels.setdefault(key, Interpreted(function))
         try:
@@ -152,8 +157,8 @@ def kernels_for(options: RuleSet, rules: Any, games: int = 0) -> KernelCache:
     """The kernels that suit a run of so many games. `rules` are `options` as the game encodes them.
 
     A kernel does no work for an option that is built into it, but then serves only that value. So
-    a run builds in as much as it can share with other runs: all of the standard rules, or else all
-    but the `common_rules`, or else nothing. One that is long, or has rule code, builds in its own.
+    runs share kernels, which read the game's `rule_tiers` from memory, as far as the last tier that
+    the run changes, and have the rest built in. A long run, or one with rule code, builds in all.
     """
     constants, functions = constants_of(rules), tuple(layout_of(rules).functions.items())
     if games * options.players < LONG_RUN and not options.code:
@@ -164,12 +169,13 @@ def kernels_for(options: RuleSet, rules: Any, games: int = 0) -> KernelCache:
 
 
 @functools.cache
-def _shared_constants(name: str, seats: int) -> tuple[dict[str, int], ...]:
-    """The standard rules, and the same without the common ones."""
+def _shared_constants(name: str, seats: int) -> list[dict[str, int]]:
+    """The standard rules, then the same without one tier, without two, and so on."""
     game = find_game(name)
-    standard = constants_of(game.mechanics.encode(game.rulebook.resolve(players=seats), {}))
-    common = game.mechanics.common_rules
-    return standard, {field: word for field, word in standard.items() if field not in common}
+    found = [constants_of(game.mechanics.encode(game.rulebook.resolve(players=seats), {}))]
+    for tier in game.mechanics.rule_tiers:
+        found.append({field: word for field, word in found[-1].items() if field not in tier})
+    return found
 
 
 class KeptAlive(list[object]):
@@ -218,7 +224,6 @@ class CompiledLineup:
             self.players[MISTAKE_PLAYER] = players[0].mistake_player
             self.fields = {
                 "mistakes": self._memory.hold(mistakes),
-                "mistaken": _set_of(mistakes),
                 "mistakes_kernel": cache.kernel(mistakes_kernel, on_compile).address,
             }
         self.fields |= {
@@ -250,7 +255,9 @@ class CompiledLineup:
         for index, player in self.players.items():
             for decision in decisions[:1] if index == MISTAKE_PLAYER else decisions:
                 if decision.arises(self.rules):
-                    kernel = self.cache.decision(player, decision, on_compile)
+                    kernel = self.cache.decision(
+                        player, decision, on_compile, index == MISTAKE_PLAYER
+                    )
                     self.kernels[kernel.address] = kernel
                     entry = decider_entry(index, decision.phase)
                     deciders[entry : entry + 2] = kernel.address, self._arguments(player, decision)
@@ -267,7 +274,8 @@ class CompiledLineup:
         groups = [0] * (MISTAKE_PLAYER + 1)
         leaders: dict[object, int] = {}
         for index, player in self.players.items():
-            groups[leaders.setdefault(player.decider("play"), index)] |= 1 << index
+            way_of_playing = player.decider("play"), index == MISTAKE_PLAYER
+            groups[leaders.setdefault(way_of_playing, index)] |= 1 << index
         playing = sum(1 << leader for leader in leaders.values())
         return {"groups": self._memory.hold(groups), "playing": playing}
 

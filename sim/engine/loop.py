@@ -102,7 +102,8 @@ def engine_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
             compact_lanes(job)
         if job.seekers:
             take_ways_out(job, address)
-        make_mistakes(job, address)
+        if job.mistakes_kernel:
+            call_kernel(job.mistakes_kernel, address, 0, 0)
         status = ask_all(job, address)
         if job.observer and status == DONE:
             status = show_plays(job, address)
@@ -305,11 +306,3 @@ def ask(job: Job, address: Address, entry: int, word: int) -> int:
     if status == DONE:
         job.asked = 0
     return status
-
-
-def make_mistakes(job: Job, address: Address) -> None:
-    mistaken = job.mistaken
-    while mistaken:
-        player = lowest_bit(mistaken)
-        call_kernel(job.mistakes_kernel, address, player, read_word(job.mistakes, player))
-        mistaken &= mistaken - 1

@@ -74,10 +74,6 @@ class Match:
     def games_per_deal(self) -> int:
         return 1 if self.fixed_seats else len(self.players)
 
-    @property
-    def is_batched(self) -> bool:
-        return False
-
     def identity(self) -> dict[str, Any]:
         return {
             "game": self.rules.game,

@@ -81,8 +81,8 @@ class Mechanics:
     """The view's names that need `step_and_remember`."""
     common_phase: tuple[int, Rule] | None = None
     """A scalar phase that comes up in many turns, and its work: a hint for speed."""
-    common_rules: Sequence[str] = ()
-    """The fields of `rules` that tables most often change; see `kernels_for`."""
+    rule_tiers: Sequence[Sequence[str]] = ()
+    """Groups of the fields of `rules`, the most often changed first; see `kernels_for`."""
     way_out: WayOut | None = None
     """For the strategies that take any sure way out."""
     features: Features | None = None

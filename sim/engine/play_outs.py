@@ -12,7 +12,7 @@ from vandsim.sim.compiler.primitives import (
     read_word,
     write_word,
 )
-from vandsim.sim.compiler.structs import copy_struct, struct_at
+from vandsim.sim.compiler.structs import copy_struct, size_of, struct_at
 from vandsim.sim.engine.job import DEALT, DONE, ILLEGAL, JOB, POSITION
 from vandsim.sim.engine.lane import NO_MOVE, give_key
 from vandsim.sim.engine.mechanics import Decision, Layouts, Mechanics
@@ -43,7 +43,7 @@ def position_dealer(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
 def play_out_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
     """Answers the request that `View.play_out` makes for a lane of a job."""
     tables, rules_layout, outcome_layout = layouts.tables, layouts.rules, layouts.outcome
-    outcome_bytes, is_legal = outcome_layout.size, any_decision(mechanics.decisions)
+    is_legal = any_decision(mechanics.decisions)
 
     def answer(address: Address, lane: int, request: Address) -> int:
         outer = struct_at(JOB, address, 0)
@@ -69,7 +69,7 @@ def play_out_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
                 return status
             for first in range(0, job.games, moves):
                 for index in range(moves):
-                    at = moved(job.outcomes, (first + index) * outcome_bytes)
+                    at = moved(job.outcomes, (first + index) * size_of(outcome_layout))
                     _add(request, moves, index, struct_at(outcome_layout, at, 0))
         return DONE
 

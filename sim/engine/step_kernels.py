@@ -15,7 +15,7 @@ from vandsim.sim.compiler.primitives import (
     shift_up,
     write_word,
 )
-from vandsim.sim.compiler.structs import Layout, Struct, copy_struct, struct_at
+from vandsim.sim.compiler.structs import Layout, Struct, copy_struct, size_of, struct_at
 from vandsim.sim.engine.job import DONE, JOB
 from vandsim.sim.engine.lane import (
     DECISIONS_END,
@@ -63,10 +63,9 @@ def row_layout(layouts: Layouts) -> Layout[Any]:
 
 def _row_finder(layouts: Layouts) -> Callable[[WaitingRoom, int], Any]:
     layout = row_layout(layouts)
-    row_bytes = layout.size
 
     def row_at(room: WaitingRoom, index: int) -> Any:
-        return struct_at(layout, moved(room.rows, index * row_bytes), 0)
+        return struct_at(layout, moved(room.rows, index * size_of(layout)), 0)
 
     return row_at
 

@@ -8,11 +8,15 @@ from vandsim.sim.compiler.primitives import (
     Address,
     hot_loop,
     is_compiled,
+    lowest_bit,
     read_like,
     whole_number,
 )
 from vandsim.sim.compiler.structs import (
     Across,
+    Layout,
+    PerSeat,
+    Struct,
     in_registers,
     lanes_at,
     struct_at,
@@ -84,18 +88,25 @@ def step_kernel(layouts: Layouts, step: Rule) -> KernelFunction:
     return all_lanes
 
 
+class Chances(Struct):
+    """What lies at `Job.mistakes`."""
+
+    of_player: PerSeat
+
+
 def mistakes_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
-    """Hands each of a player's plays, with the given chance, to the `MISTAKE_PLAYER`."""
-    tables = layouts.tables
+    """Hands each play, with its player's chance of a mistake, to the `MISTAKE_PLAYER`."""
+    tables, chances_layout = layouts.tables, Layout(Chances, layouts.tables.seats)
 
     @hot_loop("mistakes")
-    def roll_mistakes(address: Address, player: int, chance: int) -> int:
+    def roll_mistakes(address: Address, _: int, __: int) -> int:
         job = struct_at(JOB, address, 0)
-        batch = job.batch
+        batch, chances = job.batch, in_registers(struct_at(chances_layout, job.mistakes, 0))
         for lane in range(lanes_in_use(job)):
             stored = struct_at(tables, batch, lane)
             game = in_registers(stored)
-            if game.phase == PLAY and game.decider == player and roll(seat_stream(game)) < chance:
+            chance = chances.of_player[game.decider]
+            if game.phase == PLAY and chance > 0 and roll(seat_stream(game)) < chance:
                 game.decider = MISTAKE_PLAYER
             write_back(stored, game)
         return DONE
@@ -104,12 +115,17 @@ def mistakes_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
 
 
 def decision_kernel(
-    mechanics: Mechanics, layouts: Layouts, decision: Decision, choose: Any, like: tuple[Any, ...]
+    mechanics: Mechanics,
+    layouts: Layouts,
+    decision: Decision,
+    choose: Any,
+    like: tuple[Any, ...],
+    for_mistakes: bool = False,
 ) -> KernelFunction:
     """Asks the strategy function `choose`, checks its move, and returns `DONE` or `ILLEGAL`.
 
     The kernel's word is a set of players for `PLAY`, which is asked of all their lanes at once,
-    and one lane for any other decision.
+    and one lane for any other decision. Mistakes are few, and so are asked for one by one.
     """
     view, is_legal = mechanics.view, decision.is_legal
     tables, rules_layout = layouts.tables, layouts.rules
@@ -134,9 +150,23 @@ def decision_kernel(
         ask_lanes(address, players, arguments_at)
         return ILLEGAL if lanes_at(deciders, struct_at(JOB, address, 0).batch, OFFENDER) else DONE
 
+    def mistaken_lanes(address: Address, players: int, arguments_at: Address) -> int:
+        job = struct_at(JOB, address, 0)
+        rules, arguments = struct_at(rules_layout, job.rules, 0), read_like(like, arguments_at)
+        lanes = lanes_at(deciders, job.batch, MISTAKE_PLAYER)
+        while lanes:
+            lane, lanes = lowest_bit(lanes), lanes & lanes - 1
+            game = struct_at(tables, job.batch, lane)
+            work(game, rules, address, lane, players, arguments)
+            if game.decider == OFFENDER:
+                return ILLEGAL
+        return DONE
+
     def one_lane(address: Address, lane: int, arguments_at: Address) -> int:
         job = struct_at(JOB, address, 0)
         game, rules = struct_at(tables, job.batch, lane), struct_at(rules_layout, job.rules, 0)
         return DONE if ask(game, rules, address, lane, read_like(like, arguments_at)) else ILLEGAL
 
-    return all_lanes if decision.phase == PLAY else one_lane
+    if decision.phase != PLAY:
+        return one_lane
+    return mistaken_lanes if for_mistakes else all_lanes

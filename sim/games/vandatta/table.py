@@ -51,7 +51,6 @@ class Table(Lane):
     """Turns in a row that ended with neither a draw nor a play."""
     round_start: int
     """How many turns the game had lasted when this round was dealt."""
-    turn_limit: int
     called: int
     called_rank: int
     """The suit to follow when a wild card is on top, and the rank if one was called."""
@@ -178,10 +177,15 @@ class Rules(Struct):
 
 
 COMMON_RULES = """
-    decks hand_size max_draws voluntary_draw any_card_after_draw stackable ace_draws ace_plays_again
+    hand_size max_draws voluntary_draw any_card_after_draw stackable ace_draws ace_plays_again
     on_ace on_eight no_finish special_goes_out missed_call_penalty reshuffle out_at forgetful
-    has_head_starts
+    goal_last_left scoring_collect has_head_starts
 """
+LESS_COMMON_RULES = """
+    decks lowest_rank pack wild wilds regulars skip reverse draw_two after_draw_pass after_debt_play
+    starter_redraw_special starter_stands
+"""
+RULE_TIERS = (COMMON_RULES.split(), LESS_COMMON_RULES.split())
 UNLIMITED = 1 << 30
 
 

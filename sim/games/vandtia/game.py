@@ -11,10 +11,10 @@ from vandsim.sim.games.vandtia.options import RULEBOOK
 from vandsim.sim.games.vandtia.solver.search import search_kernel
 from vandsim.sim.games.vandtia.table import (
     BEFORE_TURN,
-    COMMON_RULES,
     CUT_IN,
     FOLLOW,
     PASSING,
+    RULE_TIERS,
     STACK,
     STUCK,
     SWAP,
@@ -142,7 +142,7 @@ GAME = Game(
         memories=MEMORIES,
         scalar_step=scalar_step,
         redeal_unseen=memory.redeal_unseen,
-        common_rules=COMMON_RULES.split(),
+        rule_tiers=RULE_TIERS,
         way_out=WAY_OUT,
         features=FEATURES,
         solver=search_kernel,

@@ -70,7 +70,7 @@ def remember_laid(game: Table, seat: int, rank: int, number: int, drawn: int) ->
 
 
 def refill_and_remember(game: Table, rules: Rules) -> None:
-    drawn = refill(game, rules, next_eight(game.deck, game.dealt))
+    drawn = refill(game, rules, next_eight(game.deck, game.dealt), size(game.hand[game.seat]))
     remember_laid(game, game.seat, NO_RANK, 0, size(drawn))
 
 

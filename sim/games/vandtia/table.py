@@ -165,11 +165,16 @@ class Rules(Struct):
 
 
 COMMON_RULES = """
-    hand_size table_cards pack pack_size swap stack_on_own stack_on_any weakest_starts forced_lead
-    reset burn transparent special ordinary on_anything lower lower_blocks_burn skip reverse
-    play_again no_finish quads_burn burn_plays_again chance_when_stuck chance_any_time
-    voluntary_pickup pickup_takes_face_up last_left tie_at_random has_head_starts
+    table_cards pack pack_size swap stack_on_own stack_on_any weakest_starts forced_lead no_finish
+    quads_burn burn_plays_again chance_when_stuck chance_any_time voluntary_pickup
+    pickup_takes_face_up last_left has_head_starts
 """
+LESS_COMMON_RULES = """
+    hand_size reset burn transparent special ordinary on_anything lower lower_blocks_burn skip
+    reverse play_again no_finish_burn chance_on_empty take_is_optional take_several starter_card
+    opening_two_low opening_two_high tie_by_next_card tie_at_random
+"""
+RULE_TIERS = (COMMON_RULES.split(), LESS_COMMON_RULES.split())
 TRUE_WHEN: dict[str, tuple[str, set[object]]] = {
     "stack_on_own": ("swap_stacking", {"own", "any"}),
     "stack_on_any": ("swap_stacking", {"any"}),

@@ -170,6 +170,7 @@ def take_turn(game: Table, rules: Rules) -> None:
 def make_move(game: Table, rules: Rules) -> int:
     """Lay, pick up or turn a card, as `move` says. Returns the cards that the refill brought."""
     seat, upcoming, pile = game.seat, next_eight(game.deck, game.dealt), game.pile
+    held = size(game.hand[seat])  # counted early, so that the processor need not wait for it
     is_turned, must_take = game.move == TURN_CARD, takes_face_up(game, rules)
     is_chance = rules.chance_when_stuck != 0 and is_turned and game.hand[seat] != 0
     blind_rank = top_of(upcoming if is_chance else game.hidden[seat])
@@ -193,7 +194,10 @@ def make_move(game: Table, rules: Rules) -> int:
     drawn = 0
     if not (rules.refill_at_turn_end and is_again and game.hand[seat]):
         is_one_on = rules.refill_at_turn_end != 0 and is_chance
-        drawn = refill(game, rules, shift_down(upcoming, 8) if is_one_on else upcoming)
+        kept = held if is_turned else held - number
+        if rules.refill_at_turn_end:  # only then can a hand that picks up be short
+            kept = size(game.hand[seat])
+        drawn = refill(game, rules, shift_down(upcoming, 8) if is_one_on else upcoming, kept)
 
     in_play = number + (game.so_far if rules.refill_follows else 0)
     if rules.refill_follows and not is_turned and powers & ~rules.lay_singly and count(drawn, rank):
@@ -240,9 +244,9 @@ def owed(rules: Rules, hand_size: int, stock: int) -> int:
     return max(min(rules.hand_size - hand_size, stock), 0)
 
 
-def refill(game: Table, rules: Rules, upcoming: int) -> int:
+def refill(game: Table, rules: Rules, upcoming: int, hand_size: int) -> int:
     """Rule 5: draw until the hand is full or the stock is empty. Returns the cards drawn."""
-    number = owed(rules, size(game.hand[game.seat]), stock_size(game, rules))
+    number = owed(rules, hand_size, stock_size(game, rules))
     drawn = first_cards(upcoming, number, rules.hand_size)
     game.hand[game.seat] += drawn
     game.dealt += number

@@ -8,7 +8,15 @@ from vandsim.sim.compiler.primitives import address_of_array
 from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.engine.view import BaseView
 from vandsim.sim.games.vandtia.between_turns import is_legal_take
-from vandsim.sim.games.vandtia.cards import RANKS, copies, count, size, stack_size
+from vandsim.sim.games.vandtia.cards import (
+    RANKS,
+    copies,
+    count,
+    lowest_rank,
+    only,
+    size,
+    stack_size,
+)
 from vandsim.sim.games.vandtia.memory import unseen_cards
 from vandsim.sim.games.vandtia.moves import (
     STOP,
@@ -236,8 +244,10 @@ class View(BaseView[Table, Rules]):
 def swaps(cards: int, number: int) -> list[int]:
     """Every distinct choice of `number` cards from the set."""
     choices = [0]
-    for rank in RANKS:
+    while cards:
+        rank = lowest_rank(cards)
         for index in range(len(choices)):
             for taken in range(min(count(cards, rank), number - size(choices[index]))):
                 choices.append(choices[index] + copies(rank, taken + 1))
+        cards &= ~only(rank)
     return [choice for choice in choices if size(choice) == number]

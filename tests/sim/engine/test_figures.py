@@ -43,8 +43,9 @@ def test_independent_figures(case):
     assert agrees(~finished, *case["unfinished_rate"])
     for seat in range(len(case["strategies"])):
         assert agrees(outcomes.wins(seat) / SHARE, *case["win_rate"][seat])
-        assert agrees(outcomes.lasts(seat) / SHARE, *case["last_rate"][seat])
         assert agrees(outcomes.column("score", seat)[finished], *case["mean_score"][seat])
+    for seat, figure in enumerate(case["last_rate"]):
+        assert agrees(outcomes.lasts(seat) / SHARE, *figure)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """One seed gives the same games, however they are played."""
 
+import itertools
 import os
 import subprocess
 import sys
@@ -29,7 +30,7 @@ SIGNATURES = {
     ("vandtia", "lowest lowest:mistakes=0.2 lowest random", "backpacker"): "4f4509a943b8",
     ("vandatta", "greedy greedy", "standard"): "db6f9fd254ee",
     ("vandatta", "greedy random greedy random", "standard"): "86af80f7833c",
-    ("vandatta", "greedy random greedy:forget=0.3", "swedish"): "bda3d4f7eebc",
+    ("vandatta", "greedy random greedy:forget=0.3", "swedish"): "a222313cb506",
     ("vandatta", "greedy greedy:mistakes=0.2 greedy random", "crazy-eights"): "40f8339cc042",
 }
 """Saved runs and published figures rest on these, so a change here breaks a promise."""
@@ -80,7 +81,7 @@ def test_specialised_kernels_play_as_the_general_ones(game):
     ("rules", "games", "built_in"),
     [
         ("standard turn_limit=50", 0, ["hand_size", "cut_in"]),
-        ("swedish", 1000, ["cut_in"]),
+        ("swedish", 1000, ["hand_size", "cut_in"]),
         ("hand_size=4", 1_000_000, ["cut_in"]),
         ("cut_in=true", 1_000_000, []),
         ("cut_in=true", 5_000_000, ["hand_size", "cut_in"]),
@@ -165,6 +166,12 @@ def test_another_seed_gives_other_games(game):
 
 
 @each_game
-def test_the_common_rules_are_fields(game):
+def test_the_tiers_name_fields(game):
     mechanics = find_game(game).mechanics
-    assert set(mechanics.common_rules) < set(mechanics.rules.__annotations__)
+    assert {*itertools.chain(*mechanics.rule_tiers)} < set(mechanics.rules.__annotations__)
+
+
+@pytest.mark.parametrize(("game", "preset"), PRESETS)
+def test_no_preset_is_left_to_the_slowest_kernels(game, preset):
+    options = rules_of(game, preset, 4)
+    assert kernels_for(options, find_game(game).mechanics.encode(options, {})).constants
