@@ -31,7 +31,7 @@ class CardGameEnv(AECEnv):  # type: ignore[misc]
         }
         self.render_mode, self._games = render_mode, EnvTables(match, 1, range(seats))
         self.possible_agents = [f"player_{seat}" for seat in range(seats)]
-        self._encoding = encoding = self._games.encoder.encoding
+        encoding = self._games.encoder.encoding
         self.columns = encoding.columns(seats)
         self.action_spaces = {
             agent: spaces.Discrete(encoding.actions) for agent in self.possible_agents
@@ -52,7 +52,9 @@ class CardGameEnv(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deal game 0 of `seed`, or without one the next game. There are no `options`."""
-        self._games.reset(seed)
+        if seed is not None:
+            self._games.reseed(seed)
+        self._games.deal(self._games.every)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -74,7 +76,8 @@ class CardGameEnv(AECEnv):  # type: ignore[misc]
         if self._games.tables.over[0]:
             self._was_dead_step(action)
         else:
-            self._games.act([action])
+            every = self._games.every
+            self._games.make(self._games.moves([action], every), every)
             self._follow_game()
 
     def _follow_game(self) -> None:
@@ -97,7 +100,7 @@ class CardGameEnv(AECEnv):  # type: ignore[misc]
             [observation], [mask] = games.observe(games.every)
         else:
             [observation] = games.observe_idle(games.every, self.possible_agents.index(agent))
-            mask = np.zeros(self._encoding.actions, np.bool_)
+            mask = np.zeros(games.encoder.encoding.actions, np.bool_)
         return {"observation": observation, "action_mask": mask.view(np.int8)}
 
     def legal_actions(self) -> dict[int, str]:

@@ -1,7 +1,7 @@
 """One game, stepped a decision at a time."""
 
-import copy
 import secrets
+import time
 from collections.abc import Callable, Sequence
 from numbers import Integral
 from typing import Any, NamedTuple, Self, Unpack
@@ -9,16 +9,16 @@ from typing import Any, NamedTuple, Self, Unpack
 from vandsim.api._inputs import read_rules, read_seed
 from vandsim.api._keywords import RuleKeywords, takes
 from vandsim.api._run import FRESH_SEEDS, current_listener
-from vandsim.api.lineup import StrategyLike, line_up
+from vandsim.api.lineup import StrategyLike, line_up, load_players
 from vandsim.sim.engine.job import Control
 from vandsim.sim.engine.match import Match
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.engine.seating import entry
 from vandsim.sim.engine.stepping import Tables
 from vandsim.sim.games.registry import find_game
+from vandsim.sim.players.player import HEAD_START
 from vandsim.sim.running.settings import MAX_GAMES, patience
 from vandsim.sim.running.threads import call_with_watchdog
-from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.errors import InputError, RunError
 from vandsim.sim.text.spelling import shown
 
@@ -37,10 +37,14 @@ class GameResult(NamedTuple):
 class GameState:
     """A game in progress, which waits at each decision of a seat that you play.
 
+    A copy or a pickle of it goes on by itself.
+
     Args:
         game: "vandtia" or "vandatta".
         strategies: For each seat a strategy, or None if you play it. They repeat to fill a table
             of `players`. By default you play every seat.
+        head_starts: A head start for each of `strategies`, as in `[2, 0]`. This is how to give one
+            to a seat that you play.
         seed: A fresh one if absent.
         number: Which game of that seed to deal.
         fixed_seats: If false, the players are seated as in that game of a rotating run.
@@ -52,9 +56,6 @@ class GameState:
         StrategyError: A strategy failed, here or in `apply`.
     """
 
-    _observer: Callable[[Any], None] | None = None
-    """For a subclass that tells the game; see `Tables.deal`."""
-
     @takes(RuleKeywords)
     def __init__(
         self,
@@ -62,6 +63,7 @@ class GameState:
         strategies: Sequence[StrategyLike | None] = (None,),
         *,
         players: int | None = None,
+        head_starts: Sequence[int] = (),
         seed: int | None = None,
         number: int = 0,
         fixed_seats: bool = True,
@@ -74,13 +76,18 @@ class GameState:
             raise InputError(
                 f"The game's number must be from 0 to {MAX_GAMES - 1:,}, not {shown(number)}."
             )
+        if len(head_starts) not in (0, len(given)):
+            raise InputError(f"Give a head start for each of the {len(given)} strategies.")
         named = [chosen.reference if each is None else each for each in given]
-        seats = max(len(given), MIN_SEATS) if players is None else players
-        seated = line_up(chosen, named, seats, debug=debug)
+        loaded = load_players(chosen, named, debug=debug)
+        for place, cards in enumerate(head_starts):
+            loaded[place] = loaded[place].with_parameters({HEAD_START: cards} if cards else {})
+        seats = len(given) if players is None and len(given) > 1 else players
+        ahead = [each.head_start for each in loaded]
+        rules = read_rules(chosen, seats, shared, head_starts=ahead, debug=debug)
         self.seed: int = secrets.randbelow(FRESH_SEEDS) if seed is None else read_seed(seed)
-        rules = read_rules(chosen, seats, shared, debug=debug)
-        match = Match(rules, seated, self.seed, fixed_seats)
-        outside = [player for player in range(seats) if given[player % len(given)] is None]
+        match = Match(rules, line_up(chosen, loaded, rules.players), self.seed, fixed_seats)
+        outside = [player for player in range(rules.players) if given[player % len(given)] is None]
         self._tables: Tables = Tables(match, 1, outside, current_listener().compiling)
         self._advance(self._tables.deal, number)
 
@@ -120,11 +127,12 @@ class GameState:
 
     def copy(self) -> Self:
         """The same game, hidden cards and all, to be played on without changing this one."""
-        twin = copy.copy(self)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
         twin._tables = self._tables.copy()
         return twin
 
-    def __deepcopy__(self, memo: object) -> Self:
+    def __copy__(self) -> Self:
         return self.copy()
 
     def result(self) -> GameResult | None:
@@ -140,9 +148,17 @@ class GameState:
             [table.score[seat] for seat in range(table.seats)],
         )
 
+    def places(self) -> list[int] | None:
+        """Each seat's place, from 1, with ties sharing the better one. None unless finished."""
+        outcomes, table = self._tables.outcomes, self._tables.table(0)
+        if not table.finished:
+            return None
+        players = (entry(table.players, seat) for seat in range(table.seats))
+        return [int(outcomes.column("ahead", player)[0]) + 1 for player in players]
+
     def _advance(self, step: Callable[..., object], word: int) -> None:
         """Deal or apply."""
-        under_watchdog(self._tables, lambda: step([word], observer=self._observer))
+        under_watchdog(self._tables, lambda: step([word]))
 
 
 def under_watchdog(tables: Tables, step: Callable[[], object]) -> None:
@@ -150,7 +166,7 @@ def under_watchdog(tables: Tables, step: Callable[[], object]) -> None:
     own, players = tables.control, tables.match.players
 
     def work(control: Control) -> None:
-        control.fine_progress = lambda: own.progress
+        control.fine_progress = lambda: own.progress if own.explain_stall else time.monotonic_ns()
         control.explain_stall = lambda: (own.explain_stall or RunError)()
         step()
 

@@ -23,14 +23,23 @@ from vandsim.sim.compiler.primitives import (
     shift_down,
     write_word,
 )
-from vandsim.sim.compiler.structs import Layout, Struct, Value, address_of, struct_at
+from vandsim.sim.compiler.structs import (
+    Layout,
+    Struct,
+    Value,
+    address_of,
+    in_registers,
+    size_of,
+    struct_at,
+)
 from vandsim.sim.compiler.vectors import read_short, write_short
 from vandsim.sim.engine.faults import MOST_MOVES_SHOWN, call_outside_play
 from vandsim.sim.engine.job import DONE
 from vandsim.sim.engine.kernels import CompiledLineup, KernelFactory, OnCompile, quietly
-from vandsim.sim.engine.lane import DECISIONS_END, NO_MOVE, PLAY, seat_stream
+from vandsim.sim.engine.lane import DECISIONS_END, NO_MOVE, OVER, PLAY, seat_stream
 from vandsim.sim.engine.mechanics import Layouts, Mechanics
 from vandsim.sim.engine.outcomes import Column
+from vandsim.sim.engine.seating import seat_of
 from vandsim.sim.engine.step_kernels import row_layout, seat_for_game
 from vandsim.sim.engine.streams import CERTAIN, roll
 from vandsim.sim.games.registry import part_of
@@ -112,7 +121,6 @@ class Encoding:
     """The number of a move that is legal in a view."""
     write_plays: Callable[[Any, Any, Address], int]
     """In the phase `PLAY`, writes the `legal_moves` of a table and its rules, and counts them."""
-    most_plays: int
 
     dealt_parts: tuple[str, ...]
     """What each seat is dealt, such as "hand"."""
@@ -147,18 +155,15 @@ class Request(Struct):
     """What one call of a kernel works on."""
 
     rules: Address
-    rows: Address
     count: int
+    rows: Address
     which: Address
     """The numbers of `count` rows, or of games."""
     first: Address
     second: Address
     """Arrays with an entry for each of them."""
     scratch: Address
-    """Room for the plays of one decision."""
-    copies: int
-    shuffles_seats: int
-    """These are for dealing, as in a `Job`."""
+    """Room for the moves of one decision."""
 
 
 REQUEST = Layout(Request, seats=0)
@@ -179,6 +184,12 @@ class Encoder:
         masks = np.zeros((len(which), self.encoding.actions), np.bool_)
         self._call(OBSERVE, rows, which, observations, masks)
         return observations, masks
+
+    def observe_idle(self, rows: Column, which: Column, player: int) -> Observations:
+        """What a player knows who is not being asked: during another's turn, or after the game."""
+        observations = np.zeros((len(which), self._width), np.int16)
+        self._call(OBSERVE_IDLE, rows, which, observations, observations, player=player)
+        return observations
 
     def moves(self, rows: Column, which: Column, actions: ArrayLike) -> Column:
         """The move for each action, or `NO_MOVE` if it is not legal.
@@ -218,25 +229,23 @@ class Encoder:
         """A number from 0 up to 1 from the stream of each seat to move, which this steps on."""
         return self._words(ROLL, rows, which, which) / CERTAIN
 
-    def _words(self, work: int, rows: Column, which: Column, given: NDArray[Any]) -> Column:
+    def _words(self, work: int, rows: Column, which: Column, given: ArrayLike) -> Column:
         words = np.empty(len(which), np.int64)
         self._call(work, rows, which, np.ascontiguousarray(given, np.int64), words)
         return words
 
-    def _call(self, work: int, rows: Column, which: Column, *arrays: NDArray[Any]) -> None:
-        which = np.ascontiguousarray(which, np.int64)
-        request = _request(self._lineup, rows, which, *arrays)
-        scratch = np.empty(self.encoding.most_plays, np.int64)
-        request.scratch = address_of_array(scratch)
-        call_outside_play(self._lineup, self._make, address_of(request), work)
+    def _call(
+        self, work: int, rows: Column, which: Column, *arrays: NDArray[Any], player: int = 0
+    ) -> None:
+        which, scratch = np.ascontiguousarray(which, np.int64), np.empty(self.encoding.actions + 1)
+        request = _request(self._lineup, rows, which, *arrays, scratch)
+        call_outside_play(self._lineup, self._make, address_of_array(request), work, player)
 
 
-def _request(
-    lineup: CompiledLineup, rows: Column, which: Column, first: NDArray[Any], second: NDArray[Any]
-) -> Request:
-    arrays = {"rows": rows, "which": which, "first": first, "second": second}
-    addresses = {name: address_of_array(array) for name, array in arrays.items()}
-    return REQUEST.new(rules=address_of(lineup.rules), count=len(which), **addresses)
+def _request(lineup: CompiledLineup, rows: Column, which: Column, *arrays: NDArray[Any]) -> Column:
+    """The words of a `Request`. An array is made much sooner than a struct."""
+    addresses = map(address_of_array, (rows, which, *arrays))
+    return np.array([address_of(lineup.rules), len(which), *addresses], np.int64)
 
 
 def dealt_cards(
@@ -256,9 +265,9 @@ def dealt_cards(
     cards = np.zeros((len(numbers), cache.seats, len(encoding.dealt_parts), room), np.int16)
     table = np.zeros(row_layout(cache.layouts).size // 8, np.int64)
     numbers += deals.start * copies
-    request = _request(lineup, table, numbers, cards, cards)
-    request.copies, request.shuffles_seats = copies, copies > 2
-    cache.kernel(_bound(_dealing_kernel, encoding), on_compile)(address_of(request), seed, room)
+    settings = np.array([seed, copies, room], np.int64)
+    request = _request(lineup, table, numbers, cards, settings, settings)
+    cache.kernel(_bound(_dealing_kernel, encoding), on_compile)(address_of_array(request))
     return cards
 
 
@@ -268,64 +277,69 @@ def _bound(make: Callable[..., KernelFunction], encoding: Encoding) -> KernelFac
     return functools.partial(make, encoding)
 
 
-OBSERVE, TO_MOVES, TO_ACTIONS, ROLL = range(4)
-NO_MASK = Address(0)
+OBSERVE, OBSERVE_IDLE, TO_MOVES, TO_ACTIONS, ROLL = range(5)
 
 
 def _encoding_kernel(encoding: Encoding, mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
     layout, rules_layout, view_of = row_layout(layouts), layouts.rules, mechanics.view
-    row_bytes, observation_bytes = layout.size, encoding.highs(layout.seats).nbytes
+    shared_bytes = encoding.highs(0).nbytes
+    seat_bytes = encoding.highs(1).nbytes - shared_bytes
     observe, observe_seat = encoding.observe, encoding.observe_seat
     actions, action_of, write_plays = encoding.actions, encoding.action_of, encoding.write_plays
 
-    def write_observation(view: Any, address: Address) -> None:
+    @separate
+    def write_observation(game: Any, rules: Any, address: Address) -> None:
+        view = view_of(in_registers(game), in_registers(rules), 0, 0)
         cursor = observe(view, Cursor(address))
         for distance in range(view.seats):
             cursor = observe_seat(view, view.seat + distance, cursor)
 
+    def write_idle(game: Any, rules: Any, address: Address, player: int) -> None:
+        seat, phase = game.seat, game.phase
+        game.seat, game.phase = seat_of(game.players, player), OVER
+        write_observation(game, rules, address)
+        game.seat, game.phase = seat, phase
+
     @separate
-    def go_through_moves(view: Any, scratch: Address, mask: Address, wanted: int) -> int:
-        """Allow each legal move in `mask`, or without one find the move of the action `wanted`."""
+    def list_moves(view: Any, scratch: Address) -> int:
+        """Write the legal moves, and count them."""
         if view._game.phase == PLAY:
-            for index in range(write_plays(view._game, view._rules, scratch)):
-                if visit(view, read_word(scratch, index), mask) == wanted:
-                    return read_word(scratch, index)
-        else:
-            for move in view.legal_moves():
-                if visit(view, move, mask) == wanted:
-                    return int(move)
+            return write_plays(view._game, view._rules, scratch)
+        moves = view.legal_moves()
+        for index in range(len(moves)):
+            write_word(scratch, index, moves[index])
+        return len(moves)
+
+    def move_of(view: Any, scratch: Address, action: int) -> int:
+        for index in range(list_moves(view, scratch)):
+            if action_of(view, read_word(scratch, index)) == action:
+                return read_word(scratch, index)
         return NO_MOVE
 
-    def visit(view: Any, move: int, mask: Address) -> int:
-        action = action_of(view, move)
-        if mask:
-            allow(mask, action)
-        return action
-
-    def run(address: Address, work: int, _: int) -> int:
-        request = struct_at(REQUEST, address, 0)
-        rules, given, words = (
-            struct_at(rules_layout, request.rules, 0),
-            request.first,
-            request.second,
-        )
+    def run(address: Address, work: int, player: int) -> int:
+        request = in_registers(struct_at(REQUEST, address, 0))
+        rules, scratch = struct_at(rules_layout, request.rules, 0), request.scratch
+        first, second = request.first, request.second
+        observation_bytes = shared_bytes + seat_bytes * rules.seats
         for place in range(request.count):
-            row = moved(request.rows, read_word(request.which, place) * row_bytes)
+            row = moved(request.rows, read_word(request.which, place) * size_of(layout))
             game = struct_at(layout, row, 0)
             view, is_waiting = view_of(game, rules, 0, 0), PLAY <= game.phase < DECISIONS_END
             if work == OBSERVE:
-                write_observation(view, moved(request.first, place * observation_bytes))
-                if is_waiting:
-                    go_through_moves(view, request.scratch, moved(words, place * actions), -1)
+                write_observation(game, rules, moved(first, place * observation_bytes))
+                for index in range(list_moves(view, scratch) if is_waiting else 0):
+                    action = action_of(view, read_word(scratch, index))
+                    allow(moved(second, place * actions), action)
+            elif work == OBSERVE_IDLE:
+                write_idle(game, rules, moved(first, place * observation_bytes), player)
             elif not is_waiting:
-                write_word(words, place, NO_MOVE)
+                write_word(second, place, NO_MOVE)
             elif work == TO_MOVES:
-                move = go_through_moves(view, request.scratch, NO_MASK, read_word(given, place))
-                write_word(words, place, move)
+                write_word(second, place, move_of(view, scratch, read_word(first, place)))
             elif work == TO_ACTIONS:
-                write_word(words, place, action_of(view, read_word(given, place)))
+                write_word(second, place, action_of(view, read_word(first, place)))
             else:
-                write_word(words, place, roll(seat_stream(game)))
+                write_word(second, place, roll(seat_stream(game)))
         return DONE
 
     return run
@@ -335,13 +349,14 @@ def _dealing_kernel(encoding: Encoding, mechanics: Mechanics, layouts: Layouts) 
     layout, rules_layout, deal = row_layout(layouts), layouts.rules, mechanics.deal
     parts, list_dealt = len(encoding.dealt_parts), encoding.list_dealt
 
-    def run(address: Address, seed: int, room: int) -> int:
+    def run(address: Address, _: int, __: int) -> int:
         request = struct_at(REQUEST, address, 0)
         game, rules = struct_at(layout, request.rows, 0), struct_at(rules_layout, request.rules, 0)
-        cursor = Cursor(request.first)
+        cursor, settings = Cursor(request.first), request.second
+        seed, copies, room = read_word(settings, 0), read_word(settings, 1), read_word(settings, 2)
         for place in range(request.count):
             number = read_word(request.which, place)
-            seat_for_game(game, seed, number, request.copies, request.shuffles_seats)
+            seat_for_game(game, seed, number, copies, int(copies > 2))
             deal(game, rules)
             for seat in range(game.seats):
                 for part in range(parts):

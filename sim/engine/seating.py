@@ -14,6 +14,14 @@ def with_entry(listing: int, seat: int, value: int) -> int:
     return listing & ~shift_up(15, 4 * seat) | shift_up(value, 4 * seat)
 
 
+def seat_of(listing: int, value: int) -> int:
+    """The first seat that has this entry. One must."""
+    seat = 0
+    while entry(listing, seat) != value:
+        seat += 1
+    return seat
+
+
 def rotated(listing: int, seats: int) -> int:
     """Everybody moves one seat to the left."""
     return with_entry(shift_up(listing, 4), 0, entry(listing, seats - 1)) & _filled(seats)

@@ -80,7 +80,7 @@ class Tables(Driver):
             observer: Is given a copy of a table before each move or scalar phase, and at the end.
         """
         tables, games = self._pair(which, numbers)
-        if (games < 0).any():
+        if games.min(initial=0) < 0:
             raise InputError(f"Games are numbered from 0, so there is no game {games.min()}.")
         self.numbers[tables], self.rows[tables] = games, 0
         self._prepare(deal_kernel, tables, games)

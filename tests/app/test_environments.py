@@ -1,5 +1,7 @@
 """The PettingZoo and Gymnasium environments."""
 
+import copy
+import pickle
 import subprocess
 import sys
 
@@ -107,6 +109,100 @@ def test_gymnasiums_wrappers_fit():
     assert {info["episode"]["r"] for info in infos if "episode" in info} == {-1, 1}
 
 
+def test_observation_wrappers_fit_with_the_reset_in_the_next_step():
+    from gymnasium.wrappers import vector
+
+    envs = vandsim.vector_env("vandtia", num_envs=8, autoreset_mode="NextStep")
+    wrapped = vector.NormalizeObservation(vector.RecordEpisodeStatistics(envs))
+    wrapped.reset(seed=1)
+    steps, lengths = np.zeros(8, int), []
+    for _ in range(120):
+        *_, won_or_lost, cut_off, info = wrapped.step(envs.action_masks().argmax(1))
+        steps += 1
+        for index in np.flatnonzero(won_or_lost | cut_off):
+            lengths.append((info["episode"]["l"][index], steps[index]))
+            steps[index] = -1  # the step that deals is part of no game
+    assert lengths
+    assert all(recorded == counted for recorded, counted in lengths)
+
+
+def endings(mode, rule):
+    """The reward, truncation and last observation of the first games, by their numbers."""
+    envs, found = vandsim.vector_env("vandtia", num_envs=6, rule=rule, autoreset_mode=mode), {}
+    _, info = envs.reset(seed=2)
+    while not found.keys() >= set(range(20)):
+        games = info["game"]
+        seen, rewards, won_or_lost, cut_off, info = envs.step(info["action_mask"].argmax(1))
+        assert info["action_mask"].any(axis=1).all()
+        for index in np.flatnonzero(is_over := won_or_lost | cut_off):
+            last = info.get("final_obs", seen)[index].tolist()
+            found[games[index]] = rewards[index], cut_off[index], last
+        if mode == "disabled" and is_over.any():
+            with pytest.raises(vandsim.InputError, match="reset_mask"):
+                envs.step(info["action_mask"].argmax(1))
+            _, info = envs.reset(options={"reset_mask": is_over})
+    return [found[number] for number in range(20)]
+
+
+def test_every_reset_mode_plays_the_same_games():
+    from gymnasium.vector import AutoresetMode
+
+    expected = endings(AutoresetMode.SAME_STEP, "turn_limit=80")
+    assert {cut_off for _, cut_off, _ in expected} == {False, True}
+    assert endings("NEXT_STEP", "turn_limit=80") == endings("disabled", "turn_limit=80") == expected
+
+
+@each_game
+def test_a_truncated_game_ends_on_the_decision_that_would_have_come_next(game, other):
+    short, long = (vandsim.vector_env(game, num_envs=8, rule=f"turn_limit={n}") for n in (5, 99))
+    short.reset(seed=3)
+    long.reset(seed=3)
+    is_running = np.ones(8, bool)
+    while is_running.any():
+        *_, cut_off, info = short.step(short.action_masks().argmax(1))
+        expected = long.step(long.action_masks().argmax(1))[0]
+        for index in np.flatnonzero(cut_off & is_running):
+            assert np.array_equal(info["final_obs"][index], expected[index])
+        is_running &= ~cut_off
+
+
+def test_the_spaces_sample_from_the_masks_as_they_are():
+    envs = vandsim.vector_env("vandtia", num_envs=50)
+    envs.action_space.seed(1)
+    masks = envs.reset(seed=1)[1]["action_mask"]
+    assert masks[0, envs.single_action_space.sample(masks[0])]
+    actions = envs.action_space.sample(masks)
+    assert masks[np.arange(50), actions].all()
+    assert len(set(actions)) > 10
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_plays_the_same_games_by_itself(copied):
+    def seen_in(envs):
+        return [envs.step(envs.action_masks().argmax(1))[0].tolist() for _ in range(70)]
+
+    envs = vandsim.vector_env("vandtia", ["random"], num_envs=3, rule="turn_limit=60")
+    envs.reset(seed=1)
+    seen_in(envs)
+    twin, reseeded = copied(envs), copied(envs)
+    reseeded.reset(seed=2)
+    assert seen_in(twin) == seen_in(envs) != seen_in(reseeded)
+
+    env = vandsim.env("vandatta")
+    env.reset(seed=1)
+    twin, legal = copied(env), env.legal_actions()
+    ending = play(twin)
+    assert env.legal_actions() == legal
+    assert play(env) == ending
+
+
+def test_the_columns_have_names():
+    envs, names = vandsim.vector_env("vandtia", num_envs=1), vandsim.observation_columns("vandtia")
+    assert len(names) == len(set(names)) == envs.single_observation_space.shape[0]
+    assert names[envs.columns["hand"]][::13] == ["hand[0]", "hand[13]"]
+    assert names[envs.columns["hidden_size_1"]] == ["hidden_size_1"]
+
+
 def test_a_bad_action_changes_nothing():
     envs = vandsim.vector_env("vandtia", num_envs=3)
     with pytest.raises(vandsim.InputError, match="Call reset first"):
@@ -130,6 +226,7 @@ def test_a_bad_action_changes_nothing():
     [
         (vandsim.env, {"players": 11}, "2 to 10 players"),
         (vandsim.env, {"render_mode": "rgb_array"}, "render_mode must be"),
+        (vandsim.vector_env, {"autoreset_mode": "never"}, "autoreset_mode must be"),
         (vandsim.vector_env, {"num_envs": 0}, "num_envs must be"),
         (vandsim.vector_env, {"opponents": ["lowest", "random"], "players": 2}, "cannot sit"),
         (vandsim.vector_env, {"opponents": "lowset"}, "Did you mean lowest"),
@@ -150,6 +247,8 @@ for make in (env, vector_env):
         make("vandtia")
     except ImportError as error:
         print(error)
+print(observation_columns("vandatta", 3)[-1])
 """
     ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert ended.stdout.count('pip install ".[rl]"') == 2, ended.stderr
+    assert ended.stdout.endswith("is_next_2\n")

@@ -1,5 +1,7 @@
 """`vandsim.GameState`, the public way to step through one game."""
 
+import copy
+import pickle
 import threading
 
 import pytest
@@ -31,6 +33,47 @@ def test_it_waits_only_for_your_seats_and_a_copy_goes_its_own_way():
     assert sum(game.result().wins) == 1
     assert (start.decision, start.view().turns) == ("swap", 0)
     assert all(words.endswith("face up") for words in start.legal_moves().values())
+
+
+def played_out(game):
+    while game.result() is None:
+        game.apply(first_move(game))
+    return game.result()
+
+
+@pytest.mark.parametrize(
+    "copied", [copy.copy, copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))]
+)
+def test_every_kind_of_copy_plays_the_same_game_by_itself(copied):
+    game = vandsim.GameState("vandatta", [None, "random"], seed=2)
+    game.apply(first_move(game))
+    twin, moves = copied(game), game.legal_moves()
+    ending = played_out(twin)
+    assert game.legal_moves() == moves
+    assert played_out(game) == ending
+
+
+def test_a_head_start_goes_to_your_seat_or_to_a_strategy():
+    line_up = [None, "lowest:head_start=-1"]
+    view = vandsim.GameState("vandtia", line_up, head_starts=[2, 0], seed=1).view()
+    assert [view.hidden_size(0), view.hidden_size(1), view.stock_size] == [1, 4, 35]
+    with pytest.raises(vandsim.InputError, match="head start for each of the 2"):
+        vandsim.GameState("vandtia", line_up, head_starts=[2])
+
+
+def test_places_follow_the_order_of_dropping_out():
+    rule, by_totals_differs = "out_at=12 hand_size=3", 0
+    for number in range(12):
+        game = vandsim.GameState("vandatta", players=4, rule=rule, seed=1, number=number)
+        assert game.places() is None
+        first_out = []
+        while not first_out:
+            game.apply(first_move(game))
+            first_out = [n for n in range(4) if game.seat is None or not game.view().is_in(n)]
+        scores = played_out(game).scores
+        assert game.places().index(max(game.places())) in first_out
+        by_totals_differs += scores.index(max(scores)) not in first_out
+    assert by_totals_differs
 
 
 @pytest.mark.parametrize("move", [-2, 5, 2**70, "lay 5", None])

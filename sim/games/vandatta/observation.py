@@ -16,7 +16,7 @@ from vandsim.sim.games.vandatta.cards import (
     without_lowest,
 )
 from vandsim.sim.games.vandatta.moves import DRAW, lay, top_laid
-from vandsim.sim.games.vandatta.plays import MOST_PLAYS, write_plays
+from vandsim.sim.games.vandatta.plays import write_plays
 from vandsim.sim.games.vandatta.table import ACE_STACK, CALL, CALL_RANK, Rules, Table, hand_of
 from vandsim.sim.games.vandatta.view import View
 from vandsim.sim.text.cards import DECK_SIZE, MAX_SEATS, SUITS
@@ -143,7 +143,6 @@ ENCODING = Encoding(
     actions=ACTIONS,
     action_of=action_of,
     write_plays=write_plays,
-    most_plays=MOST_PLAYS,
     dealt_parts=("hand",),
     list_dealt=list_dealt,
     card_names={each: card_text(each) for each in range(FIRST_CARD, FIRST_CARD + DECK_SIZE)},

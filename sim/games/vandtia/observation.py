@@ -18,7 +18,7 @@ from vandsim.sim.games.vandtia.cards import (
     top_of,
     under_top,
 )
-from vandsim.sim.games.vandtia.plays import MOST_PLAYS, write_plays
+from vandsim.sim.games.vandtia.plays import write_plays
 from vandsim.sim.games.vandtia.table import CUT_IN, STACK, SWAP, SWAP_AGAIN, TAKE, Rules, Table
 from vandsim.sim.games.vandtia.view import View
 from vandsim.sim.text.cards import JOKER, MAX_SEATS, RANK_NAMES
@@ -160,7 +160,6 @@ ENCODING = Encoding(
     actions=ACTIONS,
     action_of=action_of,
     write_plays=write_plays,
-    most_plays=MOST_PLAYS,
     dealt_parts=("hand", "face_up", "hidden"),
     list_dealt=list_dealt,
     card_names=dict(RANK_NAMES),
