@@ -3,6 +3,7 @@
 import functools
 import struct
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -158,21 +159,21 @@ def kernels_for(options: RuleSet, rules: Any, games: int = 0) -> KernelCache:
 
     A kernel does no work for an option that is built into it, but then serves only that value. So
     runs share kernels, which read the game's `rule_tiers` from memory, as far as the last tier that
-    the run changes, and have the rest built in. A long run, or one with rule code, builds in all.
+    the run changes, and have the rest built in. A long run has all of its rules built in.
     """
     constants, functions = constants_of(rules), tuple(layout_of(rules).functions.items())
-    if games * options.players < LONG_RUN and not options.code:
-        shared = _shared_constants(options.game, options.players)
+    if games * options.players < LONG_RUN:
+        shared = _shared_constants(options)
         constants = next((each for each in shared if each.items() <= constants.items()), {})
     debug = bool(options.code and options.code.debug)
     return kernel_cache(options.game, options.players, tuple(constants.items()), functions, debug)
 
 
-@functools.cache
-def _shared_constants(name: str, seats: int) -> list[dict[str, int]]:
+def _shared_constants(options: RuleSet) -> list[dict[str, int]]:
     """The standard rules, then the same without one tier, without two, and so on."""
-    game = find_game(name)
-    found = [constants_of(game.mechanics.encode(game.rulebook.resolve(players=seats), {}))]
+    game = find_game(options.game)
+    standard = replace(game.rulebook.resolve(players=options.players), code=options.code)
+    found = [constants_of(game.mechanics.encode(standard, {}))]
     for tier in game.mechanics.rule_tiers:
         found.append({field: word for field, word in found[-1].items() if field not in tier})
     return found
