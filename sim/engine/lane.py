@@ -39,6 +39,8 @@ class Lane(Struct):
     finished: int
     stop_after_round: int
     """Whether to stop at the next scoring, even if the game would go on."""
+    stop_when_out: int
+    """Whether to stop once player 0's place is known. Those who are left then share a place."""
     first_move: int
     """A move that player 0 must make when first asked, or `NO_MOVE`."""
     number: int

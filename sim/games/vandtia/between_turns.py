@@ -132,12 +132,14 @@ def go_out(game: Table, rules: Rules) -> None:
 
 def play_on(game: Table, rules: Rules) -> None:
     """With `goal=last_left`, places follow the order of going out, until one player is left."""
+    is_known = False
     for seat in range(game.seats):
         if is_among(game.still_in, seat):
             game.standing[seat] = game.turns + has_cards(game, seat)
             if not has_cards(game, seat):
                 leave_the_table(game, seat)
-    if after(game, game.seat) == game.seat or not is_among(game.still_in, game.seat):
+                is_known = game.stop_when_out != 0 and entry(game.players, seat) == 0
+    if is_known or after(game, game.seat) == game.seat or not is_among(game.still_in, game.seat):
         game.phase, game.finished = OVER, 1
     else:
         begin_turn(game, rules)

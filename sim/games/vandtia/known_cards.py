@@ -60,7 +60,7 @@ def _deal_around(game: Table, spare: Table, rules: Rules, key: int) -> None:
     give_key(game, key)
     stream, unseen = stream_for(key, SEATING), rules.pack
     own_seat = below(stream, game.seats)
-    game.players, game.first_move = 0, NO_MOVE
+    game.players, game.first_move, game.stop_when_out = 0, NO_MOVE, 1
     for player in range(game.seats):
         game.players = with_entry(game.players, (own_seat + player) % game.seats, player)
         unseen -= spare.face_up[player]
