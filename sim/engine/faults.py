@@ -9,12 +9,11 @@ from typing import Any
 from vandsim.sim.compiler.failure import NO_IN, NOT_A_LIST
 from vandsim.sim.compiler.kernels import Interpreted, Kernel
 from vandsim.sim.compiler.primitives import RAISED, Address, whole_number
-from vandsim.sim.compiler.structs import snapshot
+from vandsim.sim.compiler.structs import Across, snapshot
 from vandsim.sim.engine.buffers import JobBuffers
 from vandsim.sim.engine.job import DEALT, ILLEGAL, OFFENDER
 from vandsim.sim.engine.kernels import CompiledLineup, KernelFactory
 from vandsim.sim.engine.lane import EMPTY, IDLE, OVER, PLAY, READY, player_to_move
-from vandsim.sim.engine.seating import is_among
 from vandsim.sim.players.player import Player
 from vandsim.sim.text.errors import InputError, RunError, StrategyError
 
@@ -137,10 +136,11 @@ class Faults:
         if job.asked_lane >= 0:
             return job.asked_lane
         deciders = 1 << OFFENDER if status == ILLEGAL else job.asked_group
-        tables = enumerate(map(self._buffers.table, range(job.width)))
-        waiting = (
-            n for n, game in tables if game.phase == PLAY and is_among(deciders, game.decider)
+        phases, players = (
+            Across(self._buffers.cache.layouts.tables, field, job.width).words(job.batch)
+            for field in ("phase", "decider")
         )
+        waiting = (n for n in range(job.width) if phases[n] == PLAY and deciders >> players[n] & 1)
         return next(waiting, None)
 
     def _player(self, lane: int) -> Player:
