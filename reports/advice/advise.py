@@ -98,10 +98,10 @@ class AdviceResult(RaceResult, kind="advise"):
         return super().describe_doubt()
 
     def describe_sections(self) -> list[Section]:
-        has_line = isinstance(self.ranking, ExactRanking) and self._way_out is None
-        line = self.ranking.line() if isinstance(self.ranking, ExactRanking) and has_line else []
-        why, *others = super().describe_sections()
-        return [why, *line, *others]
+        sections = super().describe_sections()
+        if isinstance(self.ranking, ExactRanking) and self._way_out is None:
+            sections += self.ranking.line()
+        return sections
 
     def describe_json(self) -> dict[str, Any]:
         line = self.ranking.solution.line if isinstance(self.ranking, ExactRanking) else []

@@ -111,10 +111,14 @@ class RaceResult(Result):
         return [*super().describe_setting(), *[company] * bool(opponents), *purpose]
 
     def describe_sections(self) -> list[Section]:
-        best, *others = self.choices()[:MOST_EXPLAINED]
-        levels = [Section(_("Your table"), [text], text)] if (text := self._on_levels()) else []
-        rest = [Section(capitalised(each.words), [each.reason]) for each in others]
-        return [Section(_("Why"), [best.reason], best.reason), *levels, *rest]
+        best = [option.index for option in self.ranking.options[:MOST_EXPLAINED]]
+        reasons = [f"{capitalised(self.option_words(i))}: {self.option_reason(i)}" for i in best]
+        sections = [Section(_("Why"), reasons, self.option_reason(best[0]))]
+        if levels := self._on_levels():
+            mean = _("The answer goes by the mean of the two.")
+            paragraph = sentences(levels, *map(self._preference, self._levels), mean)
+            sections.append(Section(_("Your table"), [paragraph], levels))
+        return sections
 
     def describe_doubt(self) -> str:
         rate = self.figure(self.ranking.best.index)
@@ -302,8 +306,7 @@ class RaceResult(Result):
         if self._levels != [CASUAL, SKILLED] or not best.rate.margin:
             return ""
         rates = {table: self.shown(self.figure(best.index, table=table)) for table in self._levels}
-        preferences = map(self._preference, self._levels)
-        return sentences(_(BY_LEVEL[self.ranking.aim]).format(**rates), *preferences)
+        return _(BY_LEVEL[self.ranking.aim]).format(**rates)
 
     def _preference(self, table: str) -> str:
         """A sentence, if one table alone clearly prefers another option to the best."""

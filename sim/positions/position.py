@@ -138,6 +138,11 @@ def hand_phrase(known: Sequence[Card], size: int) -> Phrase:
     return [*known, f"+{size - len(known)}"] if known else [N_("in hand:"), str(size)]
 
 
+def side_by_side(*groups: Phrase) -> Phrase:
+    """The groups that are not empty, with a dot between each two."""
+    return [part for group in groups if group for part in ("·", *group)][1:]
+
+
 def lacking_row(seat: int, seats: int, kinds: Sequence[str]) -> tuple[str, str]:
     """For `Position.summary`: the suits and ranks that the rest of an opponent's hand lacks."""
     where = _("Not held by {player}").format(player=player_label(seat, seats))

@@ -31,7 +31,7 @@ def test_it_leads_with_the_move_and_says_what_it_assumed(cli):
     assert lines[1].startswith("Lay 4: you win ")
     assert lines[1].endswith("games in 100 better than “lay 9”, the next best.")
     assert "It gets rid of your weakest card that fits." in lines[5]
-    assert any(line.startswith("It burns the pile, and you play again.") for line in lines)
+    assert any(line.startswith("Lay 10: It burns the pile, and you play again.") for line in lines)
     assert "Assumed: your opponent has 3 cards in hand." in lines
 
 

@@ -20,6 +20,7 @@ from vandsim.sim.positions.position import (
     lacking_row,
     partly_known,
     player_label,
+    side_by_side,
     so_many_cards,
 )
 from vandsim.sim.positions.reading import Said
@@ -108,9 +109,9 @@ def _face(card: int) -> Card:
 def _cards(facts: Facts) -> Iterator[tuple[int | str, Phrase]]:
     for seat, (hand, size) in enumerate(zip(facts.hands, facts.hand_sizes, strict=True)):
         points = [N_("points:"), str(facts.scores[seat])] * any(facts.scores)
-        yield seat, [*(hand_phrase(hand, size) or [N_("out")]), *points]
+        yield seat, side_by_side(hand_phrase(hand, size) or [N_("out")], points)
     called = [] if facts.turn.called is None else [N_("called:"), SUIT_NAMES[facts.turn.called]]
-    yield N_("Pile"), [facts.pile[-1], *called, N_("stock:"), str(facts.stock)]
+    yield N_("Pile"), side_by_side(facts.pile[-1:], called, [N_("stock:"), str(facts.stock)])
 
 
 def _players(facts: Facts) -> Iterator[tuple[str, str]]:

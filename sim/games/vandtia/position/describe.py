@@ -31,6 +31,7 @@ from vandsim.sim.positions.position import (
     lacking_row,
     partly_known,
     player_label,
+    side_by_side,
     so_many_cards,
 )
 from vandsim.sim.positions.reading import Said
@@ -89,14 +90,17 @@ def _pick_ups(facts: Facts) -> Iterator[Move]:
 
 def _cards(facts: Facts) -> Iterator[tuple[int | str, Phrase]]:
     for seat, each in enumerate(facts.holdings):
-        row = [*hand_phrase(each.hand, each.hand_size)]
-        if each.face_up_size:
-            row += [N_("face up:"), *(each.face_up or [str(each.face_up_size)])]
-        row += [N_("hidden:"), str(each.hidden)] if each.hidden else []
+        face_up = [N_("face up:"), *(each.face_up or [str(each.face_up_size)])]
+        row = side_by_side(
+            hand_phrase(each.hand, each.hand_size),
+            face_up if each.face_up_size else [],
+            [N_("hidden:"), str(each.hidden)] if each.hidden else [],
+        )
         yield seat, row or [N_("out")]
     top = facts.pile[-PILE_CARDS_SHOWN:]
     under = [f"{facts.pile_size - len(top)} +"] * (facts.pile_size > len(top))
-    yield N_("Pile"), [*under, *(top or [N_("empty")]), N_("stock:"), str(facts.stock)]
+    stock = [N_("stock:"), str(facts.stock)]
+    yield N_("Pile"), side_by_side([*under, *(top or [N_("empty")])], stock)
 
 
 def _summary(facts: Facts) -> Iterator[tuple[str, str]]:
