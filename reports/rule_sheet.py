@@ -1,5 +1,6 @@
 """A table's rules on one page, to print."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from vandsim.reports.charts.paper import STAR, Item, Paper
@@ -9,10 +10,10 @@ from vandsim.sim.text.language import _
 
 
 class RuleSheet(Paper):
-    """`rules` in the reader's language."""
+    """`rules` in the reader's language. `names` say who has any head starts, in seat order."""
 
-    def __init__(self, rules: RuleSet) -> None:
-        lines = rules.sheet()
+    def __init__(self, rules: RuleSet, names: Sequence[str] = ()) -> None:
+        lines = rules.sheet(names=names)
         subtitle = _("For {players} players.").format(players=rules.players)
         if any(line.differs for line in lines):
             key = _("{mark} marks what differs from the standard rules.")

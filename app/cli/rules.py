@@ -22,7 +22,7 @@ from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.commands import command_line
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.files import check_new_file, expanded, write_new_file
-from vandsim.sim.text.language import _, language_flags
+from vandsim.sim.text.language import _
 
 WIDEST = 88
 USUAL_TABLE = 4
@@ -35,7 +35,9 @@ SHEET_ENDINGS = (".html", ".pdf")
 @_options.game
 @_options.rules
 @_options.players
-@_options.level
+@click.option(
+    "--level", metavar="beginner|casual|skilled|mixed", help="How well you play, for the rule file."
+)
 @click.option("--ask", is_flag=True, help="Answer plain questions, and get a rule file.")
 @click.option("--options", "list_options", is_flag=True, help="List every option and its values.")
 @click.option(
@@ -139,7 +141,7 @@ def _ask(rules: RuleSet, path: Path, *, force: bool, err: bool) -> RuleSet:
 
     def show_command(purpose: str, *words: object) -> None:
         say(purpose)
-        click.echo(f"  {command_line(['vandsim', *words, *language_flags()])}", err=err)
+        click.echo(f"  {command_line(['vandsim', *words])}", err=err)
 
     say(_("How do you play {game}?").format(game=rules.rulebook.title))
     say(_("Enter keeps the answer in brackets. Ctrl-C stops, and keeps your answers."))
@@ -221,8 +223,8 @@ def _sheet(rules: RuleSet) -> Iterator[Paragraph]:
     for name, preset in rules.rulebook.presets.items():
         yield f"  {name:<14}", _(preset.summary), ""
     yield from _heading(_("To enter your own rules, or to list every option:"))
-    yield "  ", command_line(["vandsim", "rules", rules.game, "--ask", *language_flags()]), ""
-    yield "  ", f"vandsim rules {rules.game} --options", ""
+    yield "  ", command_line(["vandsim", "rules", rules.game, "--ask"]), ""
+    yield "  ", command_line(["vandsim", "rules", rules.game, "--options"]), ""
 
 
 def _option_list(rules: RuleSet) -> Iterator[Paragraph]:

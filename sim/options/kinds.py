@@ -73,6 +73,14 @@ class Flag(Kind):
         return str(value).lower()
 
 
+def read_switch(given: object, name: str) -> bool:
+    """The argument `name` of a public function, to which "no" must not mean True."""
+    try:
+        return Flag().read(given)
+    except InputError:
+        raise InputError(f"{name} takes True or False, not {shown(given)}.") from None
+
+
 @dataclass(frozen=True)
 class FlagOr(Flag):
     """True, false, or one of some words."""

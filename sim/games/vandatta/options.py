@@ -5,18 +5,23 @@ changes. Those for a single turn are in `turn_options`. In any sentence, {wild} 
 the wild rank, such as "an 8".
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator
 
 from vandsim.sim.games.vandatta import turn_options
 from vandsim.sim.games.vandatta.checks import check, fewest_decks, idle
 from vandsim.sim.options.kinds import Number, Points, Rank, amount_in_words, ranks_in_words
 from vandsim.sim.options.option import ANY_VALUE, Option, choice
 from vandsim.sim.options.rulebook import Preset, Rulebook, RuleSet
+from vandsim.sim.options.sheet import (
+    Said,
+    Sections,
+    if_it_is_set,
+    if_it_matters,
+    options_in,
+    sheet_of,
+)
 from vandsim.sim.text.cards import ACE, KING
 from vandsim.sim.text.language import N_, _, ngettext
-
-Entry = Option | str | Callable[[RuleSet], str]
-"""An option, a sentence that always holds, or a function that gives one of several options."""
 
 _POINTS = Points(most=1_000, other=1, word="auto")
 _SWEDISH_POINTS = "8:25,A:15,10:10,J:10,Q:10,K:10,other:5"
@@ -40,24 +45,13 @@ def _as_written(points: str) -> str:
     return _POINTS.text(_POINTS.read(points))
 
 
-def _starting_ace(rules: RuleSet) -> str:
-    if not (cards := rules["ace_draws"]) or rules["starter"] == "redraw_special":
-        return ""
-    return ngettext(
-        "If it is an ace, everyone but the dealer draws {number} card.",
-        "If it is an ace, everyone but the dealer draws {number} cards.",
-        cards,
-    ).format(number=cards)
-
-
-def _starting_power(rules: RuleSet) -> str:
-    has_powers = rules["skip"] or rules["reverse"] or rules["draw_two"]
-    return _("The starting card never skips, reverses or makes a debt.") if has_powers else ""
-
-
-def _round_limit(rules: RuleSet) -> str:
-    is_open = rules["out_at"] or rules["target"]
-    return _("A game that reaches a 1,000th round is unfinished too.") if is_open else ""
+def _starting_ace(rules: RuleSet) -> Iterator[str]:
+    if (cards := rules["ace_draws"]) and rules["starter"] != "redraw_special":
+        yield ngettext(
+            "If it is an ace, everyone but the dealer draws {number} card.",
+            "If it is an ace, everyone but the dealer draws {number} cards.",
+            cards,
+        ).format(number=cards)
 
 
 DEAL = (
@@ -129,7 +123,10 @@ DEAL = (
         },
     ),
     _starting_ace,
-    _starting_power,
+    Said(
+        N_("The starting card never skips, reverses or makes a debt."),
+        when=lambda rules: rules["skip"] or rules["reverse"] or rules["draw_two"],
+    ),
     N_("The player at the dealer's left starts, and play goes clockwise."),
 )
 
@@ -190,38 +187,42 @@ EMPTY_STOCK = (
 )
 
 WINNING = (
-    Option(
-        "points",
-        _POINTS,
-        "auto",
-        "Points for each card left in hand; other is 1 unless given. auto is 10 for the wild rank, "
-        "5 for an ace and 1 for any other.",
-        {ANY_VALUE: N_("After a round, score the cards left in hand: {}.")},
-        usual=("other:1", _SWEDISH_POINTS, _PIP_POINTS),
-        automatic=_points_by_wild_rank,
-        title=N_("Points for the cards"),
-        question=N_("What does each card left in hand score?"),
-        labels={
-            "auto": N_("10 for a wild card, 5 for an ace and 1 for the rest"),
-            "other:1": N_("One point for every card"),
-            _as_written(_SWEDISH_POINTS): N_("Swedish scoring: 25 for an 8, 15 for an ace"),
-            _as_written(_PIP_POINTS): N_("Scoring by face value, and 50 for an 8"),
-        },
+    if_it_matters(
+        Option(
+            "points",
+            _POINTS,
+            "auto",
+            "Points for each card left in hand; other is 1 unless given. auto is 10 for the wild "
+            "rank, 5 for an ace and 1 for any other.",
+            {ANY_VALUE: N_("After a round, score the cards left in hand: {}.")},
+            usual=("other:1", _SWEDISH_POINTS, _PIP_POINTS),
+            automatic=_points_by_wild_rank,
+            title=N_("Points for the cards"),
+            question=N_("What does each card left in hand score?"),
+            labels={
+                "auto": N_("10 for a wild card, 5 for an ace and 1 for the rest"),
+                "other:1": N_("One point for every card"),
+                _as_written(_SWEDISH_POINTS): N_("Swedish scoring: 25 for an 8, 15 for an ace"),
+                _as_written(_PIP_POINTS): N_("Scoring by face value, and 50 for an 8"),
+            },
+        )
     ),
-    Option(
-        "rounds",
-        Number(1, 999, "round", word="players"),
-        "players",
-        "Rounds in a game; players means one for each player.",
-        {
-            "1": N_("A game is one round."),
-            ANY_VALUE: N_("A game is {}, with the deal passing left."),
-        },
-        usual=("1", "10"),
-        automatic=_round_per_player,
-        title=N_("Rounds"),
-        question=N_("How many rounds make a game?"),
-        labels={"players": N_("One round for each player"), ANY_VALUE: N_("A game of {}")},
+    if_it_matters(
+        Option(
+            "rounds",
+            Number(1, 999, "round", word="players"),
+            "players",
+            "Rounds in a game; players means one for each player.",
+            {
+                "1": N_("A game is one round."),
+                ANY_VALUE: N_("A game is {}, with the deal passing left."),
+            },
+            usual=("1", "10"),
+            automatic=_round_per_player,
+            title=N_("Rounds"),
+            question=N_("How many rounds make a game?"),
+            labels={"players": N_("One round for each player"), ANY_VALUE: N_("A game of {}")},
+        )
     ),
     Option(
         "out_at",
@@ -258,41 +259,55 @@ WINNING = (
         question=N_("At what total does the game end?"),
         labels={"0": N_("No total to play to"), ANY_VALUE: N_("Playing to {}")},
     ),
-    choice(
-        "scoring",
-        "Whether cards count against their holder, or for the player who went out.",
-        penalty=N_("The lowest total wins and the highest comes last. Ties are shared."),
-        collect=N_(
-            "Whoever goes out gains the points in all the other hands, and nobody else scores. "
-            "The highest total wins and the lowest comes last. Ties are shared."
+    Said(
+        choice(
+            "scoring",
+            "Whether cards count against their holder, or for the player who went out.",
+            penalty=N_("The lowest total wins and the highest comes last. Ties are shared."),
+            collect=N_(
+                "Whoever goes out gains the points in all the other hands, and nobody else scores. "
+                "The highest total wins and the lowest comes last. Ties are shared."
+            ),
+            title=N_("Who gets the points"),
+            question=N_("Do the cards left in hand count against their holder, or for the winner?"),
+            labels={
+                "penalty": N_("Points count against their holder"),
+                "collect": N_("The winner collects the points"),
+            },
         ),
-        title=N_("Who gets the points"),
-        question=N_("Do the cards left in hand count against their holder, or for the winner?"),
-        labels={
-            "penalty": N_("Points count against their holder"),
-            "collect": N_("The winner collects the points"),
-        },
+        when=lambda rules: not rules["out_at"],
     ),
-    Option(
-        "turn_limit",
-        Number(1, 1_000_000, "turn", word="auto"),
-        "auto",
-        "Turns in one round after which the game counts as unfinished; auto is 1,000, or 20,000 "
-        "with 8 or more players.",
-        {
-            ANY_VALUE: N_(
-                "If a round reaches {}, the game is unfinished: nobody wins or comes last."
-            )
-        },
-        automatic=_room_for_a_round,
-        title=N_("Turn limit"),
-        question=N_("After how many turns is a round given up?"),
-        labels={"auto": N_("The usual turn limit"), ANY_VALUE: N_("Giving up a round after {}")},
+    Said(
+        N_(
+            "The last player left wins, and the first to drop out comes last. Of those who drop "
+            "out together, the lower total is placed higher."
+        ),
+        when=lambda rules: rules["out_at"],
     ),
-    _round_limit,
+    if_it_is_set(
+        Option(
+            "turn_limit",
+            Number(1, 1_000_000, "turn", word="auto"),
+            "auto",
+            "Turns in one round after which the game counts as unfinished; auto is 1,000, or "
+            "20,000 with 8 or more players.",
+            {
+                ANY_VALUE: N_(
+                    "If a round reaches {}, the game is unfinished: nobody wins or comes last."
+                )
+            },
+            automatic=_room_for_a_round,
+            title=N_("Turn limit"),
+            question=N_("After how many turns is a round given up?"),
+            labels={
+                "auto": N_("The usual turn limit"),
+                ANY_VALUE: N_("Giving up a round after {}"),
+            },
+        )
+    ),
 )
 
-SHEET: dict[str, tuple[Entry, ...]] = {
+SECTIONS: Sections = {
     N_("Deal"): DEAL,
     N_("What fits"): turn_options.WHAT_FITS,
     N_("Stacking"): turn_options.STACKING,
@@ -304,7 +319,6 @@ SHEET: dict[str, tuple[Entry, ...]] = {
     N_("Empty stock"): EMPTY_STOCK,
     N_("Winning"): WINNING,
 }
-OPTIONS = [entry for entries in SHEET.values() for entry in entries if isinstance(entry, Option)]
 
 
 def places(rules: RuleSet) -> dict[str, str]:
@@ -322,15 +336,7 @@ def head_start(rules: RuleSet, cards: int) -> str:
 
 
 def sheet(rules: RuleSet) -> dict[str, list[str]]:
-    """An option that the others leave without effect is not mentioned."""
-    silent = {each.option for each in idle(rules) if not each.part}
-
-    def say(entry: Entry) -> str:
-        if isinstance(entry, Option):
-            return "" if entry.name in silent else rules.sentence(entry.name)
-        return _(entry).format(**places(rules)) if isinstance(entry, str) else entry(rules)
-
-    return {_(heading): list(map(say, entries)) for heading, entries in SHEET.items()}
+    return sheet_of(SECTIONS, rules)
 
 
 PRESETS = {
@@ -357,7 +363,7 @@ PRESETS = {
 
 RULEBOOK = Rulebook(
     "vandatta",
-    {option.name: option for option in OPTIONS},
+    options_in(SECTIONS),
     PRESETS,
     check,
     idle,

@@ -1,52 +1,83 @@
 """The house rules for a turn of Vändåtta, as its part of the rule sheet: see `options`."""
 
+from collections.abc import Iterator
+
 from vandsim.sim.options.kinds import Number
 from vandsim.sim.options.option import ANY_VALUE, Option, choice, flag, ranks
-from vandsim.sim.text.language import N_
+from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.options.sheet import Said, if_it_matters
+from vandsim.sim.text.language import N_, _
+
+
+def _on_an_ace(rules: RuleSet, option: Option) -> Iterator[str]:
+    usual = _("On an ace, lay a regular card of its suit.")
+    yield " ".join([usual, rules.sentence("ace_on_ace"), rules.sentence("eight_on_ace")])
+
+
+def _on_a_wild_card(rules: RuleSet, option: Option) -> Iterator[str]:
+    usual = _("On {wild}, lay a regular card of the called suit.").format(
+        **rules.rulebook.places(rules)
+    )
+    yield " ".join([usual, rules.sentence("eight_on_eight"), rules.sentence("ace_on_eight")])
+
+
+def _said_above(rules: RuleSet) -> bool:
+    return False
+
 
 WHAT_FITS = (
     N_("On a regular card, lay a card of its suit (the ace too), one of its rank, or {wild}."),
-    N_("On an ace, lay a regular card of its suit."),
-    flag(
-        "ace_on_ace",
-        True,
-        "Whether an ace may open a play on an ace.",
-        true=N_("Any ace fits on an ace."),
-        false=N_("No ace fits on an ace."),
-        title=N_("Ace on ace"),
-        question=N_("May an ace be laid on an ace?"),
-        labels={"false": N_("No ace on an ace")},
+    Said(
+        flag(
+            "ace_on_ace",
+            True,
+            "Whether an ace may open a play on an ace.",
+            true=N_("Any ace fits on an ace."),
+            false=N_("No ace fits on an ace."),
+            title=N_("Ace on ace"),
+            question=N_("May an ace be laid on an ace?"),
+            labels={"false": N_("No ace on an ace")},
+        ),
+        by=_on_an_ace,
     ),
-    flag(
-        "eight_on_ace",
-        False,
-        "Whether a wild card may open a play on an ace.",
-        true=N_("{wild} fits on an ace."),
-        false=N_("{wild} does not fit on an ace."),
-        title=N_("Wild card on ace"),
-        question=N_("May an 8, or whichever card is wild, be laid on an ace?"),
-        labels={"false": N_("No wild card on an ace")},
+    Said(
+        flag(
+            "eight_on_ace",
+            False,
+            "Whether a wild card may open a play on an ace.",
+            true=N_("{wild} fits on an ace."),
+            false=N_("{wild} does not fit on an ace."),
+            title=N_("Wild card on ace"),
+            question=N_("May an 8, or whichever card is wild, be laid on an ace?"),
+            labels={"false": N_("No wild card on an ace")},
+        ),
+        when=_said_above,
     ),
-    N_("On {wild}, lay a regular card of the called suit."),
-    flag(
-        "eight_on_eight",
-        False,
-        "Whether a wild card may open a play on a wild card.",
-        true=N_("{wild} fits on {wild}."),
-        false=N_("{wild} does not fit on {wild}."),
-        title=N_("Wild card on wild card"),
-        question=N_("May an 8, or whichever card is wild, be laid on another?"),
-        labels={"false": N_("No wild card on a wild card")},
+    Said(
+        flag(
+            "eight_on_eight",
+            False,
+            "Whether a wild card may open a play on a wild card.",
+            true=N_("{wild} fits on {wild}."),
+            false=N_("{wild} does not fit on {wild}."),
+            title=N_("Wild card on wild card"),
+            question=N_("May an 8, or whichever card is wild, be laid on another?"),
+            labels={"false": N_("No wild card on a wild card")},
+        ),
+        by=_on_a_wild_card,
     ),
-    flag(
-        "ace_on_eight",
-        False,
-        "Whether the ace of the called suit may open a play on a wild card.",
-        true=N_("An ace of the called suit fits on {wild}."),
-        false=N_("No ace fits on {wild}."),
-        title=N_("Ace on wild card"),
-        question=N_("When a suit has been called, may its ace be laid?"),
-        labels={"false": N_("No ace on a wild card")},
+    Said(
+        flag(
+            "ace_on_eight",
+            False,
+            "Whether the ace of the called suit may open a play on a wild card.",
+            true=N_("An ace of the called suit fits on {wild}."),
+            false=N_("No ace fits on {wild}."),
+            title=N_("Ace on wild card"),
+            question=N_("When a suit has been called, may its ace be laid?"),
+            labels={"false": N_("No ace on a wild card")},
+        ),
+        when=_said_above,
     ),
 )
 
@@ -98,27 +129,29 @@ DRAWING = (
             "pass": N_("A draw ends the turn"),
         },
     ),
-    Option(
-        "max_draws",
-        Number(1, 1_000, "card", word="unlimited"),
-        "3",
-        "The most cards that a player draws in one turn.",
-        {
-            "1": N_(
-                "A player draws only 1 card in a turn. If nothing is laid then, the turn ends."
-            ),
-            "unlimited": N_(
-                "Drawing goes on until a card is laid or there is nothing left to draw."
-            ),
-            ANY_VALUE: N_(
-                "A player who does not lay draws again, up to {} in all. If nothing is laid then, "
-                "the turn ends."
-            ),
-        },
-        usual=("1", "unlimited"),
-        title=N_("Draws in a turn"),
-        question=N_("How many cards may a player draw in one turn?"),
-        labels={"unlimited": N_("Drawing without limit"), ANY_VALUE: N_("Drawing at most {}")},
+    if_it_matters(
+        Option(
+            "max_draws",
+            Number(1, 1_000, "card", word="unlimited"),
+            "3",
+            "The most cards that a player draws in one turn.",
+            {
+                "1": N_(
+                    "A player draws only 1 card in a turn. If nothing is laid then, the turn ends."
+                ),
+                "unlimited": N_(
+                    "Drawing goes on until a card is laid or there is nothing left to draw."
+                ),
+                ANY_VALUE: N_(
+                    "A player who does not lay draws again, up to {} in all. If nothing is laid "
+                    "then, the turn ends."
+                ),
+            },
+            usual=("1", "unlimited"),
+            title=N_("Draws in a turn"),
+            question=N_("How many cards may a player draw in one turn?"),
+            labels={"unlimited": N_("Drawing without limit"), ANY_VALUE: N_("Drawing at most {}")},
+        )
     ),
 )
 
@@ -228,19 +261,21 @@ POWERS = (
         question=N_("Which cards make the next player draw two?"),
         labels={"none": N_("No draw-two cards"), ANY_VALUE: N_("Drawing two for {}")},
     ),
-    choice(
-        "after_debt",
-        "Whether drawing a debt ends the turn, or the player may then lay.",
-        **{"pass": N_("Drawing the debt is the whole turn.")},
-        play=N_(
-            "After drawing the debt, the player may lay any card that fits, but draws no more."
-        ),
-        title=N_("Laying after drawing two"),
-        question=N_("May a player lay after drawing for a draw-two card?"),
-        labels={
-            "pass": N_("Drawing two ends the turn"),
-            "play": N_("Laying after drawing two"),
-        },
+    if_it_matters(
+        choice(
+            "after_debt",
+            "Whether drawing a debt ends the turn, or the player may then lay.",
+            **{"pass": N_("Drawing the debt is the whole turn.")},
+            play=N_(
+                "After drawing the debt, the player may lay any card that fits, but draws no more."
+            ),
+            title=N_("Laying after drawing two"),
+            question=N_("May a player lay after drawing for a draw-two card?"),
+            labels={
+                "pass": N_("Drawing two ends the turn"),
+                "play": N_("Laying after drawing two"),
+            },
+        )
     ),
 )
 

@@ -6,8 +6,8 @@ on the rule sheet, a field of `table.Rules`, and the rule that reads that field.
 
 from vandsim.sim.games.vandtia import set_up_options, turn_options
 from vandsim.sim.games.vandtia.checks import check, idle
-from vandsim.sim.games.vandtia.sheet import options_in, sheet_of
 from vandsim.sim.options.rulebook import Preset, Rulebook, RuleSet
+from vandsim.sim.options.sheet import options_in, sheet_of
 from vandsim.sim.text.language import N_
 
 SECTIONS = {**set_up_options.SECTIONS, **turn_options.SECTIONS}

@@ -10,10 +10,10 @@ from vandsim.sim.games.vandtia.checks import (
     ranks_with_any,
     runs_burn,
 )
-from vandsim.sim.games.vandtia.sheet import Said, Sections
 from vandsim.sim.options.kinds import RanksOr, ranks_in_words
 from vandsim.sim.options.option import ANY_VALUE, Option, choice, flag, ranks
 from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.options.sheet import Said, Sections
 from vandsim.sim.text.language import N_, _
 
 _FITS_BY_NUMBER = {
@@ -67,6 +67,22 @@ _SPECIAL_CARDS = (
     Said(N_("No card resets the pile."), when=lambda rules: not ranks_with(rules, "reset")),
     Said(
         ranks(
+            "burn",
+            "10",
+            "Ranks that go on anything and burn the pile.",
+            N_("{} goes on anything and burns the pile."),
+            "none",
+            title=N_("Cards that burn the pile"),
+            question=N_("Which cards burn the pile?"),
+            labels={"none": N_("No rank burns the pile"), ANY_VALUE: N_("{} burns the pile")},
+        ),
+        by=_power,
+    ),
+    Said(
+        N_("No card burns the pile by its rank."), when=lambda rules: not ranks_with(rules, "burn")
+    ),
+    Said(
+        ranks(
             "transparent",
             "none",
             "Ranks that go on anything while the card below still rules.",
@@ -91,6 +107,16 @@ _SPECIAL_CARDS = (
         title=N_("Cards that call for lower"),
         question=N_("After which cards must the next card be equal or lower?"),
         labels={"none": N_("No card calls for lower"), ANY_VALUE: N_("{} calls for lower")},
+    ),
+    flag(
+        "lower_blocks_burn",
+        False,
+        "Whether a burn rank is barred from going on a lower rank.",
+        true=N_("But a card that burns may not go on one that calls for a lower card."),
+        false="",
+        title=N_("No burning on a call for lower"),
+        question=N_("Is a burning card barred from going on a card that calls for lower?"),
+        labels={"false": N_("Burning on a call for lower")},
     ),
     Said(
         Option(
@@ -198,32 +224,6 @@ _SPECIAL_CARDS = (
 )
 
 _BURNING = (
-    Said(
-        ranks(
-            "burn",
-            "10",
-            "Ranks that go on anything and burn the pile.",
-            N_("{} goes on anything and burns the pile."),
-            "none",
-            title=N_("Cards that burn the pile"),
-            question=N_("Which cards burn the pile?"),
-            labels={"none": N_("No rank burns the pile"), ANY_VALUE: N_("{} burns the pile")},
-        ),
-        by=_power,
-    ),
-    Said(
-        N_("No card burns the pile by its rank."), when=lambda rules: not ranks_with(rules, "burn")
-    ),
-    flag(
-        "lower_blocks_burn",
-        False,
-        "Whether a burn rank is barred from going on a lower rank.",
-        true=N_("The exception: it may not go on a card that calls for a lower one."),
-        false="",
-        title=N_("No burning on a call for lower"),
-        question=N_("Is a burning card barred from going on a card that calls for lower?"),
-        labels={"false": N_("Burning on a call for lower")},
-    ),
     flag(
         "quads_burn",
         True,

@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator
 
-from vandsim.sim.games.vandtia.checks import fewest_decks, opening_order
-from vandsim.sim.games.vandtia.sheet import Said, Sections
-from vandsim.sim.options.kinds import Number, amount_in_words
+from vandsim.sim.games.vandtia.checks import (
+    SPECIAL,
+    fewest_decks,
+    opening_order,
+    ranks_with_any,
+    strength_order,
+)
+from vandsim.sim.options.kinds import Number, amount_in_words, ranks_in_words
 from vandsim.sim.options.option import ANY_VALUE, Option, choice, flag
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.text.cards import card_label
+from vandsim.sim.options.sheet import Said, Sections
 from vandsim.sim.text.language import N_, _
 
 
@@ -20,8 +25,9 @@ def _weakest_starts(rules: RuleSet) -> bool:
 
 
 def places(rules: RuleSet) -> dict[str, object]:
-    ranks = " ".join(map(card_label, opening_order(rules)))
-    return {"ranks": ranks, "hand_size": rules["hand_size"]}
+    special = [rank for rank in strength_order(rules) if rank in ranks_with_any(rules, *SPECIAL)]
+    cards = _(", then ").join(ranks_in_words([rank]) for rank in special)
+    return {"cards": cards, "hand_size": rules["hand_size"]}
 
 
 def head_start(rules: RuleSet, cards: int) -> str:
@@ -36,10 +42,12 @@ def head_start(rules: RuleSet, cards: int) -> str:
     return sentence.format(player="{player}", cards=amount_in_words(hidden, "card"))
 
 
-def _weakness(rules: RuleSet, option: Option) -> Iterator[str]:
-    yield rules.sentence(option.name)
-    if rules["jokers"]:
-        yield _("X is a joker.")
+def _lowest_at_the_start(rules: RuleSet, option: Option) -> Iterator[str]:
+    """How the opening departs from the order in which cards are laid."""
+    if opening_order(rules) != strength_order(rules):
+        yield rules.sentence(option.name)
+    elif ranks_with_any(rules, *SPECIAL):
+        yield option.sentence("strength", **places(rules))
 
 
 _DEAL = (
@@ -48,11 +56,7 @@ _DEAL = (
         Number(1, 2, "deck", word="auto"),
         "auto",
         "Decks of 52 in the pack; auto is the fewest that cover the deal, jokers not counted.",
-        {
-            ANY_VALUE: N_(
-                "Shuffle {} of 52 cards. Suits do not matter, and ranks run from 2 up to ace."
-            )
-        },
+        {ANY_VALUE: N_("Shuffle {} of 52 cards.")},
         usual=("2",),
         automatic=fewest_decks,
         title=N_("Decks"),
@@ -135,7 +139,7 @@ _SWAP = (
         true=N_(
             "While stacking, a player may also exchange a hand card for one of their own face-up "
             "places, and takes all the cards that lie there. A card is stacked on the tallest "
-            "place of its rank. Nobody may stack or exchange more than 30 times."
+            "place of its rank."
         ),
         false="",
         title=N_("Swapping while stacking"),
@@ -148,12 +152,11 @@ _OPENING = (
     choice(
         "opening",
         "Who starts, and whether they must lead their weakest rank: one card or more, or all.",
-        lowest_card=N_("Whoever holds the weakest hand card starts, and must lead that rank."),
-        lowest_holder=N_("Whoever holds the weakest hand card starts, and may lead any rank."),
+        lowest_card=N_("Whoever holds the lowest hand card starts, and must lead that rank."),
+        lowest_holder=N_("Whoever holds the lowest hand card starts, and may lead any rank."),
         dealer_left=N_("The player at the dealer's left starts, and may lead any rank."),
         lowest_all=N_(
-            "Whoever holds the weakest hand card starts, and must lead every hand card of that "
-            "rank."
+            "Whoever holds the lowest hand card starts, and must lead every hand card of that rank."
         ),
         title=N_("Who starts"),
         question=N_("Who starts, and with what?"),
@@ -168,9 +171,9 @@ _OPENING = (
         choice(
             "opening_order",
             "What is weakest for the opening: by strength, 2 3 … A X, or 3 4 … A 2 X.",
-            strength=N_("From weakest to strongest: {ranks}."),
-            two_low=N_("For the opening, from weakest to strongest: {ranks}."),
-            two_high=N_("For the opening, from weakest to strongest: {ranks}."),
+            strength=N_("For this, special cards count as the highest: {cards}."),
+            two_low=N_("For this, every card counts by its number, so a 2 is the lowest."),
+            two_high=N_("For this, a 2 counts above an ace, and other cards by their numbers."),
             title=N_("The lowest card at the start"),
             question=N_("Which card counts as the lowest when you see who starts?"),
             labels={
@@ -180,7 +183,7 @@ _OPENING = (
             },
         ),
         when=_weakest_starts,
-        by=_weakness,
+        by=_lowest_at_the_start,
     ),
     Said(
         choice(
@@ -188,7 +191,7 @@ _OPENING = (
             "Who starts if several hold the weakest card: by seat, by next card, or at random.",
             seat=N_("On a tie, the first of those players from the dealer's left starts."),
             next_card=N_(
-                "On a tie, compare those hands card by card, weakest first: the weaker hand "
+                "On a tie, compare those hands card by card, lowest first: the lower hand "
                 "starts, and not one that runs out. Between equal hands, the first from the "
                 "dealer's left starts."
             ),

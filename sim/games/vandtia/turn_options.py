@@ -1,19 +1,17 @@
 """Vändtia's house rules from the first turn on, in the order of the rule sheet."""
 
 from vandsim.sim.games.vandtia import power_options
-from vandsim.sim.games.vandtia.checks import (
-    ranks_with,
-)
+from vandsim.sim.games.vandtia.checks import ranks_with
 from vandsim.sim.games.vandtia.set_up_options import has_table_cards
-from vandsim.sim.games.vandtia.sheet import Said, Sections
 from vandsim.sim.options.kinds import FlagOr, Number, RanksOr
 from vandsim.sim.options.option import ANY_VALUE, Option, choice, flag, ranks
+from vandsim.sim.options.sheet import Said, Sections, if_it_is_set
 from vandsim.sim.text.language import N_
 
 _TURN = (
     N_(
         "Lay one or more cards of one rank, equal to or higher than the top of the pile. "
-        "Anything goes on an empty pile."
+        "The ace is highest, and suits do not matter. Anything goes on an empty pile."
     ),
     Option(
         "lay_singly",
@@ -209,10 +207,7 @@ _WINNING = (
         "no_finish",
         "none",
         "Ranks that a player may not go out on.",
-        N_(
-            "Nobody may go out on {}. Such a play has no effect: the player picks it up with the "
-            "pile."
-        ),
+        N_("But nobody may go out on {}. Whoever lays that last picks it up again, with the pile."),
         "2,10",
         "2,10,A",
         title=N_("Cards that you cannot go out on"),
@@ -224,8 +219,8 @@ _WINNING = (
         False,
         "Whether a player may not go out on a play that would burn the pile.",
         true=N_(
-            "Nobody may go out by burning the pile. Such a play has no effect: the player picks "
-            "it up with the pile."
+            "Nobody may go out by burning the pile. Whoever tries picks the cards up again, with "
+            "the pile."
         ),
         false="",
         title=N_("No going out by burning"),
@@ -239,15 +234,17 @@ _WINNING = (
             and (ranks_with(rules, "no_finish") or rules["no_finish_burn"])
         ),
     ),
-    Option(
-        "turn_limit",
-        Number(1, 1_000_000, "turn"),
-        "1000",
-        "Turns after which a game counts as unfinished.",
-        {ANY_VALUE: N_("A game that reaches {} is unfinished: nobody wins or comes last.")},
-        title=N_("Turn limit"),
-        question=N_("After how many turns is a game given up?"),
-        labels={ANY_VALUE: N_("Giving up a game after {}")},
+    if_it_is_set(
+        Option(
+            "turn_limit",
+            Number(1, 1_000_000, "turn"),
+            "1000",
+            "Turns after which a game counts as unfinished.",
+            {ANY_VALUE: N_("A game that reaches {} is unfinished: nobody wins or comes last.")},
+            title=N_("Turn limit"),
+            question=N_("After how many turns is a game given up?"),
+            labels={ANY_VALUE: N_("Giving up a game after {}")},
+        )
     ),
 )
 

@@ -104,19 +104,28 @@ def saved(rules, file):
 
 @pytest.mark.parametrize(("ending", "status"), [(EOFError, 0), (KeyboardInterrupt, 130)])
 def test_stopping_keeps_the_answers_and_says_how_to_go_on(rules, typing, ending, status):
-    typing("2", then=ending)
+    typing("5", "2", "2", then=ending)
     ended, out, _ = rules("vandtia --ask")
     assert (ended, saved(rules, "our-vandtia.toml")) == (status, {"chance_card": "when_stuck"})
     (again,) = re.findall(r"vandsim rules (.*--ask.*)", out)
-    typing("", "ja", *[""] * 20)
+    typing("", "", "", "ja", *[""] * 20)
     assert "To go on" not in rules(again)[1]
     assert set(saved(rules, "our-vandtia.toml")) == {"chance_card", "voluntary_pickup"}
+    table = json.loads(rules("vandtia --rules our-vandtia.toml --json")[1])
+    assert (table["players"], table["level"]) == (5, "casual")
+
+
+def test_flags_override_the_table_that_a_file_remembers(rules, tmp_path):
+    rules("vandtia --players 5 --level skilled --write ours.toml")
+    assert rules("vandtia --rules ours.toml")[1].startswith("Vändtia for 5 players")
+    table = json.loads(rules("vandtia --rules ours.toml --players 3 --level casual --json")[1])
+    assert (table["players"], table["level"]) == (3, "casual")
 
 
 def test_asking_never_replaces_a_file_unasked(rules, typing, tmp_path):
     ours = tmp_path / "our-vandtia.toml"
     ours.write_text("skip = 8")
-    typing("3")
+    typing("", "", "3")
     status, out, err = rules("vandtia --ask --write our-vandtia.toml")
     assert (status, out, "--force" in err) == (2, "", True)
     assert json.loads(rules("vandtia --ask --force --json")[1])["differences"]

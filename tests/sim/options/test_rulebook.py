@@ -142,3 +142,23 @@ def test_a_rule_file_remembers_the_table_if_it_was_told(tmp_path):
     path.write_text(rule_file_text(VANDTIA.resolve(players=None)), "utf-8")
     rules = VANDTIA.resolve(path, players=None, usual_players=4)
     assert (rules.players, rules.level) == (4, None)
+
+
+@pytest.mark.parametrize("book", BOOKS, ids=label)
+def test_the_sheet_mentions_the_turn_limit_only_if_it_was_set(book):
+    for preset in book.presets:
+        assert not any(
+            "unfinished" in line.text for line in book.resolve(preset, players=4).sheet()
+        )
+    limited = book.resolve(None, "turn_limit=77", players=4)
+    assert ["77 turns" in line.text for line in limited.sheet() if line.differs] == [True]
+
+
+def test_the_ten_is_a_special_card_and_the_opening_explains_its_own_order():
+    lines = VANDTIA.resolve("backpacker", players=4).sheet()
+    special = [line.text for line in lines if line.heading == "Special cards"]
+    assert special[1] == "A 10 goes on anything and burns the pile."
+    assert special[3].startswith("A 7 is laid as usual")
+    assert special[4].startswith("But a card that burns may not go on")
+    order = "For this, special cards count as the highest: a 3, then a 2, then a 10."
+    assert order in [line.text for line in lines]

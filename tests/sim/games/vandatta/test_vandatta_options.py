@@ -128,5 +128,5 @@ def test_only_the_default_points_follow_the_wild_rank():
 
 def test_the_sheet_names_the_wild_rank_in_force():
     lines = [line.text for line in rules("wild=J eight_calls=card starter=stands").sheet()]
-    assert "A jack does not fit on an ace." in lines
+    assert any("A jack does not fit on an ace." in line for line in lines)
     assert [line for line in lines if "8" in line or "{" in line] == []

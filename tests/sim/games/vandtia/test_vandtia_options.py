@@ -126,9 +126,9 @@ def test_only_what_the_user_set_is_warned_of():
 def test_the_sheet_follows_the_options():
     sheet = rules("jokers=2 reset=2,5 hand_size=4 skip=8,10", preset="backpacker").sheet()
     marked = " ".join(line.text for line in sheet if line.differs)
-    assert "weakest to strongest: 4 6 7 8 9 J Q K A 3 X 2 5 10" in marked
+    assert "the highest: a 3, then a joker, then a 2, then a 5, then a 10" in marked
     assert "A 2 or 5 goes on anything, and anything goes on it." in marked
     assert "A 3 or joker goes on anything and is transparent" in marked
     assert "An 8 makes the next player miss a turn" in marked
     assert "refill the hand to 4 cards" in marked
-    assert ("Burning", "A 10 goes on anything and burns the pile.", False) in sheet
+    assert ("Special cards", "A 10 goes on anything and burns the pile.", False) in sheet
