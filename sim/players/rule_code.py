@@ -4,9 +4,11 @@ A game offers each such rule as a static method of its `Rules`, whose first argu
 with the class of what the function may see.
 """
 
+import ast
 import functools
 import inspect
 import os
+import re
 from collections.abc import Callable, Mapping
 from numbers import Integral
 from pathlib import Path
@@ -16,12 +18,13 @@ from typing import Any, Self, TypeGuard, get_type_hints
 import numpy as np
 
 from vandsim.sim.compiler.primitives import yes_or_no
-from vandsim.sim.games.registry import Game
+from vandsim.sim.compiler.reachable import names_in
+from vandsim.sim.games.registry import Game, all_games
 from vandsim.sim.options.code import Code
 from vandsim.sim.players.checks import Checker, near_misses
 from vandsim.sim.players.files import FileSource
 from vandsim.sim.players.fingerprints import digest
-from vandsim.sim.players.sources import plain
+from vandsim.sim.players.sources import plain, reached
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.files import expanded
 from vandsim.sim.text.spelling import listed, shown
@@ -47,6 +50,7 @@ class RuleCode(Code):
 
     def __init__(self, game: Game, name: str, source: FileSource, *, debug: bool = False) -> None:
         usual, namespace = replaceable_rules(game), source.namespace()
+        _check_game(game, name, source)
         self.source, self.debug = source, debug
         self.warnings = tuple(near_misses(name, namespace, list(usual)))
         defined = {rule: plain(namespace[rule]) for rule in usual if rule in namespace}
@@ -101,6 +105,48 @@ def _checking(function: FunctionType) -> Callable[[Any, int, bool], Any]:
         return answer
 
     return checked
+
+
+def _check_game(game: Game, file: str, source: FileSource) -> None:
+    """Refuse code for another game, in which the same numbers would stand for other cards."""
+    namespace, usual = source.namespace(), replaceable_rules(game)
+    imported = _toolkits_imported(source)
+    own = [plain(namespace[rule]) for rule in usual if rule in namespace]
+    called = {name for function in reached(own) for name in names_in(function)}
+    for other in (each for each in all_games() if each is not game):
+        signs = []
+        if other.name in imported and game.name not in imported:
+            signs.append(f"it imports vandsim.strategies.{other.name}")
+        for rule, theirs in replaceable_rules(other).items():
+            if not isinstance(function := plain(namespace.get(rule)), FunctionType):
+                continue
+            if rule not in usual and rule not in called:
+                signs.append(f"it defines {rule}, which only {other.title} has")
+            card, our_card = _arguments(function)[1:2], _arguments(usual.get(rule, theirs))[1:2]
+            if game.name not in imported and card == _arguments(theirs)[1:2] != our_card:
+                signs.append(f"its {rule} takes a {card[0]}")
+        if signs:
+            wanted = listed([f"{rule}({', '.join(_arguments(f))})" for rule, f in usual.items()])
+            raise InputError(
+                f"{file} is rule code for {other.title}, not for {game.title}: {signs[0]}. "
+                f"Use it with {other.name}, or write {wanted} for {game.title}."
+            )
+
+
+def _toolkits_imported(source: FileSource) -> set[str]:
+    """The names of the games whose toolkits the files import."""
+    nodes = (node for text in source.files.values() for node in ast.walk(ast.parse(text)))
+    dotted = (
+        f"{getattr(node, 'module', '')}.{alias.name}"
+        for node in nodes
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+    )
+    return {game for name in dotted for game in re.findall(r"vandsim\.strategies\.(\w+)", name)}
+
+
+def _arguments(function: FunctionType) -> tuple[str, ...]:
+    return function.__code__.co_varnames[: function.__code__.co_argcount]
 
 
 def _check_signature(function: object, usual: FunctionType, file: str) -> None:

@@ -209,3 +209,29 @@ def test_code_is_only_taken_where_it_is_asked_for(cli, options, complaint):
     write(f'rule_code = "{write(NO_QUADS)}"', "naming.toml")
     assert complaint in cli(*SIMULATE, *options.split()).refusal
     assert not Path("was_run").exists()
+
+
+FITS = "def fits(table, {}, usual):\n    return usual\n"
+
+
+@pytest.mark.parametrize(
+    ("game", "code", "sign"),
+    [
+        ("vandatta", "from vandsim.strategies.vandtia import ACE\n" + FITS.format("r"), "imports"),
+        ("vandtia", "from vandsim.strategies import vandatta\n" + FITS.format("c"), "imports"),
+        ("vandatta", FITS.format("rank"), "its fits takes a rank"),
+        ("vandtia", FITS.format("card"), "its fits takes a card"),
+        ("vandatta", FITS.format("card") + "def burns(t, c, u): ...", "it defines burns"),
+    ],
+)
+def test_code_for_the_other_game_is_refused(cli, game, code, sign):
+    Path("theirs.py").write_text(code)
+    other = "Vändtia" if game == "vandatta" else "Vändåtta"
+    refusal = cli("rules", game, "--rule-code", "theirs.py").refusal
+    assert f"theirs.py is rule code for {other}" in refusal
+    assert sign in refusal
+
+
+def test_an_import_of_the_games_own_toolkit_outweighs_the_name_of_an_argument(cli):
+    Path("ours.py").write_text("import vandsim.strategies.vandtia\n" + FITS.format("card"))
+    assert cli("rules", "vandtia", "--rule-code", "ours.py").status == 0
