@@ -30,8 +30,8 @@ jobs:
     steps:
       - name: Check files out with the line endings that they have
         run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       - name: Install, compile, play and save

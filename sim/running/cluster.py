@@ -1,6 +1,8 @@
 """Playing chunks on the workers of a Dask cluster, with the same threads and watchdog as here."""
 
 import functools
+import hashlib
+import importlib
 import pickle
 import threading
 import time
@@ -8,6 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from vandsim.sim.engine.job import StoppedError
@@ -58,7 +61,7 @@ class ClusterExecutor:
         self._scheduler, self._patience, self._note = scheduler, patience, note
         self._notes: list[str] = []
         self._connection: Connection | None = None
-        self._version, self._entry_point = own_version(), entry_point()
+        self._code, self._entry_point = code_digest(), entry_point()
         self._pickled_task = b""
         self._workers: dict[str, int] = {}
         self._requests: dict[Future[Any], _Request] = {}
@@ -155,7 +158,7 @@ class ClusterExecutor:
         if not workers or not self._connection:
             return
         request.attempts += 1
-        arguments = (self._version, request.pickled_task, request.deals, self._patience)
+        arguments = (self._code, request.pickled_task, request.deals, self._patience)
         try:
             if request.attempts > MAX_ATTEMPTS:
                 raise RunError(WORKERS_DIED)
@@ -222,40 +225,45 @@ def _lost(cause: BaseException) -> RunError:
     return error
 
 
-def own_version() -> str:
-    import importlib.metadata
-
-    return importlib.metadata.version("vandsim")
+@functools.cache
+def code_digest() -> str:
+    """Of all that decides a game: the simulator, and the strategies with their weights."""
+    digest = hashlib.sha256()
+    for package in ("vandsim.sim", "vandsim.strategies"):
+        folder = Path(importlib.import_module(package).__path__[0])
+        files = [*folder.rglob("*.py"), *folder.rglob("*.npz")]
+        for name in sorted(file.relative_to(folder).as_posix() for file in files):
+            # A checkout on Windows may have other line ends.
+            digest.update(name.encode() + (folder / name).read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()
 
 
 def wrong_version(found: str, workers: frozenset[str]) -> RunError:
     who = f"The worker at {min(workers)}" if len(workers) == 1 else "A worker"
-    has = f"vandsim {found}" if found else "no vandsim"
-    return RunError(
-        f"{who} has {has}, but this is vandsim {own_version()}. "
-        "Install the same version on every worker, and restart them."
-    )
+    has = f"vandsim {found}, with other code than this one" if found else "no vandsim"
+    return RunError(f"{who} has {has}. Install the same vandsim on every worker, and restart them.")
 
 
 def entry_point() -> Callable[..., bytes | str]:
-    """The function that workers are sent. It answers with bytes, or with the version it found.
+    """The function that workers are sent. It answers with bytes, or with the version it found
+    if that has other code.
 
     Being nested, it travels as code, so it also runs where vandsim is missing or different, and
     the scheduler needs no vandsim at all.
     """
 
-    def vandsim(version: str, *arguments: Any) -> bytes | str:
+    def vandsim(code: str, *arguments: Any) -> bytes | str:
         import importlib.metadata
 
         try:
             found = importlib.metadata.version("vandsim")
         except ImportError:
             return ""
-        if found != version:
+        try:
+            from vandsim.sim.running.cluster import code_digest, run_on_worker
+        except ImportError:
             return found
-        from vandsim.sim.running.cluster import run_on_worker
-
-        return run_on_worker(*arguments)
+        return run_on_worker(*arguments) if code_digest() == code else found
 
     return vandsim
 

@@ -80,11 +80,16 @@ def test_an_endless_loop_is_reported(cluster, monkeypatch):
         sweep(cluster.client, Dice(stuck_at=777), range(10_000))
 
 
-def test_workers_of_another_version_are_named(cluster, monkeypatch):
-    theirs = cluster_module.own_version()
-    monkeypatch.setattr(cluster_module, "own_version", lambda: "99.0")
-    with pytest.raises(RunError, match=f"127.0.0.1.* has vandsim {theirs}, but this is .* 99.0"):
+def test_workers_with_other_code_are_named_whatever_their_version(cluster, monkeypatch):
+    monkeypatch.setattr(cluster_module, "code_digest", lambda: "edited")
+    with pytest.raises(RunError, match=r"127\.0\.0\.1.* has vandsim [\d.]+, with other code"):
         sweep(cluster.address, Dice(), range(10))
+
+
+def test_a_worker_too_old_to_know_its_code_answers_with_its_version(monkeypatch):
+    monkeypatch.delattr(cluster_module, "code_digest")
+    found = cluster_module.entry_point()("digest", b"", range(1), 10)
+    assert found == importlib.metadata.version("vandsim")
 
 
 def test_a_worker_without_vandsim_says_so(monkeypatch):
