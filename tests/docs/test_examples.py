@@ -22,10 +22,12 @@ from vandsim.api._inputs import read_size
 MOST_GAMES = {
     "advise": 40,
     "compare": 400,
+    "design": 2000,
     "keep": 40,
     "keep_chart": 100_000,
     "run": 200,
     "simulate": 200,
+    "tips": 2000,
     "tournament": 200,
     "train": 400,
     "tune": 500,
@@ -34,6 +36,7 @@ START = "python3 scripts/start.py "
 NOT_RUN = {
     "python3 scripts/check.py": "It runs these tests.",
     "source .venv/": "It changes the user's shell.",
+    "vandsim web": "It serves until it is stopped. Its own tests start it.",
     "dask ": "It needs the user's own machines. tests/sim/running has a cluster on loopback.",
     "vandsim simulate vandtia my_bot.py lowest --games 1e10 --scheduler": "Likewise.",
     "vandsim keep-chart --players 2-5 --games 800k": "Its four table sizes take minutes.",
