@@ -19,6 +19,7 @@ from vandsim.sim.players.rule_code import RuleCode
 from vandsim.sim.running.settings import MAX_GAMES
 from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.errors import InputError, RuleWarning
+from vandsim.sim.text.files import read_folder as read_folder
 from vandsim.sim.text.numbers import read_amount, read_whole_number
 from vandsim.sim.text.spelling import shown, tidy
 
@@ -76,16 +77,6 @@ def read_seed(value: int | str) -> int:
             f"The seed must be a whole number from 0 to {MAX_SEED}, not {shown(value)}."
         )
     return seed
-
-
-def read_folder(value: Folder) -> Path:
-    name = os.fspath(value) if isinstance(value, str | os.PathLike) else ""
-    if not name.strip() or "\0" in name:
-        raise InputError(f"{shown(value)} is not the name of a folder.")
-    try:
-        return Path(name).expanduser()
-    except RuntimeError:
-        raise InputError(f"Cannot tell whose home folder {shown(name)} is in.") from None
 
 
 def read_rules(

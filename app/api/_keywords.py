@@ -4,6 +4,7 @@ A declaration gives type checkers their type, `takes` its signature and help, an
 its flag. `vandsim --help` imports this file, so it must import nothing that is slow to load.
 """
 
+import contextvars
 import functools
 import inspect
 import os
@@ -107,7 +108,8 @@ def takes(keywords: type | None = None) -> Callable[[Function], Function]:
             bound.apply_defaults()
             for name, value in bound.arguments.items():
                 bound.arguments[name] = checked(value, signature.parameters[name])
-            return function(*bound.args, **bound.kwargs)
+            # What it sets for its own run, as `read_settings` may, ends with the call.
+            return contextvars.copy_context().run(function, *bound.args, **bound.kwargs)
 
         lines = "".join(f"\n    {name}: {k.help}" for name, (_, k) in shared.items())
         if shared and function.__doc__:

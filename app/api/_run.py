@@ -7,13 +7,14 @@ from contextvars import ContextVar
 from typing import Any, TypeVar, Unpack
 
 import vandsim
-from vandsim.api._inputs import check_inputs_survive, read_folder, read_seed
+from vandsim.api._inputs import check_inputs_survive, read_seed
 from vandsim.api._keywords import Folder, LanguageKeyword, RunKeywords, takes
 from vandsim.reports.runs.loading import read_result
 from vandsim.reports.runs.record import FILE_NAME, Record
 from vandsim.reports.runs.result import Result
 from vandsim.reports.runs.saving import REPORT, report_paths, write_record, write_report
 from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.players.loading import revisions_in_force
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.folder import RunFolder
 from vandsim.sim.running.runner import Runner
@@ -21,7 +22,8 @@ from vandsim.sim.running.settings import ProgressListener, RunSettings
 from vandsim.sim.studies import StudyOutput
 from vandsim.sim.text.commands import command_line, flags
 from vandsim.sim.text.errors import RunError, StrategyError
-from vandsim.sim.text.language import read_language, users_language
+from vandsim.sim.text.files import read_folder
+from vandsim.sim.text.language import in_language, read_language, users_language
 
 Kind = TypeVar("Kind", bound=Result)
 
@@ -62,11 +64,16 @@ def reporting_to(listener: ProgressListener) -> Iterator[None]:
 
 
 def read_settings(shared: RunKeywords) -> RunSettings:
-    """Check the keywords that all studies share. Nothing is written yet."""
+    """Check the keywords that all studies share. Nothing is written yet.
+
+    A resumed run goes on with the seed and the built-in strategies that it began with. So call this
+    before loading any player.
+    """
     folder = None if shared["out"] is None else read_folder(shared["out"])
     seed = shared["seed"]
-    if seed is None and shared["resume"] and folder:
-        seed = (RunFolder.stored_identity(folder) or {}).get("seed")
+    if shared["resume"] and folder and (stored := RunFolder.stored_header(folder)):
+        seed = stored["identity"].get("seed") if seed is None else seed
+        revisions_in_force.set(stored["revisions"])
     return RunSettings(
         seed=secrets.randbelow(FRESH_SEEDS) if seed is None else read_seed(seed),
         threads=shared["threads"],
@@ -82,7 +89,8 @@ def read_settings(shared: RunKeywords) -> RunSettings:
 
 def resumed_identity(run: RunSettings) -> dict[str, Any]:
     """That of the stored run which this one carries on, or an empty one."""
-    return (RunFolder.stored_identity(run.folder) if run.resume and run.folder else None) or {}
+    stored = RunFolder.stored_header(run.folder) if run.resume and run.folder else None
+    return stored["identity"] if stored else {}
 
 
 def _language(shared: LanguageKeyword) -> str:
@@ -132,7 +140,8 @@ def perform(
             with runner:
                 output = play(runner)
         except StrategyError as error:
-            raise error.reproduced_by(command_line(command)) from error.__cause__
+            with in_language(run.language):
+                raise error.reproduced_by(command_line(command)) from error.__cause__
         if not output or (runner.interrupted and not any(c.deals for c in output.counts.values())):
             raise Interrupted
         record = Record(
@@ -147,20 +156,20 @@ def perform(
         # Through JSON, so that a fresh result is in every way like a reopened one.
         result = kind(Record.from_json(record.to_json()), run.folder)
         result.lang = run.language
-        _save(result)
+        _save(result, force=run.force)
     if result.partial:
         raise Interrupted(result)
     return result
 
 
-def _save(result: Result) -> None:
+def _save(result: Result, *, force: bool) -> None:
     """An interrupted run gets no report, since drawing one would keep the user waiting."""
     if result.folder is None:
         return
     try:
         write_record(result.record, result.folder)
         if not result.partial:
-            write_report(result.report_files(), result.folder)
+            write_report(result.report_files(), result.folder, force)
     except RunError as error:
         fix = "Once that is mended, repeat the command with --resume."
         raise UnsavedError(f"{error} {fix}", result) from None

@@ -15,7 +15,7 @@ from click.shell_completion import CompletionItem
 from vandsim.api._keywords import RuleKeywords, RunKeywords, declared
 from vandsim.sim.games.registry import all_games, find_game, game_names
 from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.language import ENGLISH, in_language
+from vandsim.sim.text.language import as_data, in_language
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -84,7 +84,7 @@ def translated(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def in_chosen_language(lang: str | None, **options: Any) -> None:
-        with in_language(lang), in_language(ENGLISH) if options.get("as_json") else nullcontext():
+        with in_language(lang), as_data() if options.get("as_json") else nullcontext():
             command(**options)
 
     return lang(in_chosen_language)
@@ -94,7 +94,12 @@ game = click.argument("game", shell_complete=complete_game)
 strategies = click.argument(
     "strategies", nargs=-1, metavar="[STRATEGY]...", type=click.Path(readable=False)
 )
-players = click.option("--players", type=int, metavar="N", help="The table size, 2 to 10.")
+players = click.option(
+    "--players",
+    type=int,
+    metavar="N",
+    help="The table size, 2 to 10. It overrides the rule file's.",
+)
 rules = shared(RuleKeywords)
 games = click.option(
     "--games", metavar="N", help="How many games to play: 1000000, 1_000_000, 1e6, 1M or 500k."

@@ -2,9 +2,9 @@
 
 from time import monotonic
 
+from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
-from vandsim.cli._terminal import console
 from vandsim.reports.layout.wording import duration, printable, roughly
 from vandsim.sim.running.settings import ProgressListener
 
@@ -17,8 +17,8 @@ LOG_SECONDS = 15
 class TerminalProgress(ProgressListener):
     """One bar serves all of a run's sweeps, and is gone after `close`."""
 
-    def __init__(self, *, progress: bool = True) -> None:
-        self._console = console(stderr=True)
+    def __init__(self, console: Console, *, progress: bool = True) -> None:
+        self._console = console
         self._bar = Progress(
             TextColumn("{task.description}", markup=False),
             BarColumn(),

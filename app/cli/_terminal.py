@@ -1,9 +1,11 @@
 """Writing results, progress and errors to a terminal of any width, or to a pipe."""
 
+import codecs
 import io
 import json
 import os
 import sys
+import unicodedata
 import warnings
 from collections.abc import Callable
 from contextlib import closing, nullcontext, redirect_stdout
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 PIPE_WIDTH = 100
+PLAIN_SPELLINGS = str.maketrans("♣♦♥♠−–—─·•★×→“”’", 'cdhs-----**x>""\'')
 
 
 def console(*, stderr: bool = False) -> "Console":
@@ -45,11 +48,20 @@ def complain(heading: str, message: str) -> None:
 
 
 def prepare_streams() -> None:
-    """Files and pipes get UTF-8, unless told otherwise. What cannot be shown comes out as "?"."""
+    """Files and pipes get UTF-8, unless told otherwise. A console that lacks ♠ gets 4s for 4♠."""
+    codecs.register_error(__name__, _spelt_plainly)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
-            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="replace")
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors=__name__)
+
+
+def _spelt_plainly(error: UnicodeError) -> tuple[str, int]:
+    """One character for each that an encoding lacks, so that columns stay in line."""
+    assert isinstance(error, UnicodeEncodeError)
+    lacking = error.object[error.start : error.end].translate(PLAIN_SPELLINGS)
+    letters = (unicodedata.normalize("NFKD", letter)[0] for letter in lacking)
+    return "".join(letter if letter.isascii() else "?" for letter in letters), error.end
 
 
 def run_and_show(study: Callable[..., "Result"], *, as_json: bool, **options: Any) -> None:
@@ -94,7 +106,7 @@ def call_with_progress(study: Callable[..., T], options: dict[str, Any], *, as_j
     from vandsim.api._run import reporting_to
     from vandsim.cli._progress import TerminalProgress
 
-    progress = TerminalProgress(progress=not options.get("debug"))
+    progress = TerminalProgress(console(stderr=True), progress=not options.get("debug"))
     # What a user's strategy prints must not get into the JSON.
     only_json = redirect_stdout(sys.stderr) if as_json else nullcontext()
     with closing(progress), reporting_to(progress), only_json, warnings.catch_warnings():

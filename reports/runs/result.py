@@ -3,7 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
@@ -20,16 +20,16 @@ from vandsim.reports.layout.wording import (
 )
 from vandsim.reports.runs.record import Record
 from vandsim.reports.runs.saving import REPORT, folder_holding, write_report
+from vandsim.reports.runs.workbook import WORKBOOK, workbook
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.aims import aim_for
-from vandsim.sim.options.kinds import Flag
+from vandsim.sim.options.kinds import read_switch
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.players.saved import portable_label
 from vandsim.sim.text.commands import command_line, flags
 from vandsim.sim.text.errors import InputError, suggestion
-from vandsim.sim.text.language import ENGLISH, _, current_language, in_language
-from vandsim.sim.text.spelling import shown
+from vandsim.sim.text.files import read_folder
+from vandsim.sim.text.language import ENGLISH, _, as_data, current_language, in_language
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -176,13 +176,14 @@ class Result(ABC):
     def command(self) -> str:
         """The command that gives this result again, from any folder."""
         start, words = self.record.command[:2], self.record.command[2:]
-        portable = {each["label"]: portable_label(each) for each in self.record.strategies}
-        return command_line([*start, *(portable.get(word, word) for word in words)])
+        portable = {each["label"]: each["portable_label"] for each in self.record.strategies}
+        with self.in_its_language():
+            return command_line([*start, *(portable.get(word, word) for word in words)])
 
     @cached_property
     def tables(self) -> dict[str, "pd.DataFrame"]:
         """Every table as a DataFrame, by name."""
-        with in_language(ENGLISH):
+        with as_data():
             return {table.name: table.frame() for table in self.describe_tables()}
 
     @property
@@ -203,15 +204,15 @@ class Result(ABC):
         record = self.record
         start = {"game": record.game, "rules": dict(record.rules), "seed": record.seed}
         end = {"partial": self.partial, "timing": dict(record.timing)}
-        with in_language(ENGLISH):
+        with as_data():
             words = {"headline": self.describe_headline(), "warnings": self._warnings()}
             return start | self.describe_json() | words | end
 
     def save(self, folder: str | os.PathLike[str], *, force: bool = False) -> Path:
         """Write the run and its report to `folder`, and return the report's path."""
-        path = _read_folder(folder)
-        with self.in_its_language(), folder_holding(self.record, path, force=_read_force(force)):
-            write_report(type(self)(self.record, path).report_files(), path)
+        path, force = read_folder(folder), force is not None and read_switch(force, "force")
+        with self.in_its_language(), folder_holding(self.record, path, force=force):
+            write_report(type(self)(self.record, path).report_files(), path, force)
         return path / REPORT
 
     def __repr__(self) -> str:
@@ -273,10 +274,12 @@ class Result(ABC):
         """The page, the charts, the tables and this kind's own files, by their paths."""
         from vandsim.reports.layout.pages import report_page
 
-        with in_language(ENGLISH):
-            tables = {table.file: table.csv() for table in self.describe_tables()}
+        with as_data():
+            tables = self.describe_tables()
         with self.in_its_language():
-            report, extras = self.report(to_send=True), self.describe_files()
+            report, extras = self.report(to_send=True), dict(self.describe_files())
+            if current_language() != ENGLISH and tables:
+                extras[WORKBOOK] = workbook(tables)
             pictures, drawings = {}, {}
             for chart in report.charts:
                 figure = drawn(chart)
@@ -285,7 +288,7 @@ class Result(ABC):
                 figure.set_layout_engine("none")
                 pictures[f"charts/{chart.name}.svg"] = drawings[chart.name] = picture(figure, "svg")
             page = report_page(report, drawings, list(extras))
-        return {**tables, **pictures, **extras, REPORT: page}
+        return {**{table.file: table.csv() for table in tables}, **pictures, **extras, REPORT: page}
 
     def _warnings(self) -> list[str]:
         partial = _("Partial result: the run was interrupted, and this is what it had finished.")
@@ -306,7 +309,7 @@ class Result(ABC):
         """The words of a command that replays `game` from any folder, if there is one."""
         matches = self.describe_matches()
         match = matches[game.table]
-        labels = [portable_label(each) for each in match.strategies]
+        labels = [each["portable_label"] for each in match.strategies]
         if not _can_be_typed(match.strategies):
             return []
         if self._place and not (to_send and all(map(_needs_no_file, match.strategies))):
@@ -326,17 +329,3 @@ def _can_be_typed(strategies: Sequence[Mapping[str, Any]]) -> bool:
 def _needs_no_file(strategy: Mapping[str, Any]) -> bool:
     is_named = strategy["label"].partition(":")[0] == strategy["name"]
     return bool(strategy["builtin"] and is_named and not strategy.get("borrowed"))
-
-
-def _read_folder(folder: object) -> Path:
-    if isinstance(folder, str | os.PathLike) and str(folder).strip() and "\0" not in str(folder):
-        with suppress(RuntimeError):  # ~ before the name of no user
-            return Path(folder).expanduser()
-    raise InputError(f"{shown(folder)} is not the name of a folder.")
-
-
-def _read_force(force: object) -> bool:
-    try:
-        return force is not None and Flag().read(force)
-    except InputError:
-        raise InputError(f"force takes True or False, not {shown(force)}.") from None

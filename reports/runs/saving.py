@@ -1,5 +1,6 @@
 """Writing a run's folder: its record, and the report that is made from it."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -19,13 +20,24 @@ LISTED_NAME = r"(charts/|tables/)?\w[\w.-]*"
 def write_record(record: Record, folder: Path) -> None:
     """Write `run.json`, and remove the report of any run that it replaces."""
     with _writing(folder):
+        is_listed = (folder / LISTING).exists() or not (folder / FILE_NAME).exists()
         write_atomically(folder / FILE_NAME, record.text())
-        _remove_report(folder)
+        for path in report_paths(folder):
+            path.unlink(missing_ok=True)
+        if is_listed:
+            write_atomically(folder / LISTING, "")
 
 
-def write_report(files: Mapping[str, bytes | str], folder: Path) -> None:
-    """`files` are those of `Result.report_files`."""
+def write_report(files: Mapping[str, bytes | str], folder: Path, force: bool) -> None:
+    """`files` are those of `Result.report_files`. Only `force` lets them replace the user's own."""
     with _writing(folder):
+        made = set(report_paths(folder))
+        is_listed = (folder / LISTING).exists()  # a copy of a folder may lack its hidden files
+        for path in (folder / name for name in files):
+            if is_listed and path not in made and os.path.lexists(path) and not force:
+                raise RunError(f"{path} is not from this run. Move it away, or add --force.")
+        for path in made - {folder / name for name in files}:  # as in another language
+            path.unlink(missing_ok=True)
         write_atomically(folder / LISTING, "\n".join(files))
         for name, content in files.items():
             (folder / name).parent.mkdir(exist_ok=True)
@@ -55,11 +67,6 @@ def report_paths(folder: Path) -> list[Path]:
     paths = [folder / name for name in names if re.fullmatch(LISTED_NAME, name)]
     inside = (path for path in paths if path.parent.resolve().is_relative_to(folder.resolve()))
     return [path for path in inside if path != folder / FILE_NAME]
-
-
-def _remove_report(folder: Path) -> None:
-    for path in (*report_paths(folder), folder / LISTING):
-        path.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 | Format | Written by | What is new in it |
 |---|---|---|
 | 1 | 0.1.0 | |
-| 2 | 0.2.0 | Every strategy has `digests`, a `path` and a `portable_label`. Studies have an aim. |
+| 2 | 0.2.0 | Aims, levels and revisions. Every strategy has `digests` and a `portable_label`. |
 
 What all kinds of run share is migrated here. What is particular to one kind is in the module of
 this package that is named after it, such as `keep_chart`, if there is one. It may define three
@@ -18,6 +18,7 @@ functions for each format N, which change their argument to format N + 1:
 
 import importlib
 import pkgutil
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -34,20 +35,30 @@ def migrate_record(record: Json) -> None:
         _migrate_part(record["kind"], f"record_from_{version}", record)
 
 
-def migrate_checkpoint(content: Json, version: int, kind: str) -> None:
-    """Bring one file of a checkpoint, which belongs to a run of `kind`, to the current format."""
+def migrate_checkpoint(content: Json, version: int, identity: Json | None) -> None:
+    """Bring one file of a checkpoint to the current format. A stretch needs its run's identity."""
     for each in range(version, FORMAT):
         if "identity" in content:
             content.setdefault("libraries", {})
+            content.setdefault("revisions", {})
             _migrate_identity(content["identity"], each)
-        else:
-            _migrate_part(kind, f"stretch_from_{each}", content)
+        elif identity and each == 1 and _has_drop_outs(identity):
+            content["counts"] = None
+        elif identity and content["counts"]:
+            _migrate_part(identity["kind"], f"stretch_from_{each}", content)
+
+
+def _has_drop_outs(identity: Json) -> bool:
+    """Format 1 gave the places under `out_at` by the totals, which must not mix with today's."""
+    has_three = identity["players"] > 2 or identity["kind"] == "run"
+    return has_three and any(part.get("out_at") for part in _mappings_in(identity))
 
 
 def _migrate_identity(identity: Json, version: int) -> None:
     if version == 1:
-        for strategy in list(_strategies_in(identity)):
-            _strategy_from_1(strategy)
+        for part in list(_mappings_in(identity)):  # a study may keep strategies in its settings too
+            if {"label", "builtin", "fingerprint"} <= part.keys():
+                _strategy_from_1(part)
     _migrate_part(identity["kind"], f"identity_from_{version}", identity)
 
 
@@ -59,16 +70,14 @@ def _migrate_part(kind: str, function: str, data: Json) -> None:
             migrate(data)
 
 
-def _strategies_in(data: object) -> Iterator[Json]:
-    """The records of strategies at any depth: a study may also keep some in its settings."""
+def _mappings_in(data: object) -> Iterator[Json]:
     if isinstance(data, dict):
-        if {"label", "builtin", "fingerprint"} <= data.keys():
-            yield data
+        yield data
         for key, value in data.items():
-            yield from () if key == "counts" else _strategies_in(value)
+            yield from () if key == "counts" else _mappings_in(value)
     elif isinstance(data, list):
         for value in data:
-            yield from _strategies_in(value)
+            yield from _mappings_in(value)
 
 
 def _strategy_from_1(strategy: Json) -> None:
@@ -78,5 +87,15 @@ def _strategy_from_1(strategy: Json) -> None:
     """
     built_in = {f"built-in:{strategy['name']}": "1"}
     strategy.setdefault("digests", built_in if strategy["builtin"] else {})
-    strategy.setdefault("portable_label", strategy["label"])
+    label = strategy.get("portable_label", strategy["label"])
+    strategy["portable_label"] = _with_revision_1(label)
     strategy.setdefault("path", None)
+
+
+def _with_revision_1(label: str) -> str:
+    """`master` and `grandmaster` have been retrained since, also where they lend a decision."""
+    label = re.sub(r"(=\s*(grand)?master)\s*(?=,|$)", r"\1:revision=1", label, flags=re.I)
+    name, _, settings = label.partition(":")
+    if name.strip().lower() not in ("master", "grandmaster"):
+        return label
+    return f"{name}:revision=1,{settings}".rstrip(",")

@@ -3,7 +3,8 @@
 import functools
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -19,7 +20,7 @@ from vandsim.sim.players.coaching import TIPS, catalogue_of, is_situation
 from vandsim.sim.players.files import FileSource
 from vandsim.sim.players.parameters import Parameter, declared, split_label
 from vandsim.sim.players.player import AIM, HEAD_START, MISTAKES, Player
-from vandsim.sim.players.revisions import REVISION, latest_revision
+from vandsim.sim.players.revisions import REVISION, REVISIONS, latest_revision
 from vandsim.sim.players.sources import BuiltInSource, FunctionSource, Source, plain, reached
 from vandsim.sim.players.trained import ENDING, MASTER, TrainedSource, read_network
 from vandsim.sim.players.tuned import read_tuned
@@ -34,6 +35,8 @@ StrategyLike: TypeAlias = (
 MISTAKE_STRATEGY = "random"
 SETTINGS = ("RANGES", "PLAY_OUT")
 """What a strategy may define besides its decisions."""
+revisions_in_force: ContextVar[Mapping[str, int]] = ContextVar("revisions", default=REVISIONS)
+"""Those that plain names stand for: the latest, except in a stored run that is taken up again."""
 
 
 @dataclass(frozen=True)
@@ -43,11 +46,13 @@ class Loader:
     Attributes:
         built_in: The module of each built-in strategy, by name.
         debug: Whether users' strategies are to run as plain Python.
+        revisions: As in `revisions_in_force`.
     """
 
     game: Game
     built_in: Mapping[str, str]
     debug: bool = False
+    revisions: Mapping[str, int] = field(default_factory=revisions_in_force.get)
 
     @property
     def decisions(self) -> list[str]:
@@ -150,8 +155,14 @@ class Loader:
 
     def _built_in_source(self, name: str, revision: str | None) -> BuiltInSource:
         latest = latest_revision(self.built_in[name])
-        if (number := read_whole_number(revision or latest, 1, latest)) is None:
-            raise InputError(f"{name} has no revision {shown(revision)}. Its latest is {latest}.")
+        wanted = revision or self.revisions.get(f"{self.game.name}.{name}", 1)
+        if (number := read_whole_number(wanted, 1, latest)) is None:
+            raise InputError(f"{name} has no revision {shown(wanted)}. Its latest is {latest}.")
+        if number < latest and "earlier" not in BuiltInSource(self.built_in[name]).namespace():
+            raise InputError(
+                f"The play of the built-in strategy {name} has changed since revision {number}. "
+                "Use the vandsim that had that revision."
+            )
         return BuiltInSource(self.built_in[name], number if number < latest else None)
 
     def _from_python(self, strategy: Any) -> Player:

@@ -23,7 +23,7 @@ from vandsim.sim.players.parameters import (
     positional,
     split_label,
 )
-from vandsim.sim.players.revisions import later_revisions
+from vandsim.sim.players.revisions import REVISION, later_revisions
 from vandsim.sim.players.sources import BuiltInSource, FunctionSource, Source, plain, reached
 from vandsim.sim.text.errors import InputError
 
@@ -240,6 +240,8 @@ class Player:
             return self.label
         name, settings = split_label(self.label)
         name = self.tuned_path or self.path or name
+        if isinstance(self.source, BuiltInSource) and self.source.revision and not self.tuned_path:
+            settings = {REVISION: str(self.source.revision)} | settings
         settings |= {k: each.portable_label for k, each in self.borrowed.items() if k in settings}
         with suppress(InputError):  # a folder's name may have a comma or colon, which labels use
             if split_label(label := join_label(name, settings)) == (name, settings):

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from vandsim.sim.options.aims import AIMS
 from vandsim.sim.options.code import Code
 from vandsim.sim.players.files import FileSource
 from vandsim.sim.players.fingerprints import (
@@ -20,7 +21,7 @@ from vandsim.sim.players.fingerprints import (
     syntax_digest,
 )
 from vandsim.sim.players.loading import Loader
-from vandsim.sim.players.player import Player
+from vandsim.sim.players.player import AIM, Player
 from vandsim.sim.players.rule_code import RuleCode, replaceable_rules
 from vandsim.sim.players.trained import ENDING
 from vandsim.sim.text.errors import InputError, RuleWarning
@@ -115,7 +116,9 @@ class Finder:
             known = {k: v for k, v in record["parameters"].items() if k in player.parameters}
             player = player.with_parameters({**player.defaults, **known})
             tips = frozenset(record.get("tips", ()))
-            return replace(player, label=record["label"], tips=tips, borrowed=borrowed)
+            aim = record["digests"].get(f"value:{AIM}")
+            aim = aim if aim in AIMS else None  # or else it is the digest of a user's own value
+            return replace(player, label=record["label"], tips=tips, aim=aim, borrowed=borrowed)
 
         found = None
         for offer in sorted(self.offered, key=lambda each: each.label != record["label"]):
@@ -147,12 +150,12 @@ class Finder:
         return found
 
     def _load(self, record: Record) -> Player:
-        name = record["name"]
+        name, loader = record["name"], replace(self.loader, revisions=self._revisions(record))
         if record["builtin"]:
-            return self.loader.from_built_in(name)
+            return loader.from_built_in(name)
         if record["sources"] and name.lower().endswith(".py"):
             files = self._files(record, self.loader.decisions, "strategy", "after the folder")
-            return self.loader.from_file(name, files)
+            return loader.from_file(name, files)
         if name.lower().endswith(ENDING):
             places = self._places(record)
             players = [
@@ -173,6 +176,13 @@ class Finder:
             f"The strategy {shown(name)} was a function in Python. To replay its games, "
             "pass that function, unchanged, to vandsim.replay after the folder."
         )
+
+    def _revisions(self, record: Record) -> dict[str, int]:
+        """Of the built-in strategies that played for it. Its digests name all that were past 1."""
+        return {
+            f"{self.loader.game.name}.{name}": int(record["digests"].get(f"built-in:{name}", 1))
+            for name in self.loader.built_in
+        }
 
     def _files(self, record: Record, entries: Sequence[str], what: str, how: str) -> FileSource:
         """The record's files, not yet run. They are taken from disk only if their code is the same.

@@ -98,16 +98,17 @@ class Checkpoint:
         self._before_saving = before_saving
         self._stretches: dict[str, dict[int, Stretch]] = {}
         self._used: set[tuple[str, int]] = set()
-        self._history = self._kind = ""
+        self._history = ""
+        self._identity: dict[str, Any] = {}
 
     def holds_games(self) -> bool:
         return bool(files_named(self.directory, STRETCH_NAME))
 
-    def load(self, kind: str) -> None:
-        """Take stock of the stretches of a run of this kind, such as "simulate"."""
-        listed, self._kind = set(), kind
+    def load(self, identity: dict[str, Any]) -> None:
+        """Take stock of the stretches of the run that has this identity."""
+        listed, self._identity = set(), identity
         for path in files_named(self.directory, STRETCH_NAME):
-            content = read_checked(path, kind)
+            content = read_checked(path, identity)
             if content["counts"] is None:
                 path.unlink()
                 continue
@@ -150,7 +151,8 @@ class Checkpoint:
                 continue
             if position < stretch.start:
                 steps.append(self._writer(task, range(position, stretch.start), sweep))
-            steps.append(Counts.from_json(read_checked(self._path(stretch), self._kind)["counts"]))
+            content = read_checked(self._path(stretch), self._identity)
+            steps.append(Counts.from_json(content["counts"]))
             self._used.add((task, stretch.start))
             position = stretch.stop
         if position < deals.stop:
@@ -234,8 +236,8 @@ def write_checked(path: Path, content: dict[str, Any]) -> None:
     write_atomically(path, f'{{{head}, "content": {text}}}\n')
 
 
-def read_checked(path: Path, kind: str = "") -> dict[str, Any]:
-    """What `write_checked` wrote, in the current format. A stretch needs the `kind` of its run."""
+def read_checked(path: Path, identity: dict[str, Any] | None = None) -> dict[str, Any]:
+    """What `write_checked` wrote, in the current format. A stretch needs its run's `identity`."""
     try:
         record = json.loads(path.read_bytes())
         newer = record["format"] > FORMAT
@@ -251,7 +253,7 @@ def read_checked(path: Path, kind: str = "") -> dict[str, Any]:
     if not sound:
         raise damaged(path)
     content: dict[str, Any] = record["content"]
-    migrate_checkpoint(content, record["format"], kind)
+    migrate_checkpoint(content, record["format"], identity)
     return content
 
 

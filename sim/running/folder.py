@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
+from vandsim.sim.players.loading import revisions_in_force
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.checkpoint import (
     Checkpoint,
@@ -52,17 +53,19 @@ class RunFolder:
         self.library_changes: list[str] = []
         """Sentences for the user, if the run began with other versions."""
         self._libraries = dict(libraries or {})
+        self._revisions = dict(revisions_in_force.get())
         self._resume, self._force = resume, force
         self._lock = FileLock(self.path / LOCK, timeout=0, thread_local=False)
         self._made: list[Path] = []
         self._taken = False
 
     @staticmethod
-    def stored_identity(path: str | PathLike[str]) -> dict[str, Any] | None:
+    def stored_header(path: str | PathLike[str]) -> dict[str, Any] | None:
+        """The `identity` of the run in a folder, and the `revisions` that it began with."""
         file = Path(path).expanduser() / IDENTITY
         with suppress(OSError):
             if file.is_file():
-                return dict(read_checked(file)["identity"])
+                return read_checked(file)
         return None
 
     def __enter__(self) -> Self:
@@ -138,7 +141,7 @@ class RunFolder:
         stored = read_checked(self.path / IDENTITY)
         if not (changes := self.identity.changes_since(stored["identity"])):
             self.identity.adopt(stored["identity"])
-            self.checkpoint.load(stored["identity"].get("kind", ""))
+            self.checkpoint.load(stored["identity"])
             self.resumed = self._taken = True
             self.library_changes = [
                 f"This run began with {name} {old}, and this is {name} {self._libraries[name]}. "
@@ -200,8 +203,9 @@ class RunFolder:
     def _write_identity(self, failed: bool = False) -> None:
         """A run that `failed` for a fault of the user's gives way to the corrected one."""
         self.checkpoint.directory.mkdir(exist_ok=True)
-        content = {"identity": self.identity.data, "failed": failed, "libraries": self._libraries}
-        write_checked(self.path / IDENTITY, content)
+        versions = {"libraries": self._libraries, "revisions": self._revisions}
+        content = {"identity": self.identity.data, "failed": failed}
+        write_checked(self.path / IDENTITY, content | versions)
 
     def _drafts(self) -> list[Path]:
         places = (self.path, self.checkpoint.directory, *self.checkpoint.row_folders)

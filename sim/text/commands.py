@@ -6,11 +6,18 @@ import shlex
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from vandsim.sim.text.language import language_flags
+
 
 def command_line(words: Iterable[object]) -> str:
-    """The words, quoted for this system's shell. Give a file or a folder as a `Path` if you can."""
+    """The words, quoted for this system's shell. Give a file or a folder as a `Path` if you can.
+
+    A command of vandsim's goes on in the reader's language.
+    """
     quote = _quoted_for_windows if os.name == "nt" else shlex.quote
     given = list(words)
+    if given[:1] == ["vandsim"] and "--lang" not in given:
+        given += language_flags()
     texts: list[str] = []
     for word in given:
         # All of vandsim's own flags have two dashes, and come after its files and folders.

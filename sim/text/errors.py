@@ -1,6 +1,7 @@
 """The errors that users meet. Each message is complete: it names the cause and, if known, a fix."""
 
 import difflib
+import re
 from collections.abc import Iterable
 
 
@@ -19,9 +20,12 @@ class StrategyError(RunError):
     """A command line that makes it happen again."""
 
     def reproduced_by(self, command: str) -> "StrategyError":
-        """Add `command` to the message, unless it has one."""
+        """Add `command` to the message, unless it has one. That then gets the same `--lang`."""
         if self.command is None:
             self.command, self.args = command, (f"{self}\nTo see it again: {command}",)
+        elif (flag := re.search(r" --lang \w+$", command)) and " --lang " not in self.command:
+            self.args = (str(self).replace(self.command, self.command + flag[0]),)
+            self.command += flag[0]
         return self
 
 

@@ -24,6 +24,16 @@ def expanded(path: str | PathLike[str]) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path would raise)
 
 
+def read_folder(given: object) -> Path:
+    name = os.fspath(given) if isinstance(given, str | PathLike) else ""
+    if not name.strip() or "\0" in name:
+        raise InputError(f"{shown(given)} is not the name of a folder.")
+    try:
+        return Path(name).expanduser()
+    except RuntimeError:
+        raise InputError(f"Cannot tell whose home folder {shown(name)} is in.") from None
+
+
 def write_atomically(path: Path, content: bytes | str) -> None:
     """Replace `path` with `content` (text as UTF-8), or leave it as it was."""
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")

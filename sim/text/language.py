@@ -13,7 +13,7 @@ import locale
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Literal
@@ -25,7 +25,7 @@ ENGLISH = "en"
 LANGUAGES = (ENGLISH, "sv")
 
 _LOCALE_VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
-_language = ContextVar("language", default=ENGLISH)
+_language: ContextVar[str | None] = ContextVar("language", default=None)
 
 
 @contextmanager
@@ -34,7 +34,18 @@ def in_language(language: str | None) -> Iterator[None]:
 
     Outside any such block, and in a thread started within one, the language is English.
     """
-    token = _language.set(users_language() if language is None else read_language(language))
+    with _setting(users_language() if language is None else read_language(language)):
+        yield
+
+
+def as_data() -> AbstractContextManager[None]:
+    """Within the block, write JSON or CSV: in English, and the same in every locale."""
+    return _setting(None)
+
+
+@contextmanager
+def _setting(language: str | None) -> Iterator[None]:
+    token = _language.set(language)
     try:
         yield
     finally:
@@ -42,7 +53,7 @@ def in_language(language: str | None) -> Iterator[None]:
 
 
 def current_language() -> str:
-    return _language.get()
+    return _language.get() or ENGLISH
 
 
 def read_language(text: str) -> str:
@@ -53,19 +64,20 @@ def read_language(text: str) -> str:
 
 
 def users_language() -> str:
-    """The language of the user's locale if it has a catalogue, and otherwise English."""
-    name = next(filter(None, map(os.environ.get, _LOCALE_VARIABLES)), None)
-    code = _code_of(name or locale.setlocale(locale.LC_CTYPE))  # Windows sets no variable.
-    return code if code in LANGUAGES else ENGLISH
+    """The first of the user's languages that vandsim speaks, and otherwise English."""
+    names = next(filter(None, map(os.environ.get, _LOCALE_VARIABLES)), None)
+    names = names or locale.setlocale(locale.LC_CTYPE)  # Windows sets no variable.
+    return next((code for code in map(_code_of, names.split(":")) if code in LANGUAGES), ENGLISH)
 
 
 def language_flags() -> list[str]:
     """What a printed command needs, to go on in the reader's language."""
-    return [] if current_language() == users_language() else ["--lang", current_language()]
+    language = _language.get()
+    return ["--lang", language] if language and {language, users_language()} != {ENGLISH} else []
 
 
 def _code_of(locale_name: str) -> str:
-    """The sv of sv, sv_FI.UTF-8, sv:en or Swedish_Sweden.1252."""
+    """The sv of sv, sv_FI.UTF-8 or Swedish_Sweden.1252."""
     return locale.normalize(re.split(r"\W|_", locale_name.strip().lower())[0]).split("_")[0]
 
 

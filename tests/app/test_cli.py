@@ -14,6 +14,7 @@ from click.shell_completion import ShellComplete
 
 import vandsim
 from vandsim.cli import _progress, group, run_to_exit_status
+from vandsim.cli._terminal import console
 from vandsim.sim.text.errors import InputError, RunError, StrategyError
 
 COMMANDS = group.list_commands(click.Context(group))
@@ -111,7 +112,7 @@ def test_progress_shows_only_on_long_runs(monkeypatch, terminal):
     monkeypatch.setattr(sys, "stderr", stream)
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(_progress, "monotonic", lambda: clock[0])
-    progress = _progress.TerminalProgress()
+    progress = _progress.TerminalProgress(console(stderr=True))
     progress.started("Playing [red]", 1_000_000)
     progress.advanced(100_000)
     assert stream.getvalue() == ""

@@ -96,3 +96,34 @@ def test_a_batch_resumes_and_its_command_runs_from_any_folder(cli, monkeypatch):
         assert again["simulations"][0]["seats"] == first.to_json()["simulations"][0]["seats"]
     Path("thrifty.py").write_text("def play(view):\n    return view.legal_moves()[0]\n")
     assert "has changed" in cli("run", "study.toml", "--games", 200, "--resume").refusal
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "simulate vandtia lowest random",
+        "compare vandtia lowest random --variant swedish",
+        "tournament vandtia lowest random",
+        "tune vandtia hoarder",
+        "keep 3 5 9 K A 10",
+        "train vandtia",
+    ],
+)
+def test_resuming_replaces_nothing_in_a_folder_that_holds_no_run(cli, command):
+    Path("mine").mkdir()
+    for name in ("report.html", "tuned.toml", "trained.npz"):
+        Path("mine", name).write_text("mine")
+    before = contents()
+    assert "no checkpoint" in cli(*command.split(), *SMALL, "--out", "mine", "--resume").refusal
+    assert contents() == before
+
+
+def test_resuming_leaves_a_file_that_the_user_has_put_in_the_runs_folder(cli):
+    command = ["simulate", "vandtia", "lowest", "random", *SMALL, "--out", "run"]
+    cli(*command)
+    Path("run/tables.xlsx").write_text("mine")
+    refused = cli(*command, "--resume", "--lang", "sv")
+    assert "tables.xlsx is not from this run" in refused.err
+    assert Path("run/tables.xlsx").read_text() == "mine"
+    assert cli(*command, "--resume", "--lang", "sv", "--force").status == 0
+    assert Path("run/tables.xlsx").read_bytes().startswith(b"PK")

@@ -47,12 +47,12 @@ def test_another_identity_is_refused_and_nothing_changes(tmp_path):
     with pytest.raises(InputError, match=r"already holds a run.*--resume.*--force"):
         run_in(tmp_path, STUDY)
     assert contents(tmp_path) == before
-    assert RunFolder.stored_identity(tmp_path) == {"seed": 1}
+    assert RunFolder.stored_header(tmp_path)["identity"] == {"seed": 1}
 
 
 @pytest.mark.parametrize("place", [".", "new/deeper"])
 def test_resume_starts_in_an_empty_or_missing_folder(tmp_path, place):
-    assert RunFolder.stored_identity(tmp_path / place) is None
+    assert RunFolder.stored_header(tmp_path / place) is None
     [counts] = run_in(tmp_path / place, STUDY, resume=True)
     assert_saved(tmp_path / place, counts, *STUDY)
 
@@ -83,7 +83,7 @@ def test_force_replaces_the_run_and_keeps_the_users_files(tmp_path):
     assert [path.read_text() for path in mine] == ["mine"] * 3
     assert list(tmp_path.glob("games/*")) == mine[2:]
     assert not (tmp_path / "run.json").exists()
-    assert RunFolder.stored_identity(tmp_path) == {"seed": 2}
+    assert RunFolder.stored_header(tmp_path)["identity"] == {"seed": 2}
 
 
 def test_a_forced_run_that_fails_at_once_keeps_the_earlier_one(tmp_path):

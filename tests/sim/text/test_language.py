@@ -42,6 +42,8 @@ def test_cards_are_shown_in_swedish_and_can_be_typed_as_shown():
         ({"LANG": "sv_SE.UTF-8"}, "C.UTF-8", "sv"),
         ({"LANG": "sv_SE.UTF-8", "LC_ALL": "C"}, "C", "en"),
         ({"LANG": "en_GB.UTF-8", "LANGUAGE": "sv:en"}, "en_GB.UTF-8", "sv"),
+        ({"LANGUAGE": "fi:sv"}, "C", "sv"),
+        ({"LANGUAGE": "fi:en_GB:sv"}, "C", "en"),
         ({"LANG": "sw_KE"}, "C", "en"),
         ({}, "Swedish_Sweden.1252", "sv"),
         ({}, "sv-FI", "sv"),
