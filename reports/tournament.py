@@ -5,10 +5,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import Chart, plot_method
+from vandsim.reports.layout.aims import FIGURES, figures_for
+from vandsim.reports.layout.aims import Figure as Rate
+from vandsim.reports.layout.names import player_names
 from vandsim.reports.layout.tables import Column, Table, data_table
 from vandsim.reports.layout.wording import (
     COUNT,
-    IN_100,
     LINES,
     MARGINS,
     PERCENT,
@@ -18,18 +20,19 @@ from vandsim.reports.layout.wording import (
     sentences,
 )
 from vandsim.reports.runs.result import GameAt, PlayedMatch, Result
-from vandsim.reports.simulate.notable import limit_reached, notable_games
+from vandsim.reports.simulate.notable import limit_reached, more_turns, notable_games
 from vandsim.reports.statistics.standings import Standings
-from vandsim.reports.statistics.tally import TOO_MANY_UNFINISHED
+from vandsim.reports.statistics.tally import TOO_MANY_UNFINISHED, keyed
+from vandsim.sim.options.aims import WIN
 from vandsim.sim.studies.tournament import Schedule
-from vandsim.sim.text.language import N_, _, listed, pgettext
+from vandsim.sim.text.language import N_, _, listed
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
 CLEAR = {"ahead": N_("yes"), "tied": N_("no"), "withheld": N_("no verdict")}
-MOST_IN_A_TERMINAL = 10
+MOST_IN_A_TERMINAL, MOST_NAMED = 10, 3
 
 
 class TournamentResult(Result, kind="tournament"):
@@ -38,7 +41,11 @@ class TournamentResult(Result, kind="tournament"):
     @cached_property
     def standings(self) -> Standings:
         schedule = Schedule(len(self.labels), self.record.players)
-        return Standings(self.record.counts["games"], self.labels, schedule)
+        return Standings(self.record.counts["games"], self.labels, schedule, self.aim)
+
+    @property
+    def aim(self) -> str:
+        return str(self.record.settings["aim"])
 
     @property
     def games(self) -> int:
@@ -50,7 +57,7 @@ class TournamentResult(Result, kind="tournament"):
 
     @property
     def ranking(self) -> "pd.DataFrame":
-        """Best first: each strategy's win rate, its lead on the next, and whether that is clear."""
+        """Best first: each strategy's rates, its lead on the next, and whether that is clear."""
         return self.tables["ranking"]
 
     @property
@@ -67,35 +74,46 @@ class TournamentResult(Result, kind="tournament"):
             return _("No verdict: not one game finished.")
         best, second = standings.order[:2]
         if rivals := standings.rivals("tied"):
-            text = _("No clear winner: {best} wins {rate} of its games, but ties with {rivals}.")
+            text = _("No clear winner: {best} ({rate}) ties with {rivals}.")
         elif rivals := standings.rivals("withheld"):
             text = _(
-                "No verdict: {best} wins {rate} of its games, but the unfinished games could "
-                "overturn its lead over {rivals}."
+                "No verdict: the unfinished games could overturn the lead of {best} ({rate}) over "
+                "{rivals}."
             )
+        elif self.aim == WIN:
+            text = _("{Best} ranks first, and wins {rate} of games, against {other} for {rivals}.")
         else:
             text = _(
-                "{best} ranks first: it wins {rate} of its games, against {other} for {rivals}."
+                "{Best} ranks first, and comes last in {rate} of games, against {other} for "
+                "{rivals}."
             )
-        rate, other = PERCENT.apart(*(standings.win_rate(one).value for one in (best, second)))
-        names = {"best": self.labels[best], "rivals": listed(rivals) or self.labels[second]}
-        per_seat = _("The rates are per seat.") * (self.record.players > 2)
-        return sentences(text.format(rate=rate, other=other, **names), per_seat)
+        rate, other = PERCENT.apart(*(standings.rate(one).value for one in (best, second)))
+        name = player_names(self.labels)[best]
+        named = listed(map(self._phrase, rivals or [second]))
+        if len(rivals) > MOST_NAMED:
+            named = _("{number} others").format(number=len(rivals))
+        headline = text.format(
+            rate=rate, other=other, best=name.phrase, Best=name.opening, rivals=named
+        )
+        return sentences(headline, _("The rates are per seat.") * (self.record.players > 2))
 
     def describe_doubt(self) -> str:
-        chance = chance_doubt(*map(self.standings.win_rate, self.standings.order[:2]))
+        chance = chance_doubt(*map(self.standings.rate, self.standings.order[:2]))
         return sentences(chance, _("With other strategies in the field, the order may differ."))
 
     def describe_setting(self) -> list[str]:
-        return [
-            *super().describe_setting(),
-            games_text(self.games),
-            _("every pair on the same deals"),
-        ]
+        field = _("{number} strategies, all against all").format(number=len(self.labels))
+        return [*super().describe_setting(), field, _(FIGURES[self.aim].purpose)]
+
+    def describe_method(self) -> list[str]:
+        text = _("Every pair shared a table half and half, on the same deals: {games} in all.")
+        played = text.format(games=games_text(self.games))
+        return [sentences(played, more_turns(self.rules, self.unfinished / self.games))]
 
     def describe_json(self) -> dict[str, Any]:
         standings = self.standings
         return {
+            "aim": self.aim,
             "table_size": self.record.players,
             "games": self.games,
             "deals": standings.counts.deals,
@@ -114,11 +132,11 @@ class TournamentResult(Result, kind="tournament"):
             return []
         text = _(
             "{share} of the games were stopped unfinished, most between {one} and {other} "
-            "({worst}), and nobody wins those."
+            "({worst}), and nobody wins or loses those."
         ).format(
             share=PERCENT.size(self.unfinished / self.games),
-            one=self.labels[one],
-            other=self.labels[other],
+            one=self._phrase(one),
+            other=self._phrase(other),
             worst=PERCENT.size(worst),
         )
         return [sentences(text, limit_reached(self.rules, standings.counts.peaks["longest"][0]))]
@@ -130,7 +148,7 @@ class TournamentResult(Result, kind="tournament"):
         }
         pairs: dict[str, list[str]] = {}
         for pair in self.standings.neighbours:
-            names = listed(self.labels[one] for one in pair)
+            names = listed(map(self._phrase, pair))
             pairs.setdefault(self.standings.leads[pair].verdict, []).append(names)
         return [
             text.format(pairs="; ".join(pairs[key])) for key, text in texts.items() if key in pairs
@@ -140,7 +158,7 @@ class TournamentResult(Result, kind="tournament"):
         games, stored = self.standings.counts.deals * self.record.players, self.record.strategies
         return {
             self._table_name(table): PlayedMatch(
-                self.rules, [stored[one] for one in table], self.seed, False, games
+                self.rules, [stored[one] for one in table], self.seed, False, games, self.aim
             )
             for table in self.standings.schedule.tables
         }
@@ -157,11 +175,11 @@ class TournamentResult(Result, kind="tournament"):
 
     def describe_tables(self) -> list[Table]:
         standings = self.standings
-        keys = ["strategy", "opponent", "win_rate", "games", "unfinished"]
+        keys = ["strategy", "opponent", *(each.key for each in self._rates), "games", "unfinished"]
         rows = [
             (
                 *(self.labels[one] for one in pair),
-                standings.matchup(*pair),
+                *(standings.matchup(*pair, each.measure) for each in self._rates),
                 standings.pair_games,
                 standings.unfinished_between(*pair),
             )
@@ -170,30 +188,41 @@ class TournamentResult(Result, kind="tournament"):
         return [self._ranking_table(), self._matrix_table(), data_table("matchups", keys, rows)]
 
     def describe_charts(self) -> list[Chart]:
+        caption, tables = self._matrix_caption(), ["matrix", "matchups"]
         return [
             Chart("ranking", _("Ranking"), self._draw_ranking, _(LINES)),
-            Chart("matchups", _("Who beats whom"), self._draw_matchups, self._matrix_caption()),
+            Chart("matchups", _("Who beats whom"), self._draw_matchups, caption, tables=tables),
         ]
+
+    @property
+    def _rates(self) -> list[Rate]:
+        """Those that were counted, with the aim's first."""
+        return [
+            each
+            for each in figures_for(self.aim)
+            if each.measure in self.record.settings["measures"]
+        ]
+
+    def _phrase(self, one: int) -> str:
+        return player_names(self.labels)[one].phrase
 
     def _table_name(self, table: list[int]) -> str:
         return " vs ".join(self.standings.names[one] for one in table[:2])
 
     def _ranked(self, one: int) -> dict[str, Any]:
-        rate = self.standings.win_rate(one)
+        rates = {each.key: self.standings.rate(one, each.measure) for each in self._rates}
         return {
             "strategy": self.standings.names[one],
-            "win_rate": rate.value,
-            "win_rate_ci": rate.ci,
+            **keyed(**rates),
             "unfinished": self.standings.unfinished_of(one),
         }
 
     def _met(self, one: int, other: int) -> dict[str, Any]:
-        rate = self.standings.matchup(one, other)
+        rates = {each.key: self.standings.matchup(one, other, each.measure) for each in self._rates}
         return {
             "strategy": self.standings.names[one],
             "opponent": self.standings.names[other],
-            "win_rate": rate.value,
-            "win_rate_ci": rate.ci,
+            **keyed(**rates),
             "games": self.standings.pair_games,
             "unfinished": self.standings.unfinished_between(one, other),
         }
@@ -212,22 +241,27 @@ class TournamentResult(Result, kind="tournament"):
         standings = self.standings
         columns = [
             Column("rank"),
-            Column("strategy"),
-            Column(None, _("Strategy")),
-            Column("win_rate", _("Wins"), PERCENT),
-            Column("lead", _("Lead in 100 games"), IN_100),
-            Column("clear", pgettext("of a lead", "Clear")),
+            Column(None, _("Player")),
+            Column("strategy", _("Strategy"), is_code=True),
+            *(Column(each.key, _(each.heading), PERCENT) for each in self._rates),
+            Column("lead"),
+            Column("clear", _("Clear lead on the next")),
             Column("unfinished", _("Unfinished") if self.unfinished else None, COUNT),
         ]
         leads = [standings.leads[pair] for pair in standings.neighbours]
         gaps = [*((lead.size, _(CLEAR[lead.verdict])) for lead in leads), (None, None)]
         rows = [
-            (*names, standings.win_rate(one), *gap, standings.unfinished_of(one))
+            (
+                *names,
+                *(standings.rate(one, each.measure) for each in self._rates),
+                *gap,
+                standings.unfinished_of(one),
+            )
             for one, names, gap in zip(standings.order, self._ranked_names, gaps, strict=True)
         ]
         text = _(
-            "Wins are per seat, against all the others, and a fair share is {share}. A lead on the "
-            "next is clear if it stands after allowing for the number of comparisons."
+            "Rates are per seat, against all the others, and a fair share is {share}. A lead on "
+            "the next is clear if it stands after allowing for the number of comparisons."
         )
         caption = sentences(_(MARGINS), text.format(share=PERCENT(1 / self.record.players)))
         return Table("ranking", _("Ranking"), columns, rows, caption)
@@ -235,28 +269,28 @@ class TournamentResult(Result, kind="tournament"):
     def _matrix_table(self) -> Table:
         ranks = range(1, len(self.labels) + 1)
         unit = PERCENT if len(ranks) < 7 else WHOLE_PERCENT
-        columns = [Column("rank"), Column("strategy"), Column(None, _("Strategy"))]
+        columns = [Column("rank"), Column(None, _("Player")), Column("strategy")]
         columns += [Column(f"against_{rank}", str(rank), unit) for rank in ranks]
         rows = [(*names, *row) for names, row in zip(self._ranked_names, self._matrix, strict=True)]
         title, fits = _("Who beats whom"), len(ranks) <= MOST_IN_A_TERMINAL
-        return Table("matrix", title, columns, rows, self._matrix_caption(), fits, in_report=False)
+        return Table("matrix", title, columns, rows, self._matrix_caption(), fits)
 
     @property
     def _ranked_names(self) -> list[tuple[int, str, str]]:
-        """Each strategy's rank, its label, and the two together."""
-        labels = [self.labels[one] for one in self.standings.order]
-        return [(rank, label, f"{rank}. {label}") for rank, label in enumerate(labels, 1)]
+        """Each strategy's rank, its rank and name together, and its label."""
+        names, ranked = player_names(self.labels), enumerate(self.standings.order, 1)
+        return [(rank, f"{rank}. {names[one].title}", self.labels[one]) for rank, one in ranked]
 
     @property
     def _matrix(self) -> list[list[float | None]]:
-        """Each strategy's win rate against each other, in the order of the ranking."""
+        """Each strategy's rate against each other, in the order of the ranking."""
         order, matchup = self.standings.order, self.standings.matchup
         return [[None if a == b else matchup(a, b).value for b in order] for a in order]
 
     def _matrix_caption(self) -> str:
         pairs = itertools.permutations(self.standings.order, 2)
         return sentences(
-            _("Each row has a strategy's wins against the strategy of each rank."),
+            _("Each row shows how one player did against the player of each rank."),
             _("They are per seat, with half the seats each.") * (self.record.players > 2),
             chance_doubt(*(self.standings.matchup(*pair) for pair in pairs)),
         )
@@ -264,16 +298,17 @@ class TournamentResult(Result, kind="tournament"):
     def _draw_ranking(self) -> "Figure":
         from vandsim.reports.charts.rows import Panel, forest_plot
 
-        rates = [self.standings.win_rate(one) for one in self.standings.order]
-        label = _("Games won per seat") if self.record.players > 2 else _("Games won")
+        rates = [self.standings.rate(one) for one in self.standings.order]
+        label = _(FIGURES[self.aim].axis)
         panel = Panel(label, PERCENT, rates, 1 / self.record.players, _("a fair share"))
-        names = [self.labels[one] for one in self.standings.order]
-        return forest_plot(names, panel, colours=list(map(self.colour, names)))
+        _ranks, names, labels = zip(*self._ranked_names, strict=True)
+        return forest_plot(names, panel, colours=list(map(self.colour, labels)))
 
     def _draw_matchups(self) -> "Figure":
         from vandsim.reports.charts.rows import heat_map
 
-        names = [each[2] for each in self._ranked_names]
+        names = [each[1] for each in self._ranked_names]
         ranks = [str(each[0]) for each in self._ranked_names]
-        label = _("Games won against each rank, in %")
-        return heat_map(names, ranks, self._matrix, label, centre=1 / self.record.players)
+        label = _("{games} against each rank, in %").format(games=_(FIGURES[self.aim].axis))
+        fair = 1 / self.record.players
+        return heat_map(names, ranks, self._matrix, label, fair, less_is_better=self.aim != WIN)

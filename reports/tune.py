@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import Chart, plot_method
-from vandsim.reports.layout.tables import Column, Table, data_table
+from vandsim.reports.layout.aims import FIGURES
+from vandsim.reports.layout.names import player_name, strategy_names
+from vandsim.reports.layout.tables import Cell, Column, Table
 from vandsim.reports.layout.wording import (
     COUNT,
     IN_100,
@@ -20,14 +22,14 @@ from vandsim.reports.layout.wording import (
     sentences,
 )
 from vandsim.reports.runs.result import PlayedMatch, Result
-from vandsim.reports.simulate.notable import unfinished_warnings
+from vandsim.reports.simulate.notable import more_turns, unfinished_warnings
 from vandsim.reports.statistics import intervals
 from vandsim.reports.statistics.intervals import Difference, Estimate, Sample
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.outcomes import SHARE
+from vandsim.sim.options.aims import WIN
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.players.parameters import Parameter
-from vandsim.sim.players.saved import portable_label
 from vandsim.sim.players.tuned import Tuned, paths_in, seen_from, tuned_text
 from vandsim.sim.studies.tune.study import fields
 from vandsim.sim.text.language import _, listed, ngettext
@@ -37,11 +39,18 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+START, TUNED = 0, 1
+TUNED_FILE = "tuned.toml"
+
+
 @dataclass(frozen=True)
 class Confirmation:
+    """A `Trial` of a player as it was, and as it became."""
+
     counts: Counts
     games_per_deal: int
     """Of one candidate."""
+    aim: str = WIN
 
     @property
     def games(self) -> int:
@@ -54,31 +63,43 @@ class Confirmation:
     def win_rate(self, who: int) -> Estimate:
         return intervals.rate(self._sample("wins", who, SHARE))
 
+    def rate(self, who: int) -> Estimate:
+        """Of the places that the aim is judged by."""
+        return intervals.rate(self._sample(FIGURES[self.aim].measure, who, SHARE))
+
     @property
     def gain(self) -> Estimate:
         return Difference(self._sample("gain", TUNED, SHARE)).estimate
 
     @property
     def is_confirmed(self) -> bool:
-        """Even if the start had won all of its unfinished games, and the tuned none."""
-        return self.gain.low > self._windfall(START)
+        """Whether chance cannot explain the gain, and the unfinished games cannot reverse it."""
+        return self.gain.low > 0 and self.gain.value > self._windfall(START)
 
-    def verdict(self, name: str) -> str:
+    def verdict(self, player: str) -> str:
         if self.is_confirmed:
             opening = _("Tuning helped.")
-        elif self.gain.high + self._windfall(TUNED) < 0:
-            opening = _("Tuning made it worse, so keep the starting parameters.")
         elif self.gain.covers(0):
             opening = _("No gain was confirmed, so keep the start, or tune with more games.")
+        elif self.gain.value + self._windfall(TUNED) < 0:
+            opening = _("Tuning made it worse, so keep the starting parameters.")
         else:
-            opening = _("No verdict: the unfinished games could overturn it.")
-        tuned, start = PERCENT.apart(self.win_rate(TUNED).value, self.win_rate(START).value)
-        text = _("On fresh deals, {name} wins {tuned} of games tuned and {start} as it was.")
-        return sentences(opening, text.format(name=name, tuned=tuned, start=start))
+            opening = _(
+                "The unfinished games could overturn this, so tune again with a higher limit on "
+                "turns, or against opponents that vary their play."
+            )
+        text = _("On fresh deals, {player} wins {tuned} of games tuned and {start} as it was.")
+        if self.aim != WIN:
+            text = _(
+                "On fresh deals, {player} comes last in {tuned} of games tuned and {start} "
+                "as it was."
+            )
+        tuned, start = PERCENT.apart(self.rate(TUNED).value, self.rate(START).value)
+        return sentences(opening, text.format(player=player, tuned=tuned, start=start))
 
     def _windfall(self, who: int) -> float:
-        sample = self._sample("unfinished", who, 1)
-        return intervals.rate(sample).high if sample.total else 0
+        """What one side would gain if it won its unfinished games, or the other lost its own."""
+        return self._sample("unfinished", who if self.aim == WIN else 1 - who, 1).mean
 
     def _sample(self, measure: str, who: int, unit: int) -> Sample:
         return Sample.of(self.counts, measure, who, scale=unit * self.games_per_deal)
@@ -88,13 +109,17 @@ class TuningResult(Result, kind="tune"):
     """The parameters that a search found, and what they gained on deals that it never saw."""
 
     @property
+    def aim(self) -> str:
+        return str(self.record.settings["aim"])
+
+    @property
     def parameters(self) -> dict[str, Parameter]:
         """All of the strategy's parameters, tuned or not."""
         return self._start | self._found
 
     @property
     def gain(self) -> Estimate | None:
-        """In win rate, with `value`, `low` and `high`. None if the run was stopped before that."""
+        """By the aim, with `value`, `low` and `high`. None if the run was stopped before that."""
         return self._confirmation.gain if self._confirmation else None
 
     @property
@@ -109,7 +134,7 @@ class TuningResult(Result, kind="tune"):
 
     @property
     def progress(self) -> "pd.DataFrame":
-        """Each generation's centre: its win rate and its parameters."""
+        """Each generation's centre: its rate by the aim, and its parameters."""
         return self.tables["progress"]
 
     plot_progress = plot_method("progress")
@@ -117,23 +142,35 @@ class TuningResult(Result, kind="tune"):
 
     def describe_headline(self) -> str:
         if self._confirmation:
-            return self._confirmation.verdict(self._name)
+            return self._confirmation.verdict(player_name(self._name).phrase)
         return ngettext(
             "Stopped after {number} generation. These parameters for {name} are not confirmed.",
             "Stopped after {number} generations. These parameters for {name} are not confirmed.",
             len(self._centres),
-        ).format(number=len(self._centres), name=self._name)
+        ).format(number=len(self._centres), name=player_name(self._name).phrase)
 
     def describe_doubt(self) -> str:
-        text = _("It was tuned against {opponents}, and may do worse against others.")
         chance = chance_doubt(self.gain) if self.gain else ""
-        return sentences(chance, text.format(opponents=listed(self._opponents)))
+        return sentences(chance, _("It may do worse against other opponents than these."))
 
     def describe_setting(self) -> list[str]:
-        return [*super().describe_setting(), games_text(self.games)]
+        opponents = listed(each.phrase for each in strategy_names(self._opponents).values())
+        against = _("against {opponents}").format(opponents=opponents)
+        return [*super().describe_setting(), against, _(FIGURES[self.aim].purpose)]
+
+    def describe_method(self) -> list[str]:
+        text, check = _("The search and its confirmation took {games}."), self._confirmation
+        stopped = check.unfinished / check.games if check else 0
+        return [
+            sentences(text.format(games=games_text(self.games)), more_turns(self.rules, stopped))
+        ]
+
+    def describe_links(self) -> Mapping[str, str]:
+        return {_("The tuned strategy"): TUNED_FILE} if self._has_file else {}
 
     def describe_json(self) -> dict[str, Any]:
         described = {
+            "aim": self.aim,
             "strategy": self._name,
             "against": self._opponents,
             "games": self.games,
@@ -151,6 +188,8 @@ class TuningResult(Result, kind="tune"):
                 "unfinished": check.unfinished,
                 "start_win_rate": check.win_rate(START).to_json(),
                 "tuned_win_rate": check.win_rate(TUNED).to_json(),
+                f"start_{FIGURES[self.aim].key}": check.rate(START).to_json(),
+                f"tuned_{FIGURES[self.aim].key}": check.rate(TUNED).to_json(),
             }
         return described
 
@@ -163,22 +202,20 @@ class TuningResult(Result, kind="tune"):
         return [*confirmation, self._parameters_table(), self._progress_table()]
 
     def describe_charts(self) -> list[Chart]:
-        caption = _(
-            "The centre of each generation, on that generation's deals, with 95% intervals."
-        )
+        caption = _("Each step of the search is measured on few games, so the line wavers.")
         progress = Chart("progress", _("Progress of the search"), self._draw_progress, caption)
-        gain = Chart("gain", _("The gain on fresh deals"), self._draw_gain, _(LINES))
+        gain = Chart(
+            "gain", _("The gain on fresh deals"), self._draw_gain, _(LINES), tables=["confirmation"]
+        )
         return [gain, progress] if self._confirmation else [progress]
 
     def describe_files(self) -> Mapping[str, bytes | str]:
-        if self.folder is None or not self.record.findings["strategy"]:
-            return {}
-        return {TUNED_FILE: tuned_file(self, self.folder)}
+        return {TUNED_FILE: tuned_file(self, self.folder)} if self.folder and self._has_file else {}
 
     def describe_commands(self, folder: Path) -> dict[str, Sequence[object]]:
         if self.partial or not self.record.findings["strategy"]:
             return {}
-        opponents = [portable_label(each) for each in self.record.strategies[1:]]
+        opponents = [each["portable_label"] for each in self.record.strategies[1:]]
         others = [opponents[index] for index in fields(len(opponents), self.record.players)[0]]
         words = [self.record.game, folder / TUNED_FILE, *others, *rule_flags(self.rules)]
         return {_("To play the tuned strategy"): ["vandsim", "simulate", *words]}
@@ -193,8 +230,14 @@ class TuningResult(Result, kind="tune"):
                 others = [opponents[index] for index in field]
                 name = f"{who} vs {' '.join(each['label'] for each in others)}"
                 line_up = [player, *others]
-                matches[name] = PlayedMatch(self.rules, line_up, self.seed, False, deals * seats)
+                matches[name] = PlayedMatch(
+                    self.rules, line_up, self.seed, False, deals * seats, self.aim
+                )
         return matches
+
+    @property
+    def _has_file(self) -> bool:
+        return bool(self.folder and self.record.findings["strategy"])
 
     @property
     def _name(self) -> str:
@@ -223,25 +266,31 @@ class TuningResult(Result, kind="tune"):
     @cached_property
     def _confirmation(self) -> Confirmation | None:
         counts = self.record.counts["confirmation"]
-        return Confirmation(counts, self._games_per_deal) if counts.deals else None
+        return Confirmation(counts, self._games_per_deal, self.aim) if counts.deals else None
 
     @cached_property
     def _samples(self) -> list[Sample]:
-        """The wins of each generation's centre."""
+        """The places of each generation's centre."""
         sweeps = (self.record.counts[f"generation_{n + 1}"] for n in range(len(self._centres)))
-        return [Sample.of(each, "wins", scale=SHARE * self._games_per_deal) for each in sweeps]
+        measure, scale = FIGURES[self.aim].measure, SHARE * self._games_per_deal
+        return [Sample.of(each, measure, scale=scale) for each in sweeps]
 
     def _confirmation_table(self, check: Confirmation) -> Table:
+        figure, rates = FIGURES[self.aim], [check.rate(START), check.rate(TUNED)]
+        decimals = PERCENT.decimals_for(rates)
+        gap = figure.sign * PERCENT.gap(rates[START].value, rates[TUNED].value, decimals)
+        gain = Cell(IN_100.value(gap, decimals), IN_100.interval(check.gain, decimals))
         columns = [
             Column("parameters", _("Parameters")),
-            Column("win_rate", _("Wins"), PERCENT),
-            Column("gain", _("Gain in 100 games"), IN_100),
+            Column(figure.key, _(figure.heading), PERCENT),
+            Column("gain"),
+            Column(None, _("Gain in 100 games"), IN_100),
             Column("unfinished", _("Unfinished games"), COUNT),
         ]
         unfinished = check.counts.sums["unfinished"]
         rows = [
-            (_("starting"), check.win_rate(START), None, unfinished[START]),
-            (_("tuned"), check.win_rate(TUNED), check.gain, unfinished[TUNED]),
+            (_("starting"), rates[START], None, None, unfinished[START]),
+            (_("tuned"), rates[TUNED], check.gain, gain, unfinished[TUNED]),
         ]
         text = _("Each played the same {games} games. A fair share is {share}.")
         sizes = text.format(games=COUNT(check.games // 2), share=PERCENT(1 / self.record.players))
@@ -256,37 +305,34 @@ class TuningResult(Result, kind="tune"):
         ]
         rows = [(name, self._start[name], value) for name, value in self._found.items()]
         caption = _("A parameter that makes little difference may end up anywhere.")
-        return Table("parameters", _("Parameters"), columns, rows, caption)
+        return Table("parameters", _("Parameters"), columns, rows, caption, in_method=True)
 
     def _progress_table(self) -> Table:
-        keys = ["generation", "games", "win_rate", *(f"parameter_{name}" for name in self._found)]
+        columns = [Column("generation", _("Step"), COUNT), Column("games", _("Games"), COUNT)]
+        columns.append(Column(FIGURES[self.aim].key, _(FIGURES[self.aim].heading), PERCENT))
+        columns += [Column(f"parameter_{name}") for name in self._found]
         rows = [
             (number, wins.deals * self._games_per_deal, intervals.rate(wins), *centre.values())
             for number, (wins, centre) in enumerate(
                 zip(self._samples, self._centres, strict=True), 1
             )
         ]
-        return data_table("progress", keys, rows)
+        return Table("progress", _("Progress of the search"), columns, rows, in_terminal=False)
 
     def _draw_progress(self) -> "Figure":
         from vandsim.reports.charts.progress import learning_curve
 
-        start = self._confirmation.win_rate(START).value if self._confirmation else None
+        start = self._confirmation.rate(START).value if self._confirmation else None
         rates = dict(enumerate(map(intervals.rate, self._samples), 1))
-        return learning_curve(rates, self.colour(self._name), across=_("Generation"), start=start)
+        labels = {"across": _("Step"), "figure_name": _(FIGURES[self.aim].axis)}
+        return learning_curve(rates, self.colour(self._name), start=start, **labels)
 
     def _draw_gain(self) -> "Figure":
         from vandsim.reports.charts.rows import Panel, forest_plot
 
-        label, hollow = _("More wins in 100 games"), [not self.confirmed]
+        label, hollow = _("Games gained in 100"), [not self.confirmed]
         panel = Panel(label, IN_100, [self.gain], 0, _("as it was"), hollow)
         return forest_plot([_("Tuned")], panel, colours=[self.colour(self._name)])
-
-
-START, TUNED = 0, 1
-
-
-TUNED_FILE = "tuned.toml"
 
 
 def tuned_file(result: Result, folder: Path) -> str:

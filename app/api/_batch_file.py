@@ -14,6 +14,7 @@ from vandsim.api._inputs import Size, read_folder, read_seed, read_size, warn_of
 from vandsim.api.lineup import line_up, load_players
 from vandsim.api.simulate import DEFAULT_GAMES
 from vandsim.sim.games.registry import Game, find_game
+from vandsim.sim.options.aims import read_aim
 from vandsim.sim.options.kinds import Flag
 from vandsim.sim.options.rulebook import RuleSet, RulesLike
 from vandsim.sim.players.parameters import split_label
@@ -27,7 +28,8 @@ from vandsim.strategies import built_in
 MAX_SIMULATIONS = 500
 FILE_KEYS = ("game", "seed", "out", "simulation")
 RULE_KEYS = ("rules", "rule", "rule_code")
-ENTRY_KEYS = (*RULE_KEYS, "players", "strategies", "games", "precision", "fixed_seats", "name")
+TABLE_KEYS = ("players", "strategies", "fixed_seats", "aim")
+ENTRY_KEYS = (*RULE_KEYS, *TABLE_KEYS, "games", "precision", "name")
 Settings = Mapping[str, Any]
 
 
@@ -42,6 +44,8 @@ class Entry(NamedTuple):
     players: list[Player]
     fixed_seats: bool
     size: Size
+    aim: str | None
+    """If the file names one."""
 
 
 @dataclass(frozen=True)
@@ -165,18 +169,27 @@ class _Reader:
             size = read_size(settings.get("games"), settings.get("precision"), DEFAULT_GAMES)
             with _at("fixed_seats"):
                 fixed_seats = bool(Flag().read(settings.get("fixed_seats", False)))
+            aim = read_aim(settings["aim"]) if "aim" in settings else None
         names = names or [self._game.reference]
-        players = max(len(names), MIN_SEATS) if players is None else players
+        players = len(names) if players is None and len(names) > 1 else players
         code = settings.get("rule_code")
         label = " ".join([_rules_label(rules), *changes, *([str(code)] if code else [])])
-        cell = f"rules {shown(label)}, players {shown(players)}, {shown(' '.join(names))}"
+        cell = (
+            f"rules {shown(label)}, players {shown(players or MIN_SEATS)}, {shown(' '.join(names))}"
+        )
         with _at(f"{place}, {cell}" if place else cell):
-            seated = line_up(self._game, [self._player(name) for name in names], players)
-            rule_set = self._game.rulebook.resolve(self._rules(rules), changes, players=players)
+            given = [self._player(name) for name in names]
+            rule_set = self._game.rulebook.resolve(
+                self._rules(rules),
+                changes,
+                players=players,
+                head_starts=[each.head_start for each in given],
+            )
+            seated = line_up(self._game, given, rule_set.players)
             rule_set = with_code(
                 rule_set, self._path(str(code)) if code else None, debug=self._debug
             )
-        return Entry(title, label, " v ".join(names), rule_set, seated, fixed_seats, size)
+        return Entry(title, label, " v ".join(names), rule_set, seated, fixed_seats, size, aim)
 
     def _rules(self, given: Any) -> RulesLike:
         if not isinstance(given, str) or match(given, self._game.rulebook.presets):

@@ -8,7 +8,8 @@ from typing import Any, Unpack
 from vandsim.api._batch_file import Entry, read_batch
 from vandsim.api._inputs import Amount, read_size
 from vandsim.api._keywords import RunKeywords, takes
-from vandsim.api._run import perform, read_settings
+from vandsim.api._run import perform, read_settings, resumed_identity
+from vandsim.api._seating import choose_aim
 from vandsim.api.compare import distinct_names
 from vandsim.reports.simulate.batch import BatchResult
 from vandsim.sim.running.runner import Runner
@@ -24,13 +25,14 @@ from vandsim.sim.text.spelling import shown
 def run(
     file: str | os.PathLike[str],
     *,
+    aim: str | None = None,
     games: Amount | None = None,
     precision: Amount | None = None,
     **shared: Unpack[RunKeywords],
 ) -> BatchResult:
     """Run the list or grid of simulations in a TOML file, and save them with one report.
 
-    The keywords are those of `simulate`. `games`, `precision`, `seed` and `out` replace the
+    The keywords are those of `simulate`. `aim`, `games`, `precision`, `seed` and `out` replace the
     file's. If neither names a folder, "study.toml" is saved in "study-results" beside it.
 
     Raises:
@@ -48,10 +50,15 @@ def run(
     out = batch.out if shared["out"] is None else shared["out"]
     settings = read_settings(shared | {"seed": seed, "out": out})
     names = _names(entries)
-    steps = [
-        BatchStep(name, Simulation(e.rules, e.players, settings.seed, e.fixed_seats), *e.size)
-        for name, e in zip(names, entries, strict=True)
-    ]
+    stored = resumed_identity(settings).get("settings", {}).get("simulations", ())
+    resumed = {each["name"]: {"settings": each} for each in stored}
+    steps = []
+    for name, entry in zip(names, entries, strict=True):
+        goal = choose_aim(entry.rules, entry.aim if aim is None else aim, resumed.get(name, {}))
+        players = goal.given_to(entry.players)
+        task = Simulation(entry.rules, players, settings.seed, entry.fixed_seats, aim=goal.name)
+        steps.append(BatchStep(name, task, *entry.size))
+    aims = [step.simulation.aim for step in steps]
 
     def play(runner: Runner) -> StudyOutput:
         return StudyOutput(
@@ -66,8 +73,11 @@ def run(
         play,
         rules=entries[0].rules,
         strategies=list({p.label: p for each in entries for p in each.players}.values()),
-        settings={"simulations": list(map(_described, names, entries))},
-        arguments=[str(Path(file).expanduser().absolute()), *flags(size._asdict() | again)],
+        settings={"simulations": list(map(_described, names, entries, aims))},
+        arguments=[
+            str(Path(file).expanduser().absolute()),
+            *flags({"aim": aim} | size._asdict() | again),
+        ],
     )
 
 
@@ -88,7 +98,7 @@ def _names(entries: Sequence[Entry]) -> list[str]:
     return distinct_names(names)
 
 
-def _described(name: str, entry: Entry) -> dict[str, Any]:
+def _described(name: str, entry: Entry, aim: str) -> dict[str, Any]:
     return {
         "name": name,
         "rules_label": entry.rules_label,
@@ -96,4 +106,5 @@ def _described(name: str, entry: Entry) -> dict[str, Any]:
         "rules": entry.rules.to_json(),
         "strategies": [player.label for player in entry.players],
         "fixed_seats": entry.fixed_seats,
+        "aim": aim,
     }

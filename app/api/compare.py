@@ -1,31 +1,31 @@
 """Reading and naming the variants of a comparison."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import TypeAlias, Unpack
 
-from vandsim.api._inputs import Amount, read_rules, read_size, warn_of, with_code
+from vandsim.api._inputs import Amount, read_size, warn_of, with_code
 from vandsim.api._keywords import StudyKeywords, takes
 from vandsim.api._run import perform, read_settings, resumed_identity
-from vandsim.api._skilled import play_skilled
-from vandsim.api.lineup import StrategyLike, line_up
-from vandsim.reports.compare import BASE, SKILLED, ComparisonResult
+from vandsim.api._seating import built_in_labels, choose_aim, seat_table
+from vandsim.api.lineup import StrategyLike, line_up, loader_for
+from vandsim.reports.compare import BASE, ComparisonResult
 from vandsim.sim.games.registry import find_game
+from vandsim.sim.options.levels import CASUAL, SKILLED
 from vandsim.sim.options.naming import preset_of, rule_flags
 from vandsim.sim.options.rulebook import RuleSet, RulesLike
 from vandsim.sim.players.rule_code import is_code_file
-from vandsim.sim.players.trained import MASTER
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies import StudyOutput
-from vandsim.sim.studies import compare as study
+from vandsim.sim.studies.compare import comparison, levels
+from vandsim.sim.studies.compare.variants import single_changes
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.spelling import match, shown, tidy
 from vandsim.strategies import built_in
 
 Variants: TypeAlias = RulesLike | Iterable[RulesLike] | Mapping[str, RulesLike]
-YARDSTICK_MISTAKES = 0.2
 
 
 def read_variants(base: RuleSet, variants: Variants, debug: bool) -> list[tuple[str, RuleSet]]:
@@ -40,7 +40,7 @@ def read_variants(base: RuleSet, variants: Variants, debug: bool) -> list[tuple[
         except InputError as error:
             raise InputError(f"In the variant {shown(name or variant)}: {error}") from None
         name = name or variant_text(base, rules)
-        warn_of(f"In {shown(name)}: {each}" for each in rules.warnings if each not in base.warnings)
+        warn_of(f"In {name!r}: {each}" for each in rules.warnings if each not in base.warnings)
         found.append((name, rules))
     return found
 
@@ -58,19 +58,6 @@ def _with_names(base: RuleSet, variants: Variants) -> list[tuple[str, RulesLike]
     return [
         (str(each).strip() if isinstance(each, str | os.PathLike) else "", each) for each in listing
     ]
-
-
-def single_changes(base: RuleSet) -> Iterator[tuple[str, RuleSet]]:
-    """Each option's usual values, less those that `base` has, refuses, or makes idle."""
-    seen = {base}
-    for option in base.rulebook.options.values():
-        for value in option.usual:
-            change = f"{option.name}={value}"
-            with suppress(InputError):
-                rules = base.changed(change)
-                if rules not in seen and set(rules.warnings) <= set(base.warnings):
-                    seen.add(rules)
-                    yield change, rules
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:
@@ -115,6 +102,7 @@ def compare(
     each_rule: bool = False,
     learn: bool = False,
     players: int | None = None,
+    aim: str | None = None,
     games: Amount | None = None,
     precision: Amount | None = None,
     fixed_seats: bool = False,
@@ -126,15 +114,14 @@ def compare(
 
     Args:
         game: "vandtia" or "vandatta".
-        strategies: One for each seat. By default two tables play: a casual one, of the game's
-            reference strategy against itself with `mistakes=0.2`, and a skilled one, of "master"
-            against itself with `mistakes=0.1`.
+        strategies: One for each seat. By default two tables play: "casual" against itself with
+            `mistakes=0.2`, and "skilled" against itself with `mistakes=0.1`.
         variants: A list, or a mapping from names of your own. A preset or a file replaces the
             base rules; "NAME=VALUE" pairs, or a mapping of options, change them; a .py file is
             rule code to play them with.
         each_rule: Also change one option at a time, through its usual values, and rank by effect.
         learn: First train the skilled table's player for each set of rules, equally long.
-        games: Under each set of rules. By default one million, or fewer if that would take long.
+        games: Under each set of rules. By default 200,000, or fewer if that would take long.
             The skilled table plays fewer.
         precision: Instead of `games`: enough for every rate and edge, and every change in one, to
             be within this many percentage points.
@@ -148,16 +135,20 @@ def compare(
     """
     chosen, size = find_game(game), read_size(games, precision)
     run = read_settings(shared)
-    usual = [chosen.reference, f"{chosen.reference}:mistakes={YARDSTICK_MISTAKES}"]
-    seated = line_up(chosen, strategies or usual, players, debug=run.debug)
-    stored = resumed_identity(run)
-    has_skilled = not strategies and MASTER in built_in(chosen.name)
-    if learn and not has_skilled:
-        cause = "name no strategies" if strategies else f"{chosen.title} has no {MASTER}"
+    resumed, has_levels = resumed_identity(run), SKILLED in built_in(chosen.name)
+    usual = levels.stronger_and_weaker(CASUAL if has_levels else chosen.reference, CASUAL)
+    base, seated = seat_table(
+        chosen, strategies, built_in_labels(resumed) or usual, players, shared
+    )
+    goal = choose_aim(base, aim, resumed)
+    seated = goal.given_to(seated)
+    skilled = None
+    if has_levels and not strategies:
+        usual_skilled = {"strategies": levels.stronger_and_weaker(SKILLED, SKILLED)}
+        skilled = resumed.get("settings", {}).get(SKILLED, usual_skilled)
+    if learn and not skilled:
+        cause = "name no strategies" if strategies else "this comparison has none"
         raise InputError(f"--learn trains the player of the skilled table: {cause}.")
-    if stored and SKILLED not in stored["settings"] and not learn:
-        has_skilled = False  # the run began with the casual table alone
-    base = read_rules(chosen, len(seated), shared)
     given = read_variants(base, variants, run.debug)
     tried = [*given, *(single_changes(base) if each_rule else ())]
     if not tried:
@@ -166,14 +157,14 @@ def compare(
             "or add --each-rule."
         )
     # Rules that are named twice, the base's too, are played once.
-    tables = list(dict.fromkeys([base, *(each for _, each in tried)]))
+    rule_sets = list(dict.fromkeys([base, *(each for _, each in tried)]))
     _, *names = distinct_names([BASE, *(name for name, _ in tried)])
     switches = {"each_rule": each_rule, "fixed_seats": fixed_seats}
     described = [
-        {"name": name, "rules": each.to_json(), "table": tables.index(each)}
+        {"name": name, "rules": each.to_json(), "table": rule_sets.index(each)}
         for name, (_, each) in zip(names, tried, strict=True)
     ]
-    task = study.Comparison(tables, seated, run.seed, fixed_seats)
+    task = comparison.Comparison(rule_sets, seated, run.seed, fixed_seats, aim=goal.name)
     # Pairs would keep the base's rule code, which a rule file drops.
     typed = [
         os.path.abspath(name)  # noqa: PTH100
@@ -181,16 +172,27 @@ def compare(
         else variant_text(base, each)
         for name, each in given
     ]
-    table = flags({"players": len(seated)}) if has_skilled else [each.label for each in seated]
+    table = flags({"players": len(seated)}) if skilled else [each.label for each in seated]
     options = {"variant": typed, "learn": learn} | switches | size._asdict()
-    settings = switches | {"variants": described}
+    settings = switches | {"variants": described, "aim": goal.name}
 
     def play(runner: Runner) -> StudyOutput:
-        casual = study.run(runner, task, games=size.games, precision=size.precision)
-        if not has_skilled or runner.interrupted:
+        casual = comparison.run(runner, task, games=size.games, precision=size.precision)
+        if not skilled or runner.interrupted:
             return StudyOutput({"games": casual})
-        skilled = play_skilled(runner, run, task, casual.deals, learn, any(size))
-        return StudyOutput({"games": casual} | dict(skilled.counts), skilled.findings)
+        played = casual.deals * task.base.games_per_deal
+        line_ups, learnt_from = [line_up(chosen, skilled["strategies"], base.players)], 0
+        if learn:
+            line_ups, learnt_from = levels.trained_line_ups(
+                runner, run, loader_for(chosen), rule_sets, goal.given_to(line_ups[0]), played
+            )
+        if runner.interrupted:
+            return StudyOutput({"games": casual})
+        line_ups = [goal.given_to(each) for each in line_ups]
+        found = levels.play_skilled(
+            runner, task, line_ups, played, was_asked_for=any(size), training_games=learnt_from
+        )
+        return StudyOutput({"games": casual} | found.counts, found.findings)
 
     return perform(
         run,
@@ -198,6 +200,6 @@ def compare(
         play,
         rules=base,
         strategies=seated,
-        settings=settings | ({SKILLED: {"learn": learn}} if has_skilled else {}),
-        arguments=[chosen.name, *table, *rule_flags(base), *flags(options)],
+        settings=settings | {SKILLED: skilled and skilled | {"learn": learn}},
+        arguments=[chosen.name, *table, *rule_flags(base), *goal.flags, *flags(options)],
     )

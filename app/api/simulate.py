@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from typing import Unpack
 
-from vandsim.api._inputs import Amount, read_rules, read_size
+from vandsim.api._inputs import Amount, read_size
 from vandsim.api._keywords import StudyKeywords, takes
-from vandsim.api._run import perform, read_settings
-from vandsim.api.lineup import StrategyLike, line_up
+from vandsim.api._run import perform, read_settings, resumed_identity
+from vandsim.api._seating import choose_aim, seat_table
+from vandsim.api.lineup import StrategyLike
 from vandsim.reports.simulate.result import SimulationResult
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.running.row_files import load_writer
 from vandsim.sim.studies import StudyOutput
 from vandsim.sim.studies import simulate as study
-from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError
 
@@ -26,6 +26,7 @@ def simulate(
     strategies: Sequence[StrategyLike] = (),
     *,
     players: int | None = None,
+    aim: str | None = None,
     games: Amount | None = None,
     precision: Amount | None = None,
     fixed_seats: bool = False,
@@ -38,7 +39,10 @@ def simulate(
     Args:
         game: "vandtia" or "vandatta".
         strategies: One for each seat. By default, the game's reference strategy in every seat.
-        players: The table size. The strategies are repeated to fill it.
+        players: The table size. The strategies are repeated to fill it. By default there is a
+            seat for each of several strategies, or else as many as the rule file says.
+        aim: "win" or "not-last", which is played for and leads the report. By default it is
+            "not-last" if three or more play until one is left.
         games: A number, or text such as "5M". One million by default.
         precision: Instead of `games`: enough for win rates within this many percentage points.
         fixed_seats: Keep each strategy in its seat, instead of replaying each deal in rotation.
@@ -59,12 +63,12 @@ def simulate(
         if run.folder is None:
             raise InputError(f"{flag} needs --out, to name the folder for the rows.")
         load_writer()
-    if not strategies:
-        strategies, players = [chosen.reference], MIN_SEATS if players is None else players
-    seated = line_up(chosen, strategies, players, debug=run.debug)
-    rule_set = read_rules(chosen, len(seated), shared)
-    task = study.Simulation(rule_set, seated, run.seed, fixed_seats, save_games, save_moves)
-    options = flags(size._asdict() | {"fixed_seats": fixed_seats})
+    rule_set, seated = seat_table(chosen, strategies, [chosen.reference], players, shared)
+    goal = choose_aim(rule_set, aim, resumed_identity(run))
+    seated = goal.given_to(seated)
+    switches = {"fixed_seats": fixed_seats, "save_games": save_games, "save_moves": save_moves}
+    task = study.Simulation(rule_set, seated, run.seed, aim=goal.name, **switches)
+    options = [*goal.flags, *flags(size._asdict() | {"fixed_seats": fixed_seats})]
     return perform(
         run,
         SimulationResult,
@@ -73,6 +77,6 @@ def simulate(
         ),
         rules=rule_set,
         strategies=seated,
-        settings={"fixed_seats": fixed_seats} | task.saving,
+        settings=switches | {"aim": goal.name},
         arguments=[chosen.name, *(each.label for each in seated), *rule_flags(rule_set), *options],
     )

@@ -1,43 +1,30 @@
 """Ranking strategies by letting each meet all the others."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Unpack
 
-from vandsim.api._forecast import Forecast, is_slow
-from vandsim.api._inputs import Amount, Size, read_rules, read_size
+from vandsim.api._forecast import Forecast
+from vandsim.api._inputs import Amount, read_rules, read_size
 from vandsim.api._keywords import StudyKeywords, takes
 from vandsim.api._run import perform, read_settings, resumed_identity
-from vandsim.api.lineup import StrategyLike, line_up, load_players
+from vandsim.api._seating import Identity, built_in_labels, choose_aim
+from vandsim.api.lineup import StrategyLike, load_players
 from vandsim.reports.tournament import TournamentResult
-from vandsim.sim.engine.counts import Counts
-from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.games.registry import Game, find_game
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.running.settings import RunSettings, check_games
+from vandsim.sim.running.settings import check_games
 from vandsim.sim.studies import StudyOutput
 from vandsim.sim.studies import tournament as study
-from vandsim.sim.studies.simulate import deals_after_pilot, pilot_deals, pilot_seed, variance
-from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError
 from vandsim.strategies import built_in
 
 MAX_STRATEGIES = 30
-DEFAULT_PAIR_GAMES = 100_000
-DEFAULT_SLOW_HANDS = 10_000
-"""For all the slow strategies together, at two seats. A hand takes longer at a larger table."""
-DEFAULT_NETWORK_HANDS = 100_000
-DEFAULT_LOOK_AHEAD_HANDS = {"vandtia": 3000, "vandatta": 400}
-"""The same for those that have a network, and for those that also search with it."""
 TOO_SLOW = "grandmaster"
 """It takes part only if it is named, since it would leave everybody few deals."""
-FEWEST_DEALS = 20
-SLOW_PILOT_DEALS = 100
 
 
 @takes(StudyKeywords)
@@ -46,6 +33,7 @@ def tournament(
     strategies: Sequence[StrategyLike] = (),
     *,
     players: int | None = None,
+    aim: str | None = None,
     games: Amount | None = None,
     precision: Amount | None = None,
     **shared: Unpack[StudyKeywords],
@@ -55,7 +43,9 @@ def tournament(
     Args:
         game: "vandtia" or "vandatta".
         strategies: By default the built-in ones but `grandmaster`. A single strategy joins those.
-        players: The table size. Two by default.
+        players: The table size. By default what the rule file says, or else two.
+        aim: "win" or "not-last", which is played for and ranked by. By default it is "not-last" if
+            three or more play until one is left.
         games: In all. By default 100,000 for each pair, or fewer if anyone searches by play-outs
             or has a network.
         precision: Instead of `games`: enough for the ranking within this many percentage points.
@@ -68,32 +58,46 @@ def tournament(
     chosen = find_game(game)
     size = read_size(games, precision)
     run = read_settings(shared)
-    seats = len(line_up(chosen, chosen.reference, MIN_SEATS if players is None else players))
-    entrants = _entrants(chosen, strategies, run)
-    rule_set = read_rules(chosen, seats, shared)
-    task = study.Tournament(rule_set, tuple(entrants), run.seed)
-    if size == Size(None, None):
-        size = Size(_default_deals(task) * task.games_per_deal, None)
-    options = [*rule_flags(rule_set), *flags({"players": seats} | size._asdict())]
+    resumed, rule_set = resumed_identity(run), read_rules(chosen, players, shared)
+    goal = choose_aim(rule_set, aim, resumed)
+    entrants = goal.given_to(_entrants(chosen, strategies, resumed, debug=run.debug))
+    usual = study.measures_for(goal.name, rule_set.players)
+    measures = resumed.get("settings", {}).get("measures", usual)
+    task = study.Tournament(rule_set, tuple(entrants), run.seed, goal.name, measures)
+    for table in task.schedule.tables:  # refuses the head starts that cannot be dealt
+        rule_set.with_head_starts(entrants[one].head_start for one in table)
+    size = size if any(size) else size._replace(games=study.usual_games(task))
+
+    def play(runner: Runner) -> StudyOutput:
+        deals = -(-(size.games or 0) // task.games_per_deal)
+        if size.precision:
+            deals = study.deals_for_precision(runner, task, size.precision)
+        check_games(total := deals * task.games_per_deal)
+        forecast = Forecast(runner, total, task.games_per_deal, slow=task.is_slow)
+        return StudyOutput({"games": study.run(runner, task, deals, forecast)})
+
+    options = [*goal.flags, *flags({"players": rule_set.players} | size._asdict())]
     return perform(
         run,
         TournamentResult,
-        lambda runner: StudyOutput({"games": _play(runner, task, _deals(runner, task, size))}),
+        play,
         rules=rule_set,
         strategies=entrants,
-        settings={},
-        arguments=[chosen.name, *(each.label for each in entrants), *options],
+        settings={"aim": goal.name, "measures": measures},
+        arguments=[chosen.name, *(e.label for e in entrants), *rule_flags(rule_set), *options],
     )
 
 
-def _entrants(game: Game, strategies: Sequence[StrategyLike], run: RunSettings) -> list[Player]:
-    """A run that is resumed is not joined by the strategies that were built in after it began."""
-    entrants = load_players(game, strategies, debug=run.debug)
+def _entrants(
+    game: Game, strategies: Sequence[StrategyLike], resumed: Identity, *, debug: bool
+) -> list[Player]:
+    entrants = load_players(game, strategies, debug=debug)
     if len(entrants) < 2:
-        stored = [each["label"] for each in resumed_identity(run).get("strategies", ())]
-        names = [name for name in built_in(game.name) if not stored or name in stored]
-        names = [name for name in names if not entrants or entrants[0].label != name]
-        entrants += load_players(game, [name for name in names if name != TOO_SLOW])
+        labels = built_in_labels(resumed) or [
+            name for name in built_in(game.name) if name != TOO_SLOW
+        ]
+        named = [each.label for each in entrants]
+        entrants += load_players(game, [label for label in labels if label not in named])
     if len(entrants) > MAX_STRATEGIES:
         raise InputError(f"Too many strategies: the limit for a tournament is {MAX_STRATEGIES}.")
     label, times = Counter(each.label for each in entrants).most_common(1)[0]
@@ -103,39 +107,3 @@ def _entrants(game: Game, strategies: Sequence[StrategyLike], run: RunSettings) 
             "--players."
         )
     return entrants
-
-
-def _default_deals(task: study.Tournament) -> int:
-    schedule, networks = task.schedule, [each for each in task.players if each.has_network]
-    slow = sum(map(is_slow, task.players))
-    budgets = [
-        (DEFAULT_SLOW_HANDS, slow),
-        (DEFAULT_NETWORK_HANDS, len(networks)),
-        (DEFAULT_LOOK_AHEAD_HANDS.get(task.rules.game, 0), sum(each.searches for each in networks)),
-    ]
-    limits = [
-        max(hands * MIN_SEATS // schedule.seats // (sharing * schedule.hands), FEWEST_DEALS)
-        for hands, sharing in budgets
-        if sharing
-    ]
-    return min([math.ceil(DEFAULT_PAIR_GAMES / schedule.pair_games), *limits])
-
-
-def _deals(runner: Runner, task: study.Tournament, size: Size) -> int:
-    if size.precision is None:
-        return -(-(size.games or 0) // task.games_per_deal)
-    deals, slow = pilot_deals(size.precision), any(map(is_slow, task.players))
-    trial = replace(task, seed=pilot_seed(task.seed))
-    sample = range(min(deals, SLOW_PILOT_DEALS) if slow else deals)
-    pilot = runner.sweep(trial, sample, "Sizing the run")
-    if runner.interrupted:
-        return 0
-    spread = variance(pilot, "wins", SHARE * task.schedule.hands)
-    return deals_after_pilot(size.precision, spread, pilot.deals)
-
-
-def _play(runner: Runner, task: study.Tournament, deals: int) -> Counts:
-    games, slow = deals * task.games_per_deal, any(map(is_slow, task.players))
-    check_games(games)
-    forecast = Forecast(runner, games, task.games_per_deal, slow=slow)
-    return study.run(runner, task, deals, forecast, slow=slow)

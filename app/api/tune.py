@@ -6,27 +6,24 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
-from vandsim.api._forecast import Forecast, is_slow
+from vandsim.api._forecast import Forecast
 from vandsim.api._inputs import Amount, check_inputs_survive, read_folder, read_games, read_rules
 from vandsim.api._keywords import Folder, StudyKeywords, takes
-from vandsim.api._run import UnsavedError, perform, read_settings
-from vandsim.api.lineup import StrategyLike, line_up, load_players
+from vandsim.api._run import UnsavedError, perform, read_settings, resumed_identity
+from vandsim.api._seating import choose_aim
+from vandsim.api.lineup import StrategyLike, load_players
 from vandsim.reports.tune import TUNED_FILE, TuningResult, tuned_file
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.players.player import Player
 from vandsim.sim.players.tuned import file_label, seen_from
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.studies import StudyOutput
+from vandsim.sim.studies import StudyOutput, is_slow
 from vandsim.sim.studies.tune import study as tuning
 from vandsim.sim.studies.tune.search import choose_parameters
-from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.files import write_atomically
-
-DEFAULT_GAMES = 10_000_000
-DEFAULT_SLOW_GAMES = 50_000
 
 
 @takes(StudyKeywords)
@@ -37,17 +34,20 @@ def tune(
     against: Sequence[StrategyLike] | StrategyLike = (),
     parameters: Sequence[str] | str = (),
     players: int | None = None,
+    aim: str | None = None,
     games: Amount | None = None,
     **shared: Unpack[StudyKeywords],
 ) -> TuningResult:
-    """Search for the parameters with which a strategy wins most, and confirm them on fresh deals.
+    """Search for the parameters with which a strategy does best, and confirm them on fresh deals.
 
     Args:
         game: "vandtia" or "vandatta".
         strategy: The one to tune. The search starts from the parameters that it is given.
         against: Its opponents, met equally often. By default, the game's reference strategy.
         parameters: The names of those to tune. By default all that it declares, but "playouts".
-        players: The table size. Two by default.
+        players: The table size. By default what the rule file says, or else two.
+        aim: "win" or "not-last", which is what to be best at. By default it is "not-last" if three
+            or more play until one is left.
         games: The whole budget. Ten million by default, or 50,000 if anyone searches by play-outs.
         out: A ".toml" file for the tuned strategy, or a folder for it, the run and its report.
 
@@ -62,17 +62,16 @@ def tune(
     if file and shared["resume"]:
         raise InputError("Only a run saved in a folder can be resumed, not one with a .toml --out.")
     run = read_settings(shared | {"out": None if file else out})
-    player, *_ = seated = line_up(
-        chosen, [strategy], MIN_SEATS if players is None else players, debug=run.debug
-    )
-    opponents = load_players(chosen, against or chosen.reference, debug=run.debug)
-    rule_set = read_rules(chosen, len(seated), shared)
+    rule_set = read_rules(chosen, players, shared)
+    goal = choose_aim(rule_set, aim, resumed_identity(run))
+    (player,) = goal.given_to(load_players(chosen, [strategy], debug=run.debug))
+    opponents = goal.given_to(load_players(chosen, against or chosen.reference, debug=run.debug))
     named = _names(parameters)
     tuned = choose_parameters(player, named)
     slow = any(map(is_slow, (player, *opponents)))
-    usual = DEFAULT_SLOW_GAMES if slow else DEFAULT_GAMES
+    usual = tuning.USUAL_SLOW_GAMES if slow else tuning.USUAL_GAMES
     budget = usual if games is None else read_games(games)
-    sizes = tuning.plan(budget, len(tuned), len(opponents), len(seated))
+    sizes = tuning.plan(budget, len(tuned), len(opponents), rule_set.players)
     if file and not file_label(player):
         raise InputError(
             f"A .toml file cannot name {player.label}: it can hold only built-in strategies and "
@@ -95,6 +94,7 @@ def tune(
             tuned=tuned,
             sizes=sizes,
             seed=run.seed,
+            aim=goal.name,
             after_generation=forecast,
         )
         return _output(found, player, run.folder) if found.generations else None
@@ -102,7 +102,7 @@ def tune(
     options = {
         "against": [each.label for each in opponents],
         "parameter": named,
-        "players": len(seated),
+        "players": rule_set.players,
         "games": budget,
     }
     result = perform(
@@ -111,8 +111,8 @@ def tune(
         play,
         rules=rule_set,
         strategies=[player, *opponents],
-        settings={"parameters": [parameter.name for parameter in tuned]},
-        arguments=[chosen.name, player.label, *flags(options), *rule_flags(rule_set)],
+        settings={"parameters": [parameter.name for parameter in tuned], "aim": goal.name},
+        arguments=[chosen.name, player.label, *flags(options), *goal.flags, *rule_flags(rule_set)],
         libraries={"cma": importlib.metadata.version("cma")},
     )
     if file:

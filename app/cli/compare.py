@@ -36,6 +36,7 @@ Examples:
 )
 @_options.players
 @_options.rules
+@_options.aim
 @_options.size
 @_options.fixed_seats
 @_options.running
@@ -43,8 +44,8 @@ def command(**options: Any) -> None:
     """See what house rules do to length, fairness and skill.
 
     Every variant is played on the same deals as the base, which --rules and --rule set. With no
-    STRATEGY two tables play: a casual one, of the game's reference strategy, and a skilled one, of
-    master. Each meets a copy of itself that makes some moves at random. --games is for each set of
-    rules: a million, or fewer if that would take long. The skilled table plays fewer.
+    STRATEGY two tables play: one of casual players and one of skilled ones. At each, every other
+    player slips more often, which shows how much skill counts. --games is for each set of rules:
+    200k, or fewer if that would take long. The skilled table plays fewer.
     """
     run_and_show(vandsim.compare, **options)

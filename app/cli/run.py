@@ -26,6 +26,7 @@ A file that asks for eight simulations:
 
 @click.command(epilog=EXAMPLES)
 @click.argument("file", type=click.Path(readable=False))
+@_options.aim
 @_options.size
 @_options.running
 def command(**options: Any) -> None:

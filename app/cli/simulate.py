@@ -21,13 +21,19 @@ Examples:
 @_options.strategies
 @_options.players
 @_options.rules
+@_options.aim
 @_options.size
 @_options.fixed_seats
 @_options.running
 @click.option("--save-games", is_flag=True, help="With --out: one row a game, as Parquet.")
-@click.option("--save-moves", is_flag=True, help="With --out: one row a decision, to learn from.")
+@click.option(
+    "--save-moves",
+    is_flag=True,
+    help="With --out: one row a decision, to learn from. In Python, "
+    "vandsim.observation_columns names the parts of an observation.",
+)
 def command(**options: Any) -> None:
-    """Play strategies against each other, and see who wins.
+    """Play strategies against each other, and see who wins and who comes last.
 
     GAME is vandtia or vandatta. Each STRATEGY takes a seat: a built-in name or a .py file, with
     any parameters after it as :name=value,name=value, or a .toml file from `vandsim tune`. With

@@ -21,6 +21,7 @@ Examples:
 @_options.strategies
 @_options.players
 @_options.rules
+@_options.aim
 @_options.size
 @_options.running
 def command(**options: Any) -> None:

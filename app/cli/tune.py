@@ -34,6 +34,7 @@ Examples:
 )
 @_options.players
 @_options.rules
+@_options.aim
 @_options.games
 @_options.running
 def command(**options: Any) -> None:

@@ -42,6 +42,17 @@ def distribution_plot(series: Sequence[Series], axis_label: str) -> Figure:
     return style.figure_of(axes)
 
 
+def scores_plot(series: Sequence[Series], score_name: str) -> Figure:
+    """Leaves out the zeros of those who went out, which would dwarf all the rest."""
+    above = [
+        each._replace(histogram={score: n for score, n in each.histogram.items() if score})
+        for each in series
+    ]
+    if any(each.histogram for each in above):
+        return distribution_plot(above, _("{score}, if more than 0").format(score=score_name))
+    return distribution_plot(series, score_name)
+
+
 def _bin_starts(series: Sequence[Series]) -> range:
     """Whole-numbered bins that leave out the thin tail, which would squeeze all the rest."""
     least = min(min(each.histogram) for each in series)
@@ -60,7 +71,7 @@ def _binned(histogram: Mapping[int, int], starts: range) -> list[float]:
 
 def _overlaid(series: Sequence[Series], shares: list[list[float]], edges: list[float]) -> Axes:
     # A legend drops labels that start with an underscore.
-    names = [f" {style.fitted(each.label, style.room() - 0.6)}" for each in series]
+    names = [f" {each}" for each in style.all_fitted([s.label for s in series], style.room() - 0.6)]
     legend = sum(style.LINE * style.line_count([name]) + 0.06 for name in names)
     (axes,) = style.new_axes(2.6 + (legend if len(series) > 1 else 0))
     outlines = []

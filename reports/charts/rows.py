@@ -43,10 +43,11 @@ class Rows:
         self._values: list[tuple[float, str]] = []
         self.centres: list[float] = []
         self.height = 0.0
+        texts = iter(style.all_fitted([each for each in labels if isinstance(each, str)], room))
         for row, label in enumerate(labels):
             lines: list[Phrase]
             if isinstance(label, str):
-                lines, step = [[line] for line in style.fitted(label, room).split("\n")], style.LINE
+                lines, step = [[line] for line in next(texts).split("\n")], style.LINE
             else:
                 lines, step = wrapped_phrase(label, room), (CARD_HEIGHT + 3) / 72
             self.height += GAP
@@ -94,7 +95,10 @@ class Panel:
 
 
 def forest_plot(
-    labels: Sequence[str | Phrase], *panels: Panel, colours: Sequence[str] = ()
+    labels: Sequence[str | Phrase],
+    *panels: Panel,
+    colours: Sequence[str] = (),
+    same_scale: bool = False,
 ) -> Figure:
     """One panel under another, each with all the rows."""
     layouts = [Rows(labels, TRACK, panel.values) for panel in panels]
@@ -107,6 +111,9 @@ def forest_plot(
         _draw_panel(axes, panel, rows.centres, colours or [NEUTRAL] * len(labels))
         rows.write_names(axes)
         axes.set_title(title)
+    ends = [end for axes in all_axes for end in axes.get_xlim()]
+    for axes in all_axes if same_scale else ():
+        axes.set_xlim(min(ends), max(ends))
     return style.figure_of(all_axes[0])
 
 
@@ -137,22 +144,31 @@ def heat_map(
     shares: Sequence[Sequence[float | None]],
     column_label: str,
     centre: float | None = None,
+    *,
+    less_is_better: bool = False,
 ) -> Figure:
-    """Shades rise from zero or, given a `centre`, part from it: blue above and orange below."""
+    """Shades rise from zero or, given a `centre`, part from it: blue is better and orange worse."""
     grid, rows, title = np.array(shares, dtype=float), Rows(names, 0.26), style.fitted(column_label)
     (axes,) = style.new_axes(rows.height + 0.55 + style.LINE * style.line_count([title]))
     distances = np.abs(grid - (centre or 0))
     reach = float(np.nanmax(distances)) or 1
     shades = Normalize(0, reach) if centre is None else Normalize(centre - reach, centre + reach)
-    colours = (RISING if centre is None else PARTING).with_extremes(bad=style.GRID)
+    parting = PARTING.reversed() if less_is_better else PARTING
+    colours = (RISING if centre is None else parting).with_extremes(bad=style.GRID)
     across = np.arange(len(columns) + 1) - 0.5
     for y, row in zip(rows.centres, grid, strict=True):
         axes.pcolormesh(across, [y - 0.13, y + 0.13], [row], cmap=colours, norm=shades, ec="white")
     unit = PERCENT if len(columns) <= 5 else Unit(100, decimals=0)
-    for (line, column), share in np.ndenumerate(grid):
-        if len(columns) <= MOST_WRITTEN and not math.isnan(share):
-            ink = "white" if distances[line, column] > 0.72 * reach else style.INK
-            axes.text(column, rows.centres[line], unit(share), ha="center", va="center", color=ink)
+    for y, row, away in zip(rows.centres, grid, distances, strict=True):
+        # Without a centre, a row has the parts of one whole.
+        texts = (
+            unit.parts(row.tolist())
+            if centre is None
+            else [unit(each) for each in np.nan_to_num(row)]
+        )
+        for column in np.flatnonzero(~np.isnan(row)) if len(columns) <= MOST_WRITTEN else ():
+            ink = "white" if away[column] > 0.72 * reach else style.INK
+            axes.text(float(column), y, texts[column], ha="center", va="center", color=ink)
     rows.write_names(axes)
     every = math.ceil(len(columns) / MOST_WRITTEN)
     axes.set_xticks(range(0, len(columns), every), columns[::every], color=style.INK)

@@ -159,6 +159,14 @@ def fitted(text: str, inches: float | None = None, lines: int = 4) -> str:
     return "\n".join(row.rstrip() for row in rows)
 
 
+def all_fitted(texts: Sequence[str], inches: float) -> list[str]:
+    """Each of `texts` as `fitted` gives it, but whole if two would then look alike."""
+    short = [fitted(text, inches) for text in texts]
+    if len(set(short)) == len(set(texts)):
+        return short
+    return [fitted(text, inches, lines=len(text) + 1) for text in texts]
+
+
 def line_count(texts: Sequence[str]) -> int:
     return max((text.count("\n") + 1 for text in texts), default=1)
 

@@ -1,6 +1,6 @@
 """The result of `compare`."""
 
 from vandsim.reports.compare.result import ComparisonResult
-from vandsim.reports.compare.variants import BASE, SKILLED
+from vandsim.reports.compare.variants import BASE
 
-__all__ = ["BASE", "SKILLED", "ComparisonResult"]
+__all__ = ["BASE", "ComparisonResult"]

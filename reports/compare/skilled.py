@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from vandsim.reports.compare.variants import Variants
+from vandsim.reports.compare.variants import Variants, uncapitalised
 from vandsim.reports.compare.verdicts import NEGLIGIBLE, Finding, Status, Topic, Verdict
 from vandsim.reports.layout.wording import sentences
-from vandsim.sim.text.language import _, ngettext
+from vandsim.sim.options.levels import CASUAL, SKILLED, table_title
+from vandsim.sim.text.language import _
 
 COMPARED = (Topic.LENGTH, Topic.STARTER, Topic.SKILL)
 
@@ -26,40 +27,45 @@ class BothTables:
         gaps = [
             (gap, each.name, topic)
             for each in self.casual.listing
-            for gap, topic in disagreements(each.verdict, self._skilled_verdicts[each.name])
+            for gap, topic in disagreements(each.verdict, self.skilled[each.name].verdict)
         ]
         found: dict[str, Topic] = {}
         for _gap, name, topic in sorted(gaps, key=lambda each: -each[0]):
             found.setdefault(name, topic)
         return found
 
-    @cached_property
-    def _skilled_verdicts(self) -> dict[str, Verdict]:
-        return {each.name: each.verdict for each in self.skilled.listing}
-
-    def verdicts(self) -> dict[str, str]:
-        """What each variant does at both tables, in words, by its name."""
+    def paragraphs(self) -> dict[str, list[str]]:
+        """A line on each level for each variant, by its name, or one if the rules settle it."""
         casual, skilled = self.casual.verdicts(), self.skilled.verdicts()
         return {
-            name: casual[name] if verdict.pairing.is_exact else _both(casual[name], skilled[name])
-            for name, _rules, verdict in self.casual.listing
+            each.name: [casual[each.name]]
+            if each.pairing.is_exact or self.casual.is_idle(each)
+            else [
+                f"{table_title(level)}: {uncapitalised(texts[each.name])}"
+                for level, texts in ((CASUAL, casual), (SKILLED, skilled))
+            ]
+            for each in self.casual.listing
         }
+
+    def brief(self, name: str) -> str:
+        """The casual table's, and the skilled one's too where that tells another story."""
+        casual, skilled = self.casual.telling(name), self.skilled.telling(name)
+        only_skilled_used_it = casual.verdict.is_untested and not skilled.verdict.is_untested
+        if casual.brief == skilled.brief or not (only_skilled_used_it or name in self.disputed):
+            return casual.brief
+        text = _("among casual players {casual}; among skilled ones {skilled}")
+        return text.format(casual=casual.brief, skilled=skilled.brief)
 
     def headline(self) -> str:
         listing = self.casual.listing
-        if self.disputed:
-            name, topic = next(iter(self.disputed.items()))
-            dispute = ngettext(
-                "Casual and skilled players disagree about “{title}”.",
-                "Casual and skilled players disagree about {number} variants, “{title}” the most.",
-                len(self.disputed),
-            ).format(number=len(self.disputed), title=self.casual.titles()[name])
-            casual = next(each.verdict for each in listing if each.name == name)
-            skilled = self._skilled_verdicts[name]
-            return sentences(dispute, _both(casual.text_on(topic), skilled.text_on(topic)))
+        if self.disputed and len(listing) == 1:
+            ((name, topic),) = self.disputed.items()
+            dispute = _("Casual and skilled players disagree about “{title}”.")
+            stories = (each.telling(name).text_on(topic) for each in (self.casual, self.skilled))
+            return sentences(dispute.format(title=self.casual.titles()[name]), _both(*stories))
         if not all(each.verdict.is_untested for each in listing):
             return self.casual.headline()
-        if all(each.is_untested for each in self._skilled_verdicts.values()):
+        if all(each.verdict.is_untested for each in self.skilled.listing):
             return self.casual.headline()
         text = _("Casual players never met or used what was changed, but skilled players did.")
         return sentences(text, self.skilled.headline())
@@ -85,6 +91,6 @@ def _is_contradicted(found: Finding, other: Finding) -> bool:
 
 
 def _both(casual: str, skilled: str) -> str:
-    casual, skilled = (text[0].lower() + text[1:] for text in (casual, skilled))
+    casual, skilled = map(uncapitalised, (casual, skilled))
     text = _("Among casual players: {casual} Among skilled players: {skilled}")
     return text.format(casual=casual, skilled=skilled)

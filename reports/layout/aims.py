@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from vandsim.sim.options.aims import NOT_LAST, WIN
+from vandsim.sim.studies.measures import MEASURES
 from vandsim.sim.text.language import N_
 
 
@@ -11,25 +12,34 @@ class Figure(NamedTuple):
 
     measure: str
     """Its name among a run's counts."""
-    key: str
-    """Its name in JSON and in data."""
     sign: int
     """1 if more is better, and -1 if less is."""
+    key: str
+    """Its name in JSON and in data."""
     heading: str
     axis: str
+    question: str
+    """The title of a chart that shows it for each player."""
     purpose: str
     """What the players are playing for, as a phrase of a report's setting."""
 
 
 FIGURES = {
-    WIN: Figure("wins", "win_rate", 1, N_("Wins"), N_("Games won"), N_("playing to win")),
+    WIN: Figure(
+        *MEASURES[WIN],
+        key="win_rate",
+        heading=N_("Wins"),
+        axis=N_("Games won"),
+        question=N_("Who wins"),
+        purpose=N_("playing to win"),
+    ),
     NOT_LAST: Figure(
-        "lasts",
-        "last_rate",
-        -1,
-        N_("Comes last"),
-        N_("Games in last place"),
-        N_("playing not to come last"),
+        *MEASURES[NOT_LAST],
+        key="last_rate",
+        heading=N_("Comes last"),
+        axis=N_("Games in last place"),
+        question=N_("Who comes last"),
+        purpose=N_("playing not to come last"),
     ),
 }
 

@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from vandsim.reports.layout.wording import ordinal
+from vandsim.sim.options.levels import table_title
 from vandsim.sim.players.parameters import join_label, split_label
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.language import N_, _, format_percent, listed
@@ -89,6 +90,14 @@ def strategy_names(labels: Sequence[str]) -> dict[str, Name]:
     return dict(zip(distinct, player_names(distinct), strict=True))
 
 
+def without_head_start(label: str) -> str:
+    with suppress(InputError):
+        name, settings = split_label(label)
+        if settings.pop("head_start", None):
+            return join_label(name, settings)
+    return label
+
+
 def seat_name(seat: int, players: int) -> str:
     """Where a seat is, as seen from the dealer, who has the last one: "the dealer's left"."""
     if seat == players - 1:
@@ -104,12 +113,7 @@ def seat_name(seat: int, players: int) -> str:
 
 def level_name(level: str) -> str:
     """The people of a table where everybody plays at this level: "casual players"."""
-    return {
-        "beginner": _("beginners"),
-        "casual": _("casual players"),
-        "skilled": _("skilled players"),
-        "mixed": _("casual and skilled players"),
-    }[level]
+    return table_title(level).lower()
 
 
 def _traits(settings: dict[str, str]) -> list[str]:
@@ -122,7 +126,8 @@ def _traits(settings: dict[str, str]) -> list[str]:
         if cards := round(float(settings.pop("head_start", 0))):
             text = _("a head start of {cards}") if cards > 0 else _("a burden of {cards}")
             traits.append(text.format(cards=abs(cards)))
-    settings.pop("aim", None)
+    for unseen in ("aim", "revision"):
+        settings.pop(unseen, None)
     return traits
 
 

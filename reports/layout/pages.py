@@ -1,6 +1,7 @@
 """HTML, from the templates beside this file. Whatever a template inserts is escaped."""
 
 import base64
+import math
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -10,7 +11,7 @@ import jinja2
 from markupsafe import Markup
 
 from vandsim.reports.layout.names import strategy_names
-from vandsim.reports.layout.report import Report
+from vandsim.reports.layout.report import Report, Section
 from vandsim.reports.layout.tables import ShownColumn
 from vandsim.reports.layout.wording import pieces, printable
 from vandsim.sim.text.cards import DIAMONDS, HEARTS, card_label
@@ -19,8 +20,8 @@ from vandsim.sim.text.language import _, current_language, ngettext
 PHONE_LETTERS = 40
 """How many letters of a table fit across a screen 360 pixels wide."""
 LONG_WORD = 20
-MOST_BRIEFS = 5
-"""So many sections have room for a line each on a phone's first screen."""
+FIRST_SCREEN_LINES, LINE_LETTERS, HEADLINE_LETTERS = 29, 42, 29
+"""Roughly what a phone's first screen holds: lines of small text, and the letters across it."""
 _CARD = r"(?:10|Kn|[2-9JQKADEX])[♠♥♦♣]?"
 KEPT_TOGETHER = re.compile(rf"(?<![^ (])(--[a-z-]{{1,24}}|(?:{_CARD} ){{1,3}}{_CARD})(?![^ :,)])")
 """A flag, or a few cards in a row."""
@@ -40,9 +41,22 @@ def report_page(report: Report, drawings: Mapping[str, bytes], files: Sequence[s
         report=report,
         images=images,
         files=[*files, *(table.file for table in report.tables)],
-        briefs=[each for each in report.sections if each.brief][:MOST_BRIEFS],
+        briefs=_briefs(report),
         strategies=zip(strategy_names(list(strategies)).values(), strategies.values(), strict=True),
     )
+
+
+def _briefs(report: Report) -> list[Section]:
+    """The sections whose briefs have room under the headline. The contents list the others."""
+    lines = 1.25 * math.ceil(len(report.headline) / HEADLINE_LETTERS)
+    lines += math.ceil(len(report.setting) / LINE_LETTERS) + 3 * bool(report.links)
+    briefs = []
+    for section in (each for each in report.sections if each.brief):
+        lines += math.ceil(len(f"{section.subject}: {section.brief}") / LINE_LETTERS) + 0.75
+        if lines > FIRST_SCREEN_LINES:
+            break
+        briefs.append(section)
+    return briefs
 
 
 @cache

@@ -11,12 +11,14 @@ from typing import Any
 
 from vandsim.reports.statistics.intervals import Estimate
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.options.naming import preset_of, rules_title, variant_title
+from vandsim.sim.options.naming import changed_options, preset_of, rules_title, variant_title
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.language import N_, _, format_number, format_percent, ngettext
 from vandsim.sim.text.spelling import match
 
 NOTHING = "–"
+NOTICEABLE = 0.01
+"""A share of the games that differs by less than this is called about the same."""
 MARGINS = N_("After ± or in brackets is how far chance may have moved a figure (a 95% interval).")
 LINES = N_(
     "A line through a dot shows how far chance may have moved it (a 95% interval). "
@@ -190,6 +192,16 @@ def rules_in_words(rules: RuleSet) -> str:
     if preset_of(rules):
         return rules_title(rules)
     return variant_title(rules, rules.rulebook.resolve(players=rules.players))
+
+
+def meaning_of_change(rules: RuleSet, base: RuleSet) -> list[str]:
+    """For each rule that is not as in `base`: what it says, or else what it used to say."""
+    options, meanings = rules.rulebook.options, []
+    for name in changed_options(rules, base):
+        gone = _("This no longer holds: {rule}").format(rule=base.sentence(name))
+        said = rules.sentence(name) or gone * bool(base.sentence(name))
+        meanings.append(said or f"{options[name].label(rules[name])}.")
+    return meanings + (rules.code.sentences() if rules.code and rules.code != base.code else [])
 
 
 def is_code(name: str, rules: RuleSet) -> bool:

@@ -1,10 +1,13 @@
 """What `vandsim.run` returns."""
 
 import math
-from functools import cached_property
+import re
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vandsim.reports.charts import Chart, plot_method
+from vandsim.reports.layout.aims import FIGURES
+from vandsim.reports.layout.names import strategy_names
 from vandsim.reports.layout.report import Sheet
 from vandsim.reports.layout.tables import Column, Table, data_table
 from vandsim.reports.layout.wording import (
@@ -22,12 +25,12 @@ from vandsim.reports.layout.wording import (
 )
 from vandsim.reports.runs.result import GameAt, PlayedMatch, Result
 from vandsim.reports.simulate.notable import notable_among, unfinished_warnings_among
-from vandsim.reports.simulate.result import clear_winner, doubt, verdict
+from vandsim.reports.simulate.verdicts import clear_winner, doubt, verdict
 from vandsim.reports.statistics.intervals import Estimate, quantile
 from vandsim.reports.statistics.tally import Tally
 from vandsim.sim.games.registry import Game
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.text.language import _, ngettext
+from vandsim.sim.text.language import _, listed, ngettext
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,11 +56,26 @@ class Simulated(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.name.replace(self.rules_label, self.rules_title, 1)
+        """Its name, with everyday words for each of the parts that `run` may have given it."""
+        words = {
+            self.rules_label: self.rules_title,
+            f"{self.rules.players} players": players_text(self.rules.players),
+            self.line_up: self.line_up_title,
+            "fixed seats": _("fixed seats"),
+        }
+        parts = "|".join(map(re.escape, words))
+        return re.sub(
+            rf"(?:^|(?<=, ))({parts})(?=, | \(\d+\)$|$)", lambda m: words[m[0]], self.name
+        )
 
     @property
-    def win_rates(self) -> dict[str, Estimate]:
-        """By strategy, for one of its players. Empty where one strategy has every seat."""
+    def line_up_title(self) -> str:
+        names = [each.kind for each in strategy_names(self.tally.strategies).values()]
+        return _(" against ").join(names) if len(names) == 2 else listed(names)
+
+    @property
+    def rates(self) -> dict[str, Estimate]:
+        """As `Tally.strategy_rates`, but empty where one strategy has every seat."""
         return self.tally.strategy_rates if len(self.tally.teams) > 1 else {}
 
 
@@ -71,7 +89,8 @@ class BatchResult(Result, kind="run"):
         for index, each in enumerate(
             self.record.settings["simulations"][: len(self.record.counts)]
         ):
-            tally = Tally(self.record.counts[str(index)], each["strategies"], each["fixed_seats"])
+            counts = self.record.counts[str(index)]
+            tally = Tally(counts, each["strategies"], each["fixed_seats"], each["aim"])
             rules = self.game.rulebook.resolve(each["rules"], players=len(tally.strategies))
             found.append(
                 Simulated(each["name"], each["rules_label"], each["line_up"], rules, tally)
@@ -91,6 +110,7 @@ class BatchResult(Result, kind="run"):
     plot_lengths = plot_method("lengths")
     plot_starters = plot_method("starters")
     plot_win_rates = plot_method("win_rates")
+    plot_last_rates = plot_method("last_rates")
 
     def describe_headline(self) -> str:
         if len(self.simulations) == 1:
@@ -108,12 +128,16 @@ class BatchResult(Result, kind="run"):
 
     def _on_winners(self) -> str:
         """Names the strategy that has a clear lead in most simulations, if any has one."""
-        winners = [clear_winner(each.tally) for each in self.simulations if each.win_rates]
+        winners = [clear_winner(each.tally) for each in self.simulations if each.rates]
         if not any(winners):
             return _("No strategy has a clear lead.") if winners else ""
         name = max(filter(None, winners), key=winners.count)
-        text = _("{name} clearly wins most often in {led} of {all} contests.")
-        return text.format(name=name, led=winners.count(name), all=len(winners))
+        text = _("{Player} clearly does best in {led} of {all} contests.")
+        return text.format(
+            Player=strategy_names(self.labels)[name].opening,
+            led=winners.count(name),
+            all=len(winners),
+        )
 
     def describe_doubt(self) -> str:
         if len(self.simulations) == 1:
@@ -124,19 +148,26 @@ class BatchResult(Result, kind="run"):
 
     def describe_setting(self) -> list[str]:
         """Says what all the simulations have in common, since their names leave that out."""
-        rows = [(players_text(e.rules.players), e.rules_title, e.line_up) for e in self.simulations]
+        rows = [
+            (players_text(e.rules.players), e.rules_title, e.line_up_title)
+            for e in self.simulations
+        ]
         common = [column[0] for column in zip(*rows, strict=True) if len(set(column)) == 1]
         planned = len(self.record.settings["simulations"])
         text = ngettext("{planned} simulation", "{planned} simulations", planned)
         if len(rows) < planned:
             text = _("{begun} of {planned} simulations")
         size = text.format(begun=len(rows), planned=planned)
-        return [self.game.title, *common, size, games_text(self.games)]
+        return [self.game.title, *common, size]
+
+    def describe_method(self) -> list[str]:
+        return [_("The simulations played {games} in all.").format(games=games_text(self.games))]
 
     def describe_json(self) -> dict[str, Any]:
         return {
             "simulations": [
-                {"name": each.name, "rules": each.rules.to_json(), "headline": verdict(each.tally)}
+                {"name": each.name, "rules": each.rules.to_json(), "aim": each.tally.aim}
+                | {"headline": verdict(each.tally)}
                 | each.tally.to_json(self.game.events)
                 for each in self.simulations
             ]
@@ -161,7 +192,7 @@ class BatchResult(Result, kind="run"):
         for each in self.simulations:
             tally, line_up = each.tally, [stored[label] for label in each.tally.strategies]
             matches[each.name] = PlayedMatch(
-                each.rules, line_up, self.seed, tally.fixed_seats, tally.games
+                each.rules, line_up, self.seed, tally.fixed_seats, tally.games, tally.aim
             )
         return matches
 
@@ -175,46 +206,67 @@ class BatchResult(Result, kind="run"):
             for player in range(each.rules.players)
         ]
         combined = data_table("combined", list(rows[0]), [list(row.values()) for row in rows])
-        return [self._simulations_table(), self._win_rates_table(), self._rules_table(), combined]
+        rates = map(self._rates_table, FIGURES)
+        return [self._simulations_table(), *rates, self._rules_table(), combined]
 
     def _simulations_table(self) -> Table:
         same_size = len({each.tally.games for each in self.simulations}) == 1
         columns = [
             Column("simulation"),
             Column(None, _("Simulation")),
+            Column("aim"),
             Column("games", None if same_size else _("Games"), COUNT),
-            Column("mean_turns", _("Mean turns"), NUMBER),
-            Column("starter_win_rate", _("Starter wins"), PERCENT),
+            Column("mean_turns", _("Turns on average"), NUMBER),
+            Column("starter_win_rate"),
+            Column("starter_edge", _("Worth of starting, in 100 games"), IN_100),
             Column("unfinished", _("Unfinished"), COUNT),
         ]
         rows = []
         for each in self.simulations:
             tally = each.tally
-            figures = tally.games, tally.mean("turns"), tally.rate("starter_wins"), tally.unfinished
-            rows.append([each.name, each.title, *figures])
+            starting = tally.rate("starter_wins"), tally.starter_edge
+            figures = tally.games, tally.mean("turns"), *starting, tally.unfinished
+            rows.append([each.name, each.title, tally.aim, *figures])
         return Table("simulations", _("Simulations"), columns, rows, _(MARGINS))
 
-    def _win_rates_table(self) -> Table:
+    def _rates_table(self, aim: str) -> Table:
+        """It is shown if any contest had this aim."""
+        figure = FIGURES[aim]
         columns = [
             Column("simulation"),
             Column(None, _("Simulation")),
-            Column("strategy", _("Strategy")),
-            Column("win_rate", _("Wins"), PERCENT),
+            Column("strategy"),
+            Column(None, _("Player")),
+            Column(figure.key, _(figure.heading), PERCENT),
             Column("fair_share", _("Fair share"), PERCENT),
         ]
         rows = [
-            [each.name, each.title, strategy, rate, each.tally.fair_share]
-            for each in self.simulations
-            for strategy, rate in each.win_rates.items()
+            [each.name, each.title, label, name, rate, each.tally.fair_share]
+            for each, label, name, rate in self._contests(aim)
         ]
         caption = _("A strategy with several seats is shown by their average.")
-        return Table("win_rates", _("Who wins"), columns, rows, caption, bool(rows), bool(rows))
+        shown = aim in self._contested_aims
+        return Table(f"{figure.key}s", _(figure.question), columns, rows, caption, shown, shown)
+
+    @property
+    def _contested_aims(self) -> set[str]:
+        return {each.tally.aim for each in self.simulations if each.rates}
+
+    def _contests(self, aim: str) -> list[tuple[Simulated, str, str, Estimate]]:
+        """Each strategy that met another: where, its label and name, and its figure for `aim`."""
+        names = strategy_names(self.labels)
+        return [
+            (each, label, names[label].title, rate)
+            for each in self.simulations
+            if each.rates
+            for label, rate in each.tally.team_rates(FIGURES[aim].measure).items()
+        ]
 
     def _rules_table(self) -> Table:
-        columns = [Column("rules"), Column(None, _("Rules")), Column("option", _("Option"))]
+        columns = [Column("rules"), Column(None, _("Rules")), Column("option")]
         columns.append(Column("rule", _("The rule")))
         rows = dict.fromkeys(
-            (e.rules_label, e.rules_title, f"{option}={text}", e.rules.sentence(option) or None)
+            (e.rules_label, e.rules_title, f"{option}={text}", _meaning(e.rules, option))
             for e in self.simulations
             for option, text in e.rules.differences().items()
         )
@@ -231,36 +283,46 @@ class BatchResult(Result, kind="run"):
         each = caption(len(self.simulations))
         starters = sentences(each, _("A strategy can affect who starts."))
         charts = [
-            Chart("lengths", _("How long a game takes"), self._draw_lengths, each),
-            Chart("starters", _("What it is worth to start"), self._draw_starters, starters),
+            Chart(name, title, draw, text, tables=["simulations"])
+            for name, title, draw, text in (
+                ("lengths", _("How long a game takes"), self._draw_lengths, each),
+                ("starters", _("What it is worth to start"), self._draw_starters, starters),
+            )
         ]
-        if rows := sum(len(simulated.win_rates) for simulated in self.simulations):
-            charts.append(Chart("win_rates", _("Who wins"), self._draw_win_rates, caption(rows)))
+        for aim, figure in FIGURES.items() if self._contested_aims else ():
+            draw, text = partial(self._draw_rates, aim), caption(len(self._contests(aim)))
+            shown = aim in self._contested_aims
+            charts.append(Chart(f"{figure.key}s", _(figure.question), draw, text, shown))
         return charts
 
     def _draw_lengths(self) -> "Figure":
         from vandsim.reports.charts.rows import Panel, forest_plot
 
         shown = self.simulations[:MOST_CHARTED]
-        panel = Panel(_("Mean turns"), NUMBER, [each.tally.mean("turns") for each in shown], 0)
+        panel = Panel(
+            _("Turns on average"), NUMBER, [each.tally.mean("turns") for each in shown], 0
+        )
         return forest_plot([each.title for each in shown], panel)
 
     def _draw_starters(self) -> "Figure":
         from vandsim.reports.charts.rows import Panel, forest_plot
 
         shown = self.simulations[:MOST_CHARTED]
-        edges = [e.tally.rate("starter_wins").scaled(1, plus=-e.tally.even_share) for e in shown]
-        panel = Panel(_("Extra wins in 100 games"), IN_100, edges, 0, _("the average seat"))
+        edges = [each.tally.starter_edge for each in shown]
+        panel = Panel(_("Games gained in 100"), IN_100, edges, 0, _("the average seat"))
         return forest_plot([each.title for each in shown], panel)
 
-    def _draw_win_rates(self) -> "Figure":
+    def _draw_rates(self, aim: str) -> "Figure":
         from vandsim.reports.charts.rows import Panel, forest_plot
 
-        rows = [(e.title, *pair) for e in self.simulations for pair in e.win_rates.items()]
-        titles, strategies, rates = zip(*rows[:MOST_CHARTED], strict=True)
-        labels = [f"{name} ({title})" for title, name in zip(titles, strategies, strict=True)]
-        panel = Panel(_("Games won per seat"), PERCENT, rates, 0)
-        return forest_plot(labels, panel, colours=[self.colour(each) for each in strategies])
+        rows = self._contests(aim)[:MOST_CHARTED]
+        names = [f"{name} ({each.title})" for each, _label, name, _rate in rows]
+        panel = Panel(_(FIGURES[aim].axis), PERCENT, [row[-1] for row in rows], 0)
+        return forest_plot(names, panel, colours=[self.colour(row[1]) for row in rows])
+
+
+def _meaning(rules: RuleSet, option: str) -> str:
+    return rules.sentence(option) or rules.rulebook.options[option].label(rules[option])
 
 
 def _combined_row(simulated: Simulated, player: int, game: Game) -> dict[str, object]:
@@ -270,6 +332,7 @@ def _combined_row(simulated: Simulated, player: int, game: Game) -> dict[str, ob
         "rules": simulated.rules_label,
         "players": simulated.rules.players,
         "line_up": simulated.line_up,
+        "aim": tally.aim,
         "player": player,
         "strategy": tally.strategies[player],
         "win_rate": tally.rate("wins", player),

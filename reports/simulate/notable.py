@@ -11,6 +11,7 @@ from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.language import _, listed, ngettext
 
 MOST_NAMED = 3
+MOST_TURNS = 100_000
 
 
 def notable_games(turns: int, longest: GameAt, unfinished: GameAt | None) -> dict[str, GameAt]:
@@ -66,8 +67,16 @@ def unfinished_warnings(share: float, rules: RuleSet, longest: float = math.inf)
     """A warning if `share` of the games is too many to leave unfinished."""
     if share <= TOO_MANY_UNFINISHED:
         return []
-    text = _("{share} of the games were stopped unfinished, and nobody wins those.")
+    text = _("{share} of the games were stopped unfinished, and nobody wins or loses those.")
     return [sentences(text.format(share=PERCENT.size(share)), limit_reached(rules, longest))]
+
+
+def more_turns(rules: RuleSet, share: float) -> str:
+    """For the method: the option that may finish the `share` of games that were stopped."""
+    if not share or "turn_limit" not in rules.values:
+        return ""
+    text = _("To give the unfinished games longer, add {option} to the command.")
+    return text.format(option=f"--rule turn_limit={min(10 * rules['turn_limit'], MOST_TURNS)}")
 
 
 def unfinished_warnings_among(tables: Mapping[str, tuple[RuleSet, Tally]]) -> list[str]:
@@ -79,7 +88,7 @@ def unfinished_warnings_among(tables: Mapping[str, tuple[RuleSet, Tally]]) -> li
             share = PERCENT.size(tally.unfinished_share)
             where = _("{share} under “{title}”").format(share=share, title=title)
             by_limit.setdefault(limit_reached(rules, tally.longest.turns), []).append(where)
-    text = _("Games were stopped unfinished, and nobody wins those: {where}.")
+    text = _("Games were stopped unfinished, and nobody wins or loses those: {where}.")
     return [
         sentences(text.format(where=_first_few(where)), limit) for limit, where in by_limit.items()
     ]

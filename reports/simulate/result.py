@@ -1,29 +1,30 @@
 """What `vandsim.simulate` returns."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import Chart, plot_method
-from vandsim.reports.layout.tables import Column, Table, data_table
+from vandsim.reports.layout.aims import FIGURES, figures_for
+from vandsim.reports.layout.names import capitalised, player_names, seat_name, strategy_names
+from vandsim.reports.layout.tables import Cell, Column, Table, data_table
 from vandsim.reports.layout.wording import (
     COUNT,
-    IN_100,
     LINES,
     MARGINS,
     NUMBER,
     PERCENT,
     SCORE,
-    chance_doubt,
     counted_name,
-    games_text,
     ordinal,
     score_name,
     sentences,
 )
 from vandsim.reports.runs.result import GameAt, PlayedMatch, Result
-from vandsim.reports.simulate.notable import notable_among, unfinished_warnings
+from vandsim.reports.simulate.notable import more_turns, notable_among, unfinished_warnings
+from vandsim.reports.simulate.verdicts import doubt, seating, verdict
 from vandsim.reports.statistics.intervals import quantile
 from vandsim.reports.statistics.tally import Tally
+from vandsim.sim.options.aims import WIN
 from vandsim.sim.text.language import _
 
 if TYPE_CHECKING:
@@ -36,7 +37,12 @@ class SimulationResult(Result, kind="simulate"):
 
     @cached_property
     def tally(self) -> Tally:
-        return Tally(self.record.counts["games"], self.labels, self.record.settings["fixed_seats"])
+        counts, settings = self.record.counts["games"], self.record.settings
+        return Tally(counts, self.labels, settings["fixed_seats"], self.aim)
+
+    @property
+    def aim(self) -> str:
+        return str(self.record.settings["aim"])
 
     @property
     def games(self) -> int:
@@ -76,6 +82,7 @@ class SimulationResult(Result, kind="simulate"):
         return self.tables["lengths"]
 
     plot_win_rates = plot_method("win_rates")
+    plot_last_rates = plot_method("last_rates")
     plot_scores = plot_method("scores")
     plot_places = plot_method("places")
     plot_lengths = plot_method("lengths")
@@ -88,10 +95,13 @@ class SimulationResult(Result, kind="simulate"):
         return doubt(self.tally)
 
     def describe_setting(self) -> list[str]:
-        return [*super().describe_setting(), games_text(self.games), seating(self.tally)]
+        return [*super().describe_setting(), _(FIGURES[self.aim].purpose)]
+
+    def describe_method(self) -> list[str]:
+        return [sentences(seating(self.tally), more_turns(self.rules, self.tally.unfinished_share))]
 
     def describe_json(self) -> dict[str, Any]:
-        return self.tally.to_json(self.game.events)
+        return {"aim": self.aim} | self.tally.to_json(self.game.events)
 
     def describe_warnings(self) -> list[str]:
         tally = self.tally
@@ -99,15 +109,14 @@ class SimulationResult(Result, kind="simulate"):
 
     def describe_matches(self) -> dict[str, PlayedMatch]:
         strategies, fixed_seats = self.record.strategies, self.tally.fixed_seats
-        return {"games": PlayedMatch(self.rules, strategies, self.seed, fixed_seats, self.games)}
+        match = PlayedMatch(self.rules, strategies, self.seed, fixed_seats, self.games, self.aim)
+        return {"games": match}
 
     def describe_games(self) -> dict[str, GameAt]:
         return notable_among({"games": self.tally})
 
     def describe_tables(self) -> list[Table]:
         tally, players = self.tally, list(enumerate(self.labels))
-        place_keys = [f"place_{number + 1}" for number in range(len(players))]
-        places = [(*player, *row) for player, row in zip(players, tally.places, strict=True)]
         scores = [
             (number, label, score, games, games / (self.games - self.unfinished))
             for number, label in players
@@ -118,52 +127,74 @@ class SimulationResult(Result, kind="simulate"):
             self._players_table(),
             self._seats_table(),
             self._summary_table(),
-            data_table("places", ["player", "strategy", *place_keys], places),
+            self._places_table(),
             data_table("scores", ["player", "strategy", "score", "games", "share"], scores),
             data_table("lengths", ["turns", "games", "share"], lengths),
         ]
 
+    @property
+    def _names(self) -> list[str]:
+        return [each.title for each in player_names(self.labels)]
+
     def _players_table(self) -> Table:
-        tally = self.tally
+        tally, figures = self.tally, figures_for(self.aim)
         columns = [
             Column("player"),
-            Column("strategy", _("Strategy")),
-            Column("win_rate", _("Wins"), PERCENT),
-            Column("last_rate", _("Comes last"), PERCENT),
+            Column(None, _("Player")),
+            Column("strategy", _("Strategy"), is_code=True),
+            *(Column(each.key, _(each.heading), PERCENT, adds_up=True) for each in figures),
             Column("mean_score", score_name(self.rules), SCORE),
         ]
-        figures = self.labels, tally.rates("wins"), tally.rates("lasts"), tally.mean_scores
-        rows = [(number, *row) for number, row in enumerate(zip(*figures, strict=True))]
+        rates = (tally.rates(each.measure) for each in figures)
+        cells = zip(self._names, self.labels, *rates, tally.mean_scores, strict=True)
+        rows = [(number, *row) for number, row in enumerate(cells)]
         fair = _("A fair share is {share}. Scores are averages over the finished games.")
         caption = sentences(_(MARGINS), fair.format(share=PERCENT(tally.fair_share)))
         return Table("players", _("Players"), columns, rows, caption)
 
+    @property
+    def _seat_names(self) -> list[str]:
+        return [capitalised(seat_name(n, len(self.labels))) for n in range(len(self.labels))]
+
     def _seats_table(self) -> Table:
-        tally, starter = self.tally, self.tally.rate("starter_wins")
-        columns = [
-            Column("seat", _("Seat"), COUNT),
-            Column("win_rate", _("Wins"), PERCENT),
-            Column("advantage", _("Advantage in 100 games"), IN_100),
-        ]
-        rows = [
-            (number, wins, wins.scaled(1, plus=-tally.even_share))
-            for number, wins in enumerate(tally.rates("seat_wins"))
-        ]
+        tally = self.tally
+        counted = figures_for(self.aim)[: 1 if self.aim == WIN else 2]
+        columns = [Column("seat"), Column(None, _("Seat"))]
+        columns += [Column(each.key, _(each.heading), PERCENT, adds_up=True) for each in counted]
+        columns.append(Column("advantage"))
+        rates = [tally.rates(f"seat_{each.measure}") for each in counted]
+        edges = list(map(tally.edge, tally.seat_rates))
+        rows = list(zip(range(len(edges)), self._seat_names, *rates, edges, strict=True))
         text = _("Whoever starts wins {starter}. The average seat wins {average}.")
+        if self.aim != WIN:
+            text = _("Whoever starts comes last in {starter}, and the average seat in {average}.")
+        starter = tally.starter_rate
         caption = [text.format(starter=PERCENT(starter), average=PERCENT(tally.even_share))]
-        if len(tally.teams) > 1 and starter != tally.rate("seat_wins", 0):
+        if len(tally.teams) > 1 and starter != tally.seat_rates[0]:
             caption.append(_("A strategy can affect who starts."))
         if len(tally.teams) > 1 and tally.fixed_seats:
             caption.append(_("Seats were fixed, so these figures mix the seat with its strategy."))
         return Table("seats", _("Advantage by seat"), columns, rows, sentences(*caption))
 
+    def _places_table(self) -> Table:
+        places = range(1, len(self.labels) + 1)
+        columns = [Column("player"), Column("strategy"), Column(None, _("Player"))]
+        columns += [Column(f"place_{place}") for place in places]
+        columns += [Column(None, ordinal(place), PERCENT) for place in places]
+        players = zip(self.labels, self._names, self.tally.places, strict=True)
+        rows = [
+            (number, label, name, *shares, *map(Cell, PERCENT.parts(shares)))
+            for number, (label, name, shares) in enumerate(players)
+        ]
+        return Table("places", _("Finishing places"), columns, rows, in_terminal=False)
+
     def _summary_table(self) -> Table:
         tally = self.tally
         cells = {
             Column("games"): tally.games,
-            Column("mean_turns", _("Mean turns"), NUMBER): tally.mean("turns"),
-            Column("median_turns", _("Median"), COUNT): quantile(tally.lengths, 50),
-            Column("p95_turns", _("95% end within"), COUNT): quantile(tally.lengths, 95),
+            Column("mean_turns", _("Turns on average"), NUMBER): tally.mean("turns"),
+            Column("median_turns", _("Half end within"), COUNT): quantile(tally.lengths, 50),
+            Column("p95_turns", _("19 in 20 end within"), COUNT): quantile(tally.lengths, 95),
             Column("unfinished", _("Unfinished games"), COUNT): tally.unfinished,
         }
         events = []
@@ -175,128 +206,56 @@ class SimulationResult(Result, kind="simulate"):
         return Table("summary", _("Game length"), list(cells), [row], sentences(*events))
 
     def describe_charts(self) -> list[Chart]:
-        charts = [
-            Chart("win_rates", _("Who wins"), self._draw_win_rates, _(LINES)),
-            Chart("scores", _("Scores at the end"), self._draw_scores, _("Finished games only.")),
+        charts = []
+        for aim in sorted(FIGURES, key=lambda aim: aim != self.aim):
+            name, title = f"{FIGURES[aim].key}s", _(FIGURES[aim].question)
+            draw = partial(self._draw_rates, aim)
+            charts.append(Chart(name, title, draw, _(LINES), aim == self.aim, ["players"]))
+        if self.unfinished < self.games:
+            title, caption = _("Scores at the end"), _("Finished games only.")
+            tables = ["players", "scores"]
+            charts.append(Chart("scores", title, self._draw_scores, caption, tables=tables))
+        title, tables = _("How long a game takes"), ["summary", "lengths"]
+        return [
+            *charts,
             Chart("places", _("Finishing places"), self._draw_places, _("Tied places are shared.")),
-            Chart("lengths", _("How long a game takes"), self._draw_lengths),
+            Chart("lengths", title, self._draw_lengths, tables=tables),
             Chart("seats", _("Advantage by seat"), self._draw_seats),
         ]
-        return [c for c in charts if c.name != "scores" or self.unfinished < self.games]
 
-    def _draw_win_rates(self) -> "Figure":
+    def _draw_rates(self, aim: str) -> "Figure":
         from vandsim.reports.charts.rows import Panel, forest_plot
 
-        rates, fair = self.tally.rates("wins"), self.tally.fair_share
-        panel = Panel(_("Games won"), PERCENT, rates, fair, _("a fair share"))
-        return forest_plot(self.tally.names, panel, colours=list(map(self.colour, self.labels)))
+        rates, fair = self.tally.rates(FIGURES[aim].measure), self.tally.fair_share
+        panel = Panel(_(FIGURES[aim].axis), PERCENT, rates, fair, _("a fair share"), adds_up=True)
+        return forest_plot(self._names, panel, colours=list(map(self.colour, self.labels)))
 
     def _draw_seats(self) -> "Figure":
         from vandsim.reports.charts.rows import Panel, forest_plot
 
-        rates = [*self.tally.rates("seat_wins"), self.tally.rate("starter_wins")]
-        seats = [_("Seat {seat}").format(seat=seat) for seat in range(len(self.labels))]
-        panel = Panel(_("Games won"), PERCENT, rates, self.tally.even_share, _("the average seat"))
-        return forest_plot([*seats, _("Whoever starts")], panel)
+        tally, axis = self.tally, _(FIGURES[self.aim].axis)
+        average = tally.even_share, _("the average seat")
+        panel = Panel(axis, PERCENT, tally.seat_rates, *average, adds_up=True)
+        return forest_plot(self._seat_names, panel)
 
     def _draw_scores(self) -> "Figure":
-        from vandsim.reports.charts.distributions import Series, distribution_plot
+        from vandsim.reports.charts.distributions import Series, scores_plot
 
+        names = strategy_names(self.labels)
         series = [
-            Series(name, self.tally.scores(*team), self.colour(name))
-            for name, team in self.tally.teams.items()
+            Series(names[label].title, self.tally.scores(*team), self.colour(label))
+            for label, team in self.tally.teams.items()
         ]
-        return distribution_plot(series, score_name(self.rules))
+        return scores_plot(series, score_name(self.rules))
 
     def _draw_places(self) -> "Figure":
         from vandsim.reports.charts.rows import heat_map
 
         seats = len(self.labels)
         places = [ordinal(place) if seats <= 8 else str(place) for place in range(1, seats + 1)]
-        return heat_map(self.tally.names, places, self.tally.places, _("Place, in % of all games"))
+        return heat_map(self._names, places, self.tally.places, _("Place, in % of all games"))
 
     def _draw_lengths(self) -> "Figure":
         from vandsim.reports.charts.distributions import Series, distribution_plot
 
         return distribution_plot([Series("", self.tally.lengths)], _("Turns"))
-
-
-def seating(tally: Tally) -> str:
-    return _("fixed seats") if tally.fixed_seats else _("seats rotated")
-
-
-def verdict(tally: Tally) -> str:
-    """The answer that one table's games give. It claims only what the intervals bear out."""
-    if tally.unfinished == tally.games:
-        return _("No verdict: not one game finished.")
-    return _on_starting(tally) if len(tally.teams) == 1 else _on_strategies(tally)
-
-
-def doubt(tally: Tally) -> str:
-    if tally.unfinished == tally.games:
-        return ""
-    if len(tally.teams) == 1:
-        text = _("The bot {name} played every seat; people may play differently.")
-        chance = chance_doubt(tally.rate("starter_wins"))
-        return sentences(chance, text.format(name=tally.strategies[0]))
-    fixed = _("Seats were fixed, so a good seat can pass for a good strategy.")
-    return sentences(chance_doubt(*tally.strategy_rates.values()), fixed * tally.fixed_seats)
-
-
-def clear_winner(tally: Tally) -> str | None:
-    """The strategy that `verdict` says wins most often, if any."""
-    return None if _close_rivals(tally, _windfall(tally)) else _by_wins(tally)[0]
-
-
-def _by_wins(tally: Tally) -> list[str]:
-    rates = tally.strategy_rates
-    return sorted(rates, key=lambda name: -rates[name].value)
-
-
-def _close_rivals(tally: Tally, windfall: float) -> list[str]:
-    """Those whose intervals would meet the leader's if they won `windfall` more of the games.
-
-    Two intervals that do not meet show a difference, however the two rates are correlated.
-    """
-    rates, (leader, *rivals) = tally.strategy_rates, _by_wins(tally)
-    reach = {name: rates[name].high + windfall / len(tally.teams[name]) for name in rivals}
-    return [name for name in rivals if reach[name] >= rates[leader].low]
-
-
-def _on_strategies(tally: Tally) -> str:
-    rates, teams = tally.strategy_rates, tally.teams
-    leader, *rivals = _by_wins(tally)
-    if close := _close_rivals(tally, 0):
-        text = _("No clear winner: {leader} ({rate}) and {rival} ({other}) are too close to call.")
-    elif close := _close_rivals(tally, _windfall(tally)):
-        text = _(
-            "No verdict: {leader} wins {rate} of games and {rival} {other}, but the unfinished "
-            "games could overturn that."
-        )
-    else:
-        text = _("{leader} wins most often: {rate} of games, against {other} for {rival}.")
-    rival = (close or rivals)[0]
-    rate, other = PERCENT.apart(rates[leader].value, rates[rival].value)
-    per_seat = _("The rates are per seat.") * (len(teams[leader]) + len(teams[rival]) > 2)
-    return sentences(text.format(leader=leader, rival=rival, rate=rate, other=other), per_seat)
-
-
-def _on_starting(tally: Tally) -> str:
-    """With one strategy at the table, all that there is to tell is whether it pays to start."""
-    starter, fair = tally.rate("starter_wins"), tally.fair_share
-    if starter.low > fair:
-        opening = _("It pays to start.")
-    elif starter.high + _windfall(tally) < fair:
-        opening = _("It is worse to start.")
-    elif starter.high < fair or starter.low + _windfall(tally) > fair:
-        opening = _("No verdict on starting: the unfinished games could overturn it.")
-    else:
-        opening = _("Starting makes no detectable difference.")
-    rate, share = PERCENT.apart(starter.value, fair)
-    text = _("Whoever starts wins {rate} of games, and a fair share is {share}.")
-    return sentences(opening, text.format(rate=rate, share=share))
-
-
-def _windfall(tally: Tally) -> float:
-    """The most that finishing every game could add to anyone's win rate."""
-    return tally.unfinished_rate.high if tally.unfinished else 0

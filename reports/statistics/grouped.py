@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from vandsim.reports.statistics.intervals import ALPHA, Estimate, critical_value, quantile
 from vandsim.reports.statistics.tally import Tally
-from vandsim.sim.studies.compare import GROUPS
+from vandsim.sim.studies.compare.comparison import GROUPS
 
 SURE = 3.7
 """Standard errors. The truth lies further off twice in ten thousand times."""

@@ -15,6 +15,8 @@ ADDED_DEALS = 4
 interval. That keeps an interval honest where few deals differ, and is negligible where many do."""
 AS_GOOD_AS_NORMAL = 1000
 """Beyond this many degrees of freedom, Student's interval is within 0.2% of the normal one."""
+SERIES_FROM = 19
+"""From this many, a series gives Student's t to four figures, and spares the import of scipy."""
 
 
 @dataclass(frozen=True)
@@ -93,8 +95,16 @@ ZERO = Estimate(0.0, 0.0, 0.0)
 
 def critical_value(alpha: float, freedom: float = math.inf) -> float:
     """The value that Student's t exceeds, on either side, with the chance `alpha`."""
+    z = -NormalDist().inv_cdf(alpha / 2)
     if freedom > AS_GOOD_AS_NORMAL:
-        return -NormalDist().inv_cdf(alpha / 2)
+        return z
+    if freedom >= max(SERIES_FROM, 4 * z**2):  # Abramowitz and Stegun, 26.7.5
+        terms = (
+            (z**3 + z) / 4,
+            (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+            (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        )
+        return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
     from scipy.special import stdtrit
 
     return -float(stdtrit(max(freedom, 1), alpha / 2))
@@ -104,6 +114,11 @@ def two_sided_tail(t: float, freedom: float) -> float:
     """The chance that Student's t is further from zero than `t`."""
     if freedom > AS_GOOD_AS_NORMAL:
         return math.erfc(abs(t) / math.sqrt(2))
+    if freedom >= SERIES_FROM:  # Hill's transformation to a normal deviate
+        middle = freedom - 0.5
+        z, b = math.sqrt(middle * math.log1p(t**2 / freedom)), 48 * middle**2
+        later = (4 * z**7 + 33 * z**5 + 240 * z**3 + 855 * z) / (10 * b * (b + 0.8 * z**4 + 100))
+        return math.erfc((z + (z**3 + 3 * z) / b - later) / math.sqrt(2))
     from scipy.special import stdtr
 
     return 2 * float(stdtr(max(freedom, 1), -abs(t)))

@@ -7,10 +7,17 @@ from functools import cached_property
 from typing import Any
 
 from vandsim.reports.statistics import grouped
-from vandsim.reports.statistics.intervals import ZERO, Difference, Estimate, Sample, added_error
+from vandsim.reports.statistics.intervals import (
+    ZERO,
+    Difference,
+    Estimate,
+    Sample,
+    added_error,
+    average,
+)
 from vandsim.reports.statistics.tally import Tally
 from vandsim.sim.engine.outcomes import SHARE
-from vandsim.sim.studies.compare import PAIRED
+from vandsim.sim.options.aims import WIN
 
 
 @dataclass(frozen=True)
@@ -43,8 +50,10 @@ class Pairing:
 
     @cached_property
     def no_deal_differed(self) -> bool:
-        sums = self.variant.counts.sums
-        alike = self.is_exact or not any(any(sums[f"change_in_{m}_squared"]) for m in PAIRED)
+        changes = (
+            v for name, v in self.variant.counts.sums.items() if name.startswith("change_in_")
+        )
+        alike = self.is_exact or not any(map(any, changes))
         return alike and self.base.mean_scores == self.variant.mean_scores
 
     @cached_property
@@ -93,36 +102,49 @@ class Pairing:
     def seat_edges(self) -> list[Change]:
         return [self._edge("seat_edges", seat) for seat in range(self._seats)]
 
-    @cached_property
-    def win_rates(self) -> list[Change]:
-        """By player."""
-        return [self._wins("wins", player, 1) for player in range(self._seats)]
+    def player_rates(self, measure: str) -> list[Change]:
+        """Of "wins" or "lasts"."""
+        return [self._rate(measure, player, 1) for player in range(self._seats)]
 
     @cached_property
-    def strategy_win_rates(self) -> dict[str, Change]:
-        """By strategy, for one of its players."""
+    def strategy_rates(self) -> dict[str, Change]:
+        """By the aim and by strategy, for one of its players."""
         return {
-            name: self._wins("strategy_wins", index, len(team))
+            name: self._rate(f"strategy_{self.base.measure}", index, len(team))
             for index, (name, team) in enumerate(self.base.teams.items())
+        }
+
+    def team_rates(self, measure: str) -> dict[str, Change]:
+        """The same for either measure. The other one's intervals allow for any correlation."""
+        if measure == self.base.measure:
+            return self.strategy_rates
+        changes = [each.difference or ZERO for each in self.player_rates(measure)]
+        old, new = self.base.team_rates(measure), self.variant.team_rates(measure)
+        return {
+            name: Change(old[name].value, new[name].value, average([changes[i] for i in team]))
+            for name, team in self.base.teams.items()
         }
 
     @cached_property
     def stronger(self) -> str | None:
-        """The strategy that wins most under the base rules, if there are two to choose from."""
-        rates = {name: change.before or 0 for name, change in self.strategy_win_rates.items()}
-        return max(rates, key=rates.__getitem__) if len(rates) > 1 else None
+        """The strategy that does best under the base rules, if there are two to choose from."""
+        return self.base.ranked[0] if len(self.base.teams) > 1 else None
+
+    @cached_property
+    def yardstick(self) -> str | None:
+        """The strategy that skill is measured by: the one with most wins, or most last places."""
+        return self.stronger and self.base.ranked[0 if self.base.aim == WIN else -1]
 
     @cached_property
     def skill(self) -> Change:
-        """(p - 1/n) / (1 - 1/n), where p is the win rate of the stronger strategy."""
-        if self.stronger is None:
+        """(p - 1/n) / (1 - 1/n), where p is the rate of the yardstick."""
+        if self.yardstick is None:
             return Change(None, None, None)
-        wins, fair = self.strategy_win_rates[self.stronger], self.base.fair_share
-        assert wins.difference
+        rate, fair = self.strategy_rates[self.yardstick], self.base.fair_share
+        assert rate.difference
         stretch = 1 / (1 - fair)
-        before, after = (((rate or 0) - fair) * stretch for rate in (wins.before, wins.after))
-        fall, rise = wins.could_fall * stretch, wins.could_rise * stretch
-        return Change(before, after, wins.difference.scaled(stretch), wins.paired, fall, rise)
+        before, after = (((each or 0) - fair) * stretch for each in (rate.before, rate.after))
+        return Change(before, after, rate.difference.scaled(stretch))
 
     @cached_property
     def events(self) -> list[Change]:
@@ -157,7 +179,7 @@ class Pairing:
         found = ZERO if self.is_exact else grouped.quantile_difference(old, new)
         return Change(old.value, new.value, found)
 
-    def _wins(self, measure: str, index: int, players: int) -> Change:
+    def _rate(self, measure: str, index: int, players: int) -> Change:
         change = self._mean(measure, index, SHARE * self.base.games_per_deal * players)
         old, new = self.base.unfinished_share, self.variant.unfinished_share
         return replace(change, could_fall=old / players, could_rise=new / players)
@@ -166,6 +188,8 @@ class Pairing:
         change = self._mean(measure, index, SHARE * self.base.games_per_deal * self._seats)
         old, new = self.base.unfinished_share, self.variant.unfinished_share
         fair = self.base.fair_share
+        if self.base.aim != WIN:  # Then an unfinished game could cost the seat, and not gain it.
+            old, new = new, old
         fall, rise = old * (1 - fair) + new * fair, new * (1 - fair) + old * fair
         return replace(change, could_fall=fall, could_rise=rise)
 

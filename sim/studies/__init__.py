@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from vandsim.sim.engine.counts import Counts
+from vandsim.sim.players.player import Player
 
 
 @dataclass(frozen=True)
@@ -12,3 +13,8 @@ class StudyOutput:
 
     counts: dict[str, Counts]
     findings: dict[str, Any] = field(default_factory=dict)
+
+
+def is_slow(player: Player) -> bool:
+    """Whether it searches by play-outs, or runs as plain Python."""
+    return player.mentions(frozenset({"play_out"}))

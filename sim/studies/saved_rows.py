@@ -44,7 +44,9 @@ def card_rows(match: Match, deals: range, on_compile: OnCompile = quietly) -> Ro
 
     encoding = encoding_of(match.rules.game)
     names = pa.array([encoding.card_names.get(n) for n in range(max(encoding.card_names) + 1)])
-    cards = dealt_cards(match.lineup(on_compile), match.seed, deals, on_compile, match.games_per_deal)
+    cards = dealt_cards(
+        match.lineup(on_compile), match.seed, deals, on_compile, match.games_per_deal
+    )
     games = len(deals) * match.games_per_deal
     entry_of_game, columns = np.arange(games) * len(cards) // max(games, 1), {}
     for seat, part in np.ndindex(cards.shape[1:3]):

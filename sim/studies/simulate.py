@@ -11,11 +11,13 @@ from vandsim.sim.engine.job import Control
 from vandsim.sim.engine.kernels import OnCompile
 from vandsim.sim.engine.match import Match
 from vandsim.sim.engine.outcomes import SHARE
-from vandsim.sim.engine.tally import prepare_tally, tally
+from vandsim.sim.engine.tally import prepare_tally
+from vandsim.sim.options.aims import WIN
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.task import Chunk
+from vandsim.sim.studies.measures import aim_identity, tally_for
 from vandsim.sim.studies.saved_rows import card_rows, game_rows, move_rows
 from vandsim.sim.text.errors import InputError
 
@@ -23,13 +25,15 @@ Z = 1.959964
 PILOT_DEALS = 2000
 MARGIN = 1.1
 """A run's own variance is an estimate too, so play this many times the deals that seem needed."""
-RATES = ("wins", "lasts", "seat_wins", "starter_wins")
-"""The measures that a precision applies to."""
+RATES = ("wins", "lasts", "seat_wins", "starter_wins", "seat_lasts", "starter_lasts")
+"""The measures that a precision applies to, where they are counted."""
 WIDEST_VARIANCE = 0.25
 """No rate varies more from deal to deal."""
 
 
 class Simulation:
+    """A task that plays one line-up under one set of rules."""
+
     def __init__(
         self,
         rules: RuleSet,
@@ -38,10 +42,11 @@ class Simulation:
         fixed_seats: bool = False,
         save_games: bool = False,
         save_moves: bool = False,
+        aim: str = WIN,
     ) -> None:
         self.match = Match(rules, tuple(players), seed, fixed_seats)
         self.games_per_deal = self.match.games_per_deal
-        self.save_games, self.save_moves = save_games, save_moves
+        self.save_games, self.save_moves, self.aim = save_games, save_moves, aim
 
     def of_length(self, deals: int) -> "Simulation":
         """The same, knowing how many deals it is to play."""
@@ -49,13 +54,9 @@ class Simulation:
         sized.match = replace(self.match, games=deals * self.games_per_deal)
         return sized
 
-    @property
-    def saving(self) -> dict[str, bool]:
-        """For identities. Those of the first release have no "save_moves", and must still match."""
-        return {"save_games": self.save_games} | ({"save_moves": True} if self.save_moves else {})
-
     def identity(self) -> dict[str, Any]:
-        return self.match.identity() | self.saving
+        rows = {"save_games": self.save_games} | ({"save_moves": True} if self.save_moves else {})
+        return self.match.identity() | rows | aim_identity(self.aim)
 
     def prepare(self, on_compile: OnCompile) -> None:
         self.match.prepare(on_compile)
@@ -74,7 +75,7 @@ class Simulation:
             outcomes = self.match.play(deals, control)
         if self.save_games:
             games = game_rows(game, outcomes) | card_rows(self.match, deals)
-        return Chunk(tally(game, outcomes).counts, games, moves)
+        return Chunk(tally_for(self.aim, game, outcomes).counts, games, moves)
 
 
 def run(
@@ -86,13 +87,12 @@ def run(
     label: str = "Playing",
 ) -> Counts:
     if games is None:
-        match = simulation.match
-        pilot = Simulation(match.rules, match.players, pilot_seed(match.seed), match.fixed_seats)
+        match, seed = simulation.match, pilot_seed(simulation.match.seed)
+        pilot = Simulation(match.rules, match.players, seed, match.fixed_seats, aim=simulation.aim)
         counts = runner.sweep(pilot, range(pilot_deals(precision or 1)), "Sizing the run")
         if runner.interrupted:
             return Counts()
-        whole = SHARE * simulation.games_per_deal
-        spread = max(variance(counts, measure, whole) for measure in RATES)
+        spread = widest_variance(counts, simulation.games_per_deal)
         deals = deals_after_pilot(precision or 1, spread, counts.deals)
     else:
         deals = -(-games // simulation.games_per_deal)
@@ -107,6 +107,12 @@ def pilot_seed(seed: int) -> int:
 def pilot_deals(precision: float) -> int:
     """No more than the run itself could need."""
     return min(PILOT_DEALS, deals_for(precision, WIDEST_VARIANCE))
+
+
+def widest_variance(counts: Counts, games_per_deal: int) -> float:
+    """The largest variance per deal among all the rates of a simulation."""
+    counted = (measure for measure in RATES if measure in counts.sums)
+    return max(variance(counts, measure, SHARE * games_per_deal) for measure in counted)
 
 
 def variance(counts: Counts, measure: str, whole: int) -> float:

@@ -1,8 +1,9 @@
 """All against all: every two strategies share a table half and half, on the same deals."""
 
 import itertools
+import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,13 +15,29 @@ from vandsim.sim.engine.kernels import OnCompile
 from vandsim.sim.engine.match import Match
 from vandsim.sim.engine.outcomes import SHARE, Column, Outcomes
 from vandsim.sim.engine.tally import add_moments
+from vandsim.sim.options.aims import WIN
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.task import Chunk
+from vandsim.sim.studies import is_slow
+from vandsim.sim.studies.measures import MEASURES, aim_identity, placings
+from vandsim.sim.studies.simulate import deals_after_pilot, pilot_deals, pilot_seed, variance
+from vandsim.sim.text.cards import MIN_SEATS
 
 STAGES, SLOW_STAGES = (512, 4096, 32_768), (2, 16, 128)
 """The run pauses after so many deals, so that its speed can be told early."""
+BY_PAIR = {"wins": "matchups", "lasts": "last_matchups"}
+"""The name in `Counts` of each measure, when it goes by strategy and opponent."""
+
+USUAL_PAIR_GAMES = 100_000
+USUAL_SLOW_HANDS = 10_000
+"""For all the slow strategies together, at two seats. A hand takes longer at a larger table."""
+USUAL_NETWORK_HANDS = 200_000
+USUAL_LOOK_AHEAD_HANDS = {"vandtia": 3000, "vandatta": 400}
+"""The same for those that have a network, and for those that also search with it."""
+FEWEST_DEALS = 20
+SLOW_PILOT_DEALS = 100
 
 
 @dataclass(frozen=True)
@@ -59,16 +76,22 @@ class Schedule:
 
 @dataclass(frozen=True)
 class Tournament:
-    """Counts "wins" by strategy, and these by two strategies, at `first * strategies + second`:
+    """Counts each of `measures` by strategy, and these at `first * strategies + second`:
 
-    - "matchups": the first's wins against the second; "unfinished": their unfinished games.
-    - "leads": the first's wins less the second's, against everybody.
-    - "safe_leads": the same, had the second won all of its unfinished games.
+    - those of `BY_PAIR`: the first's against the second; "unfinished": their unfinished games.
+    - "leads": how much better the first did than the second by the aim, against everybody.
+    - "safe_leads": the same, had the unfinished games all gone the second's way.
     """
 
     rules: RuleSet
     players: Sequence[Player]
     seed: int
+    aim: str = WIN
+    measures: Sequence[str] = ("wins",)
+
+    @property
+    def is_slow(self) -> bool:
+        return any(map(is_slow, self.players))
 
     @cached_property
     def schedule(self) -> Schedule:
@@ -83,7 +106,8 @@ class Tournament:
         return len(self.schedule.tables)
 
     def identity(self) -> dict[str, Any]:
-        return {"tables": [self._match(table).identity() for table in self.schedule.tables]}
+        matches = [self._match(table).identity() for table in self.schedule.tables]
+        return {"tables": matches} | aim_identity(self.aim)
 
     def prepare(self, on_compile: OnCompile) -> None:
         for table in self.schedule.tables:
@@ -91,33 +115,38 @@ class Tournament:
 
     def play(self, deals: range, control: Control) -> Chunk:
         counts, size = Counts(len(deals)), len(self.players)
-        matchups, unfinished = np.zeros((2, size, size, len(deals)), np.int64)
+        unfinished = np.zeros((size, size, len(deals)), np.int64)
+        matchups = {measure: np.zeros_like(unfinished) for measure in self.measures}
         for number, table in enumerate(self.schedule.tables):
             outcomes, pair = self._match(table).play(deals, control), table[:2]
-            for player, strategy in enumerate(table):
-                wins = outcomes.by_deal(outcomes.wins(player)).sum(axis=1)
-                matchups[strategy, pair[1 - player % 2]] += wins
+            for (measure, places), (player, strategy) in itertools.product(
+                matchups.items(), enumerate(table)
+            ):
+                places[strategy, pair[1 - player % 2]] += placings(outcomes, measure, player)
             unfinished[pair, pair[::-1]] += outcomes.by_deal(1 - outcomes.column("finished")).sum(1)
             _add_notable_games(counts, number, outcomes)
-        _add_standings(counts, matchups, unfinished)
+        self._add_standings(counts, matchups, unfinished)
         return Chunk(counts)
 
     def _match(self, table: list[int]) -> Match:
         return Match(self.rules, tuple(self.players[index] for index in table), self.seed)
 
-
-def _add_standings(counts: Counts, matchups: Column, unfinished: Column) -> None:
-    wins = matchups.sum(axis=1)
-    leads = wins[:, None] - wins
-    by_pair = {
-        "matchups": matchups,
-        "unfinished": unfinished,
-        "leads": leads,
-        "safe_leads": leads - SHARE * unfinished.sum(axis=1),
-    }
-    add_moments(counts, "wins", wins)
-    for name, values in by_pair.items():
-        add_moments(counts, name, values.reshape(-1, counts.deals))
+    def _add_standings(
+        self, counts: Counts, matchups: dict[str, Column], unfinished: Column
+    ) -> None:
+        aimed_at, sign = MEASURES[self.aim]
+        merit, stopped = sign * matchups[aimed_at].sum(axis=1), SHARE * unfinished.sum(axis=1)
+        leads = merit[:, None] - merit
+        by_pair = {BY_PAIR[measure]: places for measure, places in matchups.items()} | {
+            "unfinished": unfinished,
+            "leads": leads,
+            # The second might have won its unfinished games, or the first come last in its own.
+            "safe_leads": leads - (stopped if self.aim == WIN else stopped[:, None]),
+        }
+        for measure, places in matchups.items():
+            add_moments(counts, measure, places.sum(axis=1))
+        for name, values in by_pair.items():
+            add_moments(counts, name, values.reshape(-1, counts.deals))
 
 
 def _add_notable_games(counts: Counts, table: int, outcomes: Outcomes) -> None:
@@ -128,17 +157,50 @@ def _add_notable_games(counts: Counts, table: int, outcomes: Outcomes) -> None:
         counts.add_peak("first_unfinished", (-(first + int(finished.argmin())), -table))
 
 
+def measures_for(aim: str, seats: int) -> list[str]:
+    """Wins and last places, unless the last places would only mirror the wins that are aimed at."""
+    return ["wins"] if aim == WIN and seats == MIN_SEATS else list(BY_PAIR)
+
+
+def usual_games(tournament: Tournament) -> int:
+    """As many as keep the run short, given how slow the strategies are."""
+    schedule, players = tournament.schedule, tournament.players
+    networks = [each for each in players if each.has_network]
+    budgets = [
+        (USUAL_SLOW_HANDS, sum(map(is_slow, players))),
+        (USUAL_NETWORK_HANDS, len(networks)),
+        (USUAL_LOOK_AHEAD_HANDS.get(tournament.rules.game, 0), sum(p.searches for p in networks)),
+    ]
+    limits = [
+        max(hands * MIN_SEATS // schedule.seats // (sharing * schedule.hands), FEWEST_DEALS)
+        for hands, sharing in budgets
+        if sharing
+    ]
+    deals = min([math.ceil(USUAL_PAIR_GAMES / schedule.pair_games), *limits])
+    return deals * schedule.games_per_deal
+
+
+def deals_for_precision(runner: Runner, tournament: Tournament, precision: float) -> int:
+    """Enough for the ranking within so many percentage points, or 0 after Ctrl-C."""
+    deals = pilot_deals(precision)
+    deals = min(deals, SLOW_PILOT_DEALS) if tournament.is_slow else deals
+    trial = replace(tournament, seed=pilot_seed(tournament.seed))
+    pilot = runner.sweep(trial, range(deals), "Sizing the run")
+    if runner.interrupted:
+        return 0
+    spread = variance(pilot, MEASURES[tournament.aim].name, SHARE * tournament.schedule.hands)
+    return deals_after_pilot(precision, spread, pilot.deals)
+
+
 def run(
     runner: Runner,
     tournament: Tournament,
     deals: int,
     after_stage: Callable[[int], None],
-    *,
-    slow: bool,
 ) -> Counts:
     """`after_stage` is told how many deals the stage had."""
-    counts = Counts()
-    stops = [0, *(stage for stage in (SLOW_STAGES if slow else STAGES) if stage < deals), deals]
+    counts, stages = Counts(), SLOW_STAGES if tournament.is_slow else STAGES
+    stops = [0, *(stage for stage in stages if stage < deals), deals]
     for start, stop in itertools.pairwise(stops):
         name = "Playing" if stop == deals else "Playing the first deals"
         counts.add(runner.sweep(tournament, range(start, stop), name))

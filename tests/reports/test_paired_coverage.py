@@ -12,7 +12,7 @@ from vandsim.reports.statistics.tally import Tally
 from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.job import Control
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.studies.compare import Comparison
+from vandsim.sim.studies.compare.comparison import Comparison
 
 SEEDS, DEALS = 200, 400
 FIGURES = {
@@ -24,7 +24,8 @@ FIGURES = {
     "starter_edge": lambda pairing: pairing.starter_edge,
     "seat_edge": lambda pairing: pairing.seat_edges[0],
     "skill": lambda pairing: pairing.skill,
-    "win_rate": lambda pairing: pairing.win_rates[1],
+    "win_rate": lambda pairing: pairing.player_rates("wins")[1],
+    "last_rate": lambda pairing: pairing.player_rates("lasts")[1],
     "score": lambda pairing: pairing.mean_score([0]),
     "events": lambda pairing: pairing.events[0],
 }

@@ -12,13 +12,16 @@ from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.job import Control
 from vandsim.sim.engine.kernels import OnCompile
 from vandsim.sim.engine.match import Match
+from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.engine.tally import add_moments
+from vandsim.sim.options.aims import WIN
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.parameters import Parameter
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.checkpoint import fingerprint
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.task import Chunk
+from vandsim.sim.studies.measures import MEASURES, aim_identity, placings
 from vandsim.sim.studies.tune.search import Evolution, TunedParameter, population_for, values_at
 from vandsim.sim.text.errors import InputError
 
@@ -34,13 +37,15 @@ def fields(opponents: int, seats: int) -> list[list[int]]:
 class Trial:
     """A task in which several candidates meet the same opponents on the same deals.
 
-    It counts each candidate's "wins" and "unfinished" games, and its "gain" over the first.
+    It counts each candidate's "wins" and "unfinished" games, its "lasts" if the aim is to avoid
+    those, and its "gain" over the first by the aim.
     """
 
     rules: RuleSet
     candidates: Sequence[Player]
     opponents: Sequence[Player]
     seed: int
+    aim: str = WIN
 
     @property
     def games_per_deal(self) -> int:
@@ -60,7 +65,7 @@ class Trial:
         return {
             "tables": [match.identity() for match in self.matches(self.candidates[0])],
             "candidates": list(self.candidates),
-        }
+        } | aim_identity(self.aim)
 
     def prepare(self, on_compile: OnCompile) -> None:
         for candidate in self.candidates:
@@ -68,19 +73,31 @@ class Trial:
                 match.prepare(on_compile)
 
     def play(self, deals: range, control: Control) -> Chunk:
-        wins, unfinished = np.zeros((2, len(self.candidates), len(deals)), np.int64)
+        aimed_at, sign = MEASURES[self.aim]
+        unfinished = np.zeros((len(self.candidates), len(deals)), np.int64)
+        places = {measure: np.zeros_like(unfinished) for measure in ("wins", aimed_at)}
         for index, candidate in enumerate(self.candidates):
             for match in self.matches(candidate):
                 outcomes = match.play(deals, control)
-                wins[index] += outcomes.by_deal(outcomes.wins(0)).sum(axis=1)
+                for measure, rows in places.items():
+                    rows[index] += placings(outcomes, measure, 0)
                 unfinished[index] += outcomes.by_deal(1 - outcomes.column("finished")).sum(axis=1)
-        counts = Counts(len(deals))
-        add_moments(counts, "wins", wins)
-        add_moments(counts, "unfinished", unfinished)
-        add_moments(counts, "gain", wins - wins[0])
+        counts, gain = Counts(len(deals)), sign * (places[aimed_at] - places[aimed_at][0])
+        for name, rows in (places | {"unfinished": unfinished, "gain": gain}).items():
+            add_moments(counts, name, rows)
         return Chunk(counts)
 
 
+def merits(counts: Counts, aim: str) -> list[int]:
+    """What the search makes the most of, for each candidate of a `Trial`.
+
+    An unfinished game is no win, and here it is also a last place: else it would pay to stall.
+    """
+    places = counts.sums[MEASURES[aim].name]
+    return list(places if aim == WIN else -(places + SHARE * counts.sums["unfinished"]))
+
+
+USUAL_GAMES, USUAL_SLOW_GAMES = 10_000_000, 50_000
 CONFIRMING_PERCENT = 10
 """The least part of the budget that is kept for the confirmation."""
 FIRST_GAMES = 500
@@ -146,11 +163,12 @@ def run(
     tuned: Sequence[TunedParameter],
     sizes: Plan,
     seed: int,
+    aim: str,
     after_generation: Callable[[int], None],
 ) -> SearchResult:
     """`after_generation` is told how many deals the generation had."""
     evolution, found, first_deal = Evolution(tuned, seed), SearchResult(), 0
-    trial = Trial(rules, (), tuple(opponents), search_seed(seed))
+    trial = Trial(rules, (), tuple(opponents), search_seed(seed), aim)
     for number, deals in enumerate(sizes.generations, 1):
         points = evolution.ask()
         settings = [values_at(tuned, point) for point in (evolution.centre, *points)]
@@ -161,7 +179,7 @@ def run(
         )
         if counts.deals < deals:
             break
-        evolution.tell(points, counts.sums["wins"][1:].tolist())
+        evolution.tell(points, merits(counts, aim)[1:])
         found.centres.append(settings[0])
         found.generations.append(counts)
         first_deal += deals

@@ -1,0 +1,1 @@
+"""What house rules do to a game: variants that are played on the same deals as a base."""
