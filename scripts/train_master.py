@@ -20,7 +20,6 @@ from vandsim.api.lineup import loader_for
 from vandsim.sim.engine.consulting import features_of
 from vandsim.sim.engine.job import Control
 from vandsim.sim.games.registry import Game, find_game
-from vandsim.sim.learning.network import Network
 from vandsim.sim.options.aims import NOT_LAST, WIN, aim_for
 from vandsim.sim.options.levels import SKILLED
 from vandsim.sim.options.rulebook import RuleSet
@@ -28,7 +27,7 @@ from vandsim.sim.players.trained import ENDING, MASTER, read_network
 from vandsim.sim.studies.train.trainer import (
     EARLIER,
     ITSELF,
-    STEP_GAMES,
+    JOBS,
     Trainer,
     TrainingTable,
     untrained,
@@ -37,7 +36,10 @@ from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.files import write_atomically
 
 ROOT = Path(__file__).resolve().parent.parent
-SEATS = {2: 0.24, 3: 0.16, 4: 0.46, 5: 0.09, 6: 0.05}
+SEATS = {
+    "vandtia": {2: 0.26, 3: 0.14, 4: 0.48, 5: 0.08, 6: 0.04},
+    "vandatta": {2: 0.1, 3: 0.18, 4: 0.6, 5: 0.08, 6: 0.04},
+}
 """Shares of all the games. The network treats larger tables as it does six."""
 USUAL, REAL, RANDOM = 0.6, 0.25, 0.15
 """The shares of the usual rules, of the rule sets in the manual, and of random house rules."""
@@ -61,6 +63,8 @@ FIELDS = {
     "vandatta": {"casual": 0.15, "expert": 0.4, "collector": 0.07, EARLIER: 0.05, ITSELF: 0.33},
 }
 LEARNERS = {"vandtia": {MASTER: 1.0}, "vandatta": {MASTER: 0.7, SKILLED: 0.3}}
+JOB_GAMES = 48
+STEP_GAMES = JOBS * JOB_GAMES
 SECONDS_BETWEEN_SAVES = 30
 
 
@@ -107,7 +111,7 @@ def tables(game: Game, seed: int) -> Iterator[TrainingTable]:
     opponents = {name: name if name in (ITSELF, EARLIER) else loader.load(name) for name in field}
     kinds = [
         (rules, seat_share * share * part)
-        for seats, seat_share in SEATS.items()
+        for seats, seat_share in SEATS[game.name].items()
         for full, share in rule_sets(game, seats, seed)
         for rules, part in with_short_games(full).items()
     ]
@@ -119,17 +123,6 @@ def tables(game: Game, seed: int) -> Iterator[TrainingTable]:
                 for aim, aim_part in ((None, 1 - OTHER_AIM), (other_aim, OTHER_AIM)):
                     whole = share * part * learner_part * aim_part
                     yield TrainingTable(rules, seated, whole, aim, learner)
-
-
-def starting_network(game: Game, file: Path | None, seed: int) -> Network:
-    """A file's weights, with random ones for any units that it does not use."""
-    fresh = untrained(game.name, features_of(game.mechanics).size, seed)
-    if file is None:
-        return fresh
-    weights = read_network(file, game).weights
-    is_unused = ~weights["rows"].any(axis=0)
-    weights["rows"][:, is_unused] = fresh.weights["rows"][:, is_unused]
-    return Network(game.name, weights)
 
 
 def main() -> None:
@@ -145,10 +138,15 @@ def main() -> None:
     game: Game = given.game
     out: Path = given.out or ROOT / "strategies" / game.name / f"{MASTER}{ENDING}"
     checkpoint, steps, due = out.with_suffix(".checkpoint"), given.games // STEP_GAMES, 0.0
-    start, ramp_steps = starting_network(game, given.start, given.seed), steps // 4
-    field = list(tables(game, given.seed))
+    start = untrained(game.name, features_of(game.mechanics).size, given.seed)
     trainer = Trainer(
-        start, loader_for(game), field, given.seed, given.rate, 0 if given.start else ramp_steps
+        read_network(given.start, game) if given.start else start,
+        loader_for(game),
+        list(tables(game, given.seed)),
+        given.seed,
+        given.rate,
+        ramp_steps=0 if given.start else steps // 4,
+        job_games=JOB_GAMES,
     )
     if checkpoint.exists():
         trainer.restore(checkpoint.read_bytes())

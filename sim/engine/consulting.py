@@ -12,6 +12,7 @@ from vandsim.sim.compiler.primitives import (
     read_word,
     shift_down,
     shift_up,
+    write_word,
 )
 from vandsim.sim.compiler.structs import Layout, Struct, in_registers, struct_at
 from vandsim.sim.engine.job import DONE, JOB, Job
@@ -28,14 +29,17 @@ from vandsim.sim.learning.evaluating import (
     chance_of,
     choice_record,
     evaluator,
+    preference_of,
     score_of,
 )
 from vandsim.sim.learning.inputs import MOST_CHOICES, Features
-from vandsim.sim.learning.network import NOT_TO_LOSE, TO_WIN
+from vandsim.sim.learning.network import GLANCE, NOT_TO_LOSE, ONE, TO_WIN, large_part
 
 RECORDS_AT = 8 * MOST_CHOICES
-SCRATCH_BYTES = RECORDS_AT + RECORD_BYTES * (1 + MOST_CHOICES)
+SCRATCH_BYTES = RECORDS_AT + 2 * RECORD_BYTES * (1 + MOST_CHOICES)
 """`Job.scratch` holds a list of moves, then the records of the last decision."""
+GLANCE_MARGIN = 2 * ONE
+"""A move is scored in full unless the glance gives it under e**-2 of its favourite's chance."""
 SOFTMAX = 16
 """The noise with which a move's chance is in proportion to the exponential of its score."""
 PLAINLY = 0x800
@@ -86,8 +90,9 @@ def network_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
     """Answers `consult`."""
     tables, rules_layout, view_of = layouts.tables, layouts.rules, mechanics.view
     features = features_of(mechanics)
-    list_choices, evaluate = features.list_choices, evaluator(features)
-    aim_in_reach, idle_move = features.aim_in_reach, features.idle_move
+    list_choices, aim_in_reach = features.list_choices, features.aim_in_reach
+    evaluate = evaluator(large_part(features.size), features.in_full)
+    glance, idle_move = evaluator(GLANCE, features.at_a_glance), features.idle_move
 
     def answer(address: Address, lane: int, word: int) -> int:
         job = struct_at(JOB, address, 0)
@@ -98,19 +103,36 @@ def network_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
         position, is_plain = moved(job.scratch, RECORDS_AT), word & PLAINLY != 0
         if is_plain and count > 1 and read_word(job.scratch, count - 1) == idle_move:
             count -= 1
-        if is_learner(job, game):
-            position, noise = logged(job, game, count), max(noise, SOFTMAX)
-        elif count == 1 and noise != EVERY_MOVE:
-            return read_word(job.scratch, 0)
-        network = read_address(job.networks, job.asked)
-        evaluate(view, network, position, job.scratch, count, 1, is_plain)
+        is_logged, network = is_learner(job, game), read_address(job.networks, job.asked)
         head = NOT_TO_LOSE if aim_in_reach(view, plays_not_to_lose(job, game)) else TO_WIN
+        if is_logged:
+            position = logged(job, game, count + (count > 1) * (count + 1))
+            noise = max(noise, SOFTMAX)
+        if count > 1 and (is_logged or not noise):
+            glanced = choice_record(position, count) if is_logged else position
+            glance(view, network, glanced, job.scratch, count, 1, is_plain)
+            struct_at(RECORD, glanced, 0).choices = 0
+            count = count if is_logged else _keep_likely(glanced, job.scratch, count, head)
+        if count == 1 and not is_logged and noise != EVERY_MOVE:
+            return read_word(job.scratch, 0)
+        evaluate(view, network, position, job.scratch, count, 1, is_plain)
         chosen = _best(position, count, head, 0 if noise == EVERY_MOVE else noise, word)
         decision = struct_at(RECORD, position, 0)
         decision.chosen, decision.head = chosen, head
         return read_word(job.scratch, chosen)
 
     return answer
+
+
+def _keep_likely(position: Address, moves: Address, count: int, head: int) -> int:
+    """Drop from the list the moves that the glance likes much less than its favourite."""
+    best, kept = preference_of(choice_record(position, 0), head), 0
+    for index in range(1, count):
+        best = max(best, preference_of(choice_record(position, index), head))
+    for index in range(count):
+        write_word(moves, kept, read_word(moves, index))
+        kept += preference_of(choice_record(position, index), head) >= best - GLANCE_MARGIN
+    return kept
 
 
 def _best(position: Address, count: int, head: int, noise: int, stream: int) -> int:
@@ -130,7 +152,7 @@ def is_learner(job: Job, game: Lane) -> bool:
 
 
 def logged(job: Job, game: Lane, count: int) -> Address:
-    """Room in the log for a decision with `count` moves, or else in the scratch."""
+    """Room in the log for a decision and `count` more records, or else in the scratch."""
     log, size = struct_at(LOG, job.log, 0), RECORD_BYTES * (1 + count)
     if log.end + size > log.limit:
         log.overflowed |= shift_up(1, game.number)
@@ -151,8 +173,8 @@ def luck_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
     """
     (tables, rules_layout, outcome_layout), view_of = layouts, mechanics.view
     features, outcome_bytes = features_of(mechanics), outcome_layout.size
-    list_chances, evaluate = features.list_chances or _no_chances, evaluator(features)
-    aim_in_reach = features.aim_in_reach
+    list_chances, aim_in_reach = features.list_chances or _no_chances, features.aim_in_reach
+    evaluate = evaluator(large_part(features.size), features.in_full)
 
     def observe(address: Address, lane: int, _: int) -> int:
         job = struct_at(JOB, address, 0)

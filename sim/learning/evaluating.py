@@ -1,7 +1,8 @@
 """Running the network on the choices of one decision.
 
 The work is done in records of one size: one for the position, then one for each move. Training
-keeps the records of whole games, since they hold all that it needs to learn from them.
+keeps the records of whole games, since they hold all that it needs to learn from them. There, the
+records of a decision with several moves are followed by as many for the glance.
 """
 
 import math
@@ -12,21 +13,17 @@ import numpy as np
 
 from vandsim.sim.compiler.primitives import Address, moved, read_word, shift_down
 from vandsim.sim.compiler.structs import Layout, Struct, struct_at
-from vandsim.sim.compiler.vectors import Dense, apply_dense, read_short, sum_rows
-from vandsim.sim.learning.inputs import MOST_LISTED, Features, Inputs
+from vandsim.sim.compiler.vectors import apply_dense, read_short, sum_rows
+from vandsim.sim.learning.inputs import MOST_LISTED, Description, Inputs
 from vandsim.sim.learning.network import (
     FIRST,
     ODDS,
     ODDS_WORTH,
     ONE,
-    OUTPUT_AT,
-    OUTPUT_LAYER,
     OUTPUTS,
     PREFERENCE,
-    ROWS_AT,
     SECOND,
-    SECOND_AT,
-    SECOND_LAYER,
+    Part,
 )
 
 
@@ -70,22 +67,20 @@ CHANCES = np.array([round(WHOLE / (1 + math.exp(8 - k / 32))) for k in range(513
 """Chances out of `WHOLE`, for log-odds from -8 to 8."""
 
 
-def evaluator(
-    features: Features,
-) -> Callable[[Any, Address, Address, Address, int, int, bool], None]:
-    """A function that fills in the records for some moves.
+def evaluator(part: Part, description: Description) -> Callable[..., None]:
+    """A function that has one part of a network fill in the records for some moves.
 
     It takes a view, the network, the first record, a list of moves with its length and stride, and
     whether the player is one who never makes the game's `idle_move` by choice.
     """
-    plain_input = features.size - 1
-    first_layer = Dense(features.size, FIRST)
-    describe_position, describe_move = features.describe_position, features.describe_move
+    first_layer, second_layer, output_layer = part.layers
+    zeros_at, (rows_at, second_at, output_at) = part.start, part.places
+    (describe_position, describe_move), plain_input = description, part.inputs - 1
 
     def add_up(network: Address, record: Address, start: Address, inputs: Inputs) -> None:
         listed = shift_down(inputs.end - record - INPUTS_AT, 1)
         struct_at(RECORD, record, 0).listed = listed
-        total, rows = moved(record, FIRST_AT), moved(network, ROWS_AT)
+        total, rows = moved(record, FIRST_AT), moved(network, rows_at)
         sum_rows(first_layer, total, start, rows, moved(record, INPUTS_AT), listed)
 
     def evaluate(
@@ -99,7 +94,7 @@ def evaluator(
     ) -> None:
         inputs = Inputs(moved(position, INPUTS_AT), 0).at(plain_input, is_plain)
         shared = describe_position(view, inputs)
-        add_up(network, position, network, shared)
+        add_up(network, position, moved(network, zeros_at), shared)
         struct_at(RECORD, position, 0).choices = count
         for index in range(count):
             record, move = choice_record(position, index), read_word(moves, stride * index)
@@ -108,8 +103,8 @@ def evaluator(
             inputs = describe_move(view, move, Inputs(moved(record, INPUTS_AT), shared.used))
             add_up(network, record, moved(position, FIRST_AT), inputs)
             first, second = moved(record, FIRST_AT), moved(record, SECOND_RESULTS_AT)
-            apply_dense(SECOND_LAYER, second, first, moved(network, SECOND_AT))
-            apply_dense(OUTPUT_LAYER, moved(record, OUTPUTS_AT), second, moved(network, OUTPUT_AT))
+            apply_dense(second_layer, second, first, moved(network, second_at))
+            apply_dense(output_layer, moved(record, OUTPUTS_AT), second, moved(network, output_at))
 
     return evaluate
 
@@ -119,8 +114,12 @@ def choice_record(position: Address, index: int) -> Address:
 
 
 def score_of(record: Address, head: int) -> int:
-    outputs = moved(record, OUTPUTS_AT)
-    return read_short(outputs, head + PREFERENCE) + ODDS_WORTH * read_short(outputs, head + ODDS)
+    odds = read_short(moved(record, OUTPUTS_AT), head + ODDS)
+    return preference_of(record, head) + ODDS_WORTH * odds
+
+
+def preference_of(record: Address, head: int) -> int:
+    return read_short(moved(record, OUTPUTS_AT), head + PREFERENCE)
 
 
 def chance_of(record: Address, head: int) -> int:

@@ -1,7 +1,8 @@
 """What some logged games teach: TD(λ) for the chance of each aim, and a policy gradient."""
 
 import functools
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from vandsim.sim.compiler.primitives import (
     address_of_array,
     moved,
     read_word,
+    write_word,
 )
 from vandsim.sim.compiler.structs import Layout, Struct, address_of, struct_at
 from vandsim.sim.compiler.vectors import Dense, add_to_rows, reverse_dense
@@ -25,16 +27,17 @@ from vandsim.sim.learning.evaluating import (
 )
 from vandsim.sim.learning.network import (
     FIRST,
+    GLANCE,
     HEADS,
     ODDS,
     ODDS_WORTH,
     ONE,
-    OUTPUT_LAYER,
     OUTPUTS,
     PREFERENCE,
     SECOND,
-    SECOND_LAYER,
     Floats,
+    Part,
+    large_part,
     named,
 )
 
@@ -48,8 +51,10 @@ ENTROPY = 0.004
 """A reward for spreading the choice, which keeps other moves being tried."""
 RESTRAINT = 1e-4
 """Pulls the outputs towards 0, so that they stay within 16 bits."""
-FAINT = 0.02
+FAINT = 0.04
 """A move that was less likely than this, and was not chosen, is left out to save time."""
+GLANCE_SHARE = 4
+"""The glance learns from one decision in so many, which is plenty for so small a part."""
 USUAL_DECISIONS = 50
 """Longer games count for less each move, or one of them could swamp the rest."""
 
@@ -65,11 +70,11 @@ def gradient(records: NDArray[Any], results: Floats, weights: Floats) -> Floats:
     heads = (
         records.view(np.uint8).reshape(-1, RECORD_BYTES)[:, :FIRST_AT].copy().view(HEAD_TYPE)[:, 0]
     )
-    positions, moves = np.flatnonzero(heads["choices"]), np.flatnonzero(heads["choices"] == 0)
+    positions = np.flatnonzero(heads["choices"])
     decisions = heads.take(positions)
     counts = decisions["choices"]
-    firsts = positions - np.arange(len(positions))
-    decision = np.repeat(np.arange(len(positions)), counts)
+    firsts, decision = np.cumsum(counts) - counts, np.repeat(np.arange(len(positions)), counts)
+    moves = (positions + 1 - firsts)[decision] + np.arange(len(decision))
     chosen = firsts + decisions["chosen"]
 
     outputs = heads.take(moves)["outputs"][:, : 2 * len(HEADS)].astype(np.float32) / ONE
@@ -80,6 +85,7 @@ def gradient(records: NDArray[Any], results: Floats, weights: Floats) -> Floats:
     ]
     policy = np.exp(scores - np.maximum.reduceat(scores, firsts)[decision])
     policy /= np.add.reduceat(policy, firsts)[decision]
+    liked = policy.copy()
     expected = np.add.reduceat(policy[:, None] * chances, firsts)
 
     episodes = decisions["game"] * results.shape[1] + decisions["player"]
@@ -105,7 +111,40 @@ def gradient(records: NDArray[Any], results: Floats, weights: Floats) -> Floats:
     errors[:, : outputs.shape[1]] -= RESTRAINT * outputs
     errors *= shares[decision, None]
     taught = np.flatnonzero(is_taught)
-    return _backward(records, moves[taught], positions[decision[taught]], errors[taught], weights)
+    slopes = np.zeros_like(weights)
+    lesson = Lesson(moves[taught], positions[decision[taught]], errors[taught])
+    _backward(large_part(len(named(weights)["rows"])), records, lesson, weights, slopes)
+    is_glanced = (counts > 1) & (np.arange(len(counts)) % GLANCE_SHARE == 0) & (shares > 0)
+    if (glanced := np.flatnonzero(is_glanced[decision])).size:
+        shift, owner = counts[decision[glanced]] + 1, positions[decision[glanced]]
+        lesson = _imitation(heads, moves[glanced] + shift, owner + shift, owner, liked[glanced])
+        _backward(GLANCE, records, lesson, weights, slopes)
+    return slopes
+
+
+class Lesson(NamedTuple):
+    """Some moves to learn from, with those of one position together."""
+
+    moves: Indices
+    positions: Indices
+    """Each move's place among the records, and its position's."""
+    errors: Floats
+    """For each move, the errors of the outputs."""
+
+
+def _imitation(
+    heads: NDArray[Any], moves: Indices, positions: Indices, decisions: Indices, liked: Floats
+) -> Lesson:
+    """Teaches the glance to give each move the chance with which the large part `liked` it."""
+    is_first = np.diff(positions, prepend=-1) > 0
+    firsts, decision = np.flatnonzero(is_first), np.cumsum(is_first) - 1
+    output = heads["head"][decisions] + PREFERENCE
+    preferences = heads["outputs"][moves, output].astype(np.float32) / ONE
+    guessed = np.exp(preferences - np.maximum.reduceat(preferences, firsts)[decision])
+    guessed /= np.add.reduceat(guessed, firsts)[decision]
+    errors = np.zeros((len(moves), OUTPUTS), np.float32)
+    errors[np.arange(len(moves)), output] = liked - guessed - RESTRAINT * preferences
+    return Lesson(moves, positions, errors)
 
 
 def _returns(episodes: Indices, expected: Floats, taken: Floats, results: Floats) -> Floats:
@@ -133,12 +172,11 @@ class Backward(Struct):
     records: Address
     moves: Address
     positions: Address
-    """Each move's place among the records, and its position's."""
     errors: Address
-    """For each move, the errors of the network's outputs."""
+    """As in a `Lesson`."""
     weights: Address
     slopes: Address
-    """Floats, as `named` reads them. The slopes are added to."""
+    """The floats of one part, as `named` reads them. The slopes are added to."""
     scratch: Address
 
 
@@ -146,31 +184,24 @@ BACKWARD = Layout(Backward, seats=0)
 
 
 def _backward(
-    records: NDArray[Any], moves: Indices, positions: Indices, errors: Floats, weights: Floats
-) -> Floats:
-    slopes = np.zeros_like(weights)
-    arrays = (
-        records,
-        moves,
-        positions,
-        errors,
-        weights,
-        slopes,
-        np.empty(FIRST + SECOND, np.float32),
-    )
+    part: Part, records: NDArray[Any], lesson: Lesson, weights: Floats, slopes: Floats
+) -> None:
+    """Fill in one part's `slopes`."""
+    own_weights, own_slopes = (named(each)[f"{part.prefix}rows"] for each in (weights, slopes))
+    scratch = np.zeros(2 * FIRST + SECOND + 1, np.float32)
+    arrays = (records, *lesson, own_weights, own_slopes, scratch)
     work = BACKWARD.new(**dict(zip(BACKWARD.fields, map(address_of_array, arrays), strict=True)))
-    parts = named(slopes)
-    backward_kernel(len(parts["rows"]))(address_of(work), len(moves))
-    parts["second"] /= ONE
-    parts["output"] /= ONE
-    return slopes
+    backward_kernel(part)(address_of(work), len(lesson.moves))
+    for layer in ("second", "output"):
+        named(slopes)[part.prefix + layer] /= ONE
 
 
 @functools.cache
-def backward_kernel(inputs: int) -> Kernel:
-    """Back-propagates the errors of some moves, for a network with so many inputs."""
-    first_layer, second_at = Dense(inputs, FIRST), 4 * inputs * FIRST
-    output_at = second_at + 4 * SECOND * (FIRST + 1)
+def backward_kernel(part: Part) -> Kernel:
+    """Back-propagates the errors of some moves through one part of a network."""
+    first_layer, second_layer, output_layer = part.layers
+    rows, second_weights, biases, *_ = (4 * math.prod(shape) for shape in part.shapes.values())
+    second_at, output_at, one_row = rows, rows + second_weights + biases, Dense(1, part.first)
 
     def reverse(
         work: Backward, layer: Dense, at: int, earlier: Address, errors: Address, source: Address
@@ -179,18 +210,27 @@ def backward_kernel(inputs: int) -> Kernel:
             layer, earlier, errors, source, moved(work.weights, at), moved(work.slopes, at)
         )
 
+    def add_to_inputs(work: Backward, record: Address, errors: Address) -> None:
+        listed = struct_at(RECORD, record, 0).listed
+        add_to_rows(first_layer, work.slopes, errors, moved(record, INPUTS_AT), listed)
+
     def backward(address: Address, count: int, _: int) -> int:
         work = struct_at(BACKWARD, address, 0)
-        first, second = work.scratch, moved(work.scratch, 4 * FIRST)
+        first, shared = work.scratch, moved(work.scratch, 4 * FIRST)
+        second = moved(shared, 4 * FIRST)
+        row_zero = moved(second, 4 * SECOND)
         for index in range(count):
             move = moved(work.records, RECORD_BYTES * read_word(work.moves, index))
-            position = moved(work.records, RECORD_BYTES * read_word(work.positions, index))
             errors = moved(work.errors, 4 * OUTPUTS * index)
-            reverse(work, OUTPUT_LAYER, output_at, second, errors, moved(move, SECOND_RESULTS_AT))
-            reverse(work, SECOND_LAYER, second_at, first, second, moved(move, FIRST_AT))
-            for record in (move, position):
-                listed = struct_at(RECORD, record, 0).listed
-                add_to_rows(first_layer, work.slopes, first, moved(record, INPUTS_AT), listed)
+            reverse(work, output_layer, output_at, second, errors, moved(move, SECOND_RESULTS_AT))
+            reverse(work, second_layer, second_at, first, second, moved(move, FIRST_AT))
+            add_to_inputs(work, move, first)
+            add_to_rows(one_row, shared, first, row_zero, 1)
+            position = read_word(work.positions, index)
+            if index + 1 == count or read_word(work.positions, index + 1) != position:
+                add_to_inputs(work, moved(work.records, RECORD_BYTES * position), shared)
+                for word in range(FIRST // 2):
+                    write_word(shared, word, 0)
         return 0
 
     return load_kernel(backward)

@@ -50,6 +50,15 @@ class Inputs(Value):
         return Inputs(self.end, first)
 
 
+class Description(NamedTuple):
+    """The inputs of one part of the network."""
+
+    of_position: Callable[[Any, Inputs], Inputs]
+    """What is the same for every move."""
+    of_move: Callable[[Any, int, Inputs], Inputs]
+    """A move, and the position after it as far as the player can know it."""
+
+
 class Features(NamedTuple):
     """A game's side of the network. The functions are given a view, and read nothing else.
 
@@ -58,13 +67,11 @@ class Features(NamedTuple):
     """
 
     size: int
-    """How many inputs the network has."""
+    """How many inputs the large part has."""
     list_choices: Callable[[Any, Address], int]
     """Writes the moves to choose among as words, `MOST_CHOICES` at most, and returns how many."""
-    describe_position: Callable[[Any, Inputs], Inputs]
-    """What is the same for every move."""
-    describe_move: Callable[[Any, int, Inputs], Inputs]
-    """A move, and the position after it as far as the player can know it."""
+    in_full: Description
+    at_a_glance: Description
     aim_in_reach: Callable[[Any, bool], bool]
     """Whether to play not to lose, given whether that is the aim. A settled aim gives way."""
     idle_move: int = -1

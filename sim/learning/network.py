@@ -3,6 +3,9 @@
 The inputs that are on each add a row of weights to the first layer. A second layer follows, then
 two outputs for each aim: the log-odds of reaching it, and a preference. A move's score is a blend
 of the two. All arithmetic is on integers, so a seed gives the same games on any processor.
+
+There are two such parts. The small one, the glance, guesses which moves the large one will like,
+so that the others need not be scored.
 """
 
 import functools
@@ -27,8 +30,8 @@ from vandsim.sim.text.errors import InputError
 FORMAT = 2
 MOST_FILE_BYTES = 3_000_000
 
-FIRST, SECOND, OUTPUTS = 128, 32, 8
-"""The widths of the layers. Only four of the outputs are used."""
+OUTPUTS = 8
+"""Only four of them are used."""
 TO_WIN, NOT_TO_LOSE = HEADS = (0, 2)
 """Where each aim's outputs begin."""
 ODDS, PREFERENCE = 0, 1
@@ -37,8 +40,6 @@ ODDS_WORTH = 6
 ONE = 512
 """What stands for 1.0 in every layer's results."""
 WEIGHT_BITS = 10
-SECOND_LAYER = Dense(FIRST, SECOND, WEIGHT_BITS)
-OUTPUT_LAYER = Dense(SECOND, OUTPUTS, WEIGHT_BITS)
 
 Floats = NDArray[np.float32]
 Weights = dict[str, NDArray[Any]]
@@ -51,22 +52,66 @@ SCALES: dict[str, tuple[int, Any]] = {
 }
 """For each array of weights: the whole number that stands for 1.0, and its type."""
 
-# The network's memory: a row of zeros, the two dense layers, then the first layer's rows.
-SECOND_AT = 2 * FIRST
-OUTPUT_AT = SECOND_AT + 4 * SECOND + 2 * FIRST * SECOND
-ROWS_AT = OUTPUT_AT + 4 * OUTPUTS + 2 * SECOND * OUTPUTS + 32
 CACHE_LINE = 64
 
 
+@dataclass(frozen=True)
+class Part:
+    """The sizes of one part's layers, and where they lie in the network's memory.
+
+    From `start` on it has a row of zeros, the two dense layers, and the first layer's rows.
+    """
+
+    prefix: str
+    """Of the names of its arrays."""
+    inputs: int
+    first: int
+    second: int
+    start: int = 0
+
+    @property
+    def shapes(self) -> dict[str, tuple[int, ...]]:
+        first, second = self.first, self.second
+        sizes = ((self.inputs, first), (second, first), (second,), (OUTPUTS, second), (OUTPUTS,))
+        return {self.prefix + name: size for name, size in zip(SCALES, sizes, strict=True)}
+
+    @property
+    def layers(self) -> tuple[Dense, Dense, Dense]:
+        second = Dense(self.first, self.second, WEIGHT_BITS)
+        return Dense(self.inputs, self.first), second, Dense(self.second, OUTPUTS, WEIGHT_BITS)
+
+    @property
+    def places(self) -> tuple[int, int, int]:
+        """Where the weights of each of its `layers` begin."""
+        second = self.start + 2 * self.first
+        output = second + 4 * self.second + 2 * self.first * self.second
+        return output + 2 * self.second * OUTPUTS + CACHE_LINE, second, output
+
+    @property
+    def end(self) -> int:
+        return self.places[0] + 2 * self.inputs * self.first
+
+
+GLANCE = Part("glance_", 400, 32, 16)
+FIRST, SECOND = 128, 32
+"""The widths of the large part."""
+
+
+def large_part(inputs: int) -> Part:
+    return Part("", inputs, FIRST, SECOND, GLANCE.end)
+
+
 def shapes_for(inputs: int) -> dict[str, tuple[int, ...]]:
-    sizes = ((inputs, FIRST), (SECOND, FIRST), (SECOND,), (OUTPUTS, SECOND), (OUTPUTS,))
-    return dict(zip(SCALES, sizes, strict=True))
+    return large_part(inputs).shapes | GLANCE.shapes
+
+
+def scale_of(name: str) -> tuple[int, Any]:
+    return SCALES[name.removeprefix(GLANCE.prefix)]
 
 
 def named(floats: Floats) -> Weights:
     """The arrays that lie one after another in `floats`, which is how training keeps them."""
-    sizes = {name: math.prod(shape) for name, shape in shapes_for(0).items()}
-    shapes = shapes_for((len(floats) - sum(sizes.values())) // FIRST)
+    shapes = shapes_for((len(floats) - sum(map(math.prod, shapes_for(0).values()))) // FIRST)
     parts = np.split(floats, np.cumsum([math.prod(shape) for shape in shapes.values()]))
     return {name: part.reshape(shapes[name]) for name, part in zip(shapes, parts, strict=False)}
 
@@ -75,7 +120,7 @@ def rounded(floats: Floats) -> Weights:
     """The whole numbers that play."""
     weights = {}
     for name, array in named(floats).items():
-        scale, kind = SCALES[name]
+        scale, kind = scale_of(name)
         limit = np.iinfo(kind).max // 2
         weights[name] = np.rint(array * scale).clip(-limit, limit).astype(kind)
     return weights
@@ -87,7 +132,7 @@ class Network:
 
     Attributes:
         game: The name of the game whose inputs it takes.
-        weights: Whole numbers, by the names in `SCALES`.
+        weights: Whole numbers, by the names in `shapes_for`.
         about: How it was trained, as JSON. It does not affect play.
         takes_ways_out: Whether the engine takes any sure way out for it, without asking it.
         stored_digest: That by which saved runs know it, if its file says.
@@ -100,7 +145,7 @@ class Network:
     stored_digest: str | None = None
 
     def as_floats(self) -> Floats:
-        parts = [self.weights[name].reshape(-1) / scale for name, (scale, _) in SCALES.items()]
+        parts = [self.weights[name].reshape(-1) / scale_of(name)[0] for name in shapes_for(0)]
         return np.concatenate(parts, dtype=np.float32)
 
     @functools.cached_property
@@ -114,7 +159,7 @@ class Network:
 
     @functools.cached_property
     def _memory(self) -> NDArray[np.uint8]:
-        size = ROWS_AT + self.weights["rows"].nbytes
+        size = large_part(len(self.weights["rows"])).end
         room = np.zeros(size + CACHE_LINE, np.uint8)
         memory = room[-room.ctypes.data % CACHE_LINE :][:size]
         _lay_out(self.weights, memory)
@@ -157,7 +202,7 @@ class Network:
                     raise InputError(f"{path} was trained for {facts['game']!r}, not {game}.")
                 facts, stored = migrate_network(facts, arrays, shapes_for(inputs))
                 weights = {
-                    name: stored[name].astype(SCALES[name][1], casting="equiv").reshape(shape)
+                    name: stored[name].astype(scale_of(name)[1], casting="equiv").reshape(shape)
                     for name, shape in shapes_for(inputs).items()
                 }
                 about, takes_ways_out = dict(facts["about"]), bool(facts["takes_ways_out"])
@@ -179,7 +224,10 @@ def _lay_out(weights: Weights, memory: NDArray[np.uint8]) -> None:
         memory[at : at + array.nbytes] = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
         return at + array.nbytes
 
-    put(ROWS_AT, weights["rows"])
-    for at, name in ((SECOND_AT, "second"), (OUTPUT_AT, "output")):
-        pairs = weights[name].reshape(len(weights[name]), -1, 2).transpose(1, 0, 2)
-        put(put(at, weights[f"{name}_biases"]), pairs)
+    for part in (GLANCE, large_part(len(weights["rows"]))):
+        rows_at, *dense_at = part.places
+        put(rows_at, weights[f"{part.prefix}rows"])
+        for at, layer in zip(dense_at, ("second", "output"), strict=True):
+            name = part.prefix + layer
+            pairs = weights[name].reshape(len(weights[name]), -1, 2).transpose(1, 0, 2)
+            put(put(at, weights[f"{name}_biases"]), pairs)

@@ -1,7 +1,7 @@
 """Trained files and the state of a training, from format 1.
 
-That format had a narrower first layer, fewer inputs and one aim, and its players took no sure ways
-out. Weights of zero stand in for what it lacked, so such a file plays exactly as it did.
+That format had a narrower first layer, fewer inputs, one aim and no glance, and its players took no
+sure ways out. Weights of zero stand in for what it lacked, so it plays exactly as it did.
 """
 
 import hashlib
@@ -52,7 +52,7 @@ def migrate_floats(floats: NDArray[np.float32], game: str, shapes: Shapes) -> ND
 def _widened(old: Arrays, shapes: Shapes) -> Arrays:
     new = {}
     for name, shape in shapes.items():
-        new[name] = np.zeros(shape, old.get(name, old["rows"]).dtype)
+        new[name] = np.zeros(shape, old[name.removeprefix("glance_")].dtype)
         if name in old:
             new[name][tuple(map(slice, old[name].shape))] = old[name]
     for name in ("output", "output_biases"):

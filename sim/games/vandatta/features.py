@@ -6,7 +6,7 @@ how they stand to the one that must be followed.
 
 from typing import NamedTuple
 
-from vandsim.sim.compiler.primitives import Address, count_bits, lowest_bit, write_word
+from vandsim.sim.compiler.primitives import Address, count_bits, write_word
 from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.games.vandatta.cards import (
     Cards,
@@ -30,9 +30,17 @@ from vandsim.sim.games.vandatta.cards import (
     within,
 )
 from vandsim.sim.games.vandatta.moves import DRAW, cards_laid, lay_stack, top_laid
+from vandsim.sim.games.vandatta.plays import write_tops
 from vandsim.sim.games.vandatta.table import CALL, CALL_RANK, Rules
 from vandsim.sim.games.vandatta.view import View
-from vandsim.sim.learning.inputs import Features, Inputs, either_way, roughly, write_moves
+from vandsim.sim.learning.inputs import (
+    Description,
+    Features,
+    Inputs,
+    either_way,
+    roughly,
+    write_moves,
+)
 from vandsim.sim.text.cards import ACE, SUITS
 
 REGULAR, ACES, WILD, DRAWS, PASSES, TAKES_DEBT, CALLS, CALLS_RANK = range(8)
@@ -79,13 +87,8 @@ def _list_stacks(view: View, rank: int, moves: Address, listed: int) -> int:
             cards = within(copies, mask_of_suits(suits, rank))
             if is_one and (suits != whole or not view.may_lay(cards, lowest_card(cards))):
                 cards = Cards(cards.once, 0)
-            tops = suits
-            while tops:
-                top = card(rank, lowest_bit(tops))
-                tops &= tops - 1
-                if view.may_lay(cards, top):
-                    write_word(moves, listed, lay_stack(cards, top))
-                    listed, tops = listed + 1, 0 if rank == view.wild else tops
+            written = write_tops(view._game, view.rules, cards, moves, listed)
+            listed = min(written, listed + 1) if rank == view.wild else written
         suits = suits - 1 & whole
     if listed == first:  # no stack is allowed, but an opener always is
         opener = lowest_card(of_rank(view.playable, rank))
@@ -354,9 +357,40 @@ def describe_race(view: View, after: Afterstate, inputs: Inputs) -> Inputs:
     return inputs.some((view.seats > 2) * (1 + signed_step(margin)), 31)
 
 
+def glance_at_position(view: View, inputs: Inputs) -> Inputs:
+    rules, held = view.rules, view.hand_size(view.next_seat)
+    inputs = inputs.pick(min(count_bits(view._game.still_in), 4) - 2 + 3 * rules.goal_last_left, 6)
+    inputs = inputs.pick(roughly(size(view.hand)), 16).pick(roughly(held), 16)
+    inputs = inputs.pick(view.hand_size(view.after(view.next_seat)), 5).pick(view.draws, 4)
+    inputs = inputs.pick(roughly(view.stock_size + size(view.pile)), 16)
+    return inputs.pick((rules.stackable == 0) + 2 * rules.special_goes_out, 4)
+
+
+def glance_at_move(view: View, move: int, inputs: Inputs) -> Inputs:
+    """Only what takes a few operations on sets of cards."""
+    after, unseen = afterstate(view, move), view.regular(view.unseen)
+    plain, left = view.regular(after.hand), size(of_rank(after.hand, rank_of(after.top)))
+    inputs = inputs.pick(9 * after.kind + 3 * min(max(after.number - 1, 0), 2) + min(left, 2), 72)
+    wilds, aces = bool(of_rank(after.hand, view.wild)), bool(of_rank(after.hand, ACE))
+    inputs = inputs.pick(4 * min(rank_count(plain), 7) + 2 * wilds + aces, 32)
+    following = min(size(of_suit(plain, after.suit)), 5)
+    inputs = inputs.pick(following + 6 * holds(after.hand, card(ACE, after.suit)), 12)
+    replies = size(within(unseen, after.fits & ~view.lacks(view.next_seat)))
+    inputs = inputs.pick(replies, 16).pick(size(of_suit(unseen, after.suit)), 12)
+    powers = int(holds(Cards(view.rules.skip | view.rules.draw_two, 0), after.top))
+    return inputs.pick(count_bits(suits_in(plain.once)) + 5 * powers * (after.number > 0), 10)
+
+
 def aim_in_reach(view: View, is_not_to_lose: bool) -> bool:
     """Once somebody has dropped out, last place is taken."""
     return view.seats > 2 and is_not_to_lose and not view._game.dropped
 
 
-FEATURES = Features(1140, list_choices, describe_position, describe_move, aim_in_reach, DRAW)
+FEATURES = Features(
+    size=1140,
+    list_choices=list_choices,
+    in_full=Description(describe_position, describe_move),
+    at_a_glance=Description(glance_at_position, glance_at_move),
+    aim_in_reach=aim_in_reach,
+    idle_move=DRAW,
+)

@@ -7,7 +7,7 @@ ordinary), so that what is learnt under some rules holds under others.
 from typing import NamedTuple
 
 from vandsim.sim.compiler.primitives import Address, count_bits, shift_down, write_word
-from vandsim.sim.engine.lane import PLAY
+from vandsim.sim.engine.lane import FIRST_DECISION, PLAY
 from vandsim.sim.engine.seating import entry
 from vandsim.sim.games.vandtia.cards import (
     ANY_RANK,
@@ -28,7 +28,6 @@ from vandsim.sim.games.vandtia.moves import (
     PICK_UP,
     STOP,
     TURN_CARD,
-    lay,
     number_laid,
     number_taken,
     place_taken,
@@ -36,10 +35,27 @@ from vandsim.sim.games.vandtia.moves import (
     seat_stacked_on,
 )
 from vandsim.sim.games.vandtia.pile import accepted_on
-from vandsim.sim.games.vandtia.table import CUT_IN, STACK, SWAP, SWAP_AGAIN, TAKE, Rules, Table
+from vandsim.sim.games.vandtia.plays import write_plays
+from vandsim.sim.games.vandtia.table import (
+    CUT_IN,
+    STACK,
+    STUCK,
+    SWAP,
+    SWAP_AGAIN,
+    TAKE,
+    Rules,
+    Table,
+)
 from vandsim.sim.games.vandtia.turns import is_forbidden_finish, plays_again
 from vandsim.sim.games.vandtia.view import View
-from vandsim.sim.learning.inputs import Features, Inputs, either_way, roughly, write_moves
+from vandsim.sim.learning.inputs import (
+    Description,
+    Features,
+    Inputs,
+    either_way,
+    roughly,
+    write_moves,
+)
 
 PASSES_TURN, KEEPS_TURN, PICKS_UP, TURNS_BLIND, LETS_IT_GO, SETS_UP, STACKS, GIVES_AWAY = range(8)
 """What a move comes to."""
@@ -64,18 +80,10 @@ class Afterstate(NamedTuple):
 
 
 def list_choices(view: View, moves: Address) -> int:
-    """`legal_moves`, but for a play without making a list, which would take too long."""
-    if view._game.phase != PLAY or view.rules.lead_all:
-        return write_moves(moves, view.legal_moves())
-    cards, listed = view.playable, 0
-    while cards:
-        rank = lowest_rank(cards)
-        write_word(moves, listed, lay(rank, count(cards, rank)))
-        cards, listed = cards - copies(rank, 1), listed + 1
-    write_word(moves, listed, TURN_CARD)
-    listed += view.may_turn_card
-    write_word(moves, listed, PICK_UP)
-    return listed + view.may_pick_up
+    """`legal_moves`, but for a turn without making a list, which would take too long."""
+    if view._game.phase in (PLAY, STUCK):
+        return write_plays(view._game, view.rules, moves, not view.rules.lead_all)
+    return write_moves(moves, view.legal_moves())
 
 
 def list_chances(game: Table, rules: Rules, moves: Address) -> int:
@@ -430,11 +438,54 @@ def _visits(cards: int, rules: Rules) -> int:
     return rank_count(cards & ~keeping)
 
 
+def glance_at_position(view: View, inputs: Inputs) -> Inputs:
+    rules, mine, other = view.rules, view.hand or view.face_up, view.next_seat
+    held, own = view.hand_size(other), stage_of(view, view.seat)
+    inputs = inputs.pick(min(count_bits(view._game.still_in), 4) - 2 + 3 * rules.last_left, 6)
+    inputs = inputs.pick((view.stock_size + 3) // 4, 6).pick(roughly(size(view.pile)), 16)
+    inputs = inputs.pick(3 * min(rank_count(mine), 8) + min(size(mine & rules.special), 2), 27)
+    inputs = inputs.pick(4 * own + min(view.hidden_size(view.seat), 3), 16)
+    inputs = inputs.pick(4 * min(held, 7) + stage_of(view, other), 32)
+    return inputs.pick(min(held - size(view.known(other)), 3) + 4 * (rules.no_finish != 0), 8)
+
+
+def glance_at_move(view: View, move: int, inputs: Inputs) -> Inputs:
+    """Only what takes a few operations on sets of cards."""
+    rules, phase, rank = view.rules, view._game.phase, rank_laid(move)
+    if phase not in (PLAY, STUCK):
+        after = afterstate(view, move)
+        inputs = inputs.pick(2 * (phase - FIRST_DECISION) + (move == STOP), 14)
+        return by_power(by_power(inputs, after.hand, rules, 2), after.face_up, rules, 3)
+    inputs, is_late, number = inputs.skip(120), view.stock_size == 0, number_laid(move)
+    laid, mine = only(rank), (view.hand or view.face_up) - copies(rank, number)
+    power = 16 if laid & rules.reset else 17 if laid & rules.burn else 18
+    what = rank if laid & rules.ordinary else power if rank else int(move == PICK_UP)
+    inputs = inputs.pick(what + 19 * is_late, 38)
+    run, plain = number + view.run * (view.top == rank), mine & rules.ordinary
+    inputs = inputs.pick(min(run, 4) + 5 * min(count(mine, rank), 2) + 15 * (what < 16), 30)
+    accepts = accepted_on(rank, copies(rank, 1), view.accepts, rules) if rank else ANY_RANK
+    passed_over = min(rank_count(plain & view.accepts & ~at_least(rank)), 3) if rank else 0
+    inputs = inputs.pick(5 * passed_over + min(rank_count(plain & accepts & ~laid), 4), 20)
+    theirs = seen_in_use(view, view.next_seat)
+    replies = min(rank_count(theirs & accepts & rules.ordinary), 3)
+    replies += 4 * (theirs & rules.special != 0) + 8 * (theirs & laid != 0)
+    inputs = inputs.pick(replies + 16 * (theirs & ~accepts != 0), 32)
+    lowest = lowest_rank(theirs & accepts & rules.ordinary)
+    answers = 1 + min(rank_count(plain & at_least(lowest)), 2) if lowest else 0
+    powers = (laid & rules.no_finish != 0) + 2 * (laid & (rules.skip | rules.play_again) != 0)
+    return inputs.pick(answers + 4 * powers + 16 * (laid & rules.lower != 0), 32)
+
+
 def aim_in_reach(view: View, is_not_to_lose: bool) -> bool:
     """Once somebody is out, there is only last place left to avoid."""
     return view.seats > 2 and (is_not_to_lose or count_bits(view._game.still_in) < view.seats)
 
 
 FEATURES = Features(
-    1460, list_choices, describe_position, describe_move, aim_in_reach, list_chances=list_chances
+    size=1460,
+    list_choices=list_choices,
+    in_full=Description(describe_position, describe_move),
+    at_a_glance=Description(glance_at_position, glance_at_move),
+    aim_in_reach=aim_in_reach,
+    list_chances=list_chances,
 )

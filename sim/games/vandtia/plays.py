@@ -9,17 +9,18 @@ from vandsim.sim.games.vandtia.turns import fewest_to_lay, may_pass, may_pick_up
 MOST_PLAYS = len(RANKS) * MOST_OF_A_RANK + 3
 
 
-def write_plays(game: Table, rules: Rules, moves: Address, whole_ranks: bool = False) -> int:
+def write_plays(game: Table, rules: Rules, moves: Address, most_first: bool = False) -> int:
     """Write the moves of a player whose turn it is, lowest first, and return how many there are.
 
-    With `whole_ranks`, each rank is listed once, with as many of its cards as may be laid.
+    Within a rank the fewest cards come first, unless `most_first`.
     """
     cards, listed = game.playable, 0
     while cards:
         rank = lowest_rank(cards)
-        most = count(cards, rank)
-        for number in range(most if whole_ranks else fewest_to_lay(game, rules, rank), most + 1):
-            listed = _add(moves, listed, lay(rank, number), True)
+        fewest, most = fewest_to_lay(game, rules, rank), count(cards, rank)
+        for more in range(most - fewest + 1):
+            write_word(moves, listed, lay(rank, most - more if most_first else fewest + more))
+            listed += 1
         cards &= ~only(rank)
     listed = _add(moves, listed, TURN_CARD, may_turn_card(game, rules))
     listed = _add(moves, listed, PICK_UP, may_pick_up(game, rules))

@@ -21,12 +21,12 @@ from vandsim.sim.engine.outcomes import SHARE, Outcomes
 from vandsim.sim.learning.evaluating import RECORD_TYPE
 from vandsim.sim.learning.gradient import Adam, backward_kernel, gradient
 from vandsim.sim.learning.network import (
-    FIRST,
+    GLANCE,
     HEADS,
     ODDS,
-    SECOND,
     Floats,
     Network,
+    large_part,
     named,
     rounded,
     shapes_for,
@@ -40,8 +40,8 @@ from vandsim.sim.players.trained import MASTER
 
 JOBS, JOB_GAMES = 8, 24
 STEP_GAMES = JOBS * JOB_GAMES
-MOST_RECORDS = 60_000
-"""For one job: 38 MB. A game whose records do not fit teaches nothing."""
+RECORDS_A_GAME = 5000
+"""Room for 3.5 MB on average. A game whose records do not fit teaches nothing."""
 TURNS_A_SEAT = 200
 """A game, or a round, that is longer than this is given up, and counts as lost by everybody."""
 STEPS_BETWEEN_COPIES = 500
@@ -74,13 +74,26 @@ def untrained(game: str, inputs: int, seed: int) -> Network:
     """A network of small random weights."""
     random = np.random.default_rng(seed)
     floats = np.zeros(sum(map(math.prod, shapes_for(inputs).values())), np.float32)
-    weights = named(floats)
-    weights["rows"][:] = random.normal(0, 0.04, weights["rows"].shape)
-    weights["second"][:] = random.normal(0, math.sqrt(2 / FIRST), weights["second"].shape)
-    weights["second_biases"][:] = 0.1
-    for head in HEADS:
-        weights["output"][head + ODDS] = random.normal(0, 0.05, SECOND)
+    for part in (large_part(inputs), GLANCE):
+        rows, second, biases, output, _ = map(named(floats).__getitem__, part.shapes)
+        rows[:] = random.normal(0, 0.04, rows.shape)
+        second[:] = random.normal(0, math.sqrt(2 / part.first), second.shape)
+        biases[:] = 0.1
+        for head in HEADS:
+            output[head + ODDS] = random.normal(0, 0.05, part.second)
     return Network(game, rounded(floats))
+
+
+def _with_all_units(network: Network, seed: int) -> Floats:
+    """A file of format 1 leaves some units at zero, where they could never learn."""
+    floats, inputs = network.as_floats(), len(network.weights["rows"])
+    own, fresh = named(floats), named(untrained(network.game, inputs, seed).as_floats())
+    is_unused = ~own["rows"].any(axis=0)
+    own["rows"][:, is_unused] = fresh["rows"][:, is_unused]
+    if not own[f"{GLANCE.prefix}rows"].any():
+        for name in GLANCE.shapes:
+            own[name][:] = fresh[name]
+    return floats
 
 
 class Trainer:
@@ -93,6 +106,7 @@ class Trainer:
         seed: Of the deals and of the choice of tables.
         rate: The size of the steps. They shrink through the second half of the training.
         ramp_steps: Bring self-play in over so many, since two beginners never finish a game.
+        job_games: The games in each of a step's jobs, 60 at most.
     """
 
     def __init__(
@@ -103,9 +117,11 @@ class Trainer:
         seed: int,
         rate: float,
         ramp_steps: int = 0,
+        job_games: int = JOB_GAMES,
     ) -> None:
         self.network, self._earlier = (Network(start.game, dict(start.weights)) for _ in range(2))
-        self._adam, self._seed, self._rate = Adam(start.as_floats()), seed, rate
+        self._adam, self._seed, self._rate = Adam(_with_all_units(start, seed)), seed, rate
+        self._job_games = job_games
         networks = {ITSELF: self.network, EARLIER: self._earlier}
         own = functools.cache(lambda name, role: loader.from_network(role, networks[name], role))
 
@@ -132,7 +148,8 @@ class Trainer:
         """Load all the machine code."""
         for match in self._matches:
             match.prepare_to_log(on_compile)
-        backward_kernel(len(self.network.weights["rows"]))
+        for part in (large_part(len(self.network.weights["rows"])), GLANCE):
+            backward_kernel(part)
 
     def step(self, progress: float, run_all: RunAll) -> None:
         """Learn from about `STEP_GAMES` games. If this raises, nothing has changed.
@@ -156,12 +173,12 @@ class Trainer:
 
     def _job(self, table: int, number: int, control: Control) -> Floats:
         match = self._matches[table]
-        first = number * JOB_GAMES
-        deals = range(first, first + round(JOB_GAMES / match.games_per_deal))
+        first = number * self._job_games
+        deals = range(first, first + round(self._job_games / match.games_per_deal))
         try:
             room = self._spare_records.get_nowait()
         except queue.Empty:
-            room = np.empty(MOST_RECORDS, RECORD_TYPE)
+            room = np.empty(RECORDS_A_GAME * self._job_games, RECORD_TYPE)
         outcomes, records, is_whole = match.play_logged(deals, control, room)
         slopes = gradient(
             records, np.where(is_whole[:, None, None], _results(outcomes), -1), self._adam.weights
