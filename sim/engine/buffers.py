@@ -9,7 +9,12 @@ from vandsim.sim.compiler.structs import address_of, struct_at
 from vandsim.sim.engine.consulting import SCRATCH_BYTES, features_of, luck_kernel
 from vandsim.sim.engine.job import JOB, LANES, Control
 from vandsim.sim.engine.kernels import CompiledLineup, KeptAlive, KernelFactory, OnCompile, quietly
-from vandsim.sim.engine.play_outs import PLAY_OUT_GAMES, play_out_kernel, position_dealer
+from vandsim.sim.engine.play_outs import (
+    PLAY_OUT_GAMES,
+    likely_dealer,
+    play_out_kernel,
+    position_dealer,
+)
 
 
 class JobBuffers:
@@ -52,7 +57,9 @@ class JobBuffers:
         if lineup.networks:
             self._memory.append(scratch := np.empty(SCRATCH_BYTES, np.uint8))
             self.job.scratch = address_of_array(scratch)
-        self.job.play_outs = self.hold([self._inner_job(each, control) for each in lineup.rollouts])
+        self.job.play_outs = self.hold(
+            [self._inner_job(place, control) for place in range(len(lineup.rollouts))]
+        )
 
     def table(self, lane: int) -> Any:
         return struct_at(self.cache.layouts.tables, self.job.batch, lane)
@@ -66,12 +73,14 @@ class JobBuffers:
         if network and features_of(self.cache.mechanics).list_chances:
             self.job.judge, self.job.observer = network.address, self.kernel(luck_kernel)
 
-    def _inner_job(self, lineup: CompiledLineup | None, control: Control) -> Address:
-        if lineup is None:
+    def _inner_job(self, place: int, control: Control) -> Address:
+        """The job for the play-outs of one player of the line-up, if it makes any."""
+        if (lineup := self.lineup.rollouts[place]) is None:
             return Address(0)
         inner = JobBuffers(lineup, PLAY_OUT_GAMES, control, self.on_compile)
         inner.judge_luck()
-        inner.job.dealer = self.kernel(position_dealer)
+        is_shrewd = inner.job.is_shrewd = self.lineup.players[place].plays_out_shrewdly
+        inner.job.dealer = self.kernel(likely_dealer if is_shrewd else position_dealer)
         self.job.play_out_kernel = self.kernel(play_out_kernel)
         self._memory.append(inner)
         return inner.address

@@ -14,7 +14,7 @@ from vandsim.sim.compiler.primitives import (
     shift_up,
     write_word,
 )
-from vandsim.sim.compiler.structs import Layout, Struct, in_registers, struct_at
+from vandsim.sim.compiler.structs import Layout, Struct, in_registers, size_of, struct_at
 from vandsim.sim.engine.job import DONE, JOB, Job
 from vandsim.sim.engine.lane import READY, Lane, player_to_move, seat_stream
 from vandsim.sim.engine.mechanics import Layouts, Mechanics
@@ -26,6 +26,7 @@ from vandsim.sim.learning.evaluating import (
     RECORD,
     RECORD_BYTES,
     WHOLE,
+    begin_decision,
     chance_of,
     choice_record,
     evaluator,
@@ -35,9 +36,9 @@ from vandsim.sim.learning.evaluating import (
 from vandsim.sim.learning.inputs import MOST_CHOICES, Features
 from vandsim.sim.learning.network import GLANCE, NOT_TO_LOSE, ONE, TO_WIN, large_part
 
-RECORDS_AT = 8 * MOST_CHOICES
+RECORDS_AT = 2 * 8 * MOST_CHOICES
 SCRATCH_BYTES = RECORDS_AT + 2 * RECORD_BYTES * (1 + MOST_CHOICES)
-"""`Job.scratch` holds a list of moves, then the records of the last decision."""
+"""`Job.scratch` holds a list of moves, a weight for each, and the records of the last decision."""
 GLANCE_MARGIN = 2 * ONE
 """A move is scored in full unless the glance gives it under e**-2 of its favourite's chance."""
 SOFTMAX = 16
@@ -86,12 +87,27 @@ def features_of(mechanics: Mechanics) -> Features:
     return mechanics.features
 
 
+def scoring_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
+    """Has the large part score the moves in `Job.scratch`. Its words are a lane and a record."""
+    tables, rules_layout, view_of = layouts.tables, layouts.rules, mechanics.view
+    features = features_of(mechanics)
+    evaluate = evaluator(large_part(features.size), features.in_full)
+
+    def score(address: Address, lane: int, position: Address) -> int:
+        job = struct_at(JOB, address, 0)
+        game, rules = struct_at(tables, job.batch, lane), struct_at(rules_layout, job.rules, 0)
+        view = view_of(in_registers(game), in_registers(rules), address, lane)
+        evaluate(view, position, job.scratch)
+        return DONE
+
+    return score
+
+
 def network_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
     """Answers `consult`."""
     tables, rules_layout, view_of = layouts.tables, layouts.rules, mechanics.view
     features = features_of(mechanics)
     list_choices, aim_in_reach = features.list_choices, features.aim_in_reach
-    evaluate = evaluator(large_part(features.size), features.in_full)
     glance, idle_move = evaluator(GLANCE, features.at_a_glance), features.idle_move
 
     def answer(address: Address, lane: int, word: int) -> int:
@@ -110,12 +126,14 @@ def network_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
             noise = max(noise, SOFTMAX)
         if count > 1 and (is_logged or not noise):
             glanced = choice_record(position, count) if is_logged else position
-            glance(view, network, glanced, job.scratch, count, 1, is_plain)
+            begin_decision(glanced, network, count, is_plain)
+            glance(view, glanced, job.scratch)
             struct_at(RECORD, glanced, 0).choices = 0
             count = count if is_logged else _keep_likely(glanced, job.scratch, count, head)
         if count == 1 and not is_logged and noise != EVERY_MOVE:
             return read_word(job.scratch, 0)
-        evaluate(view, network, position, job.scratch, count, 1, is_plain)
+        begin_decision(position, network, count, is_plain)
+        call_kernel(job.scoring_kernel, address, lane, position)
         chosen = _best(position, count, head, 0 if noise == EVERY_MOVE else noise, word)
         decision = struct_at(RECORD, position, 0)
         decision.chosen, decision.head = chosen, head
@@ -172,27 +190,28 @@ def luck_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
     training, the card's own record is logged, which is how the network learns to weigh it.
     """
     (tables, rules_layout, outcome_layout), view_of = layouts, mechanics.view
-    features, outcome_bytes = features_of(mechanics), outcome_layout.size
+    features = features_of(mechanics)
     list_chances, aim_in_reach = features.list_chances or _no_chances, features.aim_in_reach
-    evaluate = evaluator(large_part(features.size), features.in_full)
 
     def observe(address: Address, lane: int, _: int) -> int:
         job = struct_at(JOB, address, 0)
         game, rules = struct_at(tables, job.batch, lane), struct_at(rules_layout, job.rules, 0)
-        if game.phase != READY or not (is_learner(job, game) if job.log else is_in(game, 0)):
-            return DONE
-        count = list_chances(game, rules, job.scratch)
-        if count > 1 or (count and job.log):
-            position = logged(job, game, 1) if job.log else moved(job.scratch, RECORDS_AT)
-            view = view_of(in_registers(game), in_registers(rules), address, lane)
-            evaluate(view, job.judge, position, job.scratch, 1 if job.log else count, 2, False)
+        weights = moved(job.scratch, 8 * MOST_CHOICES)
+        count = list_chances(game, rules, job.scratch, weights) if game.phase == READY else 0
+        if count and is_learner(job, game):
+            position = logged(job, game, 1)
+            begin_decision(position, job.judge, 1, False)
+            call_kernel(job.scoring_kernel, address, lane, position)
+        elif count > 1 and not job.log and is_in(game, 0):
+            position, view = moved(job.scratch, RECORDS_AT), view_of(game, rules, address, lane)
+            begin_decision(position, job.judge, count, False)
+            call_kernel(job.scoring_kernel, address, lane, position)
             head = NOT_TO_LOSE if aim_in_reach(view, is_among(job.not_to_lose, 0)) else TO_WIN
-            luck = 0 if job.log else _luck(position, job.scratch, count, head)
+            luck = _luck(position, weights, count, head)
             if player_to_move(game) != 0:  # one player's luck is shared out among the others
                 luck = -luck // max(count_bits(game.still_in) - 1, 1)
-            struct_at(
-                outcome_layout, moved(job.outcomes, game.number * outcome_bytes), 0
-            ).luck += luck
+            row = moved(job.outcomes, game.number * size_of(outcome_layout))
+            struct_at(outcome_layout, row, 0).luck += luck
         return DONE
 
     return observe
@@ -206,7 +225,7 @@ def is_in(game: Lane, player: int) -> bool:
     return is_among(players, player)
 
 
-def _no_chances(game: Any, rules: Any, moves: Address) -> int:
+def _no_chances(game: Any, rules: Any, moves: Address, weights: Address) -> int:
     return 0
 
 
@@ -214,7 +233,7 @@ def _luck(position: Address, chances: Address, count: int, head: int) -> int:
     """Of the first outcome, in parts of `LUCK_SHARE`."""
     total = weights = 0
     for index in range(count):
-        weight = read_word(chances, 2 * index + 1)
+        weight = read_word(chances, index)
         total += weight * chance_of(choice_record(position, index), head)
         weights += weight
     above_mean = chance_of(choice_record(position, 0), head) * weights - total

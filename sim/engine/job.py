@@ -89,8 +89,11 @@ class Job(Struct):
     networks: Address
     """For each entry in `deciders`: the network of the strategy that makes that decision, or 0."""
     network_kernel: KernelAddress
+    scoring_kernel: KernelAddress
     not_to_lose: int
     """The set of the players whose aim is not to come last."""
+    is_shrewd: int
+    """In a job for play-outs: whether they count by player 0's aim, and not by wins."""
     seekers: int
     """The set of the players who take any sure way out, without their strategy being asked."""
     hopes_kernel: KernelAddress

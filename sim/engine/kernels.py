@@ -12,7 +12,7 @@ from vandsim.sim.compiler.failure import CompileError, NotAMoveError
 from vandsim.sim.compiler.kernels import Interpreted, Kernel, KernelFunction, load_kernel
 from vandsim.sim.compiler.primitives import Address, address_of_array, word_format
 from vandsim.sim.compiler.structs import Layout, address_of, constants_of, layout_of
-from vandsim.sim.engine.consulting import network_kernel
+from vandsim.sim.engine.consulting import network_kernel, scoring_kernel
 from vandsim.sim.engine.job import ALL_LANES, DECIDERS, MISTAKE_PLAYER, decider_entry
 from vandsim.sim.engine.loop import engine_kernel
 from vandsim.sim.engine.mechanics import HEAD_START, Decision, Layouts, Mechanics
@@ -245,6 +245,7 @@ class CompiledLineup:
             self.fields |= {
                 "networks": self._memory.hold([each.address if each else 0 for each in entries]),
                 "network_kernel": cache.kernel(network_kernel, on_compile).address,
+                "scoring_kernel": cache.kernel(scoring_kernel, on_compile).address,
             }
         if solves and mechanics.solver:
             self.fields["solver_kernel"] = cache.kernel(mechanics.solver, on_compile).address

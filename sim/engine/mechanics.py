@@ -83,6 +83,8 @@ class Mechanics:
     """A scalar phase that comes up in many turns, and its work: a hint for speed."""
     rule_tiers: Sequence[Sequence[str]] = ()
     """Groups of the fields of `rules`, the most often changed first; see `kernels_for`."""
+    surprises: Callable[[Any, Any], int] | None = None
+    """How many cards, as `redeal_unseen` has dealt them, go against how their holders played."""
     way_out: WayOut | None = None
     """For the strategies that take any sure way out."""
     features: Features | None = None

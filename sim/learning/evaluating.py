@@ -35,6 +35,9 @@ class Record(Struct):
     move: int
     choices: int
     """In a position's record: how many records follow it. Otherwise 0."""
+    network: Address
+    is_plain: int
+    """Whether the player is one who never makes the game's `idle_move` by choice."""
     chosen: int
     game: int
     player: int
@@ -67,11 +70,15 @@ CHANCES = np.array([round(WHOLE / (1 + math.exp(8 - k / 32))) for k in range(513
 """Chances out of `WHOLE`, for log-odds from -8 to 8."""
 
 
-def evaluator(part: Part, description: Description) -> Callable[..., None]:
+def begin_decision(position: Address, network: Address, count: int, is_plain: bool) -> None:
+    fields = struct_at(RECORD, position, 0)
+    fields.network, fields.choices, fields.is_plain = network, count, is_plain
+
+
+def evaluator(part: Part, description: Description) -> Callable[[Any, Address, Address], None]:
     """A function that has one part of a network fill in the records for some moves.
 
-    It takes a view, the network, the first record, a list of moves with its length and stride, and
-    whether the player is one who never makes the game's `idle_move` by choice.
+    It takes a view, the record on which `begin_decision` was called, and the list of the moves.
     """
     first_layer, second_layer, output_layer = part.layers
     zeros_at, (rows_at, second_at, output_at) = part.start, part.places
@@ -83,21 +90,14 @@ def evaluator(part: Part, description: Description) -> Callable[..., None]:
         total, rows = moved(record, FIRST_AT), moved(network, rows_at)
         sum_rows(first_layer, total, start, rows, moved(record, INPUTS_AT), listed)
 
-    def evaluate(
-        view: Any,
-        network: Address,
-        position: Address,
-        moves: Address,
-        count: int,
-        stride: int,
-        is_plain: bool,
-    ) -> None:
-        inputs = Inputs(moved(position, INPUTS_AT), 0).at(plain_input, is_plain)
+    def evaluate(view: Any, position: Address, moves: Address) -> None:
+        decision = struct_at(RECORD, position, 0)
+        network, count = decision.network, decision.choices
+        inputs = Inputs(moved(position, INPUTS_AT), 0).at(plain_input, decision.is_plain != 0)
         shared = describe_position(view, inputs)
         add_up(network, position, moved(network, zeros_at), shared)
-        struct_at(RECORD, position, 0).choices = count
         for index in range(count):
-            record, move = choice_record(position, index), read_word(moves, stride * index)
+            record, move = choice_record(position, index), read_word(moves, index)
             fields = struct_at(RECORD, record, 0)
             fields.move, fields.choices = move, 0
             inputs = describe_move(view, move, Inputs(moved(record, INPUTS_AT), shared.used))

@@ -76,10 +76,10 @@ class Features(NamedTuple):
     """Whether to play not to lose, given whether that is the aim. A settled aim gives way."""
     idle_move: int = -1
     """A move that people make only when they must, and that comes last among the choices."""
-    list_chances: Callable[[Any, Any, Address], int] | None = None
+    list_chances: Callable[[Any, Any, Address, Address], int] | None = None
     """For a table and its rules: what its coming move may turn out to be, if that is blind.
 
-    It writes a move and a weight for each outcome, the real one first, and returns how many.
+    It lists a move and a weight for each outcome, the real one first, and returns how many.
     """
 
 

@@ -136,6 +136,12 @@ class Player:
         return source.is_trusted and bool(source.namespace().get("TAKES_WAYS_OUT"))
 
     @property
+    def plays_out_shrewdly(self) -> bool:
+        """Whether its play-outs count by its aim, on deals weighted by how the others played."""
+        source = self.source_of("play")
+        return source.is_trusted and bool(source.namespace().get("PLAYS_OUT_SHREWDLY"))
+
+    @property
     def searches(self) -> bool:
         """Whether its code names `play_out`. Unlike `mentions`, this is the same under --debug."""
         return any("play_out" in _names_used(each.function) for each in self._deciders())

@@ -9,6 +9,7 @@ from vandsim.strategies.vandatta._counting import is_decider, mean_points
 
 NETWORK = master.NETWORK
 PLAY_OUT = ("master", "master")
+PLAYS_OUT_SHREWDLY = True
 RANGES = {
     "playouts": (1, 1_000_000),
     "horizon": (0, 52),
@@ -36,4 +37,5 @@ call = call_rank = play_ace_stack = master.choose
 
 
 def earlier(revision: int) -> dict[str, object]:
-    return master.earlier(revision) | {"PLAY_OUT": (f"master:revision={revision}",) * 2}
+    play_out = (f"master:revision={revision}",) * 2
+    return master.earlier(revision) | {"PLAY_OUT": play_out, "PLAYS_OUT_SHREWDLY": False}

@@ -11,6 +11,7 @@ from vandsim.strategies.vandtia import View, master
 
 NETWORK = master.NETWORK
 PLAY_OUT = ("master", "master")
+PLAYS_OUT_SHREWDLY = True
 RANGES = {
     "playouts": (1, 1_000_000),
     "horizon": (0, 110),
@@ -62,4 +63,5 @@ swap = stack = exchange = stuck = take = follow = cut_in = master.choose
 
 
 def earlier(revision: int) -> dict[str, object]:
-    return master.earlier(revision) | {"PLAY_OUT": (f"master:revision={revision}",) * 2}
+    play_out = (f"master:revision={revision}",) * 2
+    return master.earlier(revision) | {"PLAY_OUT": play_out, "PLAYS_OUT_SHREWDLY": False}

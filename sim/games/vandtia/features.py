@@ -86,7 +86,7 @@ def list_choices(view: View, moves: Address) -> int:
     return write_moves(moves, view.legal_moves())
 
 
-def list_chances(game: Table, rules: Rules, moves: Address) -> int:
+def list_chances(game: Table, rules: Rules, moves: Address, weights: Address) -> int:
     """A card that is turned blind is, to everybody, any of those that nobody has seen."""
     if game.move != TURN_CARD:
         return 0
@@ -100,8 +100,8 @@ def list_chances(game: Table, rules: Rules, moves: Address) -> int:
     rank = game.deck[game.dealt] if game.hand[game.seat] else top_of(game.hidden[game.seat])
     listed = 0
     while untouched:
-        write_word(moves, 2 * listed, TURN_CARD | rank)
-        write_word(moves, 2 * listed + 1, count(untouched, rank))
+        write_word(moves, listed, TURN_CARD | rank)
+        write_word(weights, listed, count(untouched, rank))
         untouched, listed = untouched & ~only(rank), listed + 1
         rank = lowest_rank(untouched)
     return listed

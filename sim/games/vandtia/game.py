@@ -143,6 +143,7 @@ GAME = Game(
         scalar_step=scalar_step,
         redeal_unseen=memory.redeal_unseen,
         rule_tiers=RULE_TIERS,
+        surprises=memory.surprises,
         way_out=WAY_OUT,
         features=FEATURES,
         solver=search_kernel,

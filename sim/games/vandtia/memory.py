@@ -110,6 +110,15 @@ def redeal_unseen(game: Table, rules: Rules) -> None:
         game.hidden[seat] = hidden
 
 
+def surprises(game: Table, rules: Rules) -> int:
+    """The unseen cards in other hands that their holders have passed over."""
+    found = 0
+    for seat in range(game.seats):
+        if seat != game.seat:
+            found += size(game.hand[seat] - game.known[seat] & game.passed_over[seat])
+    return found
+
+
 def _unknown(game: Table, seat: int) -> tuple[int, int]:
     """How many unknown cards in a hand must avoid the ranks that it lacks, and how many not."""
     unknown = 0 if seat == game.seat else size(game.hand[seat]) - size(game.known[seat])
