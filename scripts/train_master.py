@@ -37,7 +37,7 @@ from vandsim.sim.text.files import write_atomically
 
 ROOT = Path(__file__).resolve().parent.parent
 SEATS = {
-    "vandtia": {2: 0.26, 3: 0.14, 4: 0.48, 5: 0.08, 6: 0.04},
+    "vandtia": {2: 0.3, 3: 0.12, 4: 0.48, 5: 0.07, 6: 0.03},
     "vandatta": {2: 0.1, 3: 0.18, 4: 0.6, 5: 0.08, 6: 0.04},
 }
 """Shares of all the games. The network treats larger tables as it does six."""
@@ -54,12 +54,15 @@ USUAL_RULES = {
     },
     "vandatta": {"standard": 0.5, "swedish": 0.07, "crazy-eights": 0.03, "goal=last_left": 0.4},
 }
+STANDARD_DUELS = 0.6
+"""The share of the two-player games that is set aside for the standard rules."""
 RANDOM_RULE_SETS = 30
 """At each table size."""
 OTHER_AIM = 0.08
 """The share of the games that are played for the aim which the rules do not imply."""
+FORMER = f"{MASTER}:revision=1"
 FIELDS = {
-    "vandtia": {"lowest": 0.17, "casual": 0.2, "expert": 0.2, EARLIER: 0.08, ITSELF: 0.35},
+    "vandtia": {"lowest": 0.25, "casual": 0.18, "expert": 0.17, FORMER: 0.12, ITSELF: 0.28},
     "vandatta": {"casual": 0.15, "expert": 0.4, "collector": 0.07, EARLIER: 0.05, ITSELF: 0.33},
 }
 LEARNERS = {"vandtia": {MASTER: 1.0}, "vandatta": {MASTER: 0.7, SKILLED: 0.3}}
@@ -91,12 +94,15 @@ def random_rules(game: Game, seats: int, random: np.random.Generator) -> RuleSet
 
 def rule_sets(game: Game, seats: int, seed: int) -> Iterator[tuple[RuleSet, float]]:
     """Each with its share of the games at this table size."""
+    rest = 1 - STANDARD_DUELS * (seats == 2)
+    if rest < 1:
+        yield game.rulebook.resolve(players=seats), 1 - rest
     for name, share in USUAL_RULES[game.name].items():
-        yield game.rulebook.resolve(name, players=seats), USUAL * share
+        yield game.rulebook.resolve(name, players=seats), rest * USUAL * share
     real, random = list(real_rules(game, seats)), np.random.default_rng([seed, seats])
-    yield from ((rules, REAL / len(real)) for rules in real)
+    yield from ((rules, rest * REAL / len(real)) for rules in real)
     for _ in range(RANDOM_RULE_SETS):
-        yield random_rules(game, seats, random), RANDOM / RANDOM_RULE_SETS
+        yield random_rules(game, seats, random), rest * RANDOM / RANDOM_RULE_SETS
 
 
 def with_short_games(rules: RuleSet) -> dict[RuleSet, float]:

@@ -49,6 +49,56 @@ def test_a_training_by_the_clock_is_repeated_by_its_number_of_games():
     )
 
 
+def test_resuming_never_replaces_a_file_that_the_run_did_not_write(cli, tmp_path):
+    file, flags = tmp_path / "best.npz", ["--games", 200, "--seed", 1, "--resume"]
+    file.write_bytes(b"precious")
+    assert f"--from {file}" in cli("train", "vandtia", *flags, "--out", file).refusal
+    file.unlink()
+    assert cli("train", "vandtia", *flags, "--out", file).status == 0
+    file.write_bytes(b"precious")
+    assert "not this training's own" in cli("train", "vandtia", *flags, "--out", file).refusal
+    assert file.read_bytes() == b"precious"
+
+
+def test_more_games_extend_a_training(tmp_path, monkeypatch):
+    file, step, steps = tmp_path / "ours.npz", Trainer.step, []
+    monkeypatch.setattr(Trainer, "step", lambda t, *a: (steps.append(t.steps), step(t, *a)))
+    first = vandsim.train("vandtia", games=2 * STEP_GAMES, seed=1, out=file)
+    longer = vandsim.train("vandtia", games=5 * STEP_GAMES, out=file, resume=True)
+    assert steps == [*range(5)]
+    assert file.read_bytes() == longer.trained_file() != first.trained_file()
+    start = first.to_json()["curve"][0]
+    assert start["ci"] == [start["value"]] * 2
+
+
+def test_it_learns_and_reports_the_aim_of_the_rules():
+    options = {"rules": "shithead", "players": 4, "against": "casual", "seed": 1}
+    result = vandsim.train("vandtia", start="scratch", games=4000, **options)
+    found = result.to_json()
+    assert found["aim"] == "not-last"
+    assert found["last_rate"]["value"] < found["curve"][0]["value"]
+    assert found["gain"]["value"] > 0
+    assert "comes last in" in result.headline
+    assert "The gain is +" in result.headline
+    assert "--aim win" in vandsim.train("vandtia", games=1, aim="win", **options).command
+
+
+def test_a_fault_in_an_opponent_is_shown_again_by_the_training_itself(cli, tmp_path):
+    bot = tmp_path / "bot.py"
+    bot.write_text("def decide(observations, masks):\n    raise ValueError('no idea')\n")
+    ended = cli("train", "vandtia", "--against", bot, "--games", 200, "--seed", 1)
+    assert ended.status == 1
+    assert "no idea" in ended.err
+    assert "again: vandsim train vandtia" in " ".join(ended.err.split())
+
+
+def test_it_trains_against_a_decide_function():
+    def decide(observations, masks):
+        return masks.argmax(axis=1)
+
+    assert vandsim.train("vandtia", against=decide, games=200, seed=1).games == 2 * STEP_GAMES
+
+
 @pytest.mark.parametrize(
     ("flags", "complaint"),
     [

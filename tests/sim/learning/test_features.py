@@ -15,6 +15,7 @@ from vandsim.sim.engine.lane import PLAY
 from vandsim.sim.engine.match import Match
 from vandsim.sim.games.registry import find_game, game_names
 from vandsim.sim.learning.inputs import MOST_CHOICES, MOST_LISTED, Inputs
+from vandsim.sim.learning.network import GLANCE
 
 
 @functools.cache
@@ -42,13 +43,13 @@ def choices(position):
     return moves[: features.list_choices(position.view, moves.ctypes.data)].tolist()
 
 
-def described(position, move):
-    """The inputs that are on, and how many the description took up."""
-    features, on = find_game(position.game).mechanics.features, np.zeros(4 * MOST_LISTED, np.int16)
-    shared = features.describe_position(position.view, Inputs(on.ctypes.data, 0))
-    inputs = features.describe_move(position.view, move, shared)
+def described(position, move, description):
+    """The inputs that are on, and how far the position's and the move's reach."""
+    on = np.zeros(4 * MOST_LISTED, np.int16)
+    shared = description.of_position(position.view, Inputs(on.ctypes.data, 0))
+    inputs = description.of_move(position.view, move, shared)
     assert max(shared.end - on.ctypes.data, inputs.end - shared.end) < 2 * MOST_LISTED
-    return on[: (inputs.end - on.ctypes.data) // 2].tolist(), inputs.used
+    return on[: (inputs.end - on.ctypes.data) // 2].tolist(), (shared.used, inputs.used)
 
 
 @pytest.mark.parametrize("game", game_names())
@@ -60,17 +61,20 @@ def test_the_choices_are_legal_and_in_vandtia_they_are_all_the_legal_moves(game)
         assert set(listed) == set(legal) if game == "vandtia" else set(listed) <= set(legal)
 
 
+@pytest.mark.parametrize("part", ["in_full", "at_a_glance"])
 @pytest.mark.parametrize("game", game_names())
-def test_a_description_has_one_layout_and_ignores_where_the_unseen_cards_lie(game):
-    rng, taken_up, moved = random.Random(0), set(), 0
+def test_a_description_keeps_to_its_inputs_and_ignores_where_the_unseen_cards_lie(game, part):
+    features = find_game(game).mechanics.features
+    description = getattr(features, part)
+    plain_input = (features.size if part == "in_full" else GLANCE.inputs) - 1
+    rng, starts, moved = random.Random(0), set(), 0
     for position in positions(game):
         other, move = position.redealt(rng.getrandbits(60)), rng.choice(choices(position))
-        on, used = described(position, move)
-        assert described(other, move) == (on, used)
+        on, (start, end) = described(position, move, description)
+        assert described(other, move, description) == (on, (start, end))
         assert len(set(on)) == len(on)
-        assert 0 <= min(on) <= max(on) < used
-        taken_up.add(used)
+        assert 0 <= min(on) <= max(on) < end <= plain_input
+        starts.add(start)
         moved += other.cards != position.cards
-    assert len(taken_up) == 1
-    assert taken_up.pop() <= find_game(game).mechanics.features.size
+    assert len(starts) == 1
     assert moved > len(positions(game)) / 2

@@ -35,12 +35,24 @@ def test_a_copy_of_masters_weights_plays_as_master():
     assert wins(f"lowest:swap={SHIPPED}") == wins("lowest:swap=master") != 0.5
 
 
-def test_it_is_written_as_it_was_read_and_can_be_sent_to_a_worker():
+def test_format_2_plays_as_it_did():
+    file = SAMPLE.with_name("format_2.npz")
+    assert (wins(file), wins(file, rules="backpacker")) == (0, 0)
+
+
+def test_format_1_is_known_to_saved_runs_as_it_was():
     player = loader_for(find_game("vandtia")).load(SAMPLE)
-    network = player.decider("play").network
-    with np.load(io.BytesIO(network.to_bytes())) as again, np.load(SAMPLE) as sample:
-        assert all(np.array_equal(again[name], sample[name]) for name in sample)
-    assert pickle.loads(pickle.dumps(player)).decider("play").network.digest == network.digest
+    assert player.digests == {"value:its weights": "366e81855ea1a5a27bd3282c33e487f8"}
+
+
+@pytest.mark.parametrize("file", [SAMPLE, SHIPPED])
+def test_it_is_written_as_it_was_read_and_can_be_sent_to_a_worker(file, tmp_path):
+    loader = loader_for(find_game("vandtia"))
+    player = loader.load(file)
+    (tmp_path / "again.npz").write_bytes(player.decider("play").network.to_bytes())
+    for copy in (loader.load(tmp_path / "again.npz"), pickle.loads(pickle.dumps(player))):
+        assert (copy.digests, copy.takes_ways_out) == (player.digests, player.takes_ways_out)
+    assert wins(tmp_path / "again.npz") == wins(file)
 
 
 def test_a_saved_run_replays_until_the_file_changes(tmp_path):
@@ -73,7 +85,7 @@ def inflating():
         (lambda: b"weights", "is damaged"),
         (lambda: changed(rows=np.zeros((3, 3), np.int16)), "is damaged"),
         (lambda: changed(facts=np.array({"format": 1}, object)), "is damaged"),
-        (lambda: changed(facts=np.array(json.dumps({"format": 2}))), "newer vandsim"),
+        (lambda: changed(facts=np.array(json.dumps({"format": 3}))), "newer vandsim"),
         (lambda: changed(facts=np.array('{"format": 1, "game": "vandatta"}')), "trained for"),
         (inflating, "too large"),
     ],

@@ -15,6 +15,7 @@ from vandsim.sim.games.registry import find_game, game_names
 from vandsim.sim.games.vandtia.known_cards import known_dealer
 from vandsim.sim.games.vandtia.swaps import set_of
 from vandsim.sim.learning import gradient
+from vandsim.sim.learning.network import Network
 from vandsim.sim.options.aims import WIN
 from vandsim.sim.studies.race import successes
 from vandsim.sim.studies.train.trainer import ITSELF, Trainer, TrainingTable, untrained
@@ -30,7 +31,7 @@ def seated(network):
 
 def trainer():
     tables = [TrainingTable(RULES, [opponent]) for opponent in (LOADER.load("lowest"), ITSELF)]
-    return Trainer(BEGINNER, seated, tables, seed=7, rate=0.004, ramp_steps=40)
+    return Trainer(BEGINNER, LOADER, tables, seed=7, rate=0.004, ramp_steps=40)
 
 
 def trained(trainer, steps, of, threads=1):
@@ -60,14 +61,22 @@ def test_neither_threads_nor_a_stop_change_the_result():
 
 def test_returns_are_those_of_a_plain_loop():
     random = np.random.default_rng(0)
-    episodes, final = random.integers(0, 3, 200), np.array([1, 0, 0.5], np.float32)
-    expected, taken = random.random((2, 200), np.float32)
-    by_loop, target = np.zeros(200), final.astype(float)
+    episodes, final = random.integers(0, 3, 200), np.array([[1, 1], [0, 1], [0.5, 0]], np.float32)
+    expected, taken = random.random((2, 200, 2), np.float32)
+    by_loop, target = np.zeros((200, 2)), final.astype(float)
     for at in reversed(range(200)):
         by_loop[at] = worth = target[episodes[at]]
         following = expected[at] + gradient.TRACE * (worth - taken[at])
         target[episodes[at]] = gradient.DISCOUNT * following
     assert gradient._returns(episodes, expected, taken, final) == pytest.approx(by_loop, abs=1e-4)
+
+
+def test_the_glance_changes_some_games_but_costs_little_strength():
+    shipped = LOADER.load("master").decider("play").network
+    blind = {name: w * (not name.startswith("glance")) for name, w in shipped.weights.items()}
+    outcomes = Match(RULES, [seated(shipped), seated(Network("vandtia", blind))], 3).play(range(2000))
+    assert 0.46 < outcomes.wins(0).mean() / SHARE < 0.53
+    assert outcomes.by_deal(outcomes.wins(0)).sum(axis=1).std() > 0
 
 
 @pytest.mark.parametrize("game", game_names())

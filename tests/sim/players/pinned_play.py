@@ -14,8 +14,9 @@ FILE = Path(__file__).with_suffix(".json")
 PRESETS = ("standard", "swedish")
 
 
-def play(game, name):
-    games = {"search": 6, "grandmaster": 4, "master": 200}.get(name, 1000)
+def play(game, name, revision):
+    games = {"search": 6, "grandmaster": 4, "master": 200, "skilled": 200}.get(name, 1000)
+    name = f"{name}:revision={revision}"
     figures = {}
     for preset in PRESETS:
         result = vandsim.simulate(game, [name, "random"], rules=preset, games=games, seed=1)
@@ -32,6 +33,6 @@ if __name__ == "__main__":
     pinned = json.loads(FILE.read_text("utf-8"))
     if f"{game} {name} {revision}" in pinned:
         sys.exit("That revision is pinned already. Raise it in sim/players/revisions.py.")
-    pinned[f"{game} {name} {revision}"] = play(game, name)
+    pinned[f"{game} {name} {revision}"] = play(game, name, revision)
     lines = [f"  {json.dumps(key)}: {json.dumps(pinned[key])}" for key in sorted(pinned)]
     FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")

@@ -11,13 +11,19 @@ from vandsim.strategies import built_in
 
 PINNED = json.loads(pinned_play.FILE.read_text("utf-8"))
 BUILT_IN = [(game, name) for game in game_names() for name in built_in(game)]
+EVERY_REVISION = [
+    (game, name, revision + 1)
+    for game, name in BUILT_IN
+    for revision in range(REVISIONS.get(f"{game}.{name}", 1))
+]
 
 
-@pytest.mark.parametrize(("game", "name"), BUILT_IN)
-def test_a_built_in_plays_as_its_revision_did(game, name):
-    key = f"{game} {name} {REVISIONS.get(f'{game}.{name}', 1)}"
+@pytest.mark.parametrize(("game", "name", "revision"), EVERY_REVISION)
+def test_each_revision_of_a_built_in_plays_as_it_did(game, name, revision):
+    key = f"{game} {name} {revision}"
     assert key in PINNED, f"Pin it with: python -m {pinned_play.__name__} {key}"
-    assert pinned_play.play(game, name) == PINNED[key], "Raise it in sim/players/revisions.py."
+    figures = pinned_play.play(game, name, revision)
+    assert figures == PINNED[key], "Raise its revision in sim/players/revisions.py."
 
 
 def test_no_strategy_that_was_pinned_has_gone():
