@@ -6,13 +6,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from vandsim.reports.charts import Chart
+from vandsim.reports.charts import Chart, plot_method
+from vandsim.reports.layout.aims import FIGURES
+from vandsim.reports.layout.names import strategy_names
 from vandsim.reports.layout.tables import Column, Table
 from vandsim.reports.layout.wording import (
     COUNT,
+    IN_100,
     MARGINS,
     PERCENT,
-    chance_doubt,
     games_text,
     sentences,
 )
@@ -22,8 +24,8 @@ from vandsim.reports.statistics import intervals
 from vandsim.reports.statistics.intervals import Estimate, Sample
 from vandsim.reports.tune import START, TUNED, Confirmation
 from vandsim.sim.engine.outcomes import SHARE
+from vandsim.sim.options.aims import WIN, aim_for
 from vandsim.sim.options.naming import rule_flags
-from vandsim.sim.players.saved import portable_label
 from vandsim.sim.studies.train.trainer import STEP_GAMES
 from vandsim.sim.studies.tune.study import fields
 from vandsim.sim.text.commands import command_line, flags
@@ -40,8 +42,12 @@ class TrainingResult(Result, kind="train"):
     """A trained player, and what it gained on deals that it never saw."""
 
     @property
+    def aim(self) -> str:
+        return str(self.record.settings["aim"])
+
+    @property
     def gain(self) -> Estimate | None:
-        """In win rate, over the player that it started from. None if it was stopped before that."""
+        """By the aim, over the player that it started from. None if it was stopped before that."""
         return self._confirmation.gain if self._confirmation else None
 
     @property
@@ -56,7 +62,7 @@ class TrainingResult(Result, kind="train"):
 
     @property
     def curve(self) -> "pd.DataFrame":
-        """Its win rate as the training went on."""
+        """Its rate by the aim as the training went on, on a smaller sample than the gain's."""
         return self.tables["curve"]
 
     @property
@@ -64,8 +70,7 @@ class TrainingResult(Result, kind="train"):
         """With the number of games, which repeats even a training that went by the clock."""
         return f"{super().command} {command_line(flags({'games': self.games}))}"
 
-    def plot_curve(self) -> "Figure":
-        return self.plot("curve")
+    plot_curve = plot_method("curve")
 
     def trained_file(self) -> bytes:
         return base64.b64decode(self.record.findings["network"])
@@ -79,29 +84,48 @@ class TrainingResult(Result, kind="train"):
             opening = _("Training made it worse, so keep the player that it started from.")
         else:
             opening = _("No gain was confirmed, so keep the start, or train for longer.")
-        after, before = PERCENT.apart(check.win_rate(TUNED).value, check.win_rate(START).value)
-        text = _("On fresh deals against {opponents}, it wins {after}; before, it won {before}.")
+        rates = self._before, check.rate(TUNED)
+        decimals = PERCENT.decimals_for([check.gain])
+        gap = FIGURES[self.aim].sign * PERCENT.gap(rates[0].value, rates[1].value, decimals)
+        text = _("Against {opponents} it wins {after} of games instead of {before}.")
+        if self.aim != WIN:
+            text = _("Against {opponents} it comes last in {after} of games instead of {before}.")
+        before, after = (PERCENT.value(rate, decimals) for rate in rates)
+        gain = f"{IN_100.value(gap, decimals)} {IN_100.interval(check.gain, decimals)}"
         return sentences(
-            opening, text.format(opponents=listed(self.labels[1:]), after=after, before=before)
+            opening,
+            text.format(opponents=self._opponents, after=after, before=before),
+            _("The gain is {gain} games in 100.").format(gain=gain),
         )
 
     def describe_doubt(self) -> str:
         text = _("It learnt these opponents' habits, and may do worse against others.")
-        chance = chance_doubt(self.gain) if self.gain else ""
-        return sentences(chance, text if self.record.settings["against"] else "")
+        return sentences(_(MARGINS), text if self.record.settings["against"] else "")
 
     def describe_setting(self) -> list[str]:
-        return [*super().describe_setting(), games_text(self.games)]
+        return [*super().describe_setting(), _(FIGURES[self.aim].purpose)]
+
+    def describe_links(self) -> Mapping[str, str]:
+        return {_("The trained player"): TRAINED_FILE}
+
+    def describe_method(self) -> list[str]:
+        learnt = _("It learnt from {games}.").format(games=games_text(self.games))
+        if not self._confirmation:
+            return [learnt]
+        text = _("It and the player that it started from then played the same {games}, all new.")
+        return [sentences(learnt, text.format(games=games_text(self._confirmation.games // 2)))]
 
     def describe_json(self) -> dict[str, Any]:
         check = self._confirmation
         return {
+            "aim": self.aim,
             "start": self.labels[0],
             "against": self.labels[1:],
             "games": self.games,
             "gain": self.gain.to_json() if self.gain else None,
             "confirmed": self.confirmed,
             "win_rate": check.win_rate(TUNED).to_json() if check else None,
+            FIGURES[self.aim].key: check.rate(TUNED).to_json() if check else None,
             "curve": [{"games": games, **rate.to_json()} for games, rate in self._curve.items()],
         }
 
@@ -110,17 +134,16 @@ class TrainingResult(Result, kind="train"):
         return unfinished_warnings(check.unfinished / check.games, self.rules) if check else []
 
     def describe_tables(self) -> list[Table]:
+        figure = FIGURES[self.aim]
         columns = [
             Column("games", _("Games trained on"), COUNT),
-            Column("win_rate", _("Wins"), PERCENT),
+            Column(figure.key, _(figure.heading), PERCENT),
         ]
-        return [
-            Table("curve", _("The learning curve"), columns, list(self._curve.items()), _(MARGINS))
-        ]
+        rows = list(self._curve.items())
+        return [Table("curve", _("The learning curve"), columns, rows, self._curve_caption)]
 
     def describe_charts(self) -> list[Chart]:
-        caption = _("Every point is from the same deals, with its 95% interval.")
-        return [Chart("curve", _("The learning curve"), self._draw_curve, caption)]
+        return [Chart("curve", _("The learning curve"), self._draw_curve, self._curve_caption)]
 
     def describe_files(self) -> Mapping[str, bytes | str]:
         return {TRAINED_FILE: self.trained_file()}
@@ -129,35 +152,73 @@ class TrainingResult(Result, kind="train"):
         if self.partial:
             return {}
         file = Path(self.record.findings["file"] or folder / TRAINED_FILE)
-        opponents = [portable_label(each) for each in self.record.strategies[1:]]
+        opponents = [each["portable_label"] for each in self.record.strategies[1:]]
         others = [opponents[index] for index in self._fields[0]]
         words = [self.record.game, file, *others, *rule_flags(self.rules), "--games", "20k"]
+        words += flags({"aim": None if self.aim == aim_for(self.rules) else self.aim})
         return {_("To play the trained player"): ["vandsim", "simulate", *words]}
 
     @property
     def _fields(self) -> list[list[int]]:
         return fields(len(self.labels) - 1, self.record.players)
 
+    @property
+    def _games_per_deal(self) -> int:
+        return self.record.players * len(self._fields)
+
+    @property
+    def _opponents(self) -> str:
+        if self._met_its_start:
+            return _("the player that it started from")
+        return listed(each.phrase for each in strategy_names(self.labels[1:]).values())
+
+    @property
+    def _met_its_start(self) -> bool:
+        return len({each["fingerprint"] for each in self.record.strategies}) == 1
+
+    @property
+    def _before(self) -> Estimate:
+        """The rate of the player that it started from."""
+        if self._confirmation:
+            return self._confirmation.rate(START)
+        return next(iter(self._curve.values()))
+
     @cached_property
     def _confirmation(self) -> Confirmation | None:
         counts = self.record.counts["confirmation"]
-        return (
-            Confirmation(counts, self.record.players * len(self._fields)) if counts.deals else None
-        )
+        return Confirmation(counts, self._games_per_deal, self.aim) if counts.deals else None
 
     @cached_property
-    def _curve(self) -> dict[int, Estimate]:
+    def _points(self) -> dict[int, Sample]:
         """By the number of games trained on."""
-        scale = SHARE * self.record.players * len(self._fields)
+        measure, scale = FIGURES[self.aim].measure, SHARE * self._games_per_deal
         return {
-            STEP_GAMES * int(name.removeprefix("curve_")): intervals.rate(
-                Sample.of(counts, "wins", scale=scale)
-            )
+            STEP_GAMES * int(name.removeprefix("curve_")): Sample.of(counts, measure, scale=scale)
             for name, counts in self.record.counts.items()
             if name.startswith("curve_")
         }
 
+    @cached_property
+    def _curve(self) -> dict[int, Estimate]:
+        """Against copies of itself a player gets its exact share, so that point has no margin."""
+        curve = {games: intervals.rate(sample) for games, sample in self._points.items()}
+        if self._met_its_start and 0 in curve:
+            curve[0] = Estimate.around(curve[0].value, 0)
+        return curve
+
+    @property
+    def _curve_caption(self) -> str:
+        deals = max((each.deals for each in self._points.values()), default=0)
+        text = _(
+            "Each point is a quick look at the same {games}. That is a smaller sample than the "
+            "one behind the gain, so the last point can differ from the figure at the top."
+        )
+        return text.format(games=games_text(deals * self._games_per_deal))
+
     def _draw_curve(self) -> "Figure":
         from vandsim.reports.charts.progress import learning_curve
 
-        return learning_curve(self._curve, self.colour(self.labels[0]))
+        name, start = _(FIGURES[self.aim].axis), self._before.value
+        return learning_curve(
+            self._curve, self.colour(self.labels[0]), figure_name=name, start=start
+        )

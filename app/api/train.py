@@ -3,12 +3,15 @@
 import base64
 import os
 from collections.abc import Sequence
+from filecmp import cmp
+from pathlib import Path
 from typing import Unpack
 
 from vandsim.api._inputs import Amount, check_inputs_survive, read_folder, read_games, read_rules
 from vandsim.api._keywords import StudyKeywords, takes
-from vandsim.api._run import UnsavedError, perform, read_settings
-from vandsim.api.lineup import StrategyLike, line_up, load_players, loader_for
+from vandsim.api._run import UnsavedError, perform, read_settings, resumed_identity
+from vandsim.api._seating import choose_aim
+from vandsim.api.lineup import StrategyLike, load_players, loader_for
 from vandsim.reports.train import TRAINED_FILE, TrainingResult
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.naming import rule_flags
@@ -16,10 +19,10 @@ from vandsim.sim.players.loading import Loader
 from vandsim.sim.players.player import Player
 from vandsim.sim.players.trained import ENDING, MASTER
 from vandsim.sim.running.runner import Runner
+from vandsim.sim.running.settings import RunSettings
 from vandsim.sim.studies import StudyOutput
 from vandsim.sim.studies.train.study import Plan, Training
 from vandsim.sim.studies.train.trainer import untrained
-from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.files import check_new_file, write_atomically
@@ -37,6 +40,7 @@ def train(
     start: str | os.PathLike[str] = MASTER,
     against: Sequence[StrategyLike] | StrategyLike = (),
     players: int | None = None,
+    aim: str | None = None,
     games: Amount | None = None,
     minutes: Amount | None = None,
     **shared: Unpack[StudyKeywords],
@@ -47,7 +51,9 @@ def train(
         game: "vandtia" or "vandatta".
         start: "master", "scratch" to start from nothing, or a file from an earlier training.
         against: Learn to beat just these. By default it meets itself and a mixed field.
-        players: The table size. Two by default.
+        players: The table size. By default what the rule file says, or else two.
+        aim: "win" or "not-last", which is what to learn and measure. By default it is "not-last"
+            if three or more play until one is left.
         games: How many to learn from. With a seed, this makes the training repeatable.
         minutes: Instead of `games`: about how long to train. Three by default.
         out: A folder for the trained file, the run and its report. Or the name of a ".npz" file,
@@ -65,12 +71,13 @@ def train(
         raise InputError("Training runs on this machine: leave out --scheduler.")
     file = read_folder(out) if out and str(out).lower().endswith(ENDING) else None
     run = read_settings(shared | {"out": file.with_name(f"{file.stem}-training") if file else out})
-    loader = loader_for(chosen, debug=run.debug)
+    loader, rules = loader_for(chosen, debug=run.debug), read_rules(chosen, players, shared)
+    goal = choose_aim(rules, aim, resumed_identity(run))
     first = _starting_player(loader, os.fspath(start), run.seed)
-    seats = len(line_up(chosen, [first], MIN_SEATS if players is None else players))
     plan = Plan(
         loader=loader,
-        rules=read_rules(chosen, seats, shared),
+        rules=rules,
+        asked_aim=goal.name,
         start=first,
         is_beginner=first.name == SCRATCH,
         against=load_players(chosen, against, debug=run.debug),
@@ -81,13 +88,13 @@ def train(
     )
     if file:
         check_inputs_survive(file, [first, *plan.against], [file])
-        check_new_file(file, example=TRAINED_FILE, force=run.force or run.resume)
+        _check_replaceable(file, run)
     elif run.folder is None:
         run.progress.note("Without --out, the trained player is not saved.")
     options = {
         "from": first.label,
         "against": [each.label for each in plan.against],
-        "players": seats,
+        "players": rules.players,
     }
 
     def play(runner: Runner) -> StudyOutput:
@@ -109,8 +116,8 @@ def train(
         play,
         rules=plan.rules,
         strategies=[first, *plan.opponents],
-        settings={"against": bool(plan.against), "games": plan.games, "minutes": plan.minutes},
-        arguments=[chosen.name, *flags(options), *rule_flags(plan.rules)],
+        settings={"against": bool(plan.against), "aim": goal.name},
+        arguments=[chosen.name, *flags(options), *goal.flags, *rule_flags(rules)],
     )
     if file:
         try:
@@ -118,6 +125,19 @@ def train(
         except OSError as error:
             raise UnsavedError(f"Could not save {file}: {error.strerror}.", result) from None
     return result
+
+
+def _check_replaceable(file: Path, run: RunSettings) -> None:
+    """Without --force, the only file to be replaced is one that the resumed run itself wrote."""
+    own = run.folder / TRAINED_FILE if run.resume and run.folder else None
+    is_own = own is not None and own.is_file() and file.is_file() and cmp(own, file, shallow=False)
+    if file.is_file() and not (is_own or run.force):
+        whose = ", and is not this training's own result" * run.resume
+        raise InputError(
+            f"{file} exists already{whose}. To train on from it, give --from {file} and another "
+            "--out. To replace it, add --force."
+        )
+    check_new_file(file, example=TRAINED_FILE, force=is_own or run.force)
 
 
 def _starting_player(loader: Loader, start: str, seed: int) -> Player:

@@ -31,6 +31,7 @@ Examples:
 )
 @_options.players
 @_options.rules
+@_options.aim
 @_options.games
 @click.option("--minutes", metavar="M", help="Instead of --games: about how long.  [default: 3]")
 @_options.running

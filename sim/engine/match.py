@@ -192,7 +192,8 @@ class Match:
         start: Start | None,
         *observers: Kernel,
     ) -> Outcomes:
-        replay = None if start else functools.partial(replay_command, self)
+        can_replay = not start and all(each.can_be_named for each in self.players)
+        replay = functools.partial(replay_command, self) if can_replay else None
         one_at_a_time = 1 if observers else None
         Driver(buffers, replay=replay).play_through(*observers, most_waiting=one_at_a_time)
         return _outcomes(buffers, deals)

@@ -38,6 +38,11 @@ def migrate_network(
     return facts | {"takes_ways_out": False, "digest": _digest(old)}, _widened(old, shapes)
 
 
+def migrate_training(state: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 named its training in a way that cannot be repeated. Its folder vouches for it."""
+    return {"training": None} | state
+
+
 def migrate_floats(floats: NDArray[np.float32], game: str, shapes: Shapes) -> NDArray[np.float32]:
     """One of a training's arrays, which has a float for each weight."""
     first = _first_shapes(game)

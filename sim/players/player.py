@@ -25,6 +25,7 @@ from vandsim.sim.players.parameters import (
 )
 from vandsim.sim.players.revisions import REVISION, later_revisions
 from vandsim.sim.players.sources import BuiltInSource, FunctionSource, Source, plain, reached
+from vandsim.sim.players.trained import TrainedSource
 from vandsim.sim.text.errors import InputError
 
 MISTAKES, HEAD_START, AIM = "mistakes", "head_start", "aim"
@@ -122,6 +123,11 @@ class Player:
 
     def _deciders(self) -> list[Decider]:
         return [self.decider(each.name) for each in find_game(self.game).mechanics.decisions]
+
+    @property
+    def can_be_named(self) -> bool:
+        """Whether a command could seat it. A network that is being trained has no file yet."""
+        return self.path is not None or not isinstance(self.source, TrainedSource)
 
     @property
     def has_network(self) -> bool:

@@ -13,6 +13,9 @@ from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.job import Control, StoppedError
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.learning.network import Network
+from vandsim.sim.migrations.networks import migrate_training
+from vandsim.sim.options.aims import WIN, aim_for
+from vandsim.sim.options.levels import CASUAL
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.loading import Loader
 from vandsim.sim.players.player import Player
@@ -21,6 +24,7 @@ from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.settings import RunSettings, patience
 from vandsim.sim.running.task import T
 from vandsim.sim.running.threads import ThreadExecutor
+from vandsim.sim.studies.measures import MEASURES
 from vandsim.sim.studies.simulate import pilot_seed
 from vandsim.sim.studies.train.trainer import EARLIER, ITSELF, STEP_GAMES, Trainer, TrainingTable
 from vandsim.sim.studies.tune.study import Trial, fields
@@ -35,6 +39,8 @@ CURVE_GAMES, CURVE_DEALS_FROM = 2000, 2**40
 FEWEST_CONFIRMING, MOST_CONFIRMING = 2000, 40_000
 """Games for each of the two players. Within these limits, a tenth as many as were trained on."""
 SECONDS_BETWEEN_SAVES = 10
+NEARLY_DONE = 0.75
+"""A finished training that has had this share of its minutes is not extended."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +52,7 @@ class Plan:
         is_beginner: Whether that network is untrained.
         against: The strategies to learn to beat. With none, it meets a mixed field.
         games: How many to learn from; or else None, to go on for about `minutes`.
+        asked_aim: What to play for, if not what the rules imply.
     """
 
     loader: Loader
@@ -55,6 +62,11 @@ class Plan:
     against: Sequence[Player] = ()
     games: int | None = None
     minutes: float = 0.0
+    asked_aim: str | None = None
+
+    @property
+    def aim(self) -> str:
+        return aim_for(self.rules, self.asked_aim)
 
     @cached_property
     def opponents(self) -> Sequence[Player]:
@@ -63,18 +75,15 @@ class Plan:
         return self.against or [usual]
 
     def tables(self) -> list[TrainingTable]:
-        others = self.rules.players - 1
-        if self.against:
-            line_ups = fields(len(self.against), self.rules.players)
-            return [TrainingTable(self.rules, [self.against[n] for n in each]) for each in line_ups]
-        load, first = self.loader.load, EARLIER if self.is_beginner else self.start
-        mix = (
-            (ITSELF, 0.5),
-            (first, 0.2),
-            (load("expert"), 0.15),
-            (load(self.loader.game.reference), 0.15),
-        )
-        return [TrainingTable(self.rules, [opponent] * others, share) for opponent, share in mix]
+        line_ups: list[tuple[Sequence[Player | str], float]] = [
+            ([self.against[number] for number in each], 1.0)
+            for each in (fields(len(self.against), self.rules.players) if self.against else ())
+        ]
+        if not line_ups:
+            load, first = self.loader.load, EARLIER if self.is_beginner else self.start
+            mix = ((ITSELF, 0.4), (first, 0.2), (load("expert"), 0.2), (load(CASUAL), 0.2))
+            line_ups = [([each] * (self.rules.players - 1), share) for each, share in mix]
+        return [TrainingTable(self.rules, each, share, self.aim) for each, share in line_ups]
 
 
 @dataclass
@@ -113,8 +122,8 @@ class Training:
         )
         self.progress = Progress(plan.games and -(-plan.games // STEP_GAMES))
         players = [each.fingerprint for each in (plan.start, *plan.against)]
-        size = plan.games, plan.minutes, plan.rules.players
-        self._key = fingerprint([plan.rules.to_json(), players, settings.seed, size])
+        table = plan.rules.to_json(), plan.rules.players, plan.aim
+        self._key = fingerprint([table, players, settings.seed])
 
     @property
     def games(self) -> int:
@@ -122,15 +131,9 @@ class Training:
 
     def network(self) -> Network:
         """As it stands now."""
-        about = {
-            "games": self.games,
-            "seed": self._settings.seed,
-            "players": self._plan.rules.players,
-        }
-        about_rules = {"rules": self._plan.rules.differences()}
-        return Network(
-            self._plan.rules.game, dict(self._trainer.network.weights), about | about_rules
-        )
+        rules, about = self._plan.rules, {"games": self.games, "seed": self._settings.seed}
+        table = {"players": rules.players, "rules": rules.differences(), "aim": self._plan.aim}
+        return Network(rules.game, dict(self._trainer.network.weights), about | table)
 
     def player(self, name: str) -> Player:
         return self._plan.loader.from_network(name, self.network())
@@ -138,7 +141,7 @@ class Training:
     def run(self, *, with_curve: bool = True) -> None:
         """Train until it is done, or until the user interrupts."""
         if self._file and self._settings.resume and self._file.is_file():
-            self._restore(read_checked(self._file))
+            self._restore(migrate_training(read_checked(self._file)))
         with closing(ThreadExecutor(self._settings.local_threads, patience())) as threads:
             try:
                 self._train(threads, with_curve)
@@ -181,13 +184,17 @@ class Training:
             trainer.step(trainer.steps / progress.steps if progress.steps else 0, run_all)
             progress.seconds += time.monotonic() - began
             if progress.steps is None and progress.seconds >= 30 * self._plan.minutes:
-                progress.steps, shown = 2 * trainer.steps, 0
+                progress.steps, shown = self._steps_by_the_clock(), 0
+
+    def _steps_by_the_clock(self) -> int:
+        done = self._trainer.steps
+        return max(round(done * 60 * self._plan.minutes / self.progress.seconds), done)
 
     def _show_progress(self, shown: int) -> int:
         """`shown` is the total that the listener has been given, or 0. Returns the new one."""
         steps, progress = self._trainer.steps, self.progress
         if not shown and (progress.steps or steps):
-            shown = progress.steps or round(steps * 60 * self._plan.minutes / progress.seconds)
+            shown = progress.steps or self._steps_by_the_clock()
             self._runner.progress.started("Training", shown * STEP_GAMES)
         if shown:
             self._runner.progress.advanced(min(steps, shown) * STEP_GAMES)
@@ -200,17 +207,22 @@ class Training:
         if self._runner.interrupted:
             raise StoppedError
         self.progress.curve[self._trainer.steps] = counts
-        rate = counts.sums["wins"][0] / (SHARE * counts.deals * trial.games_per_deal)
-        self._runner.progress.note(f"After {self.games:,} games it wins {rate:.0%}.")
+        measure = MEASURES[self._plan.aim].name
+        rate = counts.sums[measure][0] / (SHARE * counts.deals * trial.games_per_deal)
+        verb = "wins" if self._plan.aim == WIN else "comes last in"
+        self._runner.progress.note(f"After {self.games:,} games it {verb} {rate:.0%}.")
 
     def _trial(self, candidates: Sequence[Player], seed: int) -> Trial:
-        return Trial(self._plan.rules, candidates, self._plan.opponents, seed)
+        plan = self._plan
+        own = [each.for_aim(plan.aim) for each in candidates]
+        others = [each.for_aim(plan.aim) for each in plan.opponents]
+        return Trial(plan.rules, own, others, seed, plan.aim)
 
     def _save(self) -> None:
         if self._file is None or not self._file.parent.is_dir():
             return
         state = {
-            "key": self._key,
+            "training": self._key,
             "steps": self.progress.steps,
             "seconds": self.progress.seconds,
             "curve": [[steps, counts.to_json()] for steps, counts in self.progress.curve.items()],
@@ -222,7 +234,14 @@ class Training:
             raise RunError(f"Cannot save {self._file}: {error.strerror or error}.") from None
 
     def _restore(self, state: dict[str, Any]) -> None:
-        if state["key"] == self._key:
-            curve = {steps: Counts.from_json(counts) for steps, counts in state["curve"]}
-            self.progress = Progress(state["steps"], state["seconds"], curve)
-            self._trainer.restore(base64.b64decode(state["trainer"]))
+        """A training that is now given more games or minutes goes on from where it had come."""
+        if state["training"] not in (self._key, None):
+            return
+        self._trainer.restore(base64.b64decode(state["trainer"]))
+        done, steps = self._trainer.steps, state["steps"]
+        if self.progress.steps is not None:
+            steps = max(self.progress.steps, done)
+        elif steps == done and state["seconds"] < NEARLY_DONE * 60 * self._plan.minutes:
+            steps = None
+        curve = {steps: Counts.from_json(counts) for steps, counts in state["curve"]}
+        self.progress = Progress(steps, state["seconds"], curve)
