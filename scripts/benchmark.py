@@ -1,4 +1,4 @@
-"""Sets vandsim up if need be, then measures it against its speed targets. See --help."""
+"""Sets vandsim up if need be, then measures it beside its last release. See --help."""
 
 import subprocess
 import sys

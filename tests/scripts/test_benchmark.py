@@ -2,13 +2,14 @@
 
 import importlib
 import re
+import shutil
+import sys
 from pathlib import Path
 
 import pytest
 
-from vandsim.sim.games.registry import find_game
-
 ROOT = Path(__file__).resolve().parents[2]
+PAGE = ROOT / "docs" / "explanation" / "speed.md"
 
 
 @pytest.fixture
@@ -18,107 +19,75 @@ def part(monkeypatch):
 
 
 @pytest.fixture
-def benchmark_rows(part, capsys):
-    def run(*sections):
-        part("__main__").main(["--quick", "--markdown", *sections])
-        out = capsys.readouterr().out
-        assert out.startswith("CPU: ")
-        return [line[2:-2].split(" | ") for line in out.splitlines() if line.startswith("|")][2:]
-
-    return run
+def bench(part):
+    side = part("sides").Side(sys.executable)
+    return part("sampling").Bench(side, side, rounds=3, seconds=2, is_short=True)
 
 
-def test_contestants_take_turns_in_alternating_order(part):
-    sampling, calls = part("sampling"), []
+def test_contestants_take_turns_in_alternating_order(part, bench):
+    calls = []
 
     def steady(speed):
-        return lambda games: calls.append((speed, games)) or sampling.Speed(speed)
+        return lambda games: calls.append((speed, games)) or {"games": speed}
 
-    fast, slow = sampling.interleaved(sampling.Scale(3, 2, 1), steady(3000), steady(1000))
+    row = part("sampling").race(bench, "A race", "games", steady(3000), steady(1000))
     there = [(3000, 6000), (1000, 2000)]
     assert calls[-6:] == there + there[::-1] + there
-    assert sampling.ratios(fast, slow) == [3, 3, 3]
+    assert row.cells() == ("A race", "3k games/s", "1k games/s", "3.00× (3.00 to 3.00)", "")
 
 
-def test_a_ratio_is_the_median_of_the_rounds_ratios(part):
-    sampling = part("sampling")
-    ours, theirs = ([sampling.Speed(x) for x in xs] for xs in ([2, 30, 8], [1, 10, 80]))
-    _, result, middle_half, *_ = part("contest").compared("", ours, theirs).cells(judging=True)
-    assert (result[:5], middle_half) == ("2.00×", "1.05 to 2.50")
+def test_a_ratio_is_the_median_of_the_rounds_and_memory_is_the_peak(part):
+    ours, theirs = (
+        [part("sides").Finished(seconds, 10 * seconds, "", False) for seconds in runs]
+        for runs in ([1, 10, 80], [2, 30, 8])
+    )
+    cells = part("sampling").timed("", ours, theirs).cells()
+    assert cells[1:] == ("10.0 s", "8.0 s", "2.00× (0.10 to 3.00)", "800 and 300 MB")
 
 
-def test_more_rounds_show_the_spread(benchmark_rows):
-    assert {row[2] for row in benchmark_rows("growth")} == {""}
-    assert all(" to " in row[2] for row in benchmark_rows("growth", "--rounds", "2"))
-
-
-def test_verdicts(part):
-    table = part("table")
-
-    def verdict(target, instead="", judging=True):
-        return table.Row("", "", target, instead).cells(judging=judging)[-1]
-
-    assert verdict(table.at_least(2, 2)) == verdict(table.at_most(2, 2, " s")) == "met"
-    assert verdict(table.at_least(1.999, 2)) == verdict(table.at_most(3, 2, " s")) == "missed"
-    assert verdict(table.at_least(3, 2), judging=False) == "not judged"
-    assert verdict(table.at_least(3, 2), "not measurable") == "not measurable"
-    assert verdict(table.at_least(3, None)) == ""
-
-
-def test_sections_fill_the_table(benchmark_rows):
-    pytest.importorskip("pyspiel")
-    rows = benchmark_rows("presets", "growth", "openspiel")
-    assert len(rows) == 2 * (5 + 4) + 4 + 2
-    assert all(float(result.split("×")[0]) > 0 for _, result, *_ in rows)
-    assert {verdict for *_, verdict in rows} == {"not judged", ""}
-
-
-def test_avx512_targets_are_not_judged_without_it(part, benchmark_rows, monkeypatch):
-    monkeypatch.setattr(part("hardware"), "has", lambda feature: False)
-    rows = benchmark_rows("baseline")
-    if rows[0][-1] == "skipped":
-        pytest.skip(rows[0][0])
-    assert [verdict for *_, verdict in rows] == ["", "not measurable: no AVX-512"] * 4
-
-
-def test_a_missing_compiler_skips_its_rows(benchmark_rows, monkeypatch, tmp_path):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    ((reason, *_, verdict),) = benchmark_rows("baseline")
-    assert "no C compiler" in reason
-    assert verdict == "skipped"
-
-
-@pytest.mark.parametrize("game", ["vandtia", "vandatta"])
-def test_the_baseline_plays_games_of_the_same_length(part, game):
-    try:
-        with part("baseline").built_for("native") as program:
-            theirs = part("baseline").Baseline(program, game, 4)(40_000)
-    except part("table").CannotMeasureError as reason:
-        pytest.skip(str(reason))
-    ours = part("contest").Simulate(game, 4)(40_000)
-    assert ours.turns / ours.games == pytest.approx(theirs.turns / theirs.games, rel=0.02)
-
-
-def test_compiling_is_noticed(part, tmp_path):
-    processes, bot = part("processes"), tmp_path / "bot.py"
-    source = Path(part("plug_in").__file__).read_text("utf-8")
+def test_a_command_is_run_and_its_compiling_is_noticed(part, bench, tmp_path):
+    source, bot = (part("sides").HERE / "plug_in.py").read_text("utf-8"), tmp_path / "bot.py"
     bot.write_text(source.replace("> 0", f"> {hash(tmp_path) % 10**9}"), "utf-8")
-    arguments = processes.simulation(find_game("vandtia"), 10, str(bot))
-    assert processes.run(arguments).compiled > 0
-    assert processes.run(arguments).compiled == 0
+    arguments = part("commands").words(f"simulate vandtia '{bot}' lowest --games 10")
+    first, second = bench.now.run(arguments), bench.now.run(arguments)
+    assert (first.has_compiled, second.has_compiled) == (True, False)
+    assert "10 games" in second.output
+    with pytest.raises(part("sides").CannotMeasureError, match="no game called"):
+        bench.now.run(["simulate", "bridge", "lowest", "lowest"])
 
 
-def test_the_hot_loops_are_found(part):
-    loops = part("loops").hot_loops(find_game("vandtia"), 2, "lowest")
-    assert set(loops) == {"step", "play"}
+def test_a_section_fills_the_table_and_one_that_cannot_run_says_why(part, capsys, monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda name: None)
+    monkeypatch.setattr(part("speeds"), "SHORT_RUN", 100)
+    part("__main__").main(["c", "rules", "--rounds", "1", "--release", sys.executable])
+    out, err = capsys.readouterr()
+    assert "no C compiler" in err
+    assert out.startswith("Measured on ")
+    assert len(re.findall(r"^\| 100 games under .* turns/s \| \d+\.\d\d× ", out, re.M)) == 2
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")
+def test_the_baseline_plays_games_of_the_same_length(part, bench, tmp_path):
+    speeds = part("speeds")
+    program = speeds.built_for("native", tmp_path)
+    with bench.now.probe() as probe:
+        for game, reference in speeds.REFERENCES.items():
+            theirs = speeds.run_baseline(program, game, 4, 40_000)
+            ours = speeds.playing(probe, game, reference, 4)(40_000)
+            lengths = [each["turns"] / each["games"] for each in (ours, theirs)]
+            assert lengths[0] == pytest.approx(lengths[1], rel=0.02)
 
 
 def test_an_unknown_section_is_refused(part, capsys):
     with pytest.raises(SystemExit, match="2"):
-        part("__main__").main(["thread"])
+        part("__main__").main(["master", "thread"])
     assert "no section 'thread'" in capsys.readouterr().err
 
 
-def test_the_docs_explain_every_section(part):
-    page = (ROOT / "docs" / "explanation" / "speed.md").read_text("utf-8")
-    assert re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE) == list(part("__main__").SECTIONS)
+def test_the_page_explains_every_section_and_takes_new_figures(part, tmp_path):
+    main, text = part("__main__"), PAGE.read_text("utf-8")
+    assert re.findall(r"^\| `(\w+)` \|", text, re.MULTILINE) == list(main.SECTIONS)
+    main.write("New figures\n", copy := Path(shutil.copy(PAGE, tmp_path)))
+    before, after = copy.read_text("utf-8").split("New figures\n")
+    assert text.startswith(before)
+    assert text.endswith(after)

@@ -104,6 +104,15 @@ def test_the_last_games_are_moved_together(game):
     assert {buffers.table(lane).phase for lane in range(LANES)} == {IDLE}
 
 
+@each_game
+@pytest.mark.skipif(not this_machine().vector_words, reason="there is no known vector unit")
+def test_the_hot_loops_are_vectorised(game):
+    match = match_of(game, find_game(game).reference, "swedish", players=4)
+    cache = match.lineup().cache
+    play = cache.decision(match.players[0], cache.mechanics.decisions[0])
+    assert play.loops | cache.step(remembering=False).loops == {"play": True, "step": True}
+
+
 def careless_table(game, players):
     return f"{mixed_table(game, players - 1)} {find_game(game).reference}:mistakes=0.3"
 
