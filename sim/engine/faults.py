@@ -18,8 +18,6 @@ from vandsim.sim.players.player import Player
 from vandsim.sim.text.errors import InputError, RunError, StrategyError
 
 MOST_MOVES_SHOWN = 8
-USES_RANDOMNESS = frozenset({"random", "random_below", "play_out"})
-"""A decision that used one of these has moved its stream on, and cannot be made over again."""
 USED_AS_LIST = (
     r"'(int|Cards)' (object )?(is not (a container or )?iterable|is not subscr|has no len)"
 )
@@ -83,13 +81,11 @@ class Faults:
             return fault
         if lane is None or isinstance(error, KeyboardInterrupt):
             return error or RunError("The engine failed. This is a fault in vandsim.")
-        # Compiled code reads an unset variable as 0, so an illegal move may hide a plainer error.
-        if not error and (status != ILLEGAL or not self._player(lane).mentions(USES_RANDOMNESS)):
-            error = self._exception_in_python(lane)
-        if isinstance(error, InputError):  # the strategy says that it does not suit these rules
-            return error
         if status == ILLEGAL and not error:
             return self._blame(lane, self._definition(lane) + self._illegal_move(lane))
+        error = error or self._exception_in_python(lane)
+        if isinstance(error, InputError):  # the strategy says that it does not suit these rules
+            return error
         blame = self._blame(lane, describe_error(error, self._definition(lane)))
         blame.__cause__ = error
         return blame

@@ -1,4 +1,4 @@
-"""Vändåtta as arrays, for models: docs/how-to/environments.md describes each column and action."""
+"""Vändåtta as arrays, for models: docs/reference/observations.md has each column and action."""
 
 import numpy as np
 

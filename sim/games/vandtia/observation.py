@@ -1,4 +1,4 @@
-"""Vändtia as arrays, for models: docs/how-to/environments.md describes each column and action."""
+"""Vändtia as arrays, for models: docs/reference/observations.md has each column and action."""
 
 import math
 

@@ -179,7 +179,7 @@ def test_a_table_of_ten(game):
 @pytest.mark.parametrize(("game", "title"), [("vandtia", "Vändtia"), ("vandatta", "Vändåtta")])
 def test_the_manual_has_every_column_and_action(game, title):
     """Trained models depend on these numbers, so this also keeps them from changing."""
-    page = (ROOT / "docs" / "how-to" / "environments.md").read_text("utf-8")
+    page = (ROOT / "docs" / "reference" / "observations.md").read_text("utf-8")
     section = page.split(f"\n## {title}\n")[1].split("\n## ")[0]
     encoding, rows = encoding_of(game), re.findall(r"^\| (\d+)(?:–(\d+))? \| (\S+)", section, re.M)
     spans = [(name.strip("`"), int(first), int(last or first) + 1) for first, last, name in rows]

@@ -1,4 +1,7 @@
-"""The command line, as it would be with these folders copied into the package."""
+"""The command vandsim, as it would be with the two folders beside this file copied into it.
+
+Try: python examples/new_game/run.py simulate pig careful random
+"""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""A game is new folders only. This one lacks every file that it can do without."""
+"""A game is new folders only. The template lacks every file that a game can do without."""
 
 import json
 import subprocess
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-LAUNCHER = Path(__file__).parent / "third_game" / "with_pig.py"
+LAUNCHER = Path(__file__).parents[2] / "examples" / "new_game" / "run.py"
 
 
 def with_pig(line, status=0):
@@ -29,7 +29,7 @@ def test_it_is_simulated_and_compared():
     data = json.loads(with_pig("simulate pig careful random --games 2000 --seed 1 --json"))
     assert data["players"][0]["win_rate"] > 0.9
     assert data["events"].keys() == {"ones", "banks"}
-    _, lower_goal = json.loads(with_pig("compare pig --each-rule --games 2000 --json"))["variants"]
+    _, lower_goal, _ = json.loads(with_pig("compare pig --each-rule --games 2000 --json"))["variants"]
     assert lower_goal["differences"]["mean_turns"]["ci"][1] < 0
 
 

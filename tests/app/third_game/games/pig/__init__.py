@@ -1,1 +1,0 @@
-"""Pig, with a die for cards: a toy that shows that a game is new folders only."""

@@ -1,5 +1,0 @@
-"""Tosses a coin."""
-
-
-def play(view):
-    return view.random_below(2)
