@@ -3,6 +3,11 @@
 A hand of thirty cards has no more than eleven regular ranks, so it takes hardly longer to lay
 than one of ten. Meanwhile it can answer anything, leave any suit on top, and tell what the other
 player holds. Without two players, stacking and draws by choice, it plays as `expert` does.
+
+Its urge to draw is `appetite`, with `late` by `expert`'s closeness, `full` for each card held,
+`eights` for each 8, and `ahead` when it leads in the last round. The other player's threat adds
+`near`, and its square `nearest`. `stall` counts if they cannot follow the pile as it lies,
+`give_up` if they could not follow the play forgone, and `special` if that play is an ace or an 8.
 """
 
 from vandsim.strategies.vandatta import (

@@ -2,6 +2,17 @@
 
 It weighs the best regular play in each suit, an ace, an 8 and a draw. It seldom draws by choice,
 which keeps its games short. docs/reference/strategies-vandatta.md says what each weight is for.
+
+A player's threat is 1 over their number of cards, and closeness is 1 over one more than the regular
+ranks in one's own hand. `Prices` explains the weights of a regular play. Of the others:
+
+- `dump` is for points laid, and `protect` for those when leading in the last round of two players.
+- `ace` and `eight` are for laying one. To them are added `_attack` by the threat, `_late` by the
+  closeness, `_pair` and `_spare` with another in hand, `_lead` with a card to follow it, and
+  `_finish` with one regular rank left.
+- `draw` is for drawing when only special cards fit, and `draw_late` for that by the closeness.
+- `call_follow` is for calling a suit that it holds.
+- `hope` is what a card that is caught in the other hand may score, in average cards.
 """
 
 from typing import NamedTuple, TypeVar
