@@ -424,7 +424,8 @@ def lead_pair(view: View, move: int) -> int:
 
 @tip(
     N_(
-        "While the stock lasts, if the pile is big and you must lay {queen} or higher, lay your highest."
+        "While the stock lasts, if the pile is big and you must lay {queen} or higher, lay your "
+        "highest."
     ),
     N_("The next player is then most likely to pick the whole pile up."),
 )
@@ -437,7 +438,8 @@ def highest_on_big_pile(view: View, move: int) -> int:
 
 @tip(
     N_(
-        "When the stock is gone, beat the lowest card that you know the next player has. On an empty pile, lead low as usual."
+        "When the stock is gone, beat the lowest card that you know the next player has. On an "
+        "empty pile, lead low as usual."
     ),
     N_("A player who cannot shed a low card cannot go out."),
     topic="trapping",
@@ -449,7 +451,8 @@ def trap_low(view: View, move: int) -> int:
 
 @tip(
     N_(
-        "When only two are left, beat the lowest card that you know the other has. On an empty pile, lead low as usual."
+        "When only two are left, beat the lowest card that you know the other has. On an empty "
+        "pile, lead low as usual."
     ),
     N_("A player who cannot shed a low card cannot go out."),
     topic="trapping",
@@ -499,7 +502,8 @@ def high_on_hidden_in_duel(view: View, move: int) -> int:
 
 @tip(
     N_(
-        "When the next player has an empty hand, beat the lowest face-up card. If none is left, lay {high} or higher."
+        "When the next player has an empty hand, beat the lowest face-up card. If none is left, "
+        "lay {high} or higher."
     ),
     N_("This is your last chance to make that player pick up."),
     topic="hidden cards",
@@ -510,7 +514,8 @@ def block_table_cards(view: View, move: int) -> int:
 
 @tip(
     N_(
-        "When only two are left and the other has an empty hand, beat the lowest face-up card. If none is left, lay {high} or higher."
+        "When only two are left and the other has an empty hand, beat the lowest face-up card. If "
+        "none is left, lay {high} or higher."
     ),
     N_("This is your last chance to make that player pick up."),
     topic="hidden cards",
@@ -578,7 +583,8 @@ def high_singly_until_last(view: View, move: int) -> int:
 
 @tip(
     N_(
-        "When the stock is gone, lay {queen} or higher one at a time, as long as you hold something lower."
+        "When the stock is gone, lay {queen} or higher one at a time, as long as you hold "
+        "something lower."
     ),
     N_("The high cards that you keep protect you until the low ones can go."),
     topic="high cards",
@@ -590,7 +596,8 @@ def highest_singly_late(view: View, move: int) -> int:
 
 @tip(
     N_(
-        "When only two are left, lay {high} or higher one at a time, as long as you hold something lower."
+        "When only two are left, lay {high} or higher one at a time, as long as you hold something "
+        "lower."
     ),
     N_("The high cards that you keep protect you until the low ones can go."),
     topic="high cards",
@@ -611,7 +618,8 @@ def avoid_three(view: View, move: int) -> int:
 
 @tip(
     N_(
-        "When the stock is gone and you have only special cards to play, lay those of a rank together."
+        "When the stock is gone and you have only special cards to play, lay those of a rank "
+        "together."
     ),
     N_("There is nothing left to save them for."),
     sound=always,
@@ -649,7 +657,8 @@ def lay_if_you_can(view: View, move: int) -> int:
 
 @tip(
     N_(
-        "While the stock lasts, pick up a pile that has nothing below {jack}, even if you could lay."
+        "While the stock lasts, pick up a pile that has nothing below {jack}, even if you could "
+        "lay."
     ),
     N_("Such cards are better than most of those that you would draw."),
     topic="picking up",
