@@ -86,8 +86,9 @@ class FoundTips:
         """The most useful first. Their worths, as they are rounded, add up to the rounded whole."""
         tips, ranks = self.findings[TIPS], self.findings["ranks"]
         gains = [estimate(self.tables(), share_weights(len(tips), n)) for n in range(len(tips))]
-        wins, lasts = _("Worth {games} more wins in 100 games."), _(
-            "Worth {games} fewer last places in 100 games."
+        wins, lasts = (
+            _("Worth {games} more wins in 100 games."),
+            _("Worth {games} fewer last places in 100 games."),
         )
         shown = [
             ShownTip(

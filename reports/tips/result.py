@@ -220,7 +220,9 @@ class TipsResult(Result, kind="tips"):
         if weaknesses := self._weaknesses():
             columns = [Column("name"), Column("text", _("Situation")), gain]
             columns += [Column("game", None, COUNT), Column("turn", None, COUNT)]
-            caption = _("Each is played by the master player, and the rest as before. They overlap.")
+            caption = _(
+                "Each is played by the master player, and the rest as before. They overlap."
+            )
             rows_of = [each[:5] for each in weaknesses]
             tables.append(Table("situations", _("Where it loses"), columns, rows_of, caption))
         return tables
@@ -239,7 +241,9 @@ class TipsResult(Result, kind="tips"):
 
         return [
             *chart("situations", _("Where it loses"), {x.text: x.gain for x in self._weaknesses()}),
-            *chart("tips", _("What each tip is worth"), {x.text: x.gain for x in self._found.shown()}),
+            *chart(
+                "tips", _("What each tip is worth"), {x.text: x.gain for x in self._found.shown()}
+            ),
         ]
 
     def describe_matches(self) -> dict[str, PlayedMatch]:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+from vandsim.sim.compiler.primitives import lowest_bit
 from vandsim.sim.games.registry import find_game, has_part, part_of
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.cards import RANK_NAMES, Card
@@ -198,7 +199,7 @@ def handing_over(game: str, situation: str, own: "Decider", lender: "Decider") -
     return replace(
         own,
         function=function,
-        arguments=(1 << list(conditions).index(situation),),
+        arguments=(list(conditions).index(situation),),
         is_interpreted=own.is_interpreted or lender.is_interpreted,
         network=own.network or lender.network,
     )
@@ -214,30 +215,17 @@ def can_share(own: "Decider", lender: "Decider") -> bool:
 
 @functools.lru_cache(maxsize=256)
 def _amended(choose: Any, arguments: tuple[Any, ...], habits: tuple[Habit, ...]) -> Any:
-    amend = _in_turn(habits)
+    """The loop keeps the compiler from working out every habit, as it would to vectorise."""
+    apply = _numbered(habits)
 
     def with_tips(view: Any, switches: int) -> int:
-        return amend(view, choose(view, *arguments), switches)
+        move: int = choose(view, *arguments)
+        while switches:
+            move = apply(lowest_bit(switches), view, move)
+            switches &= switches - 1
+        return move
 
     return with_tips
-
-
-@functools.cache
-def _in_turn(habits: tuple[Habit, ...]) -> Callable[[Any, int, int], int]:
-    """One function that applies each habit whose bit is set, as compiled code has no list of them."""
-    habit, half = habits[0], len(habits) // 2
-
-    def one(view: Any, move: int, switches: int) -> int:
-        return habit(view, move) if switches & 1 else move
-
-    if not half:
-        return one
-    first, second = _in_turn(habits[:half]), _in_turn(habits[half:])
-
-    def both(view: Any, move: int, switches: int) -> int:
-        return second(view, first(view, move, switches), switches >> half)
-
-    return both
 
 
 @functools.lru_cache(maxsize=256)
@@ -248,19 +236,37 @@ def _shared(
     other_arguments: tuple[Any, ...],
     conditions: tuple[Condition, ...],
 ) -> Any:
-    holds = _in_turn(tuple(map(_as_habit, conditions)))
+    holds = _numbered(tuple(map(_as_habit, conditions)))
 
-    def with_help(view: Any, switches: int) -> int:
-        is_handed_over = holds(view, 0, switches)
-        move: int = other(view, *other_arguments) if is_handed_over else own(view, *own_arguments)
+    def with_help(view: Any, situation: int) -> int:
+        is_lent = holds(situation, view, 0)
+        move: int = other(view, *other_arguments) if is_lent else own(view, *own_arguments)
         return move
 
     return with_help
 
 
 @functools.cache
-def _as_habit(condition: Condition) -> Habit:
-    def also(view: Any, held: int) -> int:
-        return 1 if condition(view) else held
+def _numbered(habits: tuple[Habit, ...]) -> Callable[[int, Any, int], int]:
+    """One function that applies any of these by its number. Compiled code cannot list them."""
+    habit, half = habits[0], len(habits) // 2
 
-    return also
+    def only(number: int, view: Any, move: int) -> int:
+        return habit(view, move)
+
+    if not half:
+        return only
+    first, second = _numbered(habits[:half]), _numbered(habits[half:])
+
+    def either(number: int, view: Any, move: int) -> int:
+        return first(number, view, move) if number < half else second(number - half, view, move)
+
+    return either
+
+
+@functools.cache
+def _as_habit(condition: Condition) -> Habit:
+    def holds(view: Any, move: int) -> int:
+        return int(condition(view))
+
+    return holds

@@ -204,7 +204,9 @@ class _Study:
     def _choose(self, budget: Mapping[str, float]) -> list[Tip]:
         chosen: list[Tip] = []
         known = {self.catalogue.tips[name].topic for name in self.player.tips}
-        left = [tip for tip in self.catalogue.candidates(self.match.rules) if tip.topic not in known]
+        left = [
+            tip for tip in self.catalogue.candidates(self.match.rules) if tip.topic not in known
+        ]
         while left and len(chosen) < MOST_TIPS:
             gains = self._race(chosen, left, budget)
             best = next(iter(gains))

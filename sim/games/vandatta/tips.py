@@ -142,7 +142,7 @@ def _ranks_left(view: View) -> int:
 
 
 def _whole_rank(view: View, top: int, otherwise: int) -> int:
-    """Lay every card of the rank of `top` with that on top, or else `top` alone, if either is legal."""
+    """Lay every card of its rank under `top`, or else `top` alone, if either is legal."""
     cards = of_rank(view.hand, rank_of(top))
     if top and view.may_lay(cards, top):
         return lay_stack(cards, top)

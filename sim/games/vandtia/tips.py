@@ -46,7 +46,7 @@ from vandsim.sim.text.language import N_
 
 HIGH = 9
 """Ordinary cards from this rank up are high, and the others are low."""
-LARGE_PILE = 6
+SMALL_HAND, LARGE_PILE = 3, 6
 
 
 def has_stock(view: View) -> bool:
@@ -316,6 +316,10 @@ def _above_lowest(view: View, move: int, theirs: int) -> int:
     return _at_least(view, move, lowest + 1) if lowest else move
 
 
+def _trapping(view: View, move: int) -> int:
+    return _above_lowest(view, move, _seen(view)) if view.pile and not view.stock_size else move
+
+
 @tip(
     N_("Lay the lowest ordinary card that fits."),
     N_("Low cards fit on little, so shed them while you can."),
@@ -393,7 +397,7 @@ def forbidden_first_late(view: View, move: int) -> int:
 
 
 @tip(
-    N_("When your hand has only {burn} and one rank that fits, lay that rank last, after a burn."),
+    N_("When the stock is gone and you have only {burn} and one other rank, burn first."),
     N_("The burn gives you another turn, so your hand is gone at once."),
 )
 def burn_and_empty(view: View, move: int) -> int:
@@ -438,27 +442,41 @@ def highest_on_big_pile(view: View, move: int) -> int:
 
 @tip(
     N_(
-        "When the stock is gone, beat the lowest card that you know the next player has. On an "
-        "empty pile, lead low as usual."
+        "When the stock is gone and you hold more cards than the next player, follow with a card "
+        "that beats the lowest you know they have."
     ),
     N_("A player who cannot shed a low card cannot go out."),
     topic="trapping",
     sound=is_duel,
 )
-def trap_low(view: View, move: int) -> int:
-    return _above_lowest(view, move, _seen(view)) if view.pile and not view.stock_size else move
+def trap_when_behind(view: View, move: int) -> int:
+    is_behind = size(view.hand) > view.hand_size(view.next_seat)
+    return _trapping(view, move) if is_behind else move
 
 
 @tip(
     N_(
-        "When only two are left, beat the lowest card that you know the other has. On an empty "
-        "pile, lead low as usual."
+        "When the stock is gone and the next player holds three cards or fewer, follow with a card "
+        "that beats the lowest you know they have."
+    ),
+    N_("A player who cannot shed a low card cannot go out."),
+    topic="trapping",
+    sound=is_duel,
+)
+def trap_small_hand(view: View, move: int) -> int:
+    return _trapping(view, move) if view.hand_size(view.next_seat) <= SMALL_HAND else move
+
+
+@tip(
+    N_(
+        "When only two are left and you hold more cards than the other, follow with a card that "
+        "beats the lowest you know they have."
     ),
     N_("A player who cannot shed a low card cannot go out."),
     topic="trapping",
 )
-def trap_low_in_duel(view: View, move: int) -> int:
-    return trap_low(view, move) if is_final_duel(view) else move
+def trap_in_duel(view: View, move: int) -> int:
+    return trap_when_behind(view, move) if is_final_duel(view) else move
 
 
 @tip(
@@ -630,7 +648,7 @@ def last_specials_together(view: View, move: int) -> int:
 
 
 @tip(
-    N_("While you have an ordinary card to play from, lay special cards one at a time."),
+    N_("As long as you have an ordinary card, lay special cards one at a time."),
     N_("One is enough, and the other can save you later."),
     sound=always,
 )
@@ -723,7 +741,7 @@ def keep_good_cards(view: View, move: int) -> int:
 
 
 @tip(
-    N_("When you take a face-up card with the pile, take a rank that is in the pile too."),
+    N_("When you take a face-up card with the pile, take a rank that the pile had too."),
     N_("It costs no further turn to shed."),
     on="take",
     sound=always,
