@@ -2,107 +2,97 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from numbers import Integral
 from typing import Any, Unpack
 
-from vandsim.api._advice import seat, table_flags
+from vandsim.api._advice import Company, level_of, question_flags
 from vandsim.api._inputs import Amount, read_games
 from vandsim.api._keywords import StudyKeywords, takes
 from vandsim.api._run import perform, read_settings
-from vandsim.api.keep import read_swap_rules
 from vandsim.api.lineup import StrategyLike
 from vandsim.reports.keep_chart import KeepChartResult
-from vandsim.reports.layout.wording import duration, roughly
+from vandsim.reports.runs.record import Record
 from vandsim.sim.engine.match import Match
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.games.vandtia.swaps import GAME_NAME
-from vandsim.sim.options.aims import WIN, read_aim
-from vandsim.sim.running.runner import Runner
+from vandsim.sim.games.vandtia.swaps import GAME_NAME, check_swap
+from vandsim.sim.options.aims import aim_for
+from vandsim.sim.running.settings import RunSettings
 from vandsim.sim.studies import StudyOutput
-from vandsim.sim.studies.keep_chart.hands import Hands, how_many
-from vandsim.sim.studies.keep_chart.pooled import PooledStudy
-from vandsim.sim.studies.keep_chart.study import ChartStudy, games_needed
+from vandsim.sim.studies.keep_chart import study
+from vandsim.sim.studies.keep_chart.hands import how_many
+from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.spelling import shown
 
-GAMES_PER_SWAP = 2000
-NETWORK_GAMES, NETWORK_SEATS = 3_000_000, 12_000_000
-"""Where a network plays, a run has by default at most so many games, and seats at their tables."""
 MOST_SWAPS = 1_000_000
-LONGEST_UNASKED = 6 * 3600
-"""Seconds. A chart that would take longer is made only if its number of games was given."""
-INSTEAD = "`vandsim keep` answers for one hand at a time"
 
 
 @takes(StudyKeywords)
 def keep_chart(
     *,
     players: int | str | Sequence[int] | None = None,
-    aim: str = WIN,
+    aim: str | None = None,
+    level: str | None = None,
     play_as: StrategyLike | None = None,
     against: Sequence[StrategyLike] | StrategyLike = (),
     games: Amount | None = None,
     **shared: Unpack[StudyKeywords],
 ) -> KeepChartResult:
-    """Find the best swap for every starting hand of Vändtia. This takes minutes.
+    """Find the best swap for every starting hand of Vändtia, in about a minute a table size.
 
     Args:
-        players: A table size, or several to put on one page, as "2-5" or [2, 4].
-        games: How many to play in all, shared equally among the table sizes. By default as many
-            as `master` plays in under ten minutes on two cores. Where no network plays, it is
-            2,000 for each swap: 413M a table size with standard rules.
+        players: A table size, or several to put on one page, as "2-5" or [2, 4]. By default the
+            rule file's, or two.
+        games: About how many to play in all, shared equally among the table sizes. A slow table,
+            such as the skilled one, gets the smaller part of a size's share.
         out: A folder for the table, the cheat sheet, the look-up page and the report. It can
-            then be given as any strategy's swap, as in "lowest:swap=results/chart".
+            then be given as any strategy's swap, as in "casual:swap=results/chart".
 
     The other arguments, and the exceptions, are those of `keep`.
     """
-    aim, asked = read_aim(aim), None if games is None else read_games(games)
-    run = read_settings(shared)
-    game = find_game(GAME_NAME)
-    tables = [seat(game, play_as, against, size, run=run) for size in _read_sizes(players)]
-    matches = [Match(read_swap_rules(len(each), shared), each, run.seed) for each in tables]
-    seated, rule_set, sizes = tables[0], matches[0].rules, [len(each) for each in tables]
-    hands, swaps = how_many(matches[-1].rules)  # the largest table may have a deck more
+    asked, run = None if games is None else read_games(games), read_settings(shared)
+    company, game = Company(aim, level, play_as, against).resuming(run), find_game(GAME_NAME)
+    by_size = [
+        company.read_rules(game, size, shared, described=MIN_SEATS) for size in _read_sizes(players)
+    ]
+    check_swap(by_size[0])
+    hands, swaps = how_many(by_size[-1])  # the largest table may have a deck more
     if swaps > MOST_SWAPS:
         raise InputError(
             f"These rules are too large to chart: their {hands:,} hands have {swaps:,} swaps, and "
-            f"the limit is {MOST_SWAPS:,}. {INSTEAD}."
+            f"the limit is {MOST_SWAPS:,}. `vandsim keep` answers for one hand at a time."
         )
-    is_pooled = any(player.has_network for player in seated)
-    affordable = min(NETWORK_GAMES // len(sizes), NETWORK_SEATS // sum(sizes))
-    budget = asked or (affordable if is_pooled else GAMES_PER_SWAP * swaps) * len(sizes)
-    each = max(budget // len(sizes), 1)
-
-    def play(runner: Runner) -> StudyOutput:
-        def tell_time(speed: float) -> None:
-            if len(studies) == 1:
-                needed = max(budget, games_needed(each, hands) * len(sizes))
-                unsaved = " Without --out, only its summary is shown." if run.folder is None else ""
-                runner.progress.note(_forecast(hands, needed, speed, asked) + unsaved)
-
-        plan = PooledStudy if is_pooled else ChartStudy
-        studies: list[ChartStudy] = []
-        for match in matches:
-            if studies:
-                runner.progress.note(f"Going on to {match.rules.players} players.")
-            studies.append(study := plan(runner, match, aim, Hands(match.rules), tell_time))
-            study.run(each)
-            if runner.interrupted:
-                break
-        return _joined(studies) if len(sizes) > 1 else StudyOutput(study.counts, study.findings)
-
-    arguments = table_flags(rule_set, seated, aim)
+    chosen = aim_for(by_size[-1], company.aim)  # between two players, the aims are the same
+    seated = [company.seat(rules, chosen, debug=run.debug) for rules in by_size]
+    sizes = {
+        rules.players: {name: Match(rules, lineup, run.seed) for name, lineup in tables.items()}
+        for rules, tables in zip(by_size, seated, strict=True)
+    }
+    arguments = question_flags(by_size[0], seated[0], chosen)
     arguments[arguments.index("--players") + 1] = ",".join(map(str, sizes))
     return perform(
         run,
         KeepChartResult,
-        play,
-        rules=rule_set,
-        strategies=seated,
-        settings={"aim": aim} | ({"players": sizes} if len(sizes) > 1 else {}),
-        arguments=[*arguments, *flags({"games": budget})],
+        lambda runner: _finished(run, asked) or study.run(runner, sizes, chosen, asked),
+        rules=by_size[0],
+        strategies=[player for lineup in seated[0].values() for player in lineup],
+        settings={"aim": chosen, "level": level_of(seated[0]), "players": list(sizes)},
+        arguments=[*arguments, *flags({"games": asked})],
     )
+
+
+def _finished(run: RunSettings, games: int | None) -> StudyOutput | None:
+    """A whole chart that is resumed stays as it is, unless another number of games is asked for."""
+    with suppress(InputError):  # resuming also mends a record that is missing or damaged
+        if run.resume and run.folder and not run.force:
+            saved = Record.read(run.folder)
+            if not saved.partial and " ".join(flags({"games": games})) + " " in " ".join(
+                saved.command
+            ):
+                return StudyOutput(saved.counts, saved.findings)
+    return None
 
 
 def _read_sizes(players: object) -> list[Any]:
@@ -122,26 +112,3 @@ def _read_sizes(players: object) -> list[Any]:
             )
         sizes.update(range(int(ends[1]), int(ends[2] or ends[1]) + 1))
     return sorted(sizes)
-
-
-def _joined(studies: Sequence[ChartStudy]) -> StudyOutput:
-    """Each study's counts, findings and rules, under its table size."""
-    by_size = {str(study.match.rules.players): study for study in studies}
-    return StudyOutput(
-        {
-            f"{size}/{name}": x
-            for size, study in by_size.items()
-            for name, x in study.counts.items()
-        },
-        {size: x.findings | {"rules": x.match.rules.to_json()} for size, x in by_size.items()},
-    )
-
-
-def _forecast(hands: int, games: int, speed: float, asked: int | None) -> str:
-    size = f"{roughly(games)} games, which will take about {duration(games / speed)}"
-    if games / speed > LONGEST_UNASKED and games != asked:
-        raise InputError(
-            f"This chart is too large: it needs {size}. {INSTEAD}. To make the chart all the "
-            f"same, add --games {games}."
-        )
-    return f"Charting {hands:,} hands with {size}."

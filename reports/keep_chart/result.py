@@ -1,41 +1,54 @@
 """What `vandsim.keep_chart` returns."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from vandsim.reports.advice.race import bots_doubt
 from vandsim.reports.charts import Chart, picture
-from vandsim.reports.keep_chart.entries import SizeChart
-from vandsim.reports.keep_chart.summary import hands_table, headline, notes, pictures, tables
-from vandsim.reports.layout.tables import Table
-from vandsim.reports.layout.wording import chance_doubt, players_text, round_number, sentences
+from vandsim.reports.keep_chart.entries import Entry, SizeChart
+from vandsim.reports.layout.aims import FIGURES
+from vandsim.reports.layout.names import level_name, strategy_names
+from vandsim.reports.layout.tables import Column, Table
+from vandsim.reports.layout.wording import (
+    COUNT,
+    IN_100,
+    LINES,
+    PERCENT,
+    chance_doubt,
+    players_text,
+    round_number,
+    rules_in_words,
+    sentences,
+)
 from vandsim.reports.runs.result import Result
 from vandsim.reports.simulate.notable import unfinished_warnings
 from vandsim.reports.statistics.intervals import Estimate
 from vandsim.sim.games.vandtia import stored
-from vandsim.sim.options.aims import WIN
+from vandsim.sim.games.vandtia.swaps import strength_order
 from vandsim.sim.options.naming import rule_flags
-from vandsim.sim.players.saved import portable_label
+from vandsim.sim.players.parameters import join_label, split_label
 from vandsim.sim.studies.keep_chart.hands import how_many
-from vandsim.sim.text.cards import card_name
+from vandsim.sim.text.cards import Card, card_label, card_name
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.language import _, listed
 from vandsim.sim.text.spelling import shown
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-PAGE = "chart.html"
-ROUGH, ROUGH_POOLED = 100, 500_000
-"""A chart comes with a warning below so many games for each swap, or for a pooled table."""
+    from vandsim.reports.charts.paper import Paper
+
+PAGE, SHEET = "chart.html", "cheat-sheet.pdf"
+ROUGH = 0.05
+"""A chart comes with a warning if its gains for single hands are typically less sure than this."""
 
 
 class KeepChartResult(Result, kind="keep-chart"):
-    """The best swap for every starting hand. An interrupted run has only its first parts.
+    """The best swap for every starting hand. An interrupted run has the sizes that it finished.
 
     With several table sizes, `rules` and `labels` are those of the smallest.
     """
@@ -46,162 +59,271 @@ class KeepChartResult(Result, kind="keep-chart"):
 
         With several table sizes it has a row for each hand at each, and a column `players`.
         """
-        return hands_table(self._require("hands"), self._has_sizes).frame()
+        return self._hands_table(self._require(self._whole)).frame()
 
     @property
     def gain_over_tip(self) -> Estimate:
         """What playing the chart gains, over all deals, at the smallest table."""
-        return self._require("trial")[0].advice.chart_gain
+        return self._require(self._charts)[0].gain
 
     @property
     def games(self) -> int:
-        return sum(chart.games for chart in self._charts)
+        counts = self.record.counts
+        return sum(counts[name].deals for name in counts if name.endswith("/played"))
 
-    def plot_cheat_sheet(self, players: int | None = None) -> "Figure":
-        """The sheet for one table size, by default the smallest."""
-        from vandsim.reports.keep_chart.cheat_sheet import cheat_sheet
+    def page(self) -> str:
+        """The phone page, as HTML that needs no other file."""
+        from vandsim.reports.keep_chart.page import look_up_page
 
-        for chart in self._require("trial"):
-            if players in (None, chart.players):
-                with self.in_its_language():
-                    setting = " · ".join(self._setting(players_text(chart.players)))
-                    return cheat_sheet(chart.advice, setting, self._warnings(), self._source())
-        raise InputError(f"This chart has no table of {shown(players)} players.")
+        with self.in_its_language():
+            table = " · ".join(self._table_in_words())
+            return look_up_page(self._require(self._whole), self.report(to_send=True), table)
+
+    def plot_cheat_sheet(self, players: int | None = None, ax: "Axes | None" = None) -> "Figure":
+        """The sheet for one table size, by default the smallest: on `ax`, or as an A4 figure."""
+        from matplotlib.image import imread
+
+        from vandsim.reports.charts.style import figure_of
+
+        charts = [each for each in self._require(self._whole) if players in (None, each.players)]
+        if not charts:
+            raise InputError(f"This chart has no table of {shown(players)} players.")
+        with self.in_its_language():
+            sheet = self._sheet(charts[0]).figure()
+        if ax is None:
+            return sheet
+        ax.imshow(imread(io.BytesIO(picture(sheet, "png"))))
+        ax.set_axis_off()
+        return figure_of(ax)
 
     @cached_property
     def _charts(self) -> list[SizeChart]:
-        """One for each table size that was begun."""
-        record, aim = self.record, self.record.settings["aim"]
-        if not self._has_sizes:
-            return [SizeChart(record.counts, record.findings, self.rules, aim)]
         charts = []
-        for size in record.settings["players"]:
-            if (findings := record.findings.get(str(size))) is not None:
-                own = [name for name in record.counts if name.startswith(f"{size}/")]
-                counts = {name.partition("/")[2]: record.counts[name] for name in own}
-                rules = self.game.rulebook.resolve(findings["rules"], players=size)
-                charts.append(SizeChart(counts, findings, rules, aim))
+        for size, findings in sorted(self.record.findings.items(), key=lambda item: int(item[0])):
+            own = [name for name in self.record.counts if name.startswith(f"{size}/")]
+            counts = {name.partition("/")[2]: self.record.counts[name] for name in own}
+            rules = self.game.rulebook.resolve(findings["rules"], players=int(size))
+            charts.append(SizeChart(counts, findings, rules, self.record.settings["aim"]))
         return charts
 
     @property
+    def _whole(self) -> list[SizeChart]:
+        return [chart for chart in self._charts if chart.has_hands]
+
+    @property
     def _has_sizes(self) -> bool:
-        return "players" in self.record.settings
+        return len(self.record.settings["players"]) > 1
 
-    def _having(self, part: str) -> list[SizeChart]:
-        return [chart for chart in self._charts if part in chart.counts]
-
-    def _require(self, part: str) -> list[SizeChart]:
-        if not (charts := self._having(part)):
+    def _require(self, charts: list[SizeChart]) -> list[SizeChart]:
+        if not charts:
             raise InputError("This chart was interrupted before it had that. Resume it first.")
         return charts
 
-    def _source(self) -> str:
-        text = _("Made by vandsim {version} from {games} games, with seed {seed}.")
-        games = round_number(self.games)
-        return text.format(version=self.record.version, games=games, seed=self.seed)
+    def _table_in_words(self) -> list[str]:
+        """The rules, the opponents and the aim."""
+        if level := self.record.settings["level"]:
+            others = level_name(level)
+        else:
+            others = listed(name.phrase for name in strategy_names(self.labels[1:]).values())
+        purposes = dict.fromkeys(_(FIGURES[chart.aim].purpose) for chart in self._charts[-1:])
+        return [rules_in_words(self.rules), _("against {others}").format(others=others), *purposes]
 
-    def describe_headline(self) -> str:
-        if charts := self._having("trial"):
-            return headline(charts, self._has_sizes)
-        text = _("No swaps are chosen yet, after {games} games.")
-        return text.format(games=round_number(self.games))
+    def _sheet(self, chart: SizeChart) -> "Paper":
+        from vandsim.reports.charts.paper import Item, Paper
 
-    def describe_doubt(self) -> str:
-        gains = [chart.advice.chart_gain for chart in self._having("trial")]
-        gains = [gain for gain in gains if gain.margin]
-        return sentences(chance_doubt(*gains) if gains else "", bots_doubt(self.labels))
+        def example(entry: Entry) -> Item:
+            cards, tip = (" ".join(map(card_label, each)) for each in (entry.cards, entry.tip))
+            text = _("With {cards}, do not put {tip} face up, but").format(cards=cards, tip=tip)
+            return Item(text, cards=[Card(rank) for rank in entry.face_up])
+
+        order = " ".join(map(card_label, strength_order(chart.rules)))
+        usual = _("Put your best cards face up. From worst to best they are {order}.")
+        look_up = _("The phone page that goes with this sheet has the answer for every hand.")
+        sections = {
+            _("The usual tip"): [Item(usual.format(order=order), remark=look_up)],
+            _("Common hands that the usual tip gets wrong"): list(map(example, chart.examples[:5])),
+            _("Tips for this table"): [tip.item() for tip in chart.tips],
+            _("Warning"): list(map(Item, self._warnings())),
+        }
+        setting = " · ".join(
+            [self.game.title, players_text(chart.players), *self._table_in_words()]
+        )
+        filled = {heading: items for heading, items in sections.items() if items}
+        return Paper(_("Which cards go face up?"), setting, filled, columns=1)
+
+    def _table(
+        self,
+        charts: Sequence[SizeChart],
+        columns: Sequence[Column],
+        rows: Callable[[SizeChart], Iterable[Sequence[Any]]],
+    ) -> tuple[list[Column], list[Sequence[Any]]]:
+        """The columns and rows of a table, led by the table size if the run has several."""
+        lead = [Column("players", _("Players"), COUNT)] * self._has_sizes
+        joined = [[*[each.players] * len(lead), *row] for each in charts for row in rows(each)]
+        return [*lead, *columns], list(joined)
+
+    def _hands_table(self, charts: Sequence[SizeChart]) -> Table:
+        """It is data alone, and so in English."""
+        every = self._table(
+            charts, charts[0].columns, lambda chart: (x.row(card_name) for x in chart.entries)
+        )
+        return Table("hands", _("Every hand"), *every, in_terminal=False, in_report=False)
 
     def describe_setting(self) -> list[str]:
-        sizes = self.record.settings.get("players", [self.record.players])
-        return self._setting(_("{players} players").format(players=listed(map(str, sizes), "or")))
+        sizes = listed(map(str, self.record.settings["players"]), "or")
+        return [
+            self.game.title,
+            _("{players} players").format(players=sizes),
+            *self._table_in_words(),
+        ]
 
-    def _setting(self, players: str) -> list[str]:
-        game, _smallest, rules = super().describe_setting()
-        others = listed(dict.fromkeys(self.labels[1:]))
-        bots = _("{own} against {others}").format(own=self.labels[0], others=others)
-        aim = [] if self.record.settings["aim"] == WIN else [_("aiming not to come last")]
-        return [game, players, rules, bots, *aim]
+    def describe_headline(self) -> str:
+        if not self._charts:
+            text = _("No swaps are chosen yet, after {games} games.")
+            return text.format(games=round_number(self.games))
+        best = max(self._charts, key=lambda chart: chart.gain.value)
+        if best.gain.low <= 0:
+            return _("This chart was not shown to beat the usual tip: put your best cards face up.")
+        return _(
+            "With {players} players this chart gains {gain} games in 100 over the usual tip of "
+            "putting your best cards face up."
+        ).format(players=best.players, gain=IN_100.size(best.gain.value))
+
+    def describe_doubt(self) -> str:
+        gains = [chart.gain for chart in self._charts if chart.gain.margin]
+        models = _("The players are models of people, so yours may gain more or less.")
+        return sentences(chance_doubt(*gains), models) if gains else ""
+
+    def describe_links(self) -> Mapping[str, str]:
+        return {} if self.partial else {_("Look up a hand"): PAGE, _("Sheet to print"): SHEET}
+
+    def describe_warnings(self) -> list[str]:
+        margins = sorted(x.gain.margin for c in self._whole for x in c.entries if x.gain.margin)
+        rough = _("This chart had too few games, so it will often miss a hand's best swap.")
+        is_rough = bool(margins) and margins[len(margins) // 2] > ROUGH
+        unfinished = max((chart.findings["unfinished"] for chart in self._charts), default=0)
+        return [rough] * is_rough + unfinished_warnings(unfinished, self.rules)
+
+    def describe_tables(self) -> list[Table]:
+        charts, gain = self._charts, Column("gain", _("Gain in 100 games"), IN_100)
+        sizes = [(chart.players, chart.gain) for chart in charts]
+        by_size = [Column("players", _("Players"), COUNT), gain]
+        tips = self._table(
+            charts, [Column("text", _("Tip")), gain], lambda c: [(x.text, x.gain) for x in c.tips]
+        )
+        tables = [
+            Table("gains", _("Over the usual tip"), by_size, sizes, in_terminal=self._has_sizes),
+            Table("tips", _("Tips for this table"), *tips),
+            *self._earlier_tables(gain),
+        ]
+        if whole := self._whole:
+            most = 2 if self._has_sizes else None
+            examples = self._table(
+                whole, whole[0].columns, lambda c: [x.row(card_label) for x in c.examples[:most]]
+            )
+            title = _("Common hands that the usual tip gets wrong")
+            tables += [Table("tip_worst", title, *examples), self._hands_table(whole)]
+        return [table for table in tables if table.rows]
+
+    def _earlier_tables(self, gain: Column) -> list[Table]:
+        """The rules of thumb and the card values of a chart that was saved with such."""
+
+        def rules(chart: SizeChart) -> Iterable[Sequence[Any]]:
+            for each in chart.findings["earlier"]["rules_of_thumb"]:
+                yield (
+                    each["rule"],
+                    each["share"],
+                    Estimate(each["gain"]["value"], *each["gain"]["ci"]),
+                )
+
+        def values(chart: SizeChart) -> Iterable[Sequence[Any]]:
+            points = chart.findings["earlier"]["points"]
+            ranks = {f"{card} face up": worth for card, worth in points["ranks"].items()}
+            return list((ranks | points["sets"]).items())
+
+        charts = [chart for chart in self._charts if "earlier" in chart.findings]
+        of_rules = [Column("rule", _("Tip")), Column("share", None, PERCENT), gain]
+        of_values = [Column("cards"), Column("worth")]
+        hidden = {"in_terminal": False, "in_report": False}
+        return [
+            Table(
+                "rules_of_thumb", _("Tips"), *self._table(charts, of_rules, rules), in_method=True
+            ),
+            Table("points", "points", *self._table(charts, of_values, values), "", **hidden),
+        ]
+
+    def describe_notes(self) -> list[str]:
+        text = _("To look up a hand on a phone, open {page} in the run's folder.")
+        return [text.format(page=PAGE)] if self.folder and not self.partial else []
+
+    def describe_method(self) -> list[str]:
+        text = _(
+            "A model of all swaps was fitted to {games} games, and its gain and margins were "
+            "checked on fresh deals."
+        )
+        return [text.format(games=round_number(self.games))] * bool(self._charts)
+
+    def describe_commands(self, folder: Path) -> dict[str, Sequence[object]]:
+        seated = self.record.strategies[: self.record.players]
+        own, *others = (each["portable_label"] for each in seated)
+        if self.partial or "swap=" in own:
+            return {}
+        name, settings = split_label(own)
+        words = [join_label(name, settings | {"swap": folder}), *others, *rule_flags(self.rules)]
+        return {_("To play the chart"): ["vandsim", "simulate", self.record.game, *words]}
+
+    def describe_charts(self) -> list[Chart]:
+        def draw() -> "Figure":
+            from vandsim.reports.charts.rows import Panel, forest_plot
+
+            gains = [chart.gain for chart in self._charts]
+            panel = Panel(_("Gain in 100 games"), IN_100, gains, 0, _("usual tip"))
+            return forest_plot([players_text(chart.players) for chart in self._charts], panel)
+
+        return [Chart("gains", _("What there is to gain"), draw, _(LINES))] * bool(self._charts)
+
+    def describe_files(self) -> Mapping[str, bytes | str]:
+        if self.partial:
+            return {}
+        from matplotlib.backends.backend_pdf import PdfPages
+
+        from vandsim.reports.charts.style import styled
+
+        sheets = {chart.players: self._sheet(chart).figure() for chart in self._charts}
+        pdf, parquet = io.BytesIO(), io.BytesIO()
+        with styled(), PdfPages(pdf, metadata={"CreationDate": None}) as pages:
+            for sheet in sheets.values():
+                pages.savefig(sheet)
+        self.hands.to_parquet(parquet, index=False)
+        swaps = {c.players: [(e.cards, e.face_up) for e in c.entries] for c in self._charts}
+        name = "cheat-sheet-{}.png" if self._has_sizes else "cheat-sheet.png"
+        return {
+            PAGE: self.page(),
+            SHEET: pdf.getvalue(),
+            **{name.format(size): picture(sheet, "png") for size, sheet in sheets.items()},
+            "tables/hands.parquet": parquet.getvalue(),
+            stored.FILE_NAME: stored.file_text(self._charts[-1].rules, swaps),
+        }
 
     def describe_json(self) -> dict[str, Any]:
         hands, swaps = how_many(self.rules)
-        sizes = [_advice_json(chart) for chart in self._having("trial")]
+        sizes = [
+            {
+                "players": chart.players,
+                "gain_over_tip": chart.gain.to_json(),
+                "tips": [{"text": tip.text, "gain": tip.gain.to_json()} for tip in chart.tips],
+                **chart.findings.get("earlier", {}),
+            }
+            for chart in self._charts
+        ]
         start = {
             "players": self.record.players,
-            "strategies": self.labels,
+            "strategies": self.labels[: self.record.players],
             "aim": self.record.settings["aim"],
+            "level": self.record.settings["level"],
             "hands": hands,
             "swaps": swaps,
             "games": self.games,
         }
         smallest = sizes[0] if sizes else {"gain_over_tip": None}
         return start | smallest | ({"tables": sizes} if self._has_sizes else {})
-
-    def describe_warnings(self) -> list[str]:
-        if not (charts := self._having("trial")):
-            return []
-        enough = ROUGH_POOLED if charts[0].is_pooled else ROUGH * how_many(self.rules)[1]
-        fewest = min(chart.games for chart in charts)
-        rough = _(
-            "This chart is rough. With only {games} games for a table size, it will often miss a "
-            "hand's best swap."
-        ).format(games=round_number(fewest))
-        unfinished = unfinished_warnings(max(c.advice.unfinished for c in charts), self.rules)
-        return [rough] * (fewest < enough and not self.partial) + unfinished
-
-    def describe_tables(self) -> list[Table]:
-        return tables(self._having("trial"), self._has_sizes)
-
-    def describe_notes(self) -> list[str]:
-        lines = notes(self._having("hands"))
-        if self.folder and not self.partial:
-            text = _("To look up a hand on a phone, open {page} in the run's folder.")
-            lines.append(text.format(page=PAGE))
-        return lines
-
-    def describe_commands(self, folder: Path) -> dict[str, Sequence[object]]:
-        own, *others = map(portable_label, self.record.strategies)
-        if self.partial or "swap=" in own:
-            return {}
-        charted = f"{own}{',' if '=' in own else ':'}swap={folder}"
-        words = [self.record.game, charted, *others, *rule_flags(self.rules)]
-        return {_("To play the chart"): ["vandsim", "simulate", *words]}
-
-    def describe_charts(self) -> list[Chart]:
-        charts = self._having("trial")
-        return pictures(charts, self._has_sizes) if charts else []
-
-    def describe_files(self) -> Mapping[str, bytes | str]:
-        if self.partial:
-            return {}
-        from vandsim.reports.keep_chart.cheat_sheet import as_pdf
-        from vandsim.reports.keep_chart.page import look_up_page
-
-        sheets = {chart.players: self.plot_cheat_sheet(chart.players) for chart in self._charts}
-        name = "cheat-sheet-{}.png" if self._has_sizes else "cheat-sheet.png"
-        parquet = io.BytesIO()
-        self.hands.to_parquet(parquet, index=False)
-        swaps = {c.players: [(e.cards, e.face_up) for e in c.entries] for c in self._charts}
-        return {
-            PAGE: look_up_page(self._charts, self.report(), self._source()),
-            "cheat-sheet.pdf": as_pdf(list(sheets.values())),
-            **{name.format(size): picture(sheet, "png") for size, sheet in sheets.items()},
-            "tables/hands.parquet": parquet.getvalue(),
-            stored.FILE_NAME: stored.file_text(self._charts[-1].rules, swaps),
-        }
-
-
-def _advice_json(chart: SizeChart) -> dict[str, Any]:
-    advice = chart.advice
-    return {
-        "players": chart.players,
-        "gain_over_tip": advice.chart_gain.to_json(),
-        "rules_of_thumb": [
-            {"rule": rule.text, "share": rule.share, "gain": rule.gain.to_json()}
-            for rule in advice.rules_of_thumb
-        ],
-        "points": {
-            "ranks": {card_name(rank): value for rank, value in advice.rank_values.items()},
-            "sets": advice.set_values,
-            "gain": advice.values_gain.to_json(),
-        },
-    }

@@ -1,4 +1,5 @@
 // A card is a number, 0 for the weakest rank. A swap has a bit for each card that goes face up.
+const SIZE_KEY = "vandsim-players";
 const byId = (id) => document.getElementById(id);
 const keys = [...document.querySelectorAll("[data-card]")];
 const slots = [...byId("chosen").children];
@@ -36,15 +37,16 @@ function showAnswer(chart, cards) {
   chart.places ??= numbered(chart.supply);
   const hand = chart.places.get(String(cards));
   const [swap, ...ties] = lookUp(chart.swaps, hand);
-  const [gain, isAverage] = lookUp(chart.gains, hand) ?? [];
+  const [verdict, gain] = lookUp(chart.verdicts, hand);
   const rate = lookUp(chart.rates, hand);
   const faceUp = (bits) => cards.filter((_, place) => (bits >> place) & 1);
   const tip = spelt(cards.slice(-DATA.faceUp));
   const swaps = ties.map((tie) => spelt(faceUp(tie))).join("; ");
   byId("face-up").replaceChildren(...faceUp(swap).map(face));
   byId("hand").replaceChildren(...faceUp(~swap).map(face));
-  byId("gain").textContent = worded(!gain ? "tip" : isAverage ? "alike" : "gain", { gain, tip });
-  byId("rate").textContent = rate ? worded("rate", { rate }) : "";
+  byId("size").textContent = chart.players;
+  byId("gain").textContent = worded(verdict, { figure: gain, tip });
+  byId("rate").textContent = rate ? worded("rate", { figure: rate }) : "";
   byId("ties").textContent = swaps && worded("ties", { swaps });
 }
 
@@ -58,6 +60,8 @@ function show() {
   for (const part of document.querySelectorAll("[data-players]")) {
     part.hidden = part.dataset.players !== players;
   }
+  // The answer for a hand is better than any general tip about the swap, and takes its place.
+  for (const part of document.querySelectorAll(".on-swap")) part.hidden = isFull;
   slots.forEach((slot, place) => {
     const card = DATA.names[chosen[place]];
     slot.textContent = card ?? "";
@@ -71,6 +75,22 @@ function show() {
   if (isFull) showAnswer(chart, [...chosen].sort((one, other) => one - other));
 }
 
+// A browser may refuse storage to a saved file. The page then only forgets the size.
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
+function recallSize() {
+  const size = withStorage((storage) => storage.getItem(SIZE_KEY));
+  const button = [...document.getElementsByName("players")].find(({ value }) => value === size);
+  if (button) button.checked = true;
+  show();
+}
+
 function onTap(button, edit) {
   button.onclick = () => {
     edit();
@@ -81,8 +101,12 @@ function onTap(button, edit) {
 slots.forEach((slot, place) => onTap(slot, () => (chosen[place] = null)));
 onTap(byId("clear"), () => chosen.fill(null));
 for (const key of keys) onTap(key, () => (chosen[chosen.indexOf(null)] = Number(key.dataset.card)));
-byId("keys").onclick = () => byId("swap").scrollIntoView({ block: "nearest", behavior: "smooth" });
-byId("sizes").onchange = show;
+byId("keys").onclick = () => byId("answer").scrollIntoView({ block: "nearest", behavior: "smooth" });
+byId("sizes").onchange = ({ target }) => {
+  withStorage((storage) => storage.setItem(SIZE_KEY, target.value));
+  show();
+};
 byId("look-up").hidden = false;
 byId("no-scripts").hidden = true;
-show();
+addEventListener("pageshow", recallSize);
+recallSize();

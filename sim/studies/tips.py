@@ -45,9 +45,9 @@ CONVINCING, CONFIRMED, HARMFUL = 2.5, 1.96, -3.0
 """Standard errors of gain: to be chosen, to stand on fresh deals, and to be tried no more."""
 SMALLEST_GAIN = 0.002
 """A tip that gains less than one game in 500 is not worth remembering."""
-QUICK_TURNS, SLOW_TURNS, SEARCHING_TURNS = 400_000_000, 60_000_000, 2_000_000
-"""What a table plays by default: if it has only compiled rules of play, if it has a network or
-ordinary Python, and if somebody at it searches."""
+TURNS = 500_000_000
+"""What a table of quick strategies plays by default. A slower one plays fewer."""
+SLOW, VERY_SLOW = 12, 400
 PILOT_DEALS, FEWEST_DEALS = 16, 8
 EXAMPLE_DEALS, EXAMPLES_TRIED = 400, 6
 
@@ -183,6 +183,9 @@ class _Study:
         self._stages = 0
 
     def run(self, games: int | None, master: Player | None) -> StudyOutput:
+        tipped = with_tips(self.player, self.catalogue.candidates(self.match.rules))
+        options = [self.player, tipped]
+        self.runner.expect(*(SameDeals(each, options, self.aim) for each in self.tables.values()))
         budget = self._budget(games and round(games / (1 + SITUATIONS * bool(master))))
         self._confirm(self._choose(budget), budget)
         if master:
@@ -194,7 +197,8 @@ class _Study:
         """The games for each table. If they are given, they are shared out as the default's are."""
         pilots = self._play([self.player], dict.fromkeys(self.tables, PILOT_DEALS), "Timing")
         usual = {
-            name: _usual_turns([*match.players, *helpers])
+            name: TURNS
+            / slowness([*match.players, *helpers])
             * (pilot.sums["games"][0] / max(pilot.sums["turns"][0], 1))
             for (name, match), pilot in zip(self.tables.items(), pilots, strict=True)
         }
@@ -322,11 +326,12 @@ class _Study:
         return min(filter(None, examples), key=_cards_shown, default=None)
 
 
-def _usual_turns(players: Sequence[Player]) -> int:
-    if any(each.searches for each in players):
-        return SEARCHING_TURNS
-    is_python = any(each.debug or isinstance(each.source, BatchedSource) for each in players)
-    return SLOW_TURNS if is_python or any(each.has_network for each in players) else QUICK_TURNS
+def slowness(players: Sequence[Player]) -> int:
+    """Roughly how many times as long their turns take as those of simple compiled strategies."""
+    if any(each.searches or (each.debug and not each.source.is_trusted) for each in players):
+        return VERY_SLOW
+    is_slow = any(each.has_network or isinstance(each.source, BatchedSource) for each in players)
+    return SLOW if is_slow else 1
 
 
 def _pooled(one: Gain, other: Gain) -> Gain:

@@ -1,1 +1,1 @@
-"""The best swap for every starting hand of Vändtia. `study` and `pooled` have the plans."""
+"""The best swap for every starting hand of Vändtia. `study` has the plan."""

@@ -1,7 +1,6 @@
 """Every starting hand and every swap, as arrays."""
 
 import math
-from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations, combinations_with_replacement
 from typing import Any
@@ -85,24 +84,17 @@ class Hands:
         ways: Ints = choices[np.arange(len(self.order)), tallies].prod(axis=1)
         return ways
 
+    def dealt(self, number: int, seed: int) -> Ints:
+        """So many hands, each as likely as in a real deal."""
+        words = np.random.Philox(key=seed % 2**64).random_raw(number) % np.uint64(self.ways.sum())
+        return np.searchsorted(np.cumsum(self.ways), words.astype(np.int64), side="right")
+
     @property
     def chances(self) -> Floats:
         return self.ways / int(self.ways.sum())
-
-    def by_size(self) -> Iterator[Ints]:
-        """For each number of swaps above one, the swaps of those hands: a row a hand."""
-        for size in np.unique(self.sizes[self.sizes > 1]):
-            yield self.tips[self.sizes == size, None] + np.arange(size)
 
     def best(self, values: NDArray[Any]) -> Ints:
         """For each hand, the first of its swaps with the greatest value."""
         highest = np.maximum.reduceat(values, self.tips)[self.hand_of]
         numbers = np.flatnonzero(values == highest)
         return numbers[np.searchsorted(numbers, self.tips)]
-
-    def centred(self, values: Floats, weights: Floats) -> Floats:
-        """Each swap's value less the weighted mean of its hand's."""
-        totals = np.add.reduceat(values * weights, self.tips)
-        means = totals / np.maximum(np.add.reduceat(weights, self.tips), 1e-300)
-        less: Floats = values - means[self.hand_of]
-        return less

@@ -1,156 +1,156 @@
-"""A logistic model of what a swap is worth, which lets similar hands share their games.
+"""What every swap is worth at one table, learnt from games with only some of them.
 
-Beside a level for each hand, it has a term for the set of cards face up, one for the set in hand,
-and terms for cards of the two sets taken together. Pairs and triples need no terms of their own.
-The sums are numpy's own rather than BLAS's, whose results depend on the number of threads.
+A swap's rate is the sum of a term for its three face-up cards, a term for its three cards in hand,
+and a term for each face-up rank with each rank in hand. A larger set of cards takes the mean of its
+trios. That is about a thousand terms, and a Gaussian prior ties each to its like: neighbouring
+ranks, the same pair, the same weakest card. So a few games give a smooth guess, and many let every
+trio speak for itself.
 """
 
-from collections.abc import Callable, Iterator
+from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
+from scipy import linalg, sparse
 
+from vandsim.sim.games.vandtia.checks import TURN_EFFECTS, ranks_with_any
 from vandsim.sim.studies.keep_chart.hands import Floats, Hands, Ints
-from vandsim.sim.studies.simulate import Z
 
-SIMPLE_SPREAD, SET_SPREAD, JOINT_SPREAD = 1.0, 0.1, 0.02
-"""How large, in log odds, the terms of each kind are expected to be before any game is played."""
-REFITS, STEPS = 3, 30
-
-CheckInterrupt = Callable[[], None]
-"""Is called often during long sums, and may raise to abandon them."""
-
-
-def fitted_rates(
-    hands: Hands, rates: Floats, deals: Floats, check_interrupt: CheckInterrupt
-) -> Floats:
-    """Smooth `rates`, each seen in so many `deals`, and fill in the swaps that have none."""
-    terms, penalties = _terms(hands)
-    coefficients, odds = np.zeros(len(penalties)), np.zeros(len(rates))
-    for _ in range(REFITS):
-        expected = _levelled(hands, odds, rates, deals)
-        weights = deals * expected * (1 - expected)
-        errors = (rates - expected) / (expected * (1 - expected))
-        pull = _gathered(terms, weights * hands.centred(errors, weights), len(coefficients))
-        coefficients += _solve(
-            hands, terms, weights, penalties, pull - penalties * coefficients, check_interrupt
-        )
-        odds = coefficients[terms].sum(axis=0)
-    return _levelled(hands, odds, rates, deals)
+TRIO = 3
+REACH = 3.5
+"""Ordinary ranks that are this many steps apart are still much alike."""
+STEP = 0.012
+"""What a face-up card is expected to gain by being one step stronger, at a table of two."""
+LEVEL, CARD, PAIR, MIX, WHOLE, OWN = 0.5, 0.04, 0.04, 0.008, 0.02, 0.006
+"""How large terms are expected to be at a table of two: the mean rate, one card, a pair, one card
+given another, a trio with those like it, and a trio by itself."""
+ACROSS, SHARED = 0.005, 0.02
+"""The same for a face-up rank with one in hand, and for any rank that is in both places."""
+LIKENESS = 0.5
+"""How far the effects at one table are expected to be out of proportion to those at another."""
 
 
-def _terms(hands: Hands) -> tuple[Ints, Floats]:
-    """For each swap, a column with the numbers of its terms; and each term's penalty."""
-    rows: list[Ints] = []
-    penalties: list[float] = []
-    for spread, keys in _kinds(hands):
-        distinct, numbers = np.unique(np.concatenate(keys), return_inverse=True)
-        rows += list(numbers.reshape(len(keys), -1) + len(penalties))
-        penalties += [spread**-2] * len(distinct)
-    return np.array(rows), np.array(penalties)
+class Survey(NamedTuple):
+    """Rows of one hand's swaps, each row played on the same deals."""
+
+    swaps: Ints
+    rates: Floats
+    """In the shape of `swaps`."""
+    deals: Ints
+    """For each row."""
+    gap_noise: float
+    """The variance of a game about the mean of its deal."""
+    deal_noise: float
+    """The variance of that mean."""
 
 
-def _kinds(hands: Hands) -> Iterator[tuple[float, list[Ints]]]:
-    up, held = hands.up.T, hands.held.T
-    yield SIMPLE_SPREAD, list(up)
-    yield SIMPLE_SPREAD, [held[0]]
-    for cards in (hands.up, hands.held):
-        yield SIMPLE_SPREAD, [(np.diff(cards) == 0).sum(axis=1)]
-        yield SET_SPREAD, [hands.sets(cards)]
-    yield JOINT_SPREAD, [16 * one + other for one in up for other in held]
-    # The weakest card face up is the one that gets stuck, and the weakest in hand opens.
-    yield JOINT_SPREAD, [16 * up[0] + held[0]]
-    yield JOINT_SPREAD, [16 * up[0] + held[-1]]
-    yield JOINT_SPREAD, [256 * up[0] + 16 * up[1] + held[-1]]
+class Terms:
+    """The terms of every swap, and what is expected of them before any game."""
+
+    def __init__(self, hands: Hands) -> None:
+        (up, up_trios), (held, held_trios) = _trios(hands.up), _trios(hands.held)
+        ranks, scale = len(hands.order), (2 / hands.rules.players) ** 0.5
+        crossed = (hands.up[:, :, None] * ranks + hands.held[:, None, :]).reshape(len(hands.up), -1)
+        self.of_swaps = sparse.hstack([up, held, _counted(crossed, ranks**2)], format="csr")
+        alike, same = _rank_likeness(hands), np.eye(ranks).ravel()
+        across = ACROSS**2 * np.kron(alike, alike) + SHARED**2 * np.outer(same, same)
+        sides = (_trio_covariance(hands, trios, alike) for trios in (up_trios, held_trios))
+        self.covariance: Floats = scale**2 * linalg.block_diag(*sides, across)
+        self.covariance[: len(up_trios), : len(up_trios)] += LEVEL**2
+        self.mean: Floats = np.zeros(len(self.covariance))
+        strengths = up_trios.sum(axis=1)
+        self.mean[: len(up_trios)] = 0.5 + scale * STEP * (strengths - strengths.mean())
+        self.level: Floats = np.arange(len(self.mean)) < len(up_trios)
+        """Adding this to the terms raises every rate alike."""
 
 
-def _levelled(hands: Hands, odds: Floats, rates: Floats, deals: Floats) -> Floats:
-    """The rates that `odds` give, once each hand's level agrees with its games."""
-    overall = (np.sum(rates * deals) + 1) / (np.sum(deals) + 2)
-    # A few imagined deals at the overall rate steady the hands that have had few, or none.
-    weights, wanted = deals + 1, rates * deals + overall
-    odds = hands.centred(odds, weights)
-    for _ in range(8):
-        expected = 1 / (1 + np.exp(-odds))
-        lacking = np.add.reduceat(wanted - weights * expected, hands.tips)
-        slope = np.add.reduceat(weights * expected * (1 - expected), hands.tips)
-        odds = odds + np.clip(lacking / slope, -1, 1)[hands.hand_of]
-    levelled: Floats = np.clip(1 / (1 + np.exp(-odds)), 1e-4, 1 - 1e-4)
-    return levelled
+class Model:
+    """The posterior of the terms. One that is made `after` another table's starts from that."""
+
+    def __init__(self, terms: Terms, after: "Model | None" = None) -> None:
+        self._terms = terms.of_swaps
+        self._prior, self._covariance = terms.mean, terms.covariance
+        if after:
+            effects = after._values - terms.level * after.rates.mean()
+            self._prior = after._values
+            self._covariance = terms.covariance + LIKENESS**2 * np.outer(effects, effects)
+        self._values = self._prior
+        self._products, self._sums = np.zeros_like(self._covariance), np.zeros(len(self._prior))
+
+    @property
+    def rates(self) -> Floats:
+        """For each swap. They are rounded, so that a processor's last digits decide nothing."""
+        return np.round(self._terms @ self._values, 6)
+
+    def learn(self, survey: Survey) -> None:
+        """The gaps within a row are known better than its mean, so the two are weighed apart."""
+        rows, width = survey.swaps.shape
+        terms, rates = self._terms[survey.swaps.ravel()], survey.rates.ravel()
+        averaging = sparse.kron(sparse.eye(rows), np.full((1, width), 1 / width), format="csr")
+        of_gaps = survey.deals / survey.gap_noise
+        of_means = survey.deals / survey.deal_noise - width * of_gaps
+        for design, values, weights in (
+            (terms, rates, np.repeat(of_gaps, width)),
+            (averaging @ terms, averaging @ rates, of_means),
+        ):
+            weighted = (sparse.diags(weights) @ design).T
+            self._products += (weighted @ design).toarray()
+            self._sums += weighted @ values
+        surprise = self._covariance @ (self._sums - self._products @ self._prior)
+        self._values = self._prior + np.linalg.solve(self._system(), surprise)
+
+    def variances(self, swaps: Ints, others: Ints) -> tuple[Floats, Floats]:
+        """Of the rates of `swaps`, and of their gaps to `others`, if the model were true."""
+        posterior = np.linalg.solve(self._system(), self._covariance)
+
+        def variance(terms: sparse.csr_matrix) -> Floats:
+            parts = (terms[start : start + 4096] for start in range(0, terms.shape[0], 4096))
+            return np.concatenate([np.ravel(x.multiply(x @ posterior).sum(axis=1)) for x in parts])
+
+        return variance(self._terms[swaps]), variance(self._terms[swaps] - self._terms[others])
+
+    def _system(self) -> Floats:
+        return np.eye(len(self._prior)) + self._covariance @ self._products
 
 
-def _gathered(terms: Ints, values: Floats, size: int) -> Floats:
-    """For each term, the sum of the values of the swaps that have it."""
-    sums: Floats = np.sum([np.bincount(row, values, size) for row in terms], axis=0)
-    return sums
+def _trios(cards: Ints) -> tuple[sparse.csr_matrix, Ints]:
+    """For each row of cards, the share of its trios that each trio is. And the trios."""
+    places = np.array(list(combinations(range(cards.shape[1]), min(cards.shape[1], TRIO))))
+    digits = 16 ** np.arange(places.shape[1])
+    codes, numbers = np.unique(cards[:, places] @ digits, return_inverse=True)
+    shares = _counted(numbers.reshape(len(cards), -1), len(codes)) / len(places)
+    return shares, codes[:, None] // digits % 16
 
 
-def _solve(
-    hands: Hands,
-    terms: Ints,
-    weights: Floats,
-    penalties: Floats,
-    pull: Floats,
-    check_interrupt: CheckInterrupt,
-) -> Floats:
-    """Penalised least squares within the hands, by conjugate gradients."""
-    scale = _gathered(terms, weights, len(pull)) + penalties
-    answer, direction, before = np.zeros(len(pull)), np.zeros(len(pull)), 1.0
-    for _ in range(STEPS):
-        check_interrupt()
-        size = float(np.sum(pull * pull / scale))
-        if size < 1e-6:
-            break
-        direction, before = pull / scale + direction * size / before, size
-        moved = hands.centred(sum(direction[row] for row in terms), weights)  # type: ignore[arg-type]
-        push = _gathered(terms, weights * moved, len(pull)) + penalties * direction
-        step = size / np.sum(direction * push)
-        answer, pull = answer + step * direction, pull - step * push
-    return answer
+def _counted(columns: Ints, width: int) -> sparse.csr_matrix:
+    """For each row, how often it names each column."""
+    rows = np.repeat(np.arange(len(columns)), columns.shape[1])
+    return sparse.csr_matrix(
+        (np.ones(columns.size), (rows, columns.ravel())), (len(columns), width)
+    )
 
 
-LEAST_VARIANCE = 0.002**2
+def _rank_likeness(hands: Hands) -> Floats:
+    """Ordinary ranks resemble their neighbours, and a rank with a power is a case of its own."""
+    steps, rules = np.arange(len(hands.order)), hands.rules
+    special = np.isin(hands.order, list(ranks_with_any(rules, "reset", "burn", "transparent")))
+    has_power = np.isin(hands.order, list(ranks_with_any(rules, "lower", *TURN_EFFECTS)))
+    near = np.exp(-0.5 * (np.subtract.outer(steps, steps) / REACH) ** 2)
+    apart = np.diag(np.where(special, 1, np.where(has_power, 0.5, 0.03)))
+    likeness: Floats = near * np.outer(~special, ~special) + apart
+    return likeness
 
 
-class Estimates:
-    """Every swap's estimated rate: the model's, corrected by duels where the race is close."""
-
-    def __init__(self, hands: Hands, rates: Floats, variance: float = 0) -> None:
-        self.hands, self.rates = hands, rates.copy()
-        self._variance = np.full(len(rates), max(variance, LEAST_VARIANCE))
-        """The variance of each rate."""
-        self._calibrated = False
-
-    def leaders(self) -> Ints:
-        return self.hands.best(self.rates)
-
-    def duels(self, most: int) -> Ints:
-        """Rows of a hand's leader and its challenger, for the hands where most may be gained."""
-        leaders, (behind, error) = self.leaders(), self._gaps()
-        promise = np.log(error) - behind / error
-        promise[leaders] = -np.inf
-        challengers = self.hands.best(promise)
-        chosen = np.sort(np.argsort(-promise[challengers], kind="stable")[:most])
-        return np.stack([leaders[chosen], challengers[chosen]], axis=1)
-
-    def learn(self, duels: Ints, gaps: Floats, noise: Floats) -> None:
-        """`gaps` are what the challengers gained, and `noise` the variance of that."""
-        leaders, challengers = duels.T
-        surprise = gaps - (self.rates[challengers] - self.rates[leaders])
-        if not self._calibrated:  # the first duels show how far the model is from the truth
-            excess = surprise**2 - noise
-            generous = np.mean(excess) + np.std(excess) / np.sqrt(len(excess))
-            self._variance[:], self._calibrated = max(generous / 2, LEAST_VARIANCE), True
-        total = self._variance[leaders] + self._variance[challengers] + noise
-        for swaps, sign in ((leaders, -1), (challengers, 1)):
-            trust = self._variance[swaps] / total
-            self.rates[swaps] += sign * trust * surprise
-            self._variance[swaps] *= 1 - trust
-
-    def ties(self) -> Ints:
-        """The swaps that cannot be told from their hand's leader."""
-        behind, error = self._gaps()
-        return np.setdiff1d(np.flatnonzero(behind < Z * error), self.leaders())
-
-    def _gaps(self) -> tuple[Floats, Floats]:
-        leader = self.leaders()[self.hands.hand_of]
-        return self.rates[leader] - self.rates, np.sqrt(self._variance[leader] + self._variance)
+def _trio_covariance(hands: Hands, trios: Ints, alike: Floats) -> Floats:
+    tallies = hands.tallies(trios)
+    repeats = np.maximum(tallies - 1, 0)
+    cards, pairs = tallies @ alike @ tallies.T, repeats @ (alike + 1) @ repeats.T / 2
+    by_place = [alike[np.ix_(column, column)] for column in trios.T]
+    covariance: Floats = (
+        CARD**2 * cards
+        + PAIR**2 * pairs * (1 + cards / 8)
+        + MIX**2 * cards**2
+        + WHOLE**2 * (np.prod(by_place, axis=0) + by_place[0] + by_place[-1])
+        + OWN**2 * np.eye(len(trios))
+    )
+    return covariance

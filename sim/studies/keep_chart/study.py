@@ -1,190 +1,286 @@
-"""The plan of a chart: choose on some deals, and measure on others.
+"""The plan of a chart for one table size.
 
-1. A survey plays every swap of every hand, and a model is fitted to it.
-2. Heats play off the swaps that the model finds close.
-3. A trial plays the chart, the usual tip and the rules of thumb on ordinary deals.
-4. Each hand's choice is measured against the usual tip, and withdrawn unless it beats that.
+1. Each table plays a few likely swaps of many hands, in rounds, and a model is fitted to that. The
+   quick casual table goes first, and the skilled table's model starts from what it taught.
+2. Each hand gets the swap that is best on the mean of the tables.
+3. Some hands are then played many times on fresh deals. That measures what the chart gains, and
+   how far a hand's own figures may be from the model's.
+4. Tips are found for the first table.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from vandsim.sim.engine.counts import Counts
-from vandsim.sim.engine.match import Match
+from vandsim.sim.engine.job import Control
+from vandsim.sim.engine.kernels import OnCompile
+from vandsim.sim.engine.match import Match, Start
 from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.engine.streams import deal_key
+from vandsim.sim.games.vandtia.known_cards import listed_dealer
 from vandsim.sim.running.runner import Runner
-from vandsim.sim.running.task import Task
-from vandsim.sim.studies.keep_chart.evidence import beats_the_tip, gain_groups
+from vandsim.sim.running.task import Chunk
+from vandsim.sim.studies import StudyOutput, tips
 from vandsim.sim.studies.keep_chart.hands import Floats, Hands, Ints
-from vandsim.sim.studies.keep_chart.model import Estimates, fitted_rates
-from vandsim.sim.studies.keep_chart.simple_rules import points, rules_of_thumb
-from vandsim.sim.studies.keep_chart.tasks import AsDealt, RowByRow, take_gain
+from vandsim.sim.studies.keep_chart.model import Model, Survey, Terms
+from vandsim.sim.studies.race import successes
 
-SURVEY, HEAT, TRIAL, GAINS, RATES = 0.3, 0.06, 0.05, 0.35, 0.06
-"""Shares of the games. There are `HEATS` heats."""
-HEATS = 4
-IN_A_ROW = 32
-"""Deals of one hand in the survey. Fewer would make more counts to add up for each job."""
-FEWEST_DEALS, FEWEST_TRIAL_DEALS = 2, 1000
+SEATS = 24_000_000
+"""Games times players that a table of quick strategies plays by default."""
+ROUNDS = ((0.25, 0.04), (0.25, 0.02), (0.3, 0.01))
+"""Each round's share of a table's games, and how widely it explores: a swap that seems so far
+behind another is picked about a third as often."""
+CHECKING, FOR_TIPS = 0.2, 0.25
+"""The rest of a table's games, and what the first table plays on top of them."""
+ROWS, CANDIDATES = 2**14, 4
+"""A round goes through so many hands, with so many swaps of each, again and again."""
+IN_A_ROW = 16
+"""Deals of one hand at a quick table. Fewer would make more counts to add up for each chunk."""
+CHECKED_HANDS, FEWEST_DEALS = 256, 4
+WORTHWHILE, CLOSE = 0.001, 0.005
+"""A swap must gain so much to replace the usual tip. One that is so close to the best is a tie."""
+LEAST_MISFIT = 0.004
+"""The model is never taken to be nearer the truth than this."""
+CRITICAL = 1.96
 EXAMPLES = 8
-TIMING_STEPS, TIMING_SECONDS = (4, 32, 256, 2048, 16384), 0.25
-CHART, TIP, POINTS, FIRST_RULE = range(4)
-"""The options of the trial. Each rule of thumb is played together with those before it."""
-MEASURES = ("deals", "rate", "rate_squared", "gain", "gain_squared")
 
 
-def games_needed(games: int, hands: int) -> int:
-    """About how many a chart plays when it is given `games`: every hand must have a few."""
-    return max(games, 4 * FEWEST_DEALS * hands)
+@dataclass(frozen=True, eq=False)
+class HandByHand:
+    """A task that plays `repeats` deals of each row in turn, and starts again after the last.
+
+    A row has a hand's visible cards, and then the swaps to play. The histogram "results" goes by
+    swap, counted along the rows.
+    """
+
+    match: Match
+    aim: str
+    rows: Ints
+    repeats: int
+
+    @property
+    def games_per_deal(self) -> int:
+        return int(self.rows.shape[1]) - 1
+
+    def identity(self) -> dict[str, Any]:
+        rows = hashlib.sha256(self.rows.astype("<i8").tobytes()).hexdigest()
+        return self.match.identity() | {"aim": self.aim, "rows": rows, "in_a_row": self.repeats}
+
+    def prepare(self, on_compile: OnCompile) -> None:
+        self.match.prepare(on_compile, Start([0], listed_dealer))
+
+    def play(self, deals: range, control: Control) -> Chunk:
+        width = self.games_per_deal
+        rows = np.arange(deals.start, deals.stop) // self.repeats % len(self.rows)
+        start = Start([0] * width, listed_dealer, data=np.append(deals.start, self.rows[rows]))
+        outcomes = self.match.play(deals, control, start)
+        values = outcomes.by_deal(successes(outcomes, self.aim))
+        swaps = (rows[:, None] * width + np.arange(width)).ravel()
+        totals = np.bincount(swaps, values.ravel()).astype(np.int64)
+        present, counts = np.flatnonzero(totals), Counts(len(deals))
+        counts.add_histogram(
+            "results", dict(zip(present.tolist(), totals[present].tolist(), strict=True))
+        )
+        counts.add_sum("products", np.einsum("di,dj->ij", values, values))
+        counts.add_sum("unfinished", values.size - outcomes.column("finished").sum())
+        return Chunk(counts)
+
+    def rates(self, counts: Counts) -> tuple[Floats, Ints]:
+        """Of the rows that were played: each swap's rate, and the number of deals."""
+        passes, rest = divmod(counts.deals, self.repeats * len(self.rows))
+        deals = np.clip(rest - self.repeats * np.arange(len(self.rows)), 0, self.repeats)
+        deals += passes * self.repeats
+        totals = np.zeros(len(self.rows) * self.games_per_deal)
+        totals[list(counts.histograms["results"])] = list(counts.histograms["results"].values())
+        totals, deals = totals.reshape(len(deals), -1)[deals > 0], deals[deals > 0]
+        return totals / (SHARE * deals[:, None]), deals
+
+
+class Check(NamedTuple):
+    """How one table played some hands, with the chart's swap and with the usual tip."""
+
+    rates: Floats
+    noise: Floats
+    """The covariance that chance gives the two rates of a hand."""
+    unfinished: float
 
 
 class _InterruptedError(Exception):
     pass
 
 
-@dataclass
-class ChartStudy:
-    """After `run`, `counts` and `findings` have what is to be recorded."""
+def usual_games(tables: Mapping[str, Match]) -> dict[str, float]:
+    """What each table plays by default, tips apart."""
+    return {n: SEATS / len(x.players) / tips.slowness(x.players) for n, x in tables.items()}
 
-    runner: Runner
-    match: Match
-    aim: str
-    hands: Hands
-    on_timed: Callable[[float], None]
-    """Is told the games a second early on, and may raise to call the chart off."""
-    counts: dict[str, Counts] = field(default_factory=dict)
-    findings: dict[str, Any] = field(default_factory=dict)
-    _sweeps: int = 0
-    _games: int = 0
 
-    fewest_deals: ClassVar[int] = FEWEST_DEALS
-    """For a hand, in measuring."""
+def run(
+    runner: Runner, sizes: Mapping[int, Mapping[str, Match]], aim: str, games: int | None
+) -> StudyOutput:
+    """Chart each table size as if it were alone, with an equal share of any `games`.
 
-    def run(self, games: int) -> None:
-        with suppress(_InterruptedError):
-            self._play(games)
-        self.counts["played"] = Counts(self._games)
+    Returns:
+        For each size that was begun, the count "SIZE/played". For each that was finished, findings
+        under its number, and the counts of its tips.
+    """
+    output = StudyOutput({}, {})
+    for size, tables in sizes.items():
+        study = _Study(runner, tables, aim, games and games / len(sizes))
+        runner.progress.note(f"Charting {len(study.hands):,} hands for {size} players.")
+        try:
+            found = study.run()
+        except _InterruptedError:
+            break
+        finally:
+            output.counts[f"{size}/played"] = Counts(study.games)
+        output.findings[str(size)] = found.findings
+        output.counts.update({f"{size}/{name}": each for name, each in found.counts.items()})
+    return output
 
-    def _play(self, games: int) -> None:
-        estimates = Estimates(self.hands, self._survey(games * SURVEY))
-        for number in range(1, HEATS + 1):
-            self._heat(estimates, games * HEAT, f"Heat {number} of {HEATS}")
-        trial = self.counts["trial"] = self._trial(estimates, games * TRIAL)
-        best = self._measure(estimates, estimates.leaders(), games * GAINS, games * RATES)
-        if (gain := take_gain(trial, best != self.hands.tips))["deals"]:
-            self.findings["gains"] = {"chart": gain | {"share": 1}}
-        else:  # The first release played the trial, and it tells only of the swaps as chosen.
-            self._record_swaps(estimates, estimates.leaders())
-            del self.findings["gain_groups"]
 
-    def _survey(self, games: float) -> Floats:
-        rates, deals = np.zeros((2, len(self.hands.up)))
-        groups = list(self.hands.by_size())[::-1]
-        for number, swaps in enumerate(groups, 1):
-            # In a scrambled order, so that a small survey is a fair sample of the hands.
-            swaps = swaps[np.argsort(np.arange(len(swaps)) * 2654435761 % 2**32)]
-            task = RowByRow(self._fresh(), self.aim, self._rows(swaps), IN_A_ROW, False)
-            wanted = max(round(games * len(swaps) / len(rates)), FEWEST_DEALS)
-            counts = self._timed_start(task, wanted) if number == 1 else Counts()
-            label = f"Survey {number} of {len(groups)}"
-            counts.add(self._sweep(task, wanted, label, start=counts.deals))
-            sums, deals[swaps] = task.table_of(counts, "sums"), task.deals_of(counts)[:, None]
-            sums[:, 1:] += sums[:, :1]
-            rates[swaps] = sums / SHARE / np.maximum(deals[swaps], 1)
-        return fitted_rates(self.hands, rates, deals, self._check)
+class _Study:
+    def __init__(
+        self, runner: Runner, tables: Mapping[str, Match], aim: str, games: float | None
+    ) -> None:
+        self.runner, self.tables, self.aim = runner, tables, aim
+        self.first = next(iter(tables))
+        self.hands, usual = Hands(tables[self.first].rules), usual_games(tables)
+        scale = games / (sum(usual.values()) + FOR_TIPS * usual[self.first]) if games else 1
+        self.budget = {name: scale * each for name, each in usual.items()}
+        self.games = self._stages = 0
 
-    def _timed_start(self, task: Task, most: int) -> Counts:
-        """Play the first deals in growing steps, until the speed can be told."""
-        counts, is_told = Counts(), False
-        for stop in TIMING_STEPS:
-            counts.add(self._sweep(task, min(stop, most), "Timing", start=counts.deals))
-            speed = self.runner.timing()["games_per_second"]  # 0 if a checkpoint had them all
-            is_enough = self._games > speed * TIMING_SECONDS or stop == TIMING_STEPS[-1]
-            if speed and is_enough and not is_told:
-                self.on_timed(speed)
-                is_told = True
-        return counts
+    def run(self) -> StudyOutput:
+        hands, terms = self.hands, Terms(self.hands)
+        any_row = self._rows(hands.tips[:1, None])
+        self.runner.expect(*(HandByHand(x, self.aim, any_row, 1) for x in self.tables.values()))
+        models: dict[str, Model] = {}
+        for name in self.tables:
+            models[name] = Model(terms, models.get(self.first))
+            for number, (share, width) in enumerate(ROUNDS, 1):
+                label = f"Survey {number} of {len(ROUNDS)}, {name} table"
+                models[name].learn(self._survey(name, _mean_rates(models), share, width, label))
+        rates = _mean_rates(models)
+        leaders = hands.best(rates)
+        best = np.where(rates[leaders] - rates[hands.tips] < WORTHWHILE, hands.tips, leaders)
+        findings = self._figures(models, best)
+        for_tips = max(round(FOR_TIPS * self.budget[self.first]), 1)
+        found = tips.run(self.runner, {self.first: self.tables[self.first]}, self.aim, for_tips)
+        if not found:
+            raise _InterruptedError
+        self.games += found.findings["games"]
+        return StudyOutput(found.counts, findings | {"tips": found.findings})
 
-    def _heat(self, estimates: Estimates, games: float, label: str) -> None:
-        duels = estimates.duels(len(self.hands) // 4)
-        deals, sums, squares = self._evenly(duels, games, label)
-        gaps, squared = sums[:, 1] / (SHARE * deals), squares[:, 1] / (SHARE**2 * deals)
-        # A duel of few deals borrows its variance from the others.
-        variance = (squared * deals + 10 * max(squared.mean(), 0.01)) / (deals + 10)
-        estimates.learn(duels, gaps, variance / deals)
+    def _survey(self, table: str, rates: Floats, share: float, width: float, label: str) -> Survey:
+        """Different swaps of hands as they are dealt, drawn by softmax from their `rates`."""
+        hands, match = self.hands, self._fresh(table)
+        places = np.arange(hands.sizes.max())
+        dealt = hands.dealt(ROWS, match.seed)
+        exists = places < hands.sizes[dealt, None]
+        swaps = hands.tips[dealt, None] + places % hands.sizes[dealt, None]
+        words = np.random.Philox(key=(match.seed + 1) % 2**64).random_raw(swaps.shape)
+        gumbel = -np.log(-np.log((words % np.uint64(2**32) + 0.5) / 2**32))
+        order = np.argsort(np.where(exists, -rates[swaps] - width * gumbel, np.inf), kind="stable")
+        count = min(CANDIDATES, len(places))
+        swaps = np.take_along_axis(swaps, order[:, :count], axis=1)[hands.sizes[dealt] >= count]
+        repeats = IN_A_ROW if tips.slowness(match.players) == 1 else 1
+        task = HandByHand(match, self.aim, self._rows(swaps), repeats)
+        counts = self._sweep(task, max(round(self.budget[table] * share / count), 64), label)
+        measured, deals = task.rates(counts)
+        moments = counts.sums["products"].astype(float) / (SHARE**2 * counts.deals)
+        mean = np.average(measured.mean(axis=1), weights=deals)
+        gap_noise = (moments.diagonal().mean() - moments.mean()) * count / (count - 1)
+        noises = (max(each, 0.01) for each in (gap_noise, moments.mean() - mean**2))
+        return Survey(swaps[: len(deals)], measured, deals, *noises)
 
-    def _trial(self, estimates: Estimates, games: float) -> Counts:
-        card_points, by_points = points(self.hands, estimates.rates)
-        rules, by_rules = rules_of_thumb(self.hands, estimates.rates, self._check)
-        swaps = np.stack([estimates.leaders(), self.hands.tips, by_points, *by_rules], axis=1)
-        task = AsDealt(self._fresh(), self.aim, self._rows(swaps), self.hands.ways)
-        wanted = max(round(games / task.games_per_deal), FEWEST_TRIAL_DEALS)
-        counts = self._sweep(task, wanted, "Trying the chart")
-        self.findings |= {"worth": card_points, "rules_of_thumb": rules}
-        return counts
+    def _check(self, table: str, pairs: Ints) -> Check:
+        deals = max(round(self.budget[table] * CHECKING / pairs.size), FEWEST_DEALS)
+        task = HandByHand(self._fresh(table), self.aim, self._rows(pairs), deals)
+        counts = self._sweep(task, deals * len(pairs), f"Checking the chart, {table} table")
+        rates = task.rates(counts)[0]
+        moments = counts.sums["products"].astype(float) / (SHARE**2 * counts.deals)
+        noise = (moments - rates.T @ rates / len(rates)) / (deals - 1)
+        return Check(rates, noise, counts.sums["unfinished"][0] / (2 * counts.deals))
 
-    def _measure(self, estimates: Estimates, chosen: Ints, on_gains: float, on_rest: float) -> Ints:
-        """Play each hand's `chosen` swap. Returns it where it beats the tip, and else the tip."""
-        tips = self.hands.tips
-        table = np.zeros((len(MEASURES), len(self.hands)), np.int64)
-        for among, swaps, games, label in (
-            (chosen != tips, np.stack([chosen, tips], axis=1), on_gains, "Measuring the gains"),
-            (chosen == tips, chosen[:, None], on_rest, "Measuring the other hands"),
-        ):
-            if among.any():
-                deals, sums, squares = self._evenly(swaps[among], games, label)
-                table[:3, among] = np.full(len(sums), deals), sums[:, 0], squares[:, 0]
-                table[3:, among] = -sums[:, 1:].sum(axis=1), squares[:, 1:].sum(axis=1)
-        measured = self.counts["hands"] = Counts(int(table[0].sum()))
-        for name, values in zip(MEASURES, table, strict=True):
-            measured.add_sum(name, values)
-        groups = gain_groups(estimates.rates[chosen] - estimates.rates[tips], table[0])
-        best = np.where(beats_the_tip(groups, table[3], table[4]), chosen, tips)
-        self.findings["gain_groups"] = groups.tolist()
-        self._record_swaps(estimates, best)
-        return best
-
-    def _record_swaps(self, estimates: Estimates, best: Ints) -> None:
-        tips = self.hands.tips
-        # Picked by the estimates, since the largest measured gains owe something to luck.
-        cost = self.hands.chances * (estimates.rates[best] - estimates.rates[tips])
-        worst: dict[bytes, int] = {}  # one hand for each thing that the tip would put up
-        for hand in np.argsort(-cost, kind="stable").tolist():
-            if best[hand] != tips[hand]:
-                worst.setdefault(self.hands.up[tips[hand]].tobytes(), hand)
-        self.findings |= {
-            "best": (best - tips).tolist(),
-            "ties": np.setdiff1d([*estimates.ties(), *estimates.leaders()], best).tolist(),
-            "tip_worst": list(worst.values())[:EXAMPLES],
+    def _figures(self, models: Mapping[str, Model], best: Ints) -> dict[str, Any]:
+        hands, usual, rates = self.hands, self.hands.tips, _mean_rates(models)
+        gains, checked = rates[best] - rates[usual], hands.dealt(CHECKED_HANDS, self._fresh().seed)
+        pairs = np.stack([best, usual], axis=1)[checked]
+        checks = [self._check(name, pairs) for name in self.tables]
+        missed = np.mean([each.rates for each in checks], axis=0) - rates[pairs]
+        noise = sum(each.noise for each in checks) / len(checks) ** 2
+        of_rates, of_gains = np.sum([x.variances(best, usual) for x in models.values()], axis=0)
+        of_rates, of_gains = of_rates / len(models) ** 2, of_gains / len(models) ** 2
+        gap, departs = np.array([1, -1]), best != usual
+        rate_margins = _margins(of_rates, checked, missed[:, 0], noise[0, 0])
+        # Where the chart gives the tip the two games are one, so all the noise is in the others.
+        among = departs[checked]
+        gap_noise = gap @ noise @ gap / max(among.mean(), 1 / CHECKED_HANDS)
+        gain_margins = departs * _margins(of_gains, checked[among], missed[among] @ gap, gap_noise)
+        # The model's own gain over all hands, put right by what it missed in those checked.
+        gain = hands.chances @ gains + (missed @ gap).mean()
+        margin = CRITICAL * (missed @ gap).std(ddof=1) / CHECKED_HANDS**0.5
+        close = np.flatnonzero(rates > rates[best][hands.hand_of] - CLOSE)
+        levels = {f"{name}_rate": _listed(x.rates[best].clip(0, 1)) for name, x in models.items()}
+        return {
+            "rules": hands.rules.to_json(),
+            "gain_over_tip": [gain, gain - margin, gain + margin],
+            "unfinished": max(each.unfinished for each in checks),
+            "best": (best - usual).tolist(),
+            "ties": np.setdiff1d(close, [*best, *usual[gains > gain_margins]]).tolist(),
+            "tip_worst": _worst_for_the_tip(hands, gains * (gains > gain_margins)),
+            "gains": _listed(gains + np.outer([0, -1, 1], gain_margins)),
+            "rates": _listed((rates[best] + np.outer([0, -1, 1], rate_margins)).clip(0, 1)),
+            "are_own_figures": True,
+            "columns": levels if len(levels) > 1 else {},
         }
-
-    def _evenly(self, swaps: Ints, games: float, label: str) -> tuple[int, Ints, Ints]:
-        """Give each row of swaps as many deals. Returns that number, the sums and the squares."""
-        deals = max(round(games / swaps.size), self.fewest_deals)
-        task = RowByRow(self._fresh(), self.aim, self._rows(swaps), deals)
-        counts = self._sweep(task, deals * len(swaps), label)
-        return deals, task.table_of(counts, "sums"), task.table_of(counts, "squares")
 
     def _rows(self, swaps: Ints) -> Ints:
         visible = self.hands.visible[self.hands.hand_of[swaps[:, 0]]]
         return np.column_stack([self.hands.sets(visible), self.hands.sets(self.hands.up[swaps])])
 
-    def _fresh(self) -> Match:
-        """A match with deals that no other sweep has."""
-        self._sweeps += 1
-        return replace(self.match, seed=deal_key(self.match.seed, self._sweeps))
+    def _fresh(self, table: str | None = None) -> Match:
+        """A match with deals that no other stage has, nor the tips."""
+        self._stages += 1
+        match = self.tables[table or self.first]
+        return replace(match, seed=deal_key(deal_key(match.seed, 0), self._stages))
 
-    def _sweep(self, task: Task, stop: int, label: str, start: int = 0) -> Counts:
-        counts = self.runner.sweep(task, range(start, stop), label)
-        self._games += counts.deals * task.games_per_deal
-        self._check()
-        return counts
-
-    def _check(self) -> None:
+    def _sweep(self, task: HandByHand, deals: int, label: str) -> Counts:
+        counts = self.runner.sweep(task, range(deals), label)
+        self.games += counts.deals * task.games_per_deal
         if self.runner.interrupted:
             raise _InterruptedError
+        return counts
+
+
+def _mean_rates(models: Mapping[str, Model]) -> Floats:
+    rates: Floats = np.mean([model.rates for model in models.values()], axis=0)
+    return rates
+
+
+def _margins(variances: Floats, checked: Ints, missed: Floats, noise: float) -> Floats:
+    """Each hand's margin: the model's own doubt, and the misfit that the `checked` hands show.
+
+    That is what they were `missed` by, beyond the model's doubt and their `noise`. It is itself
+    uncertain, so one standard error is added to it.
+    """
+    squares, misfit = missed**2, LEAST_MISFIT**2
+    if len(checked) > 1:
+        excess = squares.mean() - noise - variances[checked].mean()
+        misfit += max(excess + squares.std(ddof=1) / len(squares) ** 0.5, 0)
+    return CRITICAL * np.sqrt(variances + misfit)
+
+
+def _worst_for_the_tip(hands: Hands, gains: Floats) -> list[int]:
+    """Common hands that gain much, one for each set of cards that the usual tip would put up."""
+    worst: dict[bytes, int] = {}
+    for hand in np.argsort(-hands.chances * gains, kind="stable")[: np.count_nonzero(gains)]:
+        worst.setdefault(hands.up[hands.tips[hand]].tobytes(), int(hand))
+    return list(worst.values())[:EXAMPLES]
+
+
+def _listed(rates: Floats) -> Any:
+    return (np.round(rates, 4) + 0.0).tolist()
