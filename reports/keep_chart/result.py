@@ -43,8 +43,6 @@ if TYPE_CHECKING:
     from vandsim.reports.charts.paper import Paper
 
 PAGE, SHEET = "chart.html", "cheat-sheet.pdf"
-ROUGH = 0.05
-"""A chart comes with a warning if its gains for single hands are typically less sure than this."""
 
 
 class KeepChartResult(Result, kind="keep-chart"):
@@ -198,9 +196,8 @@ class KeepChartResult(Result, kind="keep-chart"):
         return {} if self.partial else {_("Look up a hand"): PAGE, _("Sheet to print"): SHEET}
 
     def describe_warnings(self) -> list[str]:
-        margins = sorted(x.gain.margin for c in self._whole for x in c.entries if x.gain.margin)
         rough = _("This chart had too few games, so it will often miss a hand's best swap.")
-        is_rough = bool(margins) and margins[len(margins) // 2] > ROUGH
+        is_rough = not self.partial and any(chart.findings["is_rough"] for chart in self._charts)
         unfinished = max((chart.findings["unfinished"] for chart in self._charts), default=0)
         return [rough] * is_rough + unfinished_warnings(unfinished, self.rules)
 

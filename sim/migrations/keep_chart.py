@@ -41,6 +41,22 @@ def record_from_1(record: Json) -> None:
         for size, old in findings.items()
         if f"{size}/trial" in counts
     }
+    for size, chart in record["findings"].items():
+        old = findings[size]
+        enough = 500_000 if "rate_groups" in old else 100 * _swaps(old["rules"])
+        chart["is_rough"] = counts[f"{size}/played"]["deals"] < enough
+
+
+def _swaps(rules: Json) -> int:
+    """How many ways there are to hold some cards in hand and some face up."""
+    ways = Counter({(0, 0): 1})
+    for supply in [4 * rules["decks"]] * 13 + [rules["jokers"]]:
+        before, ways = ways, Counter()
+        for (up, held), number in before.items():
+            for more_up in range(min(supply, rules["table_cards"] - up) + 1):
+                for more_held in range(min(supply - more_up, rules["hand_size"] - held) + 1):
+                    ways[up + more_up, held + more_held] += number
+    return ways[rules["table_cards"], rules["hand_size"]]
 
 
 def _chart(old: Json, trial: Json, hands: Json | None, settings: Json) -> Json:

@@ -45,6 +45,8 @@ WORTHWHILE, CLOSE = 0.001, 0.005
 """A swap must gain so much to replace the usual tip. One that is so close to the best is a tie."""
 LEAST_MISFIT = 0.004
 """The model is never taken to be nearer the truth than this."""
+ROUGH = 0.015
+"""A chart is rough if too few games leave a typical gain with a larger standard error."""
 CRITICAL = 1.96
 EXAMPLES = 8
 
@@ -234,6 +236,9 @@ class _Study:
             "tip_worst": _worst_for_the_tip(hands, gains * (gains > gain_margins)),
             "gains": _listed(gains + np.outer([0, -1, 1], gain_margins)),
             "rates": _listed((rates[best] + np.outer([0, -1, 1], rate_margins)).clip(0, 1)),
+            "is_rough": bool(
+                np.median(of_gains[departs] if departs.any() else of_rates) > ROUGH**2
+            ),
             "are_own_figures": True,
             "columns": levels if len(levels) > 1 else {},
         }
