@@ -8,16 +8,15 @@ import contextvars
 import functools
 import inspect
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from numbers import Number
-from types import UnionType
-from typing import Annotated, Any, NamedTuple, TypedDict, TypeVar, Union, cast, get_args, get_origin
+import re
+from collections.abc import Callable, Iterator, Set, ValuesView
+from typing import Annotated, Any, NamedTuple, TypedDict, TypeVar, cast, get_args
 
-from vandsim.sim.options.kinds import Flag
+from vandsim.sim.options.kinds import read_switch
 from vandsim.sim.options.rulebook import Changes, RulesLike
 from vandsim.sim.running.settings import Scheduler
 from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.spelling import listed, shown
+from vandsim.sim.text.spelling import shown
 
 Folder = str | os.PathLike[str]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -121,9 +120,9 @@ def takes(keywords: type | None = None) -> Callable[[Function], Function]:
 
 
 def checked(value: Any, parameter: inspect.Parameter) -> Any:
-    """`value` in plain Python, if it is roughly of the parameter's type. None means the default.
+    """`value` in plain Python, if it is of the parameter's type. None means the default.
 
-    Text passes as any type, since the command line sends nothing else. Whether the value makes
+    Text passes as any type, since the command line sends little else. Whether the value makes
     sense is for its own reader to say.
     """
     if parameter.kind is parameter.VAR_KEYWORD:
@@ -131,45 +130,31 @@ def checked(value: Any, parameter: inspect.Parameter) -> Any:
     if (value := _plain(value)) is None and parameter.default is not parameter.empty:
         return parameter.default
     if parameter.annotation is bool:
-        return _yes_or_no(value, parameter.name)
-    kinds = tuple(_kinds(parameter.annotation))
-    for each in value if isinstance(value, list | tuple) and Iterable in kinds else [value]:
-        if kinds and (isinstance(each, bytes) or not isinstance(each, (str, *kinds))):
-            wanted = dict.fromkeys(_KIND_NAMES[kind] for kind in kinds if kind in _KIND_NAMES)
-            raise InputError(f"{parameter.name} takes {listed(wanted, 'or')}, not {shown(each)}.")
+        return read_switch(value, parameter.name)
+    if parameter.annotation is not parameter.empty and not _is_as_typed(value, parameter):
+        import typeguard
+
+        every_item = typeguard.CollectionCheckStrategy.ALL_ITEMS
+        try:
+            typeguard.check_type(value, parameter.annotation, collection_check_strategy=every_item)
+        except typeguard.TypeCheckError:
+            kind = inspect.formatannotation(parameter.annotation)
+            wanted = re.sub(r"\w+\.(?=\w)", "", kind)
+            raise InputError(f"{parameter.name} takes {wanted}, not {shown(value)}.") from None
     return value
 
 
-_KIND_NAMES: dict[object, str] = {
-    str: "text",
-    Number: "a number",
-    os.PathLike: "a path",
-    Callable: "a function",
-    Mapping: "a mapping",
-    Iterable: "a list",
-}
-
-
-def _kinds(annotation: Any) -> Iterator[Any]:
-    """The classes that an annotation names, for the value or for its items."""
-    kind = get_origin(annotation) or annotation
-    if kind in (int, float):
-        yield Number
-    elif kind in (Union, UnionType) or kind in (Iterable, Sequence):
-        yield from [Iterable] * (kind in (Iterable, Sequence))
-        for each in get_args(annotation):
-            yield from _kinds(each)
-    elif isinstance(kind, type) and kind is not inspect.Parameter.empty:
-        yield kind
+def _is_as_typed(value: Any, parameter: inspect.Parameter) -> bool:
+    """Whether it is what a command passes on, which should not wait for typeguard to load."""
+    if type(value) is int:
+        return int in (parameter.annotation, *get_args(parameter.annotation))
+    texts = value if type(value) is tuple else [value]
+    return value is parameter.default or all(isinstance(each, str) for each in texts)
 
 
 def _plain(value: Any) -> Any:
-    """numpy's and pandas's numbers, arrays and tables as Python's own."""
-    return value.__array__().tolist() if hasattr(type(value), "__array__") else value
-
-
-def _yes_or_no(value: object, name: str) -> bool:
-    try:
-        return Flag().read(value)
-    except InputError:
-        raise InputError(f"{name} takes True or False, not {shown(value)}.") from None
+    """numpy's and pandas's numbers and arrays, and lazy or unordered lists, as plain ones."""
+    value = value.__array__().tolist() if hasattr(type(value), "__array__") else value
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return list(value) if isinstance(value, Iterator | Set | ValuesView) else value
