@@ -67,6 +67,8 @@ def group(context: click.Context) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     prepare_streams()
+    if arguments is None:  # Importing and compiling make many objects, and little garbage.
+        gc.set_threshold(100_000)
     # Collecting numba's objects on the way out would add a third of a second, to Ctrl-C too.
     atexit.register(gc.freeze)
     # On Windows click would expand the ? of `--opponent ?` into the names of files.

@@ -17,7 +17,7 @@ from typing import Any
 
 from llvmlite import binding as llvm
 
-from vandsim.sim.compiler import cache, side_process
+from vandsim.sim.compiler import cache, runtime, side_process
 from vandsim.sim.compiler.failure import CompileError
 from vandsim.sim.compiler.machine import this_machine
 from vandsim.sim.compiler.primitives import KERNEL_TYPE, RAISED, Address, KernelAddress, call_kernel
@@ -48,11 +48,9 @@ class Compiled(Kernel):
     def __init__(self, built: cache.Built) -> None:
         linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), this_machine().target())
         if _missing(built):
-            from vandsim.sim.compiler import runtime
-
             runtime.start_allocator()
-            if _missing(built):
-                runtime.start_runtime()
+        if _missing(built):
+            runtime.start_runtime()
         if missing := _missing(built):
             raise LookupError(missing[0])
         linker.add_object_file(llvm.ObjectFileRef.from_data(built.code))

@@ -1,5 +1,6 @@
 """Forgiving the ways in which people type a word, and writing short phrases back to them."""
 
+import functools
 import re
 import reprlib
 import unicodedata
@@ -30,6 +31,7 @@ def match(text: str, choices: Iterable[str]) -> str | None:
     return next((choice for choice in choices if _squeezed(choice) == wanted), None)
 
 
+@functools.lru_cache(maxsize=1024)
 def _squeezed(text: str) -> str:
     return re.sub(r"[ _-]", "", bare(text))
 
