@@ -27,7 +27,7 @@ OVERTIME = 200
 """Turns that a truncated game is given in which to come to the learner once more."""
 
 
-class Action(spaces.Discrete):  # type: ignore[type-arg]
+class Action(spaces.Discrete):
     """Gymnasium's `Discrete`, whose `sample` also takes a mask of `bool`."""
 
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
@@ -107,7 +107,8 @@ class CardGameVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         self._before[:] = games.tables.rows
         games.make(moves, playing)
         rewards, terminations = np.zeros(self.num_envs), np.zeros(self.num_envs, np.bool_)
-        is_over, info = games.tables.over & ~was_over, {}
+        is_over = games.tables.over & ~was_over
+        info: Info = {}
         if (ended := np.flatnonzero(is_over)).size:
             rewards[ended], terminations[ended] = games.results(ended, YOU)
             self._last_sights[ended] = games.observe_idle(ended, YOU)

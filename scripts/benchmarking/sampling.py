@@ -1,7 +1,7 @@
 """Timing two contestants in turn, so that a machine's changing speed falls on both alike."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple, TypeVar
@@ -68,10 +68,8 @@ def size_lasting(seconds: float, contestant: Contestant) -> int:
         size = min(math.ceil(speed * trial), size * MOST_GROWTH)
 
 
-def race(
-    bench: Bench, measure: str, unit: str, ours: Contestant, theirs: Contestant, size: int = 0
-) -> Row:
-    """Compare two speeds, in samples of `size` or else of the usual length."""
+def race(bench: Bench, measure: str, unit: str, sides: Iterable[Contestant], size: int = 0) -> Row:
+    """Compare our side's speed with the other's, in samples of `size` or else of the usual length."""
 
     def sampler(contestant: Contestant) -> Callable[[], float]:
         own = size or size_lasting(bench.seconds, contestant)
@@ -79,7 +77,7 @@ def race(
             contestant(size)
         return lambda: contestant(own)[unit]
 
-    speeds = in_turn(bench.rounds, sampler(ours), sampler(theirs))
+    speeds = in_turn(bench.rounds, *map(sampler, sides))
     ratios = [own / other for own, other in zip(*speeds, strict=True)]
     own, other = (f"{_roughly(median(each))} {unit}/s" for each in speeds)
     return Row(measure, own, other, ratios)

@@ -44,7 +44,7 @@ def master(bench: Bench) -> Iterator[Row]:
     with bench.now.probe() as now, bench.release.probe() as release:
         for game, title in TITLES.items():
             sides = (playing(side, game, "master") for side in (now, release))
-            yield race(bench, f"{title}: `master` against itself", "turns", *sides)
+            yield race(bench, f"{title}: `master` against itself", "turns", sides)
 
 
 def house_rules(bench: Bench) -> Iterator[Row]:
@@ -54,7 +54,7 @@ def house_rules(bench: Bench) -> Iterator[Row]:
             tables = (
                 playing(probe, "vandtia", "lowest", 4, rules=r) for r in ("family.toml", None)
             )
-            yield race(bench, measure + whose, "turns", *tables, size=SHORT_RUN)
+            yield race(bench, measure + whose, "turns", tables, size=SHORT_RUN)
 
 
 def against_c(bench: Bench) -> Iterator[Row]:
@@ -76,7 +76,7 @@ def against_c(bench: Bench) -> Iterator[Row]:
                     ours = playing(probe, game, REFERENCES[game], players, fixed_seats=True)
                     in_c = functools.partial(run_baseline, program, game, players)
                     measure = f"{title}, {players} players, fixed seats, against C{remark}"
-                    yield race(bench, measure, "games", ours, in_c)
+                    yield race(bench, measure, "games", (ours, in_c))
 
 
 def built_for(cpu: str, folder: Path) -> Path:
@@ -96,21 +96,21 @@ def environment(bench: Bench) -> Iterator[Row]:
     with bench.now.probe() as now, bench.release.probe() as release:
         for game, title in TITLES.items():
             sides = (calling(side, "vector_env", game=game) for side in (now, release))
-            yield race(bench, f"{title}: `vector_env`", "steps", *sides)
+            yield race(bench, f"{title}: `vector_env`", "steps", sides)
 
 
 def strategies(bench: Bench) -> Iterator[Row]:
     with bench.now.probe() as now, bench.release.probe() as release:
         for name, (game, strategy, options) in OTHER_TABLES.items():
             sides = (playing(side, game, strategy, **options) for side in (now, release))
-            yield race(bench, f"{name}, in both seats", "games", *sides)
+            yield race(bench, f"{name}, in both seats", "games", sides)
 
 
 def open_spiel(bench: Bench) -> Iterator[Row]:
     with bench.now.probe() as probe:
         ours = playing(probe, "vandatta", "random", 4, rules="crazy-eights")
         measure = "Crazy Eights, 4 random players, against OpenSpiel"
-        yield race(bench, measure, "decisions", ours, calling(probe, "open_spiel", players=4))
+        yield race(bench, measure, "decisions", (ours, calling(probe, "open_spiel", players=4)))
 
 
 def cluster(bench: Bench) -> Iterator[Row]:
@@ -118,7 +118,7 @@ def cluster(bench: Bench) -> Iterator[Row]:
         workers = calling(probe, "on_two_workers", game="vandtia", strategies=["lowest"] * 2)
         threads = playing(probe, "vandtia", "lowest", threads=2)
         measure, games = "Two Dask workers against two threads", round(25e6 * bench.seconds)
-        yield race(bench, measure, "games", workers, threads, size=games)
+        yield race(bench, measure, "games", (workers, threads), size=games)
 
 
 def solver(bench: Bench) -> Iterator[Row]:

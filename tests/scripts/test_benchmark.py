@@ -30,7 +30,7 @@ def test_contestants_take_turns_in_alternating_order(part, bench):
     def steady(speed):
         return lambda games: calls.append((speed, games)) or {"games": speed}
 
-    row = part("sampling").race(bench, "A race", "games", steady(3000), steady(1000))
+    row = part("sampling").race(bench, "A race", "games", [steady(3000), steady(1000)])
     there = [(3000, 6000), (1000, 2000)]
     assert calls[-6:] == there + there[::-1] + there
     assert row.cells() == ("A race", "3k games/s", "1k games/s", "3.00× (3.00 to 3.00)", "")
