@@ -1,18 +1,12 @@
 """Telling the user early how long a run will take. No result depends on this."""
 
 from vandsim.reports.layout.wording import duration
-from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.text.spelling import counted
 
 TELLING_SECONDS = 0.25
 """Less play than this is mostly overhead."""
 LONG_SECONDS = 5
-
-
-def is_slow(player: Player) -> bool:
-    """Whether it searches by play-outs, or runs as plain Python."""
-    return player.mentions(frozenset({"play_out"}))
 
 
 class Forecast:
