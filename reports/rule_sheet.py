@@ -1,12 +1,16 @@
 """A table's rules on one page, to print."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from vandsim.reports.charts.paper import STAR, Item, Paper
-from vandsim.sim.options.naming import rules_title
+from vandsim.sim.options.naming import change_labels, rules_title
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.language import _
+
+MOST_NAMED = 5
+"""So many house rules are also named under the title, where a phone shows them at once."""
 
 
 class RuleSheet(Paper):
@@ -18,6 +22,10 @@ class RuleSheet(Paper):
         if any(line.differs for line in lines):
             key = _("{mark} marks what differs from the standard rules.")
             subtitle += " " + key.format(mark=STAR)
+        standard = rules.rulebook.resolve(players=rules.players)
+        labels = change_labels(replace(rules, code=None), standard)
+        if len(labels) <= MOST_NAMED:
+            subtitle += "".join(f" {STAR}\N{NO-BREAK SPACE}{label}." for label in labels)
         sections = {
             _(heading): [Item(line.text, line.differs) for line in group]
             for heading, group in groupby(lines, lambda line: line.heading)

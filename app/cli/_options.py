@@ -130,24 +130,3 @@ level = click.option(
     metavar="beginner|casual|skilled|mixed",
     help="How well the table plays. By default what the rule file says, or else mixed.",
 )
-
-advised = together(
-    rules,
-    click.option(
-        "--aim",
-        default="win",
-        metavar="win|not-last",
-        help="To go out first, or not to come last.  [default: win]",
-    ),
-    click.option(
-        "--as", "play_as", metavar="STRATEGY", help="Plays your cards out.  [default: master]"
-    ),
-    click.option(
-        "--against",
-        multiple=True,
-        metavar="STRATEGY",
-        help="Plays the opponents'. Repeatable, from your left.  [default: master]",
-    ),
-)
-"""Who is advised, against whom, and to what end."""
-table = together(players, advised)

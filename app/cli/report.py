@@ -5,6 +5,7 @@ import click
 import vandsim
 from vandsim.cli import _options
 from vandsim.cli._terminal import show, show_saved
+from vandsim.sim.text.files import read_folder
 
 EXAMPLES = """\b
 Examples:
@@ -26,8 +27,6 @@ def command(folder: str, out: str | None, force: bool, lang: str | None, as_json
 
     No game is played, and no strategy's code is run.
     """
-    from vandsim.api._inputs import read_folder
-
     result = vandsim.load(folder, lang=lang)
     target = read_folder(out) if out is not None else result.folder or folder
     show(result, as_json=as_json)

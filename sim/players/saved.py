@@ -37,11 +37,6 @@ DATA_FILES = (
 )
 
 
-def portable_label(record: Record) -> str:
-    """The label of a saved strategy that names it in any working folder, if that is known."""
-    return str(record["portable_label"])
-
-
 def changes_since(record: Record, player: Player) -> list[str]:
     """How `player` differs from a saved strategy, in phrases. Empty if it plays the same."""
     lenders = record.get("borrowed", {})

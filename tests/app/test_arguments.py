@@ -20,6 +20,8 @@ CALLS = {
     "keep": {"cards": "3 5 9 K A 10"},
     "keep_chart": {},
     "advise": {"game": "vandtia", "hand": "4 9 10"},
+    "tips": {"game": "vandtia"},
+    "design": {"game": "vandtia"},
     "tournament": {"game": "vandtia", "strategies": ["lowest", "random"]},
     "tune": {"game": "vandtia", "strategy": "expert"},
     "run": {"file": "study.toml"},
@@ -41,7 +43,8 @@ def no_games(monkeypatch, tmp_path):
 
     monkeypatch.setattr(Runner, "sweep", stop)
     monkeypatch.setattr("vandsim.api.replay.tell", stop)
-    monkeypatch.setattr("vandsim.api.keep_chart.Hands", stop)
+    for slow_to_plan in ("keep_chart", "tips", "design"):
+        monkeypatch.setattr(f"vandsim.api.{slow_to_plan}.perform", stop)
     monkeypatch.chdir(tmp_path)
     Path("study.toml").write_text('game = "vandtia"')
 

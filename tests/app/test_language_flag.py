@@ -30,7 +30,7 @@ def catalogue(monkeypatch, tmp_path):
 
 def translated_files(folder):
     files = [path for path in Path(folder).rglob("*") if path.is_file()]
-    return [path.name for path in files if "svenska" in path.read_text("utf-8")]
+    return [path.name for path in files if b"svenska" in path.read_bytes()]
 
 
 def test_every_command_that_people_read_takes_it():

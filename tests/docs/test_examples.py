@@ -27,7 +27,7 @@ MOST_GAMES = {
     "keep_chart": 100_000,
     "run": 200,
     "simulate": 200,
-    "tips": 2000,
+    "tips": 3000,
     "tournament": 200,
     "train": 400,
     "tune": 500,
@@ -39,9 +39,6 @@ NOT_RUN = {
     "vandsim web": "It serves until it is stopped. Its own tests start it.",
     "dask ": "It needs the user's own machines. tests/sim/running has a cluster on loopback.",
     "vandsim simulate vandtia my_bot.py lowest --games 1e10 --scheduler": "Likewise.",
-    "vandsim keep-chart --players 2-5 --games 800k": "Its four table sizes take minutes.",
-    "vandsim keep-chart --players 2-5 --rules swedish": "Likewise.",
-    "vandsim report results/standard ": "It needs one of those runs.",
 }
 LANGUAGES = {"console", "python", "toml", "text", "json", "mermaid"}
 

@@ -44,16 +44,6 @@ _TURN = (
             "same": N_("Whoever picks up leads"),
         },
     ),
-    flag(
-        "voluntary_pickup",
-        False,
-        "Whether a player who could lay may pick up the pile instead.",
-        true=N_("A player who can lay may pick up the pile instead, unless it is empty."),
-        false=N_("A player who can lay may not pick up the pile."),
-        title=N_("Picking up by choice"),
-        question=N_("May a player who could lay pick up the pile instead?"),
-        labels={"false": N_("No picking up by choice")},
-    ),
     choice(
         "chance_card",
         "When a player may turn the top stock card, blind, instead of laying or picking up.",
@@ -90,6 +80,16 @@ _TURN = (
         title=N_("Chancing on an empty pile"),
         question=N_("May a player chance a card when the pile is empty?"),
         labels={"false": N_("No chancing on an empty pile")},
+    ),
+    flag(
+        "voluntary_pickup",
+        False,
+        "Whether a player who could lay may pick up the pile instead.",
+        true=N_("A player who can lay may pick up the pile instead, unless it is empty."),
+        false=N_("A player who can lay may not pick up the pile."),
+        title=N_("Picking up by choice"),
+        question=N_("May a player who could lay pick up the pile instead?"),
+        labels={"false": N_("No picking up by choice")},
     ),
     choice(
         "refill",
