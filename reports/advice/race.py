@@ -167,7 +167,7 @@ class RaceResult(Result):
         return _(OUTCOMES[self.ranking.aim]).format(rate=rate)
 
     def on_the_aim(self) -> str:
-        return _(OUT_OF_REACH) * (self.ranking.aim != self.record.settings["aim"])
+        return "" if self.ranking.aim == self.record.settings["aim"] else _(OUT_OF_REACH)
 
     def lead_over(self, index: int) -> str:
         """The games in 100 by which the best is better than an option, as the table has it."""

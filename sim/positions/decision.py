@@ -75,7 +75,7 @@ class Decision:
         if rival is not None and best != self.way_out and has_part(self.rules.game, "tips"):
             move, other = self.moves[best][0], self.moves[rival][0]
             tip = catalogue_of(self.rules.game).explaining(self.view, move, other)
-        return Grounds(points, best, rival, tip and tip.name)
+        return Grounds(points, best, rival, tip.name if tip else None)
 
     @property
     def _mechanics(self) -> Mechanics:

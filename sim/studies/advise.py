@@ -55,7 +55,7 @@ class MatchFromPosition(Match):
     def _start(self, group: Sequence[int]) -> Start:
         moves, facts = [self.position.moves[option] for option in group], self.position.facts
         game = facts.table()
-        game.first_move = moves[0].then
+        game.first_move, game.stop_when_out = moves[0].then, 1
         return Start([move.play for move in moves], self.position.dealer, game, facts.unknown())
 
 

@@ -168,6 +168,7 @@ class Judge:
         match = self._match([entry(game.players, seat) for seat in seats], -1 - game.turns)
         for player, seat in enumerate(seats):  # the mover is player 0
             game.players = with_entry(game.players, seat, player)
+        game.stop_when_out = 1
         is_of_round = hasattr(game, "round") and self._game_length - game.turns > LONG_GAME
         if is_of_round:
             _keep_to_the_round(game)
