@@ -30,16 +30,16 @@ from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.settings import RunSettings
 from vandsim.sim.studies import race
 
-EFFORT = 1_500_000
+EFFORT = 1_000_000
 """The budget for rating a decision, and for measuring what a move cost."""
 MOST_VISITS = 1_000_000
 """The states that a solver may test for a decision."""
-REVIEW_SHARES = 4
+REVIEW_SHARES = 5
 """A review rates all of a game's decisions with so many times the budget for one."""
 MOST_DECISIONS = 100
 """A review judges only the last so many. With more, each would get too few games."""
 CLOSER_LOOKS = 6
-"""How many of its moves a review measures with the whole of `EFFORT`."""
+"""How many of its moves a review measures with at least half of `EFFORT`."""
 LONG_GAME = 1500
 """With more turns than this to go, the budget allows too few games, so only the round is played."""
 SOLVER = "solver.exact_moves"
@@ -190,7 +190,7 @@ class Judge:
         rated = [(self.rate(made.table, share), made.move) for made in choices]
         rated.sort(key=lambda each: -each[0].seeming_cost(each[1]))
         verdicts = [
-            rating.verdict(move, 1 if place < CLOSER_LOOKS else share)
+            rating.verdict(move, max(share, 1 / 2) if place < CLOSER_LOOKS else share)
             for place, (rating, move) in enumerate(rated)
         ]
         mistakes = [verdict for verdict in verdicts if verdict.is_mistake(REVIEW_THRESHOLD)]

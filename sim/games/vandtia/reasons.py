@@ -136,6 +136,9 @@ def _of_next_player(view: View, fits: int) -> Iterator[Point]:
         if not (is_forbidden_finish(rules, seen, may_burn) or (one_at_a_time and size(seen) > 1)):
             text = N_("{it} lets the next player go out with {cards}.")
             yield Point("next", -8, text, _cards(seen))
+    elif is_all_seen and is_one_rank(seen & fits) and seen & ~fits:
+        text = N_("{it} leaves the next player nothing to lay but {cards}.")
+        yield Point("next", 3, text, _cards(seen & fits))
     elif seen & fits:
         return
     elif ruled_out and not view.unseen & fits & ~ruled_out:
@@ -185,6 +188,9 @@ def _of_swap(view: View, face_up: int) -> Iterator[Point]:
     if sure := face_up & _on_anything(view):
         text = N_("{it} saves {cards} for the end, and such a card goes on anything.")
         yield Point("sure up", 1.5 * size(sure), text, _cards(sure))
+    if burning := face_up & rules.burn * (not rules.has_burns):
+        text = N_("{it} saves {cards} to burn the pile at the end.")
+        yield Point("burn up", size(burning), text, _cards(burning))
     if sure := hand & _on_anything(view):
         text = N_("{it} keeps {cards} in your hand, to spare you an early pick-up.")
         yield Point("sure held", 1.4 * size(sure), text, _cards(sure))

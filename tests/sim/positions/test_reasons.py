@@ -41,6 +41,7 @@ CLAIMS = {
     "burns the pile": lambda old, new, cards: new.burns > old.burns,
     "play again": lambda old, new, cards: new.seat == old.seat,
     "nothing that fits": lambda old, new, cards: new.seat != old.seat and not new.playable,
+    "to lay but": lambda old, new, cards: set(ranks_of(new.playable)) == {cards[0].rank},
     "shown not to have": lambda old, new, cards: not new.playable,
     "go out with": lambda old, new, cards: size(new.playable) == cards_left(new, new.seat),
     "takes you out at once": lambda old, new, cards: not cards_left(new, old.seat),
