@@ -170,15 +170,3 @@ def judge_for(match: Match, aim: str | None = None) -> Judge:
         for each in match.players
     ]
     return Judge(match.rules, seated, [stand_ins[each.head_start] for each in seated], aim)
-
-
-def seat(
-    game: Game, play_as: StrategyLike | None, against: Strategies, players: int, *, run: RunSettings
-) -> list[Player]:
-    rules = game.rulebook.resolve(players=players)
-    named = {"play_as": play_as or MASTER, "against": against or MASTER}
-    return list(seat_tables(rules, aim="win", debug=run.debug, **named)[NAMED])
-
-
-def table_flags(rules: RuleSet, seated: Sequence[Player], aim: str) -> list[str]:
-    return question_flags(rules, {NAMED: seated}, aim)

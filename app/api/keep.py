@@ -5,8 +5,8 @@ from numbers import Number
 from typing import Unpack
 
 from vandsim.api._advice import Company, level_of, question_flags, unless_finished
-from vandsim.api._inputs import Amount, read_rules, read_size
-from vandsim.api._keywords import RuleKeywords, StudyKeywords, takes
+from vandsim.api._inputs import Amount, read_size
+from vandsim.api._keywords import StudyKeywords, takes
 from vandsim.api._run import perform, read_settings
 from vandsim.api.lineup import StrategyLike, load_players
 from vandsim.reports.advice.keep import KeepResult
@@ -103,12 +103,6 @@ def keep(
             *flags(options | size._asdict()),
         ],
     )
-
-
-def read_swap_rules(players: int, shared: RuleKeywords) -> RuleSet:
-    rule_set = read_rules(find_game(GAME_NAME), players, shared)
-    check_swap(rule_set)
-    return rule_set
 
 
 def _read_opponents(opponents: Sequence[CardsLike | None]) -> list[list[Card]]:

@@ -19,7 +19,7 @@ from vandsim.sim.text.cards import Card, card_label, card_name
 from vandsim.sim.text.language import _
 
 
-def spelt(ranks: Iterable[int]) -> str:
+def _spelt(ranks: Iterable[int]) -> str:
     return " ".join(map(card_label, ranks))
 
 
@@ -53,10 +53,10 @@ class KeepResult(RaceResult, kind="keep"):
         return [*cards, _("the usual tip")] if index == TIP else cards
 
     def option_words(self, index: int) -> str:
-        return _("put {cards} face up").format(cards=spelt(self._swaps[index][0]))
+        return _("put {cards} face up").format(cards=_spelt(self._swaps[index][0]))
 
     def describe_headline(self) -> str:
-        face_up, hand = map(spelt, self._swaps[self.ranking.best.index])
+        face_up, hand = map(_spelt, self._swaps[self.ranking.best.index])
         text = _("Put {face_up} face up and hold {hand}: {outcome}.")
         advice = text.format(face_up=face_up, hand=hand, outcome=self.outcome())
         return sentences(self.on_the_aim(), advice, self._on_the_tip())
@@ -82,7 +82,7 @@ class KeepResult(RaceResult, kind="keep"):
 
     def describe_tables(self) -> list[Table]:
         columns = [Column("face_up", _("Face up")), Column("hand", _("In hand"))]
-        names = [[*map(spelt, swap), index == TIP] for index, swap in enumerate(self._swaps)]
+        names = [[*map(_spelt, swap), index == TIP] for index, swap in enumerate(self._swaps)]
         return [self.options_table([*columns, Column("usual_tip")], names)]
 
     def describe_charts(self) -> list[Chart]:
@@ -98,7 +98,7 @@ class KeepResult(RaceResult, kind="keep"):
                 "The opponents' face-up cards, from your left: {cards}. Known cards stay face "
                 "up, and the hands behind them are dealt at random."
             )
-            notes.append(text.format(cards="; ".join(spelt(e) or _("unknown") for e in known)))
+            notes.append(text.format(cards="; ".join(_spelt(e) or _("unknown") for e in known)))
         return notes
 
     @cached_property
@@ -124,4 +124,4 @@ class KeepResult(RaceResult, kind="keep"):
             )
         else:
             text = _("The usual tip ({tip} face up) did about as well.")
-        return text.format(gain=self.lead_over(TIP), tip=spelt(self._swaps[TIP][0]))
+        return text.format(gain=self.lead_over(TIP), tip=_spelt(self._swaps[TIP][0]))

@@ -344,12 +344,3 @@ class RaceResult(Result):
         if len({option.games for option in played.options[1:]}) > 1:
             parts.append(_("Options that were far behind played fewer games."))
         return sentences(*parts)
-
-
-KEYS = {"win": "win_rate", "not-last": "not_last_rate"}
-HEADINGS = {"win": N_("Games won"), "not-last": N_("Games not last")}
-
-
-def bots_doubt(labels: Sequence[str]) -> str:
-    text = _("Bots played the games out ({own} against {others}); people may play differently.")
-    return text.format(own=labels[0], others=listed(dict.fromkeys(labels[1:])))

@@ -19,6 +19,7 @@ SETBACKS = {
     ),
 }
 """Whether each speaks for a move or against it, and its sentence."""
+SAVED = N_("{it} left your {cards} to go last in {number} of 100 games.")
 
 
 def identity_from_1(identity: Json) -> None:
@@ -28,6 +29,7 @@ def identity_from_1(identity: Json) -> None:
 
 def record_from_1(record: Json) -> None:
     findings = record["findings"]
+    cards = findings.get("cards", [])
     findings |= {"cards": [], "way_out": None, "not_exact": findings.get("not_exact")}
     if "solution" in findings:
         findings["aim"] = record["settings"]["aim"]
@@ -40,3 +42,7 @@ def record_from_1(record: Json) -> None:
             for points, games in zip(findings["reasons"][0], sequels["sums"][name], strict=True):
                 share = round(100 * games / sequels["deals"])
                 points.append([name, sign * share / 20, text, [], share])
+        for points, saved in zip(findings["reasons"][0], sequels["sums"]["saved"], strict=True):
+            for card, games in zip(cards, saved, strict=True):
+                share = round(100 * games / sequels["deals"])
+                points.append([f"saved {card}", share / 100, SAVED, [card], share])

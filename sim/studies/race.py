@@ -9,6 +9,7 @@ The budget counts turns and not seconds, so a seed gives the same answer on any 
 """
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -26,7 +27,7 @@ from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.task import Chunk
 from vandsim.sim.studies.simulate import WIDEST_VARIANCE, deals_after_pilot, deals_for
 
-BUDGET = 2_400_000
+BUDGET = 2_000_000
 """The work of a default race, in turns of a game in which a network plays."""
 PLAIN_TURN = 1 / 16
 """The work of a turn in a game without a network."""
@@ -158,7 +159,11 @@ class _Heats:
         self._runner, self._race = runner, race
         self._heats: list[Heat] = []
         self._next_deal = {table: place * DEALS_APART for place, table in enumerate(race.tables)}
-        self._deals_for_work: dict[str, float] = {}
+        self._games, self._turns = Counter[str](), Counter[str]()
+        self._is_dear = {
+            table: any(player.has_network or player.searches for player in match.players)
+            for table, match in race.tables.items()
+        }
 
     def run(self, games: int | None, precision: float | None, budget: float) -> Standings | None:
         race, size = self._race, len(self._race.options)
@@ -166,7 +171,7 @@ class _Heats:
         if games is not None:
             self._heats = self._play(race.options, dict.fromkeys(race.tables, games))
             return self._standings(race.options, pairs if race.favourite is None else size - 1)
-        self._weigh_tables()
+        self._play_pilots()
         if precision is not None:
             needs = dict.fromkeys(race.tables, deals_for(precision, WIDEST_VARIANCE))
             budget = self._work_to_match(needs) * min(size, 3)
@@ -211,31 +216,41 @@ class _Heats:
     def _play(self, options: Sequence[int], deals: Mapping[str, int]) -> list[Heat]:
         heats = []
         for table, number in deals.items():
-            first, task = self._next_deal[table], self._race.play_outs(table, options)
+            first = self._next_deal[table]
             label = f"Racing {len(options)}" if len(options) > 1 else "Measuring the best"
-            counts = self._runner.sweep(task, range(first, first + number), label)
+            counts = self._sweep(table, options, range(first, first + number), label)
             self._next_deal[table] += number
             heats += [Heat(table, list(options), counts)] * (counts.deals > 0)
         return heats
 
-    def _weigh_tables(self) -> None:
-        """Share the work out so that the mean of the tables is as exact as it can be.
+    def _play_pilots(self) -> None:
+        deals = math.ceil(PILOT_GAMES / len(self._race.options))
+        for table, first in self._next_deal.items():
+            end = first + DEALS_APART
+            self._sweep(table, self._race.options, range(end - deals, end), "Trying the games")
+
+    def _sweep(self, table: str, options: Sequence[int], deals: range, label: str) -> Counts:
+        counts = self._runner.sweep(self._race.play_outs(table, options), deals, label)
+        self._games[table] += counts.deals * len(options)
+        self._turns[table] += sum(counts.sums.get("turns", ()))
+        return counts
+
+    def _cost(self, table: str) -> float:
+        """The work of one game at a table, by the games so far."""
+        start = self._race.start
+        turns = self._turns[table] / max(self._games[table], 1)
+        turns -= start.position.turns if start.position else 0
+        return (max(turns, 0) + DEALING_TURNS) * (1 if self._is_dear[table] else PLAIN_TURN)
+
+    @property
+    def _deals_for_work(self) -> dict[str, float]:
+        """The deals at each table for one unit of work, which make their mean as exact as can be.
 
         That takes deals in inverse proportion to the square root of a game's cost. So a cheap
         table plays many more games than a dear one, and it spares the dear one the poor options.
         """
-        race, costs = self._race, {}
-        deals = math.ceil(PILOT_GAMES / len(race.options))
-        for table, match in race.tables.items():
-            end = self._next_deal[table] + DEALS_APART
-            task = race.play_outs(table, race.options)
-            counts = self._runner.sweep(task, range(end - deals, end), "Trying the games")
-            turns = counts.sums["turns"][0] / (deals * len(race.options)) if counts.deals else 0
-            turns -= race.start.position.turns if race.start.position else 0
-            is_dear = any(player.has_network or player.searches for player in match.players)
-            costs[table] = (max(turns, 0) + DEALING_TURNS) * (1 if is_dear else PLAIN_TURN)
-        total = sum(map(math.sqrt, costs.values()))
-        self._deals_for_work = {table: 1 / total / math.sqrt(c) for table, c in costs.items()}
+        roots = {table: math.sqrt(self._cost(table)) for table in self._race.tables}
+        return {table: 1 / (root * sum(roots.values())) for table, root in roots.items()}
 
     def _deals(self, work: float) -> dict[str, int]:
         """The deals at each table that one option can play with so much work."""
