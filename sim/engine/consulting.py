@@ -71,6 +71,14 @@ def consult(view: Any, noise: int) -> int:
     return call_kernel(struct_at(JOB, view._job, 0).network_kernel, view._job, view._lane, word)
 
 
+def switch_network(view: Any, word: Address) -> Address:
+    """Have `consult` take its network's address from `word`. Returns where it took it from."""
+    job = struct_at(JOB, view._job, 0)
+    before = moved(job.networks, 8 * job.asked)
+    job.networks = moved(word, -8 * job.asked)
+    return before
+
+
 def last_position(view: Any) -> Address:
     """The first record of the decision that `consult` last made with `EVERY_MOVE`."""
     return moved(struct_at(JOB, view._job, 0).scratch, RECORDS_AT)
