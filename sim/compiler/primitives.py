@@ -78,7 +78,7 @@ def read_kernel(address: Address, index: int) -> KernelAddress:
 
 def address_of_array(array: NDArray[Any]) -> Address:
     if array.size and array.flags.writeable and array.flags.c_contiguous:  # four times as quick
-        return Address(ctypes.addressof(ctypes.c_char.from_buffer(array)))
+        return Address(ctypes.addressof(ctypes.c_char.from_buffer(array.data)))
     return Address(array.ctypes.data)
 
 

@@ -87,7 +87,7 @@ def _strategy_from_1(strategy: Json) -> None:
     """
     built_in = {f"built-in:{strategy['name']}": "1"}
     strategy.setdefault("digests", built_in if strategy["builtin"] else {})
-    label = strategy.get("portable_label", strategy["label"])
+    label = strategy.get("portable_label") or strategy["label"]
     strategy["portable_label"] = _with_revision_1(label)
     strategy.setdefault("path", None)
 

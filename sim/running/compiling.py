@@ -11,6 +11,8 @@ from vandsim.sim.compiler.side_process import offering_help, usable_cores
 from vandsim.sim.engine.kernels import quietly
 from vandsim.sim.options.code import Code
 from vandsim.sim.players.player import Player
+from vandsim.sim.players.sources import BuiltInSource
+from vandsim.sim.players.trained import TrainedSource
 
 
 class Preparable(Protocol):
@@ -28,7 +30,7 @@ def compiling_together(
         work = [functools.partial(task.prepare, quietly) for task in tasks]
         try:
             _WithoutUsersCode(pickled := io.BytesIO()).dump(work)
-        except (AttributeError, TypeError) as error:
+        except Exception as error:  # pickle has many ways to refuse
             raise pickle.PicklingError from error
         return pickled.getvalue()
 
@@ -36,12 +38,17 @@ def compiling_together(
 
 
 class _WithoutUsersCode(pickle.Pickler):
-    """A user's code stays in this process, since loading it may take long, or do anything."""
+    """A user's code stays in this process, since loading it may take long, or do anything.
+
+    A built-in strategy takes the place of a user's, so that the rest can still be compiled.
+    """
 
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, Code):
             raise pickle.PicklingError("Every kernel depends on the rule code.")
-        if isinstance(thing, Player) and not thing.source.is_built_in and thing.mistake_player:
+        if isinstance(thing, Player) and not isinstance(
+            thing.source, BuiltInSource | TrainedSource
+        ):
             return _itself, (thing.mistake_player,)
         return NotImplemented
 

@@ -3,6 +3,7 @@
 import dataclasses
 import os
 import pickle
+import subprocess
 import sys
 from unittest import mock
 
@@ -175,3 +176,16 @@ def test_for_amd_only_stores_that_change_something_are_kept_from_llvm():
     stores = [f"store <4 x i64> %{value}, ptr %field" for value in ("chosen", "wide.load3")]
     marked = optimise._for_amd("\n".join(stores)).splitlines()
     assert marked == [stores[0].replace("store", "store volatile"), stores[1]]
+
+
+def test_cached_code_that_makes_lists_is_run_without_importing_numba(tmp_path):
+    program = tmp_path / "lists.py"
+    program.write_text(
+        "import sys\n"
+        "from vandsim.sim.compiler.kernels import load_kernel\n"
+        "length = load_kernel(lambda a, b, c: len([1 for _ in range(a) if a] + [b]))(40)\n"
+        "print(length, 'numba' in sys.modules)\n"
+    )
+    variables = os.environ | {"VANDSIM_CACHE": str(tmp_path)}
+    printed = [subprocess.check_output([sys.executable, program], env=variables) for _ in range(2)]
+    assert [each.split() for each in printed] == [[b"41", b"True"], [b"41", b"False"]]
