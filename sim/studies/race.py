@@ -27,12 +27,12 @@ from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.task import Chunk
 from vandsim.sim.studies.simulate import WIDEST_VARIANCE, deals_after_pilot, deals_for
 
-BUDGET = 2_000_000
+BUDGET = 2_100_000
 """The work of a default race, in turns of a game in which a network plays."""
 PLAIN_TURN = 1 / 16
 """The work of a turn in a game without a network."""
-DEALING_TURNS = 8
-"""Setting a game up is counted as so many turns."""
+DEALING_TURNS = 32
+"""Dealing and recording a game is counted as so many turns."""
 HEAT_SHARES, FINAL_SHARE = (0.25, 0.12, 0.12, 0.12, 0.12, 0.12), 0.15
 """The parts of the budget."""
 BENCHMARK_HEATS = 4

@@ -25,12 +25,12 @@ def untimed(result):
 
 
 def test_it_leads_with_the_move_and_says_what_it_assumed(cli):
-    position = ["--hand", "4 9 10", "--face-up", "K A 2", "--pile", "3"]
+    position = ["--hand", "4 10 10", "--face-up", "K A 2", "--pile", "3"]
     lines = cli(*VANDTIA, *position, "--precision", "1").out.splitlines()
     assert lines[0] == "Vändtia · 2 players · Standard rules · against the lowest-card player"
     assert lines[1].startswith("Lay 4: you win ")
-    assert lines[1].endswith("games in 100 better than “lay 9”, the next best.")
-    assert "It gets rid of your weakest card that fits." in lines[5]
+    assert lines[1].endswith("games in 100 better than “lay 10”, the next best.")
+    assert "It keeps your 10, which goes on anything." in lines[5]
     assert any(line.startswith("Lay 10: It burns the pile, and you play again.") for line in lines)
     assert "Assumed: your opponent has 3 cards in hand." in lines
 

@@ -2,8 +2,10 @@ import math
 import re
 import shlex
 import signal
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import vandsim
@@ -11,6 +13,8 @@ from tests.reports.legibility import assert_legible
 from tests.sim.engine.matches import rules_of
 from vandsim.api._advice import seat_tables
 from vandsim.cli._progress import TerminalProgress
+from vandsim.sim.engine.counts import Counts
+from vandsim.sim.engine.outcomes import SHARE
 
 HAND = "3 5 9 K A 10"
 LOWEST = {"play_as": "lowest", "against": "lowest"}
@@ -94,6 +98,31 @@ def test_the_default_is_the_mean_of_a_casual_and_a_skilled_table(cli):
     assert answer["stop"] == "settled"
     assert "The choice is settled" in text
     assert "among casual players" in text
+
+
+def with_chances(result, *tables):
+    """The same run, as if 10,000 games at each table had given the options these chances."""
+    counts = {}
+    for place, chances in enumerate(map(np.array, tables)):
+        products = np.outer(chances, chances) + np.diag(chances * (1 - chances))
+        counts[str(place)] = Counts(10_000)
+        for aim in ("win", "not-last"):
+            counts[str(place)].add_sum(aim, np.rint(10_000 * SHARE * chances))
+            counts[str(place)].add_sum(f"{aim}_products", np.rint(10_000 * SHARE**2 * products))
+        counts[str(place)].add_sum("unfinished", [0] * len(chances))
+    findings = result.record.findings | {"race": result.record.findings["race"] | {"best": 1}}
+    return type(result)(replace(result.record, counts=counts, findings=findings))
+
+
+def test_the_answer_says_when_the_levels_disagree_and_when_a_gap_may_be_chance():
+    result = vandsim.keep("3 3 3 3 K K", games=1)
+    disagreeing = with_chances(result, [0.5, 0.6, 0.2], [0.55, 0.5, 0.2])
+    assert "is 2.5 games in 100 better than the usual tip" in disagreeing.headline
+    assert "skilled players alone, “put 3 K K face up” is 5.0 games in 100" in str(disagreeing)
+    close = with_chances(result, [0.5, 0.51, 0.2], [0.5, 0.506, 0.2])
+    assert close.headline.endswith("did 0.8 games in 100 worse, which may be chance.")
+    assert "alone" not in str(close)
+    assert with_chances(result, *[[0.5, 0.502, 0.2]] * 2).headline.endswith("did about as well.")
 
 
 def test_the_rule_file_gives_the_players_the_level_and_the_aim_and_flags_override_it(tmp_path):
