@@ -55,6 +55,10 @@ class Dialogue(ABC):
         """The cards that everybody has seen go into a seat's hand."""
         return ()
 
+    def called_suit(self) -> int | None:
+        """The suit to follow, if it was called instead of shown by the top card."""
+        return None
+
     def question(self) -> str:
         return _("Your move.")
 

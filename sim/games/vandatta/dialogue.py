@@ -31,7 +31,7 @@ class Questions(Dialogue):
         view = self.view
         if view.called_rank:
             words = _("{top} is on top, with {suit} or {rank} called, and the stock has {stock}.")
-        elif rank_of(view.top) == view.wild and self.phase != CALL:
+        elif self.called_suit() is not None:
             words = _("{top} is on top, with {suit} called, and the stock has {stock}.")
         else:
             words = _("{top} is on top, and the stock has {stock}.")
@@ -39,6 +39,10 @@ class Questions(Dialogue):
         return words.format(
             top=_text([view.top]), suit=suit_label(view.suit), rank=rank, stock=view.stock_size
         )
+
+    def called_suit(self) -> int | None:
+        view = self.view
+        return view.suit if rank_of(view.top) == view.wild and self.phase != CALL else None
 
     def question(self) -> str:
         if self.phase == CALL:

@@ -1,0 +1,1 @@
+"""The pages of `vandsim web`. Their questions, moves, words and reports are the commands' own."""

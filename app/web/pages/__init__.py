@@ -1,0 +1,1 @@
+"""One file for each page, with a Flask blueprint called `pages`."""
