@@ -26,6 +26,7 @@ from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.aims import aim_for
 from vandsim.sim.options.levels import CASUAL, read_level, strategies_of
 from vandsim.sim.options.naming import rules_title
+from vandsim.sim.running.compiling import compiling_together
 from vandsim.sim.studies.review import MoveMade, Rating, Review
 from vandsim.sim.studies.saved_rows import game_rows
 from vandsim.sim.text.errors import InputError
@@ -86,10 +87,11 @@ class HumanGame:
         self._opponents = {each: seated[each] for each in from_left}
         match = Match(rules, [each.for_aim(self.aim) for each in seated], self.seed, True)
         self.rules, self._head_start = match.rules, head_start
-        self._tables = Tables(match, 1, [seat], current_listener().compiling)
-        self._narrator = narrator_for(rules.game, self._tables.rules, seat)
         self._judge = judge_for(match, self.aim)
-        self._judge.prepare(current_listener().compiling)
+        with compiling_together([match]):
+            self._tables = Tables(match, 1, [seat], current_listener().compiling)
+            self._judge.prepare(current_listener().compiling)
+        self._narrator = narrator_for(rules.game, self._tables.rules, seat)
         self._made: list[MoveMade] = []
         self._advance(self._tables.deal, 0)
 

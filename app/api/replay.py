@@ -85,7 +85,7 @@ def replay(
         played = _table(result, table)
         _whole(number, "In this run, the game's number", played.games)
         match = _saved(result, played, strategies, shared["rule_code"], stored_source, debug)
-        aim = result.record.settings.get("aim")
+        aim = played.aim
         if (version := result.record.version) != vandsim.__version__:
             warnings.append(f"The run was played by vandsim {shown(version)}, not by this version.")
     aim = aim_for(match.rules, aim)

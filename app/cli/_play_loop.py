@@ -21,7 +21,7 @@ from vandsim.sim.text.answers import Answer, read_answer, read_yes_or_no
 from vandsim.sim.text.commands import command_line
 from vandsim.sim.text.errors import InputError, RunError
 from vandsim.sim.text.files import check_new_file
-from vandsim.sim.text.language import N_, _, language_flags
+from vandsim.sim.text.language import N_, _
 from vandsim.sim.text.spelling import bare
 
 MOST_LISTED = 20
@@ -199,7 +199,7 @@ class PlayLoop:
         self._last_saving = words
 
     def _command(self) -> str:
-        return command_line(["vandsim", "play", self._file.path, *language_flags()])
+        return command_line(["vandsim", "play", self._file.path])
 
     def _say(self, *lines: str, style: str = "") -> None:
         for line in lines:

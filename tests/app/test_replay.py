@@ -1,9 +1,11 @@
 """`vandsim replay`, from a seed and from a saved run."""
 
 import json
+import re
 import shlex
 import shutil
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -76,7 +78,46 @@ def test_a_game_reads_turn_by_turn(cli):
     lines = [" ".join(line.split()) for line in cli(*SEEDED).out.splitlines()]
     assert lines[1:3] == ["Seat 0: random", "Seat 1: lowest"]
     assert "1 Seat 0 lays 3 and draws 9. hand 6 9 K; face up 7 7 9; hidden 5 3 2" in lines
-    assert lines[-3:-1] == ["Seat 1 wins after 110 turns.", "1st Seat 1, lowest (cards left: 0)"]
+    assert lines[-3:-1] == [
+        "Seat 1 wins after 110 turns. Seat 0 comes last.",
+        "1st Seat 1, lowest (cards left: 0)",
+    ]
+
+
+def test_master_goes_out_whenever_it_can_at_a_table_that_plays_to_one_loser():
+    """The released master, holding only A A on a queen, picked up in turn 61 of this game."""
+
+    def declined(master):
+        game = vandsim.replay(
+            "vandtia", [master] * 4, rules="shithead", seed=1, fixed_seats=True, game=5
+        )
+        for before, step in pairwise(game.steps):
+            move, table = step["events"][0], before["table"]
+            held = table["seats"][move["seat"] or 0]
+            cards = held["hand"] or held["face_up"]
+            is_last = not (
+                table["stock_size"] or held["hidden"] or (held["hand"] and held["face_up"])
+            )
+            is_out = "out" in (event["action"] for event in step["events"])
+            if (
+                step["turn"]
+                and is_last
+                and set(cards) == {"A"}
+                and table["top"] != "7"
+                and not is_out
+            ):
+                yield step["turn"]
+
+    assert 61 in declined("master:revision=1")
+    assert not list(declined("master"))
+
+
+def test_a_replay_states_head_starts_by_seat_and_names_the_loser(cli):
+    out = cli("replay", "vandtia", "lowest:head_start=2", "lowest", "--seed", 1, "--game", 1).out
+    assert "Seat 1: lowest:head_start=2" in out
+    assert "seat 1 is dealt only 1 card face down" in out
+    assert re.search(r"Seat 1: hand .*; hidden \w+\n", out)
+    assert re.search(r"Seat (\d) comes last\.\n.*\n +2nd  Seat \1", out)
 
 
 def test_a_seat_sees_neither_other_hands_nor_hidden_cards(cli):

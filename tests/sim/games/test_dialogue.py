@@ -7,9 +7,10 @@ import pytest
 from tests.sim.engine.matches import match_of, plain_python
 from vandsim.sim.engine.stepping import Tables
 from vandsim.sim.games.dialogue import dialogue_for
+from vandsim.sim.games.narrator import calling_seats, seat_does, seat_name
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.text.answers import read_answer
-from vandsim.sim.text.cards import card_label
+from vandsim.sim.text.answers import Answer, read_answer
+from vandsim.sim.text.cards import SUITS, Card, card_label
 from vandsim.sim.text.language import LANGUAGES, in_language
 
 EVERY_DECISION = {
@@ -24,6 +25,22 @@ def spellings(answer):
     yield answer.words.upper()
     if answer.cards and answer.seat is None:
         yield " ".join(card_label(*card) for card in answer.cards)
+
+
+def illegal_cards(game, answers):
+    """Each single card that is no move, as a person might mean it."""
+    legal = [list(answer.cards) for answer in answers]
+    suits = SUITS if game == "vandatta" else [None]
+    cards = ([Card(rank, suit)] for rank in range(2, 15) for suit in suits)
+    return [Answer(0, "", cards=each) for each in cards if each not in legal]
+
+
+def test_the_reader_is_spoken_to_and_the_others_are_called_by_name():
+    deeds = ["picks up 3 cards", "passes", "goes out", "may not go out on it"]
+    assert seat_does(1, deeds[:1]) == "Seat 1 picks up 3 cards."
+    with calling_seats({1: "Fox"}):
+        assert seat_does(1, [f"skips {seat_name(0)}"]) == "Fox skips you."
+        assert seat_does(0, deeds) == "You pick up 3 cards, pass, go out and may not go out on it."
 
 
 @pytest.mark.parametrize("game", EVERY_DECISION)
@@ -46,6 +63,7 @@ def test_each_move_is_found_by_its_words_and_by_its_cards(game):
                         assert {read_answer(t, answers).move for t in spellings(answer)} == {
                             answer.move
                         }
+                    assert all(map(dialogue.why_not, illegal_cards(game, answers)))
                 tables.apply([choose(answers).move])
             if not unasked:
                 break
