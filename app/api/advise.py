@@ -45,19 +45,12 @@ def advise(
         game: "vandtia" or "vandatta".
         position: A TOML file, or a mapping with the same keys.
         players: The table size. By default the rule file's or two, or as many as are described.
-        aim: "win" or "not-last". By default "not-last" where three or more play until one is left.
-        level: How well the table plays: "beginner", "casual", "skilled", or "mixed" for the mean of
-            the last two. By default what the rule file says, or else "mixed".
-        play_as: A strategy to play your cards out, in place of the level.
-        against: Strategies for the opponents, in place of the level. They repeat to fill the table.
-        games: Play this many with every option at each table, and drop none early.
-        precision: The margin of the best option's chance, in percentage points. By default the
-            games stop when the choice is settled, or when about a second's work is spent.
         details: The position, or changes to it, named as the flags of `vandsim advise` are:
             `hand="4 9 10", face_up="K A 2"`. One that starts with `opponent_` takes a list with an
             entry for each opponent, from your left.
 
-    The other arguments, and the exceptions, are those of `simulate`.
+    `aim`, `level`, `play_as`, `against`, `games` and `precision` are as in `keep`. The other
+    arguments, and the exceptions, are those of `simulate`.
     """
     chosen, size = find_game(game), read_size(games, precision)
     shared = cast(StudyKeywords, {name: details.pop(name) for name in declared(StudyKeywords)})

@@ -25,14 +25,15 @@ def untimed(result):
 
 
 def test_it_leads_with_the_move_and_says_what_it_assumed(cli):
-    position = ["--hand", "4 10 10", "--face-up", "K A 2", "--pile", "3"]
-    lines = cli(*VANDTIA, *position, "--precision", "1").out.splitlines()
+    position = ["--you", "4 10 / - / 0", "--pile", "3", "--opponent", "+1 / - / 0"]
+    lines = cli(*VANDTIA, *position, "--games", "500").out.splitlines()
     assert lines[0] == "Vändtia · 2 players · Standard rules · against the lowest-card player"
-    assert lines[1].startswith("Lay 4: you win ")
-    assert lines[1].endswith("games in 100 better than “lay 10”, the next best.")
-    assert "It keeps your 10, which goes on anything." in lines[5]
-    assert any(line.startswith("Lay 10: It burns the pile, and you play again.") for line in lines)
-    assert "Assumed: your opponent has 3 cards in hand." in lines
+    assert lines[1] == "Lay 10: you are certain to win."
+    assert "Assumed: the stock is empty." in lines
+    position[1] = "4 A / - / 0"
+    lines = cli(*VANDTIA, *position, "--games", "500").out.splitlines()
+    assert lines[1].endswith("games in 100 better than “lay 4”, the next best.")
+    assert any(line.startswith("Lay A: It is hard to follow: only 2 10 A") for line in lines)
 
 
 def test_an_opponent_who_holds_a_sure_way_out_takes_it():

@@ -111,6 +111,12 @@ def test_a_reason_names_what_a_move_forces_and_what_its_rival_allows():
     assert rival.endswith("It lets the next player go out with 9.")
 
 
+def test_a_ten_is_said_to_burn_the_pile_also_where_it_is_better_kept():
+    best, rival = reasons("vandtia", "lay 9", "lay 10", you="4 9 10", pile="3 5 8")
+    assert best.startswith("It keeps your 10, which goes on anything.")
+    assert rival.startswith("It burns the pile, and you play again. It spends your 10")
+
+
 def test_nothing_is_claimed_of_face_up_cards_that_were_not_named():
     said = reasons("vandtia", "lay A", "lay 4", you="4 A", top=3, opponent="-", stock=0)
     assert "next player" not in " ".join(said)
