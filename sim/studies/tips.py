@@ -45,9 +45,9 @@ CONVINCING, CONFIRMED, HARMFUL = 2.5, 1.96, -3.0
 """Standard errors of gain: to be chosen, to stand on fresh deals, and to be tried no more."""
 SMALLEST_GAIN = 0.002
 """A tip that gains less than one game in 500 is not worth remembering."""
-TURNS = 500_000_000
+TURNS = 600_000_000
 """What a table of quick strategies plays by default. A slower one plays fewer."""
-SLOW, VERY_SLOW = 12, 400
+SLOW, VERY_SLOW = 20, 400
 PILOT_DEALS, FEWEST_DEALS = 16, 8
 EXAMPLE_DEALS, EXAMPLES_TRIED = 400, 6
 

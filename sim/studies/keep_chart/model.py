@@ -21,10 +21,10 @@ REACH = 3.5
 """Ordinary ranks that are this many steps apart are still much alike."""
 STEP = 0.012
 """What a face-up card is expected to gain by being one step stronger, at a table of two."""
-LEVEL, CARD, PAIR, MIX, WHOLE, OWN = 0.5, 0.04, 0.04, 0.008, 0.02, 0.006
+LEVEL, CARD, PAIR, MIX, WHOLE, OWN = 0.5, 0.03, 0.03, 0.005, 0.013, 0.004
 """How large terms are expected to be at a table of two: the mean rate, one card, a pair, one card
 given another, a trio with those like it, and a trio by itself."""
-ACROSS, SHARED = 0.005, 0.02
+ACROSS, SHARED = 0.004, 0.02
 """The same for a face-up rank with one in hand, and for any rank that is in both places."""
 LIKENESS = 0.5
 """How far the effects at one table are expected to be out of proportion to those at another."""

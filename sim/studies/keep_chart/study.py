@@ -29,12 +29,12 @@ from vandsim.sim.studies.keep_chart.hands import Floats, Hands, Ints
 from vandsim.sim.studies.keep_chart.model import Model, Survey, Terms
 from vandsim.sim.studies.race import successes
 
-SEATS = 24_000_000
+SEATS = 12_000_000
 """Games times players that a table of quick strategies plays by default."""
 ROUNDS = ((0.25, 0.04), (0.25, 0.02), (0.3, 0.01))
 """Each round's share of a table's games, and how widely it explores: a swap that seems so far
 behind another is picked about a third as often."""
-CHECKING, FOR_TIPS = 0.2, 0.25
+CHECKING, FOR_TIPS = 0.2, 0.5
 """The rest of a table's games, and what the first table plays on top of them."""
 ROWS, CANDIDATES = 2**14, 4
 """A round goes through so many hands, with so many swaps of each, again and again."""
