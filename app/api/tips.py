@@ -6,12 +6,12 @@ from typing import Unpack
 from vandsim.api._advice import level_for, seat_tables
 from vandsim.api._inputs import Amount, read_games, read_rules
 from vandsim.api._keywords import StudyKeywords, takes
-from vandsim.api._run import perform, read_settings
+from vandsim.api._run import perform, read_settings, resumed_identity
+from vandsim.api._seating import choose_aim
 from vandsim.api.lineup import StrategyLike, load_players
 from vandsim.reports.tips.result import TipsResult
 from vandsim.sim.engine.match import Match
 from vandsim.sim.games.registry import find_game, part_of
-from vandsim.sim.options.aims import aim_for
 from vandsim.sim.options.levels import CASUAL, strategies_of
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.players.trained import MASTER
@@ -53,7 +53,8 @@ def tips(
     run = read_settings(shared)
     others = load_players(found, against, debug=run.debug)
     rules = read_rules(found, players, shared, usual_players=max(len(others) + 1, MIN_SEATS))
-    aim, level = aim_for(rules, aim), level_for(rules, level or rules.level or CASUAL)
+    aim = choose_aim(rules, aim, resumed_identity(run)).name
+    level = level_for(rules, level or rules.level or CASUAL)
     (own,) = load_players(found, [play_as or strategies_of(level)[0]], debug=run.debug)
     seated = seat_tables(rules, aim=aim, level=level, play_as=own, against=others, debug=run.debug)
     tables = {name: Match(rules, lineup, run.seed) for name, lineup in seated.items()}

@@ -102,6 +102,8 @@ class KeepChartResult(Result, kind="keep-chart"):
             counts = {name.partition("/")[2]: self.record.counts[name] for name in own}
             rules = self.game.rulebook.resolve(findings["rules"], players=int(size))
             charts.append(SizeChart(counts, findings, rules, self.record.settings["aim"]))
+        if not self.partial and len(charts) != len(self.record.settings["players"]):
+            raise ValueError("A finished chart lacks one of its table sizes.")
         return charts
 
     @property

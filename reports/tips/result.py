@@ -190,13 +190,10 @@ class TipsResult(Result, kind="tips"):
         tables = self._found.tables()
         text = _("Against {players} the figure is {after} instead of {before}.")
         rates = {name: self._found.rounded_rates(name) for name in tables if len(tables) > 1}
-        notes = [
+        return [
             text.format(players=level_name(name), before=before, after=after)
             for name, (before, after) in rates.items()
         ]
-        if not self.record.findings.get("hands_over_plays", True):
-            notes.append(_("A player with a network of its own cannot hand single plays over."))
-        return notes
 
     def describe_method(self) -> list[str]:
         text = _(
@@ -248,7 +245,7 @@ class TipsResult(Result, kind="tips"):
 
     def describe_matches(self) -> dict[str, PlayedMatch]:
         own = self.record.strategies[: self.record.players]
-        return {AS_IT_IS: PlayedMatch(self.rules, own, self.seed, True, EXAMPLE_DEALS)}
+        return {AS_IT_IS: PlayedMatch(self.rules, own, self.seed, True, EXAMPLE_DEALS, self._aim)}
 
     def describe_games(self) -> dict[str, GameAt]:
         text = _("A typical case: {situation}")

@@ -10,9 +10,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from vandsim.sim.compiler.primitives import lowest_bit
+import numpy as np
+from numpy.typing import NDArray
+
+from vandsim.sim.compiler.primitives import Address, address_of_array, lowest_bit, whole_number
 from vandsim.sim.games.registry import find_game, has_part, part_of
+from vandsim.sim.learning.network import Network
 from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.players.batched import prepared_move
 from vandsim.sim.text.cards import RANK_NAMES, Card
 from vandsim.sim.text.errors import InputError, suggestion
 from vandsim.sim.text.language import N_, _, listed
@@ -109,6 +114,7 @@ class Catalogue:
         named_ranks: Takes the encoded rules, and gives the ranks for each place in a tip's text.
         show_position: Takes a view, and gives the cards that an example of a tip needs.
         show_move: Takes a view and a move, and gives its verb, not yet translated, and its cards.
+        switch_network: The engine's, with which a lender consults a network of its own.
     """
 
     game: str
@@ -117,6 +123,7 @@ class Catalogue:
     show_position: Callable[[Any], Example]
     show_move: Callable[[Any, int], tuple[str, list[Card]]]
     situations: Sequence[Situation]
+    switch_network: Callable[[Any, Address], Address]
     tips: dict[str, Tip] = field(default_factory=dict)
 
     def tip(
@@ -190,24 +197,24 @@ def following(game: str, tips: frozenset[str], decision: str, own: "Decider") ->
 
 def handing_over(game: str, situation: str, own: "Decider", lender: "Decider") -> "Decider":
     """`play` as the lender makes it in one situation, and as the player does elsewhere."""
-    if not can_share(own, lender):
-        raise InputError(f"{situation} cannot be lent by a strategy with another network.")
-    conditions = {s.name: s.condition for s in catalogue_of(game).situations if s.condition}
-    function = _shared(
-        own.function, own.arguments, lender.function, lender.arguments, tuple(conditions.values())
-    )
+    if lender.function is prepared_move:
+        raise InputError(f"A strategy with a decide function cannot be lent {situation}.")
+    catalogue = catalogue_of(game)
+    conditions = {each.name: each.condition for each in catalogue.situations if each.condition}
+    calls = own.function, own.arguments, lender.function, lender.arguments
+    network = address_of_array(_word_for(lender.network)) if lender.network else 0
     return replace(
         own,
-        function=function,
-        arguments=(list(conditions).index(situation),),
+        function=_shared(*calls, tuple(conditions.values()), catalogue.switch_network),
+        arguments=(list(conditions).index(situation), network),
         is_interpreted=own.is_interpreted or lender.is_interpreted,
         network=own.network or lender.network,
     )
 
 
-def can_share(own: "Decider", lender: "Decider") -> bool:
-    """The engine gives each decision of a player one network."""
-    return own.network is None or lender.network in (None, own.network)
+@functools.cache
+def _word_for(network: Network) -> NDArray[np.int64]:
+    return np.array([network.address], np.int64)
 
 
 # The functions that are made below are compiled.
@@ -219,7 +226,7 @@ def _amended(choose: Any, arguments: tuple[Any, ...], habits: tuple[Habit, ...])
     apply = _numbered(habits)
 
     def with_tips(view: Any, switches: int) -> int:
-        move: int = choose(view, *arguments)
+        move = whole_number(choose(view, *arguments))
         while switches:
             move = apply(lowest_bit(switches), view, move)
             switches &= switches - 1
@@ -235,12 +242,17 @@ def _shared(
     other: Any,
     other_arguments: tuple[Any, ...],
     conditions: tuple[Condition, ...],
+    switch_network: Callable[[Any, Address], Address],
 ) -> Any:
     holds = _numbered(tuple(map(_as_habit, conditions)))
 
-    def with_help(view: Any, situation: int) -> int:
-        is_lent = holds(situation, view, 0)
-        move: int = other(view, *other_arguments) if is_lent else own(view, *own_arguments)
+    def with_help(view: Any, situation: int, network: Address) -> int:
+        if not holds(situation, view, 0):
+            return whole_number(own(view, *own_arguments))
+        usual = switch_network(view, network) if network else network
+        move: int = other(view, *other_arguments)
+        if network:
+            switch_network(view, usual)
         return move
 
     return with_help

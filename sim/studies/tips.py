@@ -27,7 +27,7 @@ from vandsim.sim.engine.streams import deal_key
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.aims import WIN
 from vandsim.sim.players.batched import BatchedSource
-from vandsim.sim.players.coaching import TIPS, Tip, can_share, catalogue_of
+from vandsim.sim.players.coaching import TIPS, Tip, catalogue_of
 from vandsim.sim.players.parameters import join_label, split_label
 from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
@@ -260,10 +260,7 @@ class _Study:
         self._keep(TIPS, counts)
 
     def _hand_over(self, master: Player, budget: Mapping[str, float]) -> None:
-        """A strategy with a network of its own can hand over whole decisions, but no plays."""
-        shares = can_share(self.player.decider("play"), master.decider("play"))
         situations = self.catalogue.situations_under(self.match.rules)
-        situations = [each for each in situations if shares or not each.condition]
         helped = [
             replace(self.player, borrowed={**self.player.borrowed, each.name: master})
             for each in situations
@@ -271,7 +268,6 @@ class _Study:
         options = [self.player, *(each.for_aim(self.aim) for each in helped)]
         deals = self._deals(budget, SITUATIONS, options)
         counts = self._play(options, deals, "Handing situations over")
-        self.output.findings["hands_over_plays"] = shares
         self.output.findings["situations"] = [
             {"name": each.name, "text": each.text}
             | {"example": self._example(option, deals, must_win=True)}
@@ -320,6 +316,7 @@ class _Study:
         other, games = played_by(own, changed), range(min(EXAMPLE_DEALS, *deals.values()))
         before, after = own.play(games), other.play(games)
         turned = successes(after, self.aim) > successes(before, self.aim)
+        turned &= (before.column("finished") & after.column("finished")) == 1
         differing = (before.column("turns") != after.column("turns")) & (not must_win)
         numbers = np.flatnonzero(turned if turned.any() else differing)[:EXAMPLES_TRIED]
         examples = [_first_departure(own, other, number) for number in numbers.tolist()]

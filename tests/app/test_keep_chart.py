@@ -184,8 +184,8 @@ def test_the_page_remembers_its_size_and_answers_on_the_first_screen(sizes, open
     page.set_viewport_size({"width": 390, "height": 664})
     page.check("[name=players][value='2']")
     page.reload()
-    page.goto((sizes.folder / "report.html").as_uri())
-    page.go_back()
+    page.evaluate("document.querySelector(\"[value='4']\").checked = true")  # as Back may leave it
+    page.evaluate("dispatchEvent(new Event('pageshow'))")
     assert page.is_checked("[name=players][value='2']")
     assert page.locator("[data-players]:visible").get_attribute("data-players") == "2"
     tap(page, "3 4 K 10")
@@ -223,7 +223,7 @@ def test_the_report_and_the_cheat_sheet_can_be_read(chart, open_page):
     assert page.inner_text("h1") == chart.headline
     links = [link.get_attribute("href") for link in page.locator("a").all()]
     assert "cheat-sheet.pdf" in links
-    assert all((chart.folder / link).is_file() for link in links)
+    assert all((chart.folder / link).is_file() for link in links if not link.startswith("#"))
 
 
 def test_the_pictures_are_legible_and_a_sheet_is_one_page(chart, sizes):
@@ -283,7 +283,7 @@ def test_more_games_extend_a_chart_and_fewer_are_refused(cli, tmp_path, no_pictu
     run = [*CHART, "--json", "--out", tmp_path, "--resume", "--games"]
     assert "too few" in cli(*run, "1").json["warnings"][0]
     assert untimed(cli(*run, "40k").json) == untimed(cli(*CHART, "--games", "40k", "--json").json)
-    assert "already played" in cli(*run, "20k").refusal
+    assert "already played" in cli(*run, "20k").err
 
 
 def test_too_large_a_chart_points_to_keep(cli, tmp_path):

@@ -110,6 +110,18 @@ def test_a_planted_weakness_comes_first(tmp_path, monkeypatch, flaw, name):
     assert_legible(result.plot_situations())
 
 
+def test_a_lender_consults_its_own_network():
+    def turns(label):
+        line_up = load_players(find_game("vandtia"), [label, "lowest"])
+        rules = find_game("vandtia").rulebook.resolve(None, ["swap=false"], players=2)
+        return Match(rules, line_up, 1).play(range(20)).column("turns").tolist()
+
+    everywhere = "with_stock={0},on_last_hand={0},on_face_up={0}".format("master:revision=1")
+    assert (
+        turns(f"master:{everywhere}") == turns(f"casual:mistakes=0,{everywhere}") != turns("master")
+    )
+
+
 def test_a_strategy_in_ordinary_python_gets_tips_and_situations():
     result = vandsim.tips("vandtia", play_as=decide, against="random", games="12k", seed=1)
     assert "lowest_first" in set(result.tips["name"])
@@ -129,8 +141,8 @@ def test_vandatta_has_tips_too():
             "vandtia",
             [
                 "chance_card=any_time voluntary_pickup=true pickup_takes_face_up=rank cut_in=true",
-                "swap_stacking=any refill_follows=true lay_singly=K,A skip=8 lower=7 goal=last_left",
-                "table_cards=1 jokers=2 reset=none opening=lowest_all hand_with_face_up=true cover=5",
+                "swap_stacking=any refill_follows=true lay_singly=K,A skip=8 goal=last_left",
+                "table_cards=1 jokers=2 reset=none opening=lowest_all cover=5 lower=7",
             ],
         ),
         (

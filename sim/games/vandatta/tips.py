@@ -4,6 +4,7 @@ Most come from watching where `master` departs from `casual`. A few only restate
 play, for the strategies that lack it. A later tip amends an earlier one's move.
 """
 
+from vandsim.sim.engine.consulting import switch_network
 from vandsim.sim.games.vandatta.cards import (
     RANKS,
     Cards,
@@ -125,7 +126,9 @@ def _shown(cards: Cards) -> list[Card]:
     return [Card(rank_of(each), suit_of(each)) for each in cards_in(cards)]
 
 
-CATALOGUE = Catalogue("vandatta", 1, named_ranks, show_position, show_move, SITUATIONS)
+CATALOGUE = Catalogue(
+    "vandatta", 1, named_ranks, show_position, show_move, SITUATIONS, switch_network
+)
 tip = CATALOGUE.tip
 
 

@@ -5,6 +5,7 @@ play, for the strategies that lack it. Those that choose a rank come before thos
 many to lay, since a later tip amends an earlier one's move.
 """
 
+from vandsim.sim.engine.consulting import switch_network
 from vandsim.sim.games.vandtia.cards import (
     ONE_OF_EACH,
     at_least,
@@ -151,7 +152,9 @@ def _shown(cards: int) -> list[Card]:
     return [Card(rank) for rank in ranks_of(cards)]
 
 
-CATALOGUE = Catalogue("vandtia", 1, named_ranks, show_position, show_move, SITUATIONS)
+CATALOGUE = Catalogue(
+    "vandtia", 1, named_ranks, show_position, show_move, SITUATIONS, switch_network
+)
 tip = CATALOGUE.tip
 
 

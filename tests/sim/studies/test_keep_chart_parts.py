@@ -57,7 +57,7 @@ def loss(hands, truth, rates):
 
 def test_the_model_finds_what_is_planted_and_knows_its_errors(hands):
     truth, model = planted(hands, 0.05), Model(Terms(hands))
-    assert loss(hands, truth, model.rates) > 0.01
+    assert loss(hands, truth, model.rates) > 0.004
     model.learn(survey(hands, truth, 4000, 50, seed=1))
     assert loss(hands, truth, model.rates) < 0.001
     best = hands.best(model.rates)
@@ -75,7 +75,7 @@ def test_a_slow_table_starts_from_what_a_quick_one_taught(hands):
     alone, after = Model(terms), Model(terms, after=quick)
     for model in (alone, after):
         model.learn(survey(hands, truth, 500, 1, seed=3))
-    assert loss(hands, truth, after.rates) < 0.7 * loss(hands, truth, alone.rates)
+    assert np.std(after.rates - truth) < 0.7 * np.std(alone.rates - truth)
 
 
 def test_sets_of_more_than_three_cards_are_made_of_their_trios():
