@@ -11,7 +11,7 @@ from vandsim.reports.layout.pages import render
 from vandsim.reports.layout.report import Report
 from vandsim.reports.layout.wording import MARGINS, WHOLE_PERCENT, players_text
 from vandsim.reports.statistics.intervals import Estimate
-from vandsim.reports.tips.card import GAMES_IN_100, as_phrase
+from vandsim.reports.tips.card import GAMES_IN_100
 from vandsim.sim.games.vandtia.swaps import strength_order
 from vandsim.sim.options.aims import WIN
 from vandsim.sim.studies.keep_chart.hands import supply
@@ -47,7 +47,6 @@ def look_up_page(charts: Sequence[SizeChart], report: Report, table: str) -> str
         data=data,
         keys=[(order.index(rank), card_label(rank)) for rank in sorted(order)],
         margins=_(MARGINS),
-        as_phrase=as_phrase,
     )
 
 

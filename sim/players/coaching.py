@@ -17,7 +17,6 @@ from vandsim.sim.compiler.primitives import Address, address_of_array, lowest_bi
 from vandsim.sim.games.registry import find_game, has_part, part_of
 from vandsim.sim.learning.network import Network
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.players.batched import prepared_move
 from vandsim.sim.text.cards import RANK_NAMES, Card
 from vandsim.sim.text.errors import InputError, suggestion
 from vandsim.sim.text.language import N_, _, listed
@@ -197,6 +196,8 @@ def following(game: str, tips: frozenset[str], decision: str, own: "Decider") ->
 
 def handing_over(game: str, situation: str, own: "Decider", lender: "Decider") -> "Decider":
     """`play` as the lender makes it in one situation, and as the player does elsewhere."""
+    from vandsim.sim.players.batched import prepared_move  # which imports the player
+
     if lender.function is prepared_move:
         raise InputError(f"A strategy with a decide function cannot be lent {situation}.")
     catalogue = catalogue_of(game)

@@ -26,8 +26,9 @@ LEVEL, CARD, PAIR, MIX, WHOLE, OWN = 0.5, 0.03, 0.03, 0.005, 0.013, 0.004
 given another, a trio with those like it, and a trio by itself."""
 ACROSS, SHARED = 0.004, 0.02
 """The same for a face-up rank with one in hand, and for any rank that is in both places."""
-LIKENESS = 0.5
-"""How far the effects at one table are expected to be out of proportion to those at another."""
+DIFFERENCE, PROPORTION = 0.6, 0.3
+"""From one table to another: how large the changes in the terms are expected to be beside the terms
+themselves, and by how much all the effects may grow or shrink together."""
 
 
 class Survey(NamedTuple):
@@ -73,7 +74,8 @@ class Model:
         if after:
             effects = after._values - terms.level * after.rates.mean()
             self._prior = after._values
-            self._covariance = terms.covariance + LIKENESS**2 * np.outer(effects, effects)
+            together = PROPORTION**2 * np.outer(effects, effects)
+            self._covariance = DIFFERENCE**2 * terms.covariance + together
         self._values = self._prior
         self._products, self._sums = np.zeros_like(self._covariance), np.zeros(len(self._prior))
 

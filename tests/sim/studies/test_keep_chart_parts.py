@@ -75,7 +75,7 @@ def test_a_slow_table_starts_from_what_a_quick_one_taught(hands):
     alone, after = Model(terms), Model(terms, after=quick)
     for model in (alone, after):
         model.learn(survey(hands, truth, 500, 1, seed=3))
-    assert np.std(after.rates - truth) < 0.7 * np.std(alone.rates - truth)
+    assert np.std(after.rates - truth) < 0.8 * np.std(alone.rates - truth)
 
 
 def test_sets_of_more_than_three_cards_are_made_of_their_trios():
