@@ -47,6 +47,8 @@ class Commands(click.Group):
         module = importlib.import_module(f"{__name__}.{cmd_name.replace('-', '_')}")
         command: click.Command = module.command
         command.name = cmd_name
+        # click would cut a long summary short, but wraps one that it is given.
+        command.short_help = " ".join((command.help or "").partition("\n\n")[0].split())
         return command
 
 

@@ -251,9 +251,7 @@ class Loader:
         checker = Checker(self.game, self.toolkit, mechanics.view, "view", self.debug)
         parameters: dict[str, Parameter] = {}
         for decision in decisions:
-            function = plain(namespace[decision])
-            if not isinstance(function, FunctionType):
-                raise InputError(f"{decision} in {name} must be a function of the view.")
+            function = _decision_function(plain(namespace[decision]), decision, name)
             if not source.is_trusted:
                 checker.check(function)
             for parameter, default in declared(function).items():
@@ -262,6 +260,18 @@ class Loader:
                 if repr(parameters.setdefault(parameter, default)) != repr(default):
                     raise InputError(f"{name} gives the parameter {parameter} two defaults.")
         return parameters
+
+
+def _decision_function(thing: object, decision: str, strategy: str) -> FunctionType:
+    hint = f" {decision} is the name of a decision: give anything else another name."
+    hint *= decision != "play"
+    if not isinstance(thing, FunctionType):
+        raise InputError(f"{decision} in {strategy} must be a function of the view.{hint}")
+    try:
+        declared(thing)
+    except InputError as error:
+        raise InputError(f"{error}{hint}") from None
+    return thing
 
 
 def _check_ranges(name: str, ranges: object, parameters: Mapping[str, Parameter]) -> None:

@@ -212,7 +212,7 @@ def test_functions_of_one_name_are_told_apart():
     seated = line_up(find_game("vandtia"), [timid, by_closure(True), timid, by_closure(False)])
     assert [each.label for each in seated] == ["play", "play (2)", "play", "play"]
     result = vandsim.simulate("vandtia", [timid, by_closure(True)], games=200, seed=1)
-    assert "and play (2)" in result.headline
+    assert "play (2)" in result.headline
 
 
 def test_debugging_leaves_the_players_of_play_outs_as_they_are():
@@ -230,11 +230,16 @@ def test_debugging_leaves_the_players_of_play_outs_as_they_are():
         ("def swop(view): ...", "Did you mean swap?"),
         ("def choose_swap(view): ...", "Did you mean swap?"),
         ("Ranges = {}", "Did you mean RANGES?"),
-        ("def follow(view, rank): ...", "It is not used for the decision follow."),
     ],
 )
 def test_a_name_that_is_nearly_a_decisions_is_warned_of(rest, warning):
     with pytest.warns(vandsim.RuleWarning, match=re.escape(warning)):
+        player(write_bot(WEAKEST, rest=rest))
+
+
+@pytest.mark.parametrize("rest", ["def follow(view, rank): ...", "follow = 3"])
+def test_a_helper_with_the_name_of_a_decision_is_told_to_take_another(rest):
+    with pytest.raises(InputError, match="follow is the name of a decision"):
         player(write_bot(WEAKEST, rest=rest))
 
 

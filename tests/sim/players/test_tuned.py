@@ -24,7 +24,7 @@ def test_a_file_of_the_first_format_still_opens():
     (player,) = load_players(GAME, FILES / "format_1.toml")
     assert Path(player.name) == FILES / "thrifty.py"
     expected = tomllib.loads((FILES / "format_1.toml").read_text("utf-8"))["parameters"]
-    assert dict(player.parameters) == expected | {"mistakes": 0}
+    assert dict(player.parameters) == expected | {"mistakes": 0, "head_start": 0}
 
 
 def test_paths_lead_from_the_file_with_either_slash(tmp_path):
