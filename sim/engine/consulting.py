@@ -39,15 +39,17 @@ from vandsim.sim.learning.network import GLANCE, NOT_TO_LOSE, ONE, TO_WIN, large
 RECORDS_AT = 2 * 8 * MOST_CHOICES
 SCRATCH_BYTES = RECORDS_AT + 2 * RECORD_BYTES * (1 + MOST_CHOICES)
 """`Job.scratch` holds a list of moves, a weight for each, and the records of the last decision."""
-GLANCE_MARGIN = 2 * ONE
-"""A move is scored in full unless the glance gives it under e**-2 of its favourite's chance."""
+MARGIN, HASTY_MARGIN = 4 * ONE, 3 * ONE // 2
+"""No move is scored in full whose preference, at a glance, is further below the favourite's."""
 SOFTMAX = 16
 """The noise with which a move's chance is in proportion to the exponential of its score."""
 PLAINLY = 0x800
 """Added to a noise: make the game's `idle_move` only when there is no other."""
-EVERY_MOVE = PLAINLY - 1
+HASTILY = 0x400
+"""Added to a noise: trust the glance more, which is quicker and a little weaker."""
+EVERY_MOVE = HASTILY - 1
 """In place of a noise: choose without any, and fill in the records even for a lone move."""
-NOISE_MASK = PLAINLY | EVERY_MOVE
+NOISE_MASK = PLAINLY | HASTILY | EVERY_MOVE
 
 
 class Log(Struct):
@@ -132,12 +134,13 @@ def network_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
         if is_logged:
             position = logged(job, game, count + (count > 1) * (count + 1))
             noise = max(noise, SOFTMAX)
-        if count > 1 and (is_logged or not noise):
+        if count > 1 and noise != EVERY_MOVE:
             glanced = choice_record(position, count) if is_logged else position
             begin_decision(glanced, network, count, is_plain)
             glance(view, glanced, job.scratch)
             struct_at(RECORD, glanced, 0).choices = 0
-            count = count if is_logged else _keep_likely(glanced, job.scratch, count, head)
+            if not is_logged:
+                count = _keep_likely(glanced, job.scratch, count, head, word & HASTILY != 0)
         if count == 1 and not is_logged and noise != EVERY_MOVE:
             return read_word(job.scratch, 0)
         begin_decision(position, network, count, is_plain)
@@ -150,14 +153,17 @@ def network_kernel(mechanics: Mechanics, layouts: Layouts) -> KernelFunction:
     return answer
 
 
-def _keep_likely(position: Address, moves: Address, count: int, head: int) -> int:
-    """Drop from the list the moves that the glance likes much less than its favourite."""
-    best, kept = preference_of(choice_record(position, 0), head), 0
-    for index in range(1, count):
-        best = max(best, preference_of(choice_record(position, index), head))
+def _keep_likely(position: Address, moves: Address, count: int, head: int, is_hasty: bool) -> int:
+    """Drop the moves that the glance dislikes. In haste, keep its three favourites at most."""
+    first = second = third = -(2**15)
+    for index in range(count):
+        liking = preference_of(choice_record(position, index), head)
+        third = max(third, min(second, liking))
+        second, first = max(second, min(first, liking)), max(first, liking)
+    kept, least = 0, max(first - HASTY_MARGIN, third) if is_hasty else first - MARGIN
     for index in range(count):
         write_word(moves, kept, read_word(moves, index))
-        kept += preference_of(choice_record(position, index), head) >= best - GLANCE_MARGIN
+        kept += preference_of(choice_record(position, index), head) >= least
     return kept
 
 

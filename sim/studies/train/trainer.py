@@ -72,7 +72,7 @@ class TrainingTable(NamedTuple):
 
 def untrained(game: str, inputs: int, seed: int) -> Network:
     """A network of small random weights."""
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(seed % 2**64)
     floats = np.zeros(sum(map(math.prod, shapes_for(inputs).values())), np.float32)
     for part in (large_part(inputs), GLANCE):
         rows, second, biases, output, _ = map(named(floats).__getitem__, part.shapes)
