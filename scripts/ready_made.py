@@ -3,7 +3,8 @@
     python -m scripts.ready_made findings
     python -m scripts.ready_made standard last-left
 
-A chart takes some minutes. Its run is kept under results/, and carries on if it was interrupted.
+Each takes some minutes. The runs are kept under results/ and resumed from there, so delete them
+after a change to the players.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from vandsim.reports.tips.card import GAMES_IN_100, as_text
 from vandsim.sim.text.language import LANGUAGES
 
 ROOT = Path(__file__).parents[1]
+RUNS = ROOT / "results"
 SEED, CHECKING_SEED, CHECKING_GAMES = 1, 2027, 40_000
 CHARTS = {"standard": [], "last-left": ["goal=last_left"]}
 
@@ -61,7 +63,9 @@ to no real games.
 
 def section(finding: Finding) -> str:
     table: dict[str, Any] = {"rule": finding.rule, "lang": "en"}
-    found = vandsim.tips(finding.game, players=finding.players, seed=SEED, **table)
+    run = RUNS / "-".join(["tips", finding.game, str(finding.players), *finding.rule[:1]])
+    saved: dict[str, Any] = {"players": finding.players, "out": run, "resume": run.exists()}
+    found = vandsim.tips(finding.game, seed=SEED, **saved, **table)
     figure = FIGURES[found.to_json()["aim"]]
 
     def rate(strategy: str) -> float:
@@ -88,7 +92,7 @@ def section(finding: Finding) -> str:
 
 
 def make_chart(name: str) -> None:
-    run = ROOT / "results" / name
+    run = RUNS / name
     vandsim.keep_chart(players="2-6", rule=CHARTS[name], seed=SEED, out=run, resume=run.exists())
     for lang in LANGUAGES:
         folder = (

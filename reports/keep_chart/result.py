@@ -243,12 +243,12 @@ class KeepChartResult(Result, kind="keep-chart"):
         charts = [chart for chart in self._charts if "earlier" in chart.findings]
         of_rules = [Column("rule", _("Tip")), Column("share", None, PERCENT), gain]
         of_values = [Column("cards"), Column("worth")]
-        hidden = {"in_terminal": False, "in_report": False}
+        columns, rows = self._table(charts, of_values, values)
         return [
             Table(
                 "rules_of_thumb", _("Tips"), *self._table(charts, of_rules, rules), in_method=True
             ),
-            Table("points", "points", *self._table(charts, of_values, values), "", **hidden),
+            Table("points", "points", columns, rows, in_terminal=False, in_report=False),
         ]
 
     def describe_notes(self) -> list[str]:

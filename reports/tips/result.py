@@ -34,8 +34,6 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-    from vandsim.reports.charts.paper import Paper
-
 PAGE, CARD = "tips.html", "tips.pdf"
 AS_IT_IS = "baseline"
 CASES = 3
@@ -95,8 +93,10 @@ class TipsResult(Result, kind="tips"):
 
     def page(self) -> str:
         """The phone page, as HTML that needs no other file."""
+        from vandsim.reports.layout.pages import render
+
         with self.in_its_language():
-            return self._paper().html()
+            return render("tips.html", card=self.card())
 
     @property
     def _aim(self) -> str:
@@ -120,13 +120,6 @@ class TipsResult(Result, kind="tips"):
 
     def _cases(self) -> list[Weakness]:
         return [each for each in self._weaknesses()[:CASES] if each.gain.low > 0 and each.case]
-
-    def _paper(self) -> "Paper":
-        from vandsim.reports.charts.paper import Paper
-
-        card = self.card()
-        items = {"": [tip.item() for tip in card.tips]}
-        return Paper(card.headline, card.setting, items, columns=1)
 
     def describe_setting(self) -> list[str]:
         tables = list(self.record.settings["tables"])
@@ -259,8 +252,11 @@ class TipsResult(Result, kind="tips"):
         return {_("To play the tips"): command} if self.record.findings[TIPS] else {}
 
     def describe_files(self) -> Mapping[str, bytes | str]:
-        paper = self._paper()
-        return {PAGE: paper.html(), CARD: paper.pdf()}
+        from vandsim.reports.charts.paper import Paper
+
+        card = self.card()
+        paper = Paper(card.headline, card.setting, {"": [x.item() for x in card.tips]}, columns=1)
+        return {PAGE: self.page(), CARD: paper.pdf()}
 
     def describe_json(self) -> dict[str, Any]:
         found, key = self._found, FIGURES[self._aim].key

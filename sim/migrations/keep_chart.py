@@ -94,7 +94,8 @@ def _chart(old: Json, trial: Json, hands: Json | None, settings: Json) -> Json:
 def _hands(old: Json, sums: Json) -> Json:
     best, deals = old["best"], sums["deals"]
     groups = old.get("gain_groups", range(len(best)))
-    pooled, alike = _pooled(groups, deals, sums["gain"], sums["gain_squared"]), Counter(groups)
+    pooled = _pooled(groups, deals, sums["gain"], sums["gain_squared"])
+    alike = Counter[int](groups)
     gains = {g: _difference(*pooled[g]) for g, way in zip(groups, best, strict=True) if way}
     hands = list(zip(groups, best, strict=True))
     return {name: old[name] for name in ("best", "ties", "tip_worst")} | {

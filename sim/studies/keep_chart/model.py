@@ -61,7 +61,7 @@ class Terms:
         self.mean: Floats = np.zeros(len(self.covariance))
         strengths = up_trios.sum(axis=1)
         self.mean[: len(up_trios)] = 0.5 + scale * STEP * (strengths - strengths.mean())
-        self.level: Floats = np.arange(len(self.mean)) < len(up_trios)
+        self.level = np.arange(len(self.mean)) < len(up_trios)
         """Adding this to the terms raises every rate alike."""
 
 
@@ -76,13 +76,14 @@ class Model:
             self._prior = after._values
             together = PROPORTION**2 * np.outer(effects, effects)
             self._covariance = DIFFERENCE**2 * terms.covariance + together
-        self._values = self._prior
+        self._values: Floats = self._prior
         self._products, self._sums = np.zeros_like(self._covariance), np.zeros(len(self._prior))
 
     @property
     def rates(self) -> Floats:
         """For each swap. They are rounded, so that a processor's last digits decide nothing."""
-        return np.round(self._terms @ self._values, 6)
+        rates: Floats = np.round(self._terms @ self._values, 6)
+        return rates
 
     def learn(self, survey: Survey) -> None:
         """The gaps within a row are known better than its mean, so the two are weighed apart."""

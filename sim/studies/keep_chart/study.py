@@ -182,7 +182,7 @@ class _Study:
         places = np.arange(hands.sizes.max())
         dealt = hands.dealt(ROWS, match.seed)
         exists = places < hands.sizes[dealt, None]
-        swaps = hands.tips[dealt, None] + places % hands.sizes[dealt, None]
+        swaps: Ints = hands.tips[dealt, None] + places % hands.sizes[dealt, None]
         words = np.random.Philox(key=(match.seed + 1) % 2**64).random_raw(swaps.shape)
         gumbel = -np.log(-np.log((words % np.uint64(2**32) + 0.5) / 2**32))
         order = np.argsort(np.where(exists, -rates[swaps] - width * gumbel, np.inf), kind="stable")
@@ -213,7 +213,7 @@ class _Study:
         pairs = np.stack([best, usual], axis=1)[checked]
         checks = [self._check(name, pairs) for name in self.tables]
         missed = np.mean([each.rates for each in checks], axis=0) - rates[pairs]
-        noise = sum(each.noise for each in checks) / len(checks) ** 2
+        noise = np.sum([each.noise for each in checks], axis=0) / len(checks) ** 2
         of_rates, of_gains = np.sum([x.variances(best, usual) for x in models.values()], axis=0)
         of_rates, of_gains = of_rates / len(models) ** 2, of_gains / len(models) ** 2
         gap, departs = np.array([1, -1]), best != usual
