@@ -115,7 +115,7 @@ def compare(
     Args:
         game: "vandtia" or "vandatta".
         strategies: One for each seat. By default two tables play: "casual" against itself with
-            `mistakes=0.2`, and "skilled" against itself with `mistakes=0.1`.
+            `mistakes=0.25`, and "skilled" against itself with `mistakes=0.15`.
         variants: A list, or a mapping from names of your own. A preset or a file replaces the
             base rules; "NAME=VALUE" pairs, or a mapping of options, change them; a .py file is
             rule code to play them with.
@@ -177,14 +177,16 @@ def compare(
     settings = switches | {"variants": described, "aim": goal.name}
 
     def play(runner: Runner) -> StudyOutput:
+        strong = goal.given_to(line_up(chosen, skilled["strategies"], base.players)) if skilled else []
+        if strong:
+            runner.expect(levels.with_line_ups(task, [strong]))
         casual = comparison.run(runner, task, games=size.games, precision=size.precision)
-        if not skilled or runner.interrupted:
+        if not strong or runner.interrupted:
             return StudyOutput({"games": casual})
-        played = casual.deals * task.base.games_per_deal
-        line_ups, learnt_from = [line_up(chosen, skilled["strategies"], base.players)], 0
+        played, line_ups, learnt_from = casual.deals * task.base.games_per_deal, [strong], 0
         if learn:
             line_ups, learnt_from = levels.trained_line_ups(
-                runner, run, loader_for(chosen), rule_sets, goal.given_to(line_ups[0]), played
+                runner, run, loader_for(chosen), rule_sets, strong, played
             )
         if runner.interrupted:
             return StudyOutput({"games": casual})

@@ -63,10 +63,9 @@ class BothTables:
             dispute = _("Casual and skilled players disagree about “{title}”.")
             stories = (each.telling(name).text_on(topic) for each in (self.casual, self.skilled))
             return sentences(dispute.format(title=self.casual.titles()[name]), _both(*stories))
-        if not all(each.verdict.is_untested for each in listing):
-            return self.casual.headline()
-        if all(each.verdict.is_untested for each in self.skilled.listing):
-            return self.casual.headline()
+        tested = [each.name for each in self.skilled.listing if not each.verdict.is_untested]
+        if not tested or not all(each.verdict.is_untested for each in listing):
+            return self.casual.headline(tested)
         text = _("Casual players never met or used what was changed, but skilled players did.")
         return sentences(text, self.skilled.headline())
 

@@ -1,7 +1,7 @@
 """The variants of a comparison as one line-up played them: their names and their verdicts."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any, NamedTuple, Self
@@ -131,12 +131,15 @@ class Variants:
             texts[each.name] = sentences(self.telling(each.name).text, note)
         return texts
 
-    def headline(self) -> str:
+    def headline(self, tested_elsewhere: Collection[str] = ()) -> str:
         first, tried = self.by_effect[0], len(self.listing)
         title = self.titles()[first.name]
         if tried == 1:
             return f"{title}: {uncapitalised(self.telling(first.name).text)}"
-        untested = sum(each.verdict.is_untested and not self.is_idle(each) for each in self.listing)
+        untested = sum(
+            each.verdict.is_untested and each.name not in tested_elsewhere and not self.is_idle(each)
+            for each in self.listing
+        )
         if untested == tried:
             return _("These players never met or used any of these rules, so all are untested.")
         unused = ngettext(

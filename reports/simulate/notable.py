@@ -12,6 +12,8 @@ from vandsim.sim.text.language import _, listed, ngettext
 
 MOST_NAMED = 3
 MOST_TURNS = 100_000
+FEW_UNFINISHED = 0.002
+"""Too few to be worth a word."""
 
 
 def notable_games(turns: int, longest: GameAt, unfinished: GameAt | None) -> dict[str, GameAt]:
@@ -73,7 +75,7 @@ def unfinished_warnings(share: float, rules: RuleSet, longest: float = math.inf)
 
 def more_turns(rules: RuleSet, share: float) -> str:
     """For the method: the option that may finish the `share` of games that were stopped."""
-    if not share or "turn_limit" not in rules.values:
+    if share < FEW_UNFINISHED or "turn_limit" not in rules.values:
         return ""
     text = _("To give the unfinished games longer, add {option} to the command.")
     return text.format(option=f"--rule turn_limit={min(10 * rules['turn_limit'], MOST_TURNS)}")

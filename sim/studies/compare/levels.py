@@ -16,7 +16,7 @@ from vandsim.sim.studies.train.study import Plan, Training
 from vandsim.sim.text.errors import RunError
 from vandsim.sim.text.files import write_atomically
 
-WEAKER_MISTAKES = {CASUAL: 0.2, SKILLED: 0.1}
+WEAKER_MISTAKES = {CASUAL: 0.25, SKILLED: 0.15}
 """Each level meets a copy of itself that slips so often, against which skill is measured."""
 
 USUAL_GAMES, TURN_BUDGET = 30_000, 16_000_000
@@ -33,6 +33,13 @@ def stronger_and_weaker(strategy: str, level: str) -> list[str]:
     return [strategy, f"{strategy}:{MISTAKES}={WEAKER_MISTAKES[level]}"]
 
 
+def with_line_ups(casual: Comparison, line_ups: Sequence[Sequence[Player]]) -> Comparison:
+    """The same comparison for other players: one line-up, or else one for each set of rules."""
+    base, rule_sets = casual.base, [match.rules for match in casual.matches]
+    each_its_own = line_ups if len(line_ups) > 1 else ()
+    return Comparison(rule_sets, line_ups[0], base.seed, base.fixed_seats, each_its_own, casual.aim)
+
+
 def play_skilled(
     runner: Runner,
     casual: Comparison,
@@ -42,13 +49,8 @@ def play_skilled(
     was_asked_for: bool,
     training_games: int = 0,
 ) -> StudyOutput:
-    """Play the comparison `casual` again, for at most the `games` that it played.
-
-    There is one of `line_ups`, or else one for each set of rules.
-    """
-    base, rule_sets = casual.base, [match.rules for match in casual.matches]
-    each_its_own = line_ups if len(line_ups) > 1 else ()
-    task = Comparison(rule_sets, line_ups[0], base.seed, base.fixed_seats, each_its_own, casual.aim)
+    """Play the comparison `casual` again, for at most the `games` that it played."""
+    base, task = casual.base, with_line_ups(casual, line_ups)
     if games > FEWEST_GAMES:
         pilot = task.pilot(
             runner, -(-PILOT_GAMES // base.games_per_deal), "Sizing the skilled table"

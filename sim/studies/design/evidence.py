@@ -1,7 +1,7 @@
 """Playing designs, and what their games have shown so far."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -33,15 +33,9 @@ class Evidence:
         self.played = 0
         """The games of all designs together."""
 
-    def play(
-        self, designs: Iterable[Design], games: int, label: str
-    ) -> tuple[Counts, list[Design]]:
-        """Play each design, and its rules for skill, as one `Comparison`.
-
-        Returns the counts, and the design that each of their prefixes stands for.
-        """
+    def play(self, tables: Sequence[Design], games: int, label: str) -> Counts:
+        """Play different designs as one `Comparison`, whose counts have them by their numbers."""
         space = self.space
-        tables = list(dict.fromkeys(t for each in designs for t in (each, space.for_skill(each))))
         rule_sets = [space.rules(each) or space.base for each in tables]
         line_ups = [space.line_up(each) for each in tables]
         task = Comparison(rule_sets, space.players, self._seed, False, line_ups, self._aim)
@@ -52,7 +46,7 @@ class Evidence:
         for number, each in enumerate(tables):
             self._counts[each].add(counts.part(str(number)))
         self.played += counts.deals * task.games_per_deal
-        return counts, tables
+        return counts
 
     def games(self, design: Design) -> int:
         return self._counts[design].deals * self.space.base.players if design in self._counts else 0

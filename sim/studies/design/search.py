@@ -15,9 +15,11 @@ from vandsim.sim.studies.design.space import Design
 from vandsim.sim.studies.design.wishes import Array, Figures
 
 MOST_DESIGNS = 3
-ROUNDS, PARENTS, CHILDREN = 8, 8, 3
-FINALISTS, FINAL_ROUNDS = 12, (2, 3, 5)
-"""The final rounds are so many times as long as the others."""
+ROUNDS, PARENTS, CHILDREN = 6, 6, 3
+FINAL_ROUNDS = ((10, 2), (6, 3), (4, 5))
+"""The designs in each, and how many times as long it is as the other rounds."""
+ENOUGH_FOR_SKILL = 6
+"""Unless skill is wished for, it is measured for no more than so many rounds' games."""
 MOST_TRIES = 400
 """Among the neighbours of one design, many may be impossible or have been played."""
 
@@ -45,7 +47,8 @@ class Search:
         singles = [each for each in singles if space.rules(each)]
         handicaps = [Design((), each) for each in space.nearby_head_starts(now.head_starts, 1)]
         designs = [now, *singles, *filter(space.rules, handicaps)]
-        counts, tables = self._evidence.play(designs, self._games, "Trying each change")
+        tables = space.tables_for(designs)
+        counts = self._evidence.play(tables, self._games, "Trying each change")
         self.tried = dict.fromkeys(designs)
 
         def has_an_effect(design: Design) -> bool:
@@ -66,7 +69,13 @@ class Search:
 
         def play(designs: Sequence[Design], times: int) -> None:
             label = f"Searching, round {next(labels)} of {ROUNDS + len(FINAL_ROUNDS)}"
-            self._evidence.play([self._space.now, *designs], times * self._games, label)
+            evidence, enough = self._evidence, ENOUGH_FOR_SKILL * self._games
+            tables = [
+                each
+                for each in self._space.tables_for([self._space.now, *designs])
+                if each in designs or evidence.wishes.skill or evidence.games(each) < enough
+            ]
+            evidence.play(tables, times * self._games, label)
             self.tried |= dict.fromkeys(designs)
 
         for _ in range(ROUNDS):
@@ -75,11 +84,11 @@ class Search:
             for parent in self._leaders(PARENTS, EXPLORING_ERRORS):
                 children |= dict.fromkeys(self._children(parent, effects, children))
             play([*hopeful, *children], 1)
-        for times in FINAL_ROUNDS:
+        for number, times in FINAL_ROUNDS:
             # A change that adds nothing shows when the design does as well without it.
-            finalists = self._leaders(FINALISTS, EXPLORING_ERRORS)
+            finalists = self._leaders(number, EXPLORING_ERRORS)
             simpler = (each for design in self._chosen() for each in self._simpler(design))
-            play([*finalists, *simpler], times)
+            play([*finalists, *self._chosen(), *simpler], times)
         return self._chosen()
 
     def _chosen(self) -> list[Design]:

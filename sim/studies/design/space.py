@@ -1,7 +1,7 @@
 """The designs that a table may be offered."""
 
 import itertools
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -89,6 +89,10 @@ class Space:
     def for_skill(self, design: Design) -> Design:
         """The same rules with no head starts, played by a line-up whose players differ in skill."""
         return Design(design.changes, () if self._all_play_alike else (0,) * len(self.teams))
+
+    def tables_for(self, designs: Iterable[Design]) -> list[Design]:
+        """What must be played to judge `designs`: each of them, and its `for_skill`."""
+        return list(dict.fromkeys(t for each in designs for t in (each, self.for_skill(each))))
 
     def nearby_changes(self, changes: tuple[str, ...]) -> list[tuple[str, ...]]:
         """`changes` themselves, and with one of them dropped, added or replaced."""

@@ -14,9 +14,9 @@ from vandsim.sim.studies.design.wishes import Wishes
 
 USUAL_SIZES = (100_000, 60_000, 40_000, 30_000, 20_000, 10_000, 5000, 2000)
 """Fresh games for each design that is shown. The whole run plays some forty times as many."""
-BUDGET, NETWORK_COST, SLOW_COST = 50_000_000, 30, 1000
+BUDGET, NETWORK_COST, SLOW_COST = 25_000_000, 30, 1000
 """A usual size should cost at most this many turns, where slower players' turns count for more."""
-ROUND_PART, TRADE_PART = 20, 8
+ROUND_PART, TRADE_PART = 16, 4
 """A design plays one such part of the size in a round of the search, and for the chart."""
 FEWEST_ROUND_GAMES = 40
 
@@ -34,7 +34,8 @@ def run(
         singles = search.screen()
         chosen = search.best() if wishes else _corners(searching, singles)
         fresh = Evidence(runner, space, wishes, aim, seed)
-        counts, tables = fresh.play([space.now, *chosen], games, "Confirming on fresh deals")
+        tables = space.tables_for([space.now, *chosen])
+        counts = fresh.play(tables, games, "Confirming on fresh deals")
     except StoppedEarlyError:
         return None
     findings = {
@@ -90,8 +91,9 @@ def _proposed(fresh: Evidence, chosen: Sequence[Design]) -> list[Design]:
 
 
 def _add_trade(output: StudyOutput, fresh: Evidence, singles: Sequence[Design], games: int) -> None:
+    tables = fresh.space.tables_for([fresh.space.now, *singles])
     try:
-        counts, tables = fresh.play([fresh.space.now, *singles], games, "Measuring each change")
+        counts = fresh.play(tables, games, "Measuring each change")
     except StoppedEarlyError:
         return
     output.counts["trade"] = counts
