@@ -177,7 +177,9 @@ def compare(
     settings = switches | {"variants": described, "aim": goal.name}
 
     def play(runner: Runner) -> StudyOutput:
-        strong = goal.given_to(line_up(chosen, skilled["strategies"], base.players)) if skilled else []
+        strong = (
+            goal.given_to(line_up(chosen, skilled["strategies"], base.players)) if skilled else []
+        )
         if strong:
             runner.expect(levels.with_line_ups(task, [strong]))
         casual = comparison.run(runner, task, games=size.games, precision=size.precision)

@@ -113,7 +113,7 @@ class Telling:
             return text.format(before=before, after=after)
         if finding.topic is Topic.STARTER:
             rates = [each.starter_rate.value for each in tallies]
-            return self._opened(_on_starting(change), _("whoever starts"), *rates)
+            return self._opened(on_starting(change), _("whoever starts"), *rates)
         if finding.topic is Topic.SEATS:
             seat = seat_name(finding.subject, len(pairing.seat_edges))
             rates = [each.seat_rates[finding.subject].value for each in tallies]
@@ -157,7 +157,7 @@ class Telling:
         return (_("better for {who}") if rises else _("worse for {who}")).format(who=who)
 
 
-def _on_starting(edge: Change) -> str:
+def on_starting(edge: Change) -> str:
     """What the change does to the worth of starting, which its direction alone does not tell."""
     before, after = edge.before or 0, edge.after or 0
     if abs(after) < NOTICEABLE <= abs(before):

@@ -137,7 +137,9 @@ class Variants:
         if tried == 1:
             return f"{title}: {uncapitalised(self.telling(first.name).text)}"
         untested = sum(
-            each.verdict.is_untested and each.name not in tested_elsewhere and not self.is_idle(each)
+            each.verdict.is_untested
+            and each.name not in tested_elsewhere
+            and not self.is_idle(each)
             for each in self.listing
         )
         if untested == tried:

@@ -7,9 +7,12 @@ import pytest
 
 import vandsim
 from tests.reports.legibility import assert_legible
-from vandsim.api.compare import single_changes, variant_text
+from vandsim.api.compare import variant_text
+from vandsim.reports.compare.telling import on_starting
+from vandsim.reports.statistics.pairing import Change
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.running.runner import Runner
+from vandsim.sim.studies.compare.variants import single_changes
 
 CHANCE = "chance_card=when_stuck"
 HOSTILE = ["<script>alert(1)</script>", "=1+1", "$x_1$", "[bold]Mormors långa regler " * 6]
@@ -33,7 +36,7 @@ def test_each_table_equals_a_simulation_with_the_same_seed(game, strategies, var
     base, changed = figures(compare(*strategies, game=game, variants=[variant]))
     for entry, rule in ((base, ()), (changed, variant)):
         alone = vandsim.simulate(game, strategies, games=2000, seed=1, rule=rule).to_json()
-        shared = alone.keys() - {"headline", "warnings", "partial", "timing"}
+        shared = alone.keys() - {"aim", "headline", "warnings", "partial", "timing"}
         assert {key: entry[key] for key in shared} == {key: alone[key] for key in shared}
     found = {key: each["value"] for key, each in changed["differences"].items()}
     for key in ("mean_turns", "median_turns", "p95_turns"):
@@ -113,7 +116,7 @@ def test_precision_is_met_by_every_figure_in_points():
 
 
 def test_the_default_size_shrinks_when_games_are_long(monkeypatch):
-    monkeypatch.setattr("vandsim.sim.studies.compare.TURN_BUDGET", 1_000_000)
+    monkeypatch.setattr("vandsim.sim.studies.compare.comparison.TURN_BUDGET", 1_000_000)
     assert compare("lowest", "lowest", games=None).games == 5000
     assert compare("random", "random", games=None).games == 500
 
@@ -220,3 +223,39 @@ def test_a_variant_that_plays_just_like_another_says_so():
     result = compare("lowest", "lowest", variants=[CHANCE, "chance_card=any_time"])
     assert "never used what sets it apart" in result.verdicts["chance_card=any_time"]
     assert "never used" not in result.verdicts[CHANCE]
+
+
+def test_a_variant_that_the_other_rules_override_is_not_said_to_matter():
+    with pytest.warns(vandsim.RuleWarning, match="has no effect"):
+        result = compare(game="vandatta", rules="swedish", variants="rounds=3", games=20)
+    assert "changes nothing for anybody" in result.headline
+    assert "may matter" not in str(result)
+
+
+def test_variants_with_many_changes_in_common_are_told_apart():
+    common = "hand_size=4 swap=false opening=dealer_left"
+    result = compare(variants=[f"{common} no_finish=2,10", f"{common} no_finish=2"], games=20)
+    _base, first, second = result.variants.titles().values()
+    assert ("2 or 10" in first, "10" in second, "=" in first + second) == (True, False, False)
+
+
+def test_a_change_that_nobody_would_notice_is_about_the_same():
+    result = compare(variants="opening_tie=random", games=400_000)
+    (verdict,) = (each.verdict for each in result.variants.listing)
+    seat = max(verdict.findings, key=lambda each: each.size)
+    assert 0 < seat.size < 0.01
+    assert "stay about the same" in result.headline
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "words"),
+    [
+        (-0.016, 0.0, "no longer a disadvantage"),
+        (0.03, 0.005, "no longer an advantage"),
+        (0.0, 0.016, "becomes an advantage"),
+        (0.02, -0.02, "becomes a disadvantage"),
+        (-0.04, -0.02, "disadvantage of starting shrinks"),
+    ],
+)
+def test_a_change_for_the_starter_says_what_starting_is_then_worth(before, after, words):
+    assert words in on_starting(Change(before, after, None))

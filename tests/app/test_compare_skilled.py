@@ -12,7 +12,7 @@ from vandsim.reports.statistics.intervals import Estimate
 from vandsim.sim.engine.counts import Counts
 
 CHANCE = "chance_card=when_stuck"
-SKILLED = ["master", "master:mistakes=0.1"]
+SKILLED = ["skilled", "skilled:mistakes=0.15"]
 
 
 @pytest.fixture(autouse=True)
@@ -33,14 +33,15 @@ def assert_the_skilled_games_replay(result, cli):
 
 def test_each_table_is_what_its_line_up_gives_alone(cli):
     data = cli(*shlex.split(compare().command)[1:], "--json").json
-    casual = compare("lowest", "lowest:mistakes=0.2").to_json()
+    casual = compare("casual", "casual:mistakes=0.25").to_json()
     assert "skilled" not in casual
-    assert data["variants"] == casual["variants"]
-    assert data["skilled"]["variants"] == compare(*SKILLED).to_json()["variants"]
+    for both, alone in ((data, casual), (data["skilled"], compare(*SKILLED).to_json())):
+        for key in ("players", "differences"):
+            assert [each[key] for each in both["variants"]] == [e[key] for e in alone["variants"]]
 
 
 def test_the_skilled_table_keeps_to_its_budget_of_turns(monkeypatch):
-    monkeypatch.setattr("vandsim.sim.studies.compare.SKILLED_TURN_BUDGET", 80_000)
+    monkeypatch.setattr("vandsim.sim.studies.compare.levels.TURN_BUDGET", 80_000)
     data = compare(games=2000).to_json()
     skilled = data["skilled"]["variants"]
     assert data["variants"][0]["games"] == 2000

@@ -73,7 +73,7 @@ def made_up_result(names=("lowest", "random"), strengths=None, deals=2000, rule=
             for name in names
         ],
         seed=7,
-        settings={"fixed_seats": False, "save_games": False},
+        settings={"fixed_seats": False, "save_games": False, "save_moves": False, "aim": "win"},
         partial=False,
         command=["vandsim", "simulate", "vandtia", *names, "--seed", "7"],
         timing={"games_per_second": 2.5e6, "compile_seconds": 0.0},

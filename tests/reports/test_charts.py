@@ -4,6 +4,7 @@ import sys
 import matplotlib
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 from tests.reports.legibility import assert_legible, drawn_texts
 from tests.reports.made_up import AWKWARD_NAMES, made_up_result
@@ -122,3 +123,29 @@ def test_printing_a_large_simulation_needs_neither_matplotlib_nor_scipys_distrib
 def test_an_unknown_chart_gets_a_suggestion():
     with pytest.raises(InputError, match="Did you mean lengths"):
         made_up_result(deals=5).plot("length")
+
+
+@pytest.mark.parametrize("name", ["win_rates", "scores", "places", "lengths", "seats"])
+def test_a_chart_is_drawn_on_the_users_axes_or_at_a_notebooks_size(name):
+    result, figure = made_up_result(deals=50), Figure(figsize=(10, 4))
+    own, other = figure.subplots(1, 2)
+    assert getattr(result, f"plot_{name}")(ax=own) is figure
+    assert (own.has_data(), other.has_data(), figure.legends) == (True, False, [])
+    assert tuple(figure.get_size_inches()) == (10, 4)
+    width, height = result.plot(name).get_size_inches()
+    assert 6 <= width <= 8
+    assert height < width
+
+
+def test_the_winners_zeros_do_not_flatten_the_scores():
+    heights, edges, _ = made_up_result().plot_scores().axes[0].patches[0].get_data()
+    assert edges[0] > 0
+    assert max(heights) < 0.2
+
+
+def test_long_names_that_differ_in_the_middle_do_not_look_alike():
+    names = [f"{'early ' * 30}{middle} {'late ' * 30}" for middle in ("one", "other")]
+    chart = Chart("long", "", lambda: forest_plot(names, Panel("Gain", IN_100, GAPS[:2])))
+    assert {"one", "other"} <= {
+        word for text, _ in drawn_texts(drawn(chart)) for word in text.split()
+    }

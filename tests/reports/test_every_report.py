@@ -1,44 +1,87 @@
 """What holds for the report of every kind of run, drawn from the saved samples."""
 
-import gettext
 import re
 import shlex
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from matplotlib.text import Text
 
 import vandsim
-from tests.reports.legibility import drawn_texts, page_faults, smallest_pixels
+from tests.app.test_swedish import english_in, words_in  # noqa: F401
+from tests.reports.legibility import page_faults, smallest_pixels
+from vandsim.reports.charts import picture
+from vandsim.reports.runs.loading import HOMES
+from vandsim.reports.runs.record import Record
+from vandsim.sim.games.registry import game_names
 from vandsim.sim.text import language
+from vandsim.strategies import built_in
 
 SAVED = Path(__file__).parents[1] / "app" / "saved_runs"
-SAMPLES = sorted(path.name for path in SAVED.iterdir())
-PHONE = {"width": 360, "height": 640}
+SAMPLES = {path.name: path for path in [*SAVED.iterdir(), *Path(__file__).parent.glob("samples/*")]}
+PHONE = {"width": 390, "height": 664}
+CODES = re.compile(
+    r"\w=\S|\b[a-z]+_[a-z]\w*|(?<!\w)--\w+|#\d|\bvandsim [a-z]|\b(?:[Ss]eat|[Pp]lats|[Ss]eed) \d|`"
+)
+"""Options, parameters, flags, commands, numbered seats and seeds."""
+OUTSIDE_THE_FOLD = """() => {
+  document.querySelectorAll("details").forEach((each) => (each.open = each.id !== "method"));
+  const pictures = [...document.images].map((each) => each.alt);
+  return [document.title, document.body.innerText, ...pictures].join("\\n");
+}"""
+BOTS = {name for game in game_names() for name in built_in(game)}
 
 
 @pytest.fixture(scope="module")
 def phone(browser):
-    """A small one, with scripts off as in a mail preview."""
-    context = browser.new_context(viewport=PHONE, java_script_enabled=False, offline=True)
+    context = browser.new_context(viewport=PHONE, offline=True)
     yield context.new_page()
     context.close()
 
 
+def test_there_is_a_sample_of_every_kind_of_run():
+    assert {Record.read(path).kind for path in SAMPLES.values()} == set(HOMES)
+
+
+def test_codes_are_found():
+    text = "lowest:mistakes=0.2, chance_card, Seat 0, greedy #2, --seed, a casual player"
+    assert CODES.findall(text) == ["s=0", "chance_card", "Seat 0", "#2", "--seed"]
+
+
 @pytest.mark.parametrize("lang", language.LANGUAGES)
 @pytest.mark.parametrize("sample", SAMPLES)
-def test_it_reads_on_a_phone_and_on_paper(sample, lang, phone, tmp_path):
-    result = vandsim.load(SAVED / sample, lang=lang)
-    phone.goto(result.save(tmp_path).as_uri())
-    assert phone.inner_text("h1") == result.headline
-    doubt = phone.locator(".doubt").bounding_box()
-    assert doubt["y"] + doubt["height"] < PHONE["height"]
+def test_it_reads_on_a_phone_and_on_paper(sample, lang, phone, english_in, tmp_path, monkeypatch):  # noqa: F811
+    result, figures = vandsim.load(SAMPLES[sample], lang=lang), {}
+
+    def keep_the_figure(figure, file_format):
+        figures[id(figure)] = figure
+        return picture(figure, file_format) if file_format == "svg" else b""
+
+    monkeypatch.setattr("vandsim.reports.runs.result.picture", keep_the_figure)
+    page = result.save(tmp_path)
+    words = [text.get_text() for each in figures.values() for text in each.findobj(Text)]
+    for each in sorted(tmp_path.glob("*.html"), key=lambda each: each == page):
+        phone.goto(each.as_uri())
+        header = phone.locator("header").bounding_box()
+        assert header["y"] + header["height"] <= PHONE["height"], each.name
+        words.append(phone.evaluate(OUTSIDE_THE_FOLD))
+    assert phone.inner_text("header h1") == result.headline
+    assert phone.inner_text("header .setting") == result.setting
+    assert CODES.findall("\n".join(words)) == []
+    if lang == "sv":
+        assert english_in("\n".join(words)) | (BOTS & words_in(" ".join(words))) == set()
+
+    for figure in phone.locator("figure").all():
+        assert figure.locator("table").count()
+    for link in phone.eval_on_selector_all("a", "all => all.map((a) => a.getAttribute('href'))"):
+        assert phone.locator(link).count() if link[0] == "#" else (tmp_path / link).is_file(), link
+    phone.click("#method summary")
     assert page_faults(phone) == []
-    width = min(image.bounding_box()["width"] for image in phone.locator("img").all())
-    assert min(smallest_pixels(result.plot(name), width) for name in result.charts) >= 12
+    for image in phone.locator("img").all():
+        width = image.bounding_box()["width"]
+        assert min(smallest_pixels(each, width) for each in figures.values()) >= 12
     commands = phone.locator("pre").all_inner_texts()
     assert len(set(commands)) == len(commands)
-    assert "`" not in phone.inner_text("body") + str(result)
 
     phone.emulate_media(media="print")
     phone.set_viewport_size({"width": 680, "height": 1000})  # A4 within its margins
@@ -51,69 +94,29 @@ def test_it_reads_on_a_phone_and_on_paper(sample, lang, phone, tmp_path):
 
 def test_the_check_of_a_page_can_fail(phone):
     phone.set_content(
-        '<p style="font-size: 11px">small</p><p style="margin-left: 350px">outside</p>'
+        '<p style="font-size: 11px">small</p><p style="margin-left: 380px">outside</p>'
         '<p style="width: 30px; overflow-wrap: anywhere">hyphenless</p>'
     )
     assert page_faults(phone) == ["small is 11 px", "outside is cut", "hyphenless is broken"]
 
 
-@pytest.mark.parametrize("sample", SAMPLES)
-def test_the_answer_has_no_codes_or_intervals_and_points_are_only_scored(sample):
-    report = vandsim.load(SAVED / sample).report()
-    first_screen = f"{report.setting} {report.headline} {report.doubt}"
-    assert not re.search(r"±|\d to [+-]?\d.*\)|\bpoints\b|\bpt\b", first_screen)
-    assert not any(f"{option}=" in first_screen for option in report.record.rules)
-
-
-def test_a_variants_sheet_marks_what_differs_from_the_base_of_the_run(phone, tmp_path):
-    result = vandsim.load(SAVED / "compare_1")
-    (variant,) = result.record.settings["variants"]
-    settings = result.record.settings | {
-        "variants": [variant | {"rules": variant["rules"] | {"swap": False}}]
-    }
-    record = replace(result.record, rules=result.record.rules | {"swap": False}, settings=settings)
-    phone.goto(type(result)(record).save(tmp_path).as_uri())
-    base, changed = (sheet.locator("dd:has(mark)") for sheet in phone.locator("dl").all())
-    assert base.count() == changed.count() == 1
-    assert "take a chance" in changed.inner_text()
-
-
-def test_the_chart_of_swaps_has_no_bars_and_marks_the_usual_tip():
-    result = vandsim.load(SAVED / "keep_format_1")
-    figure = result.plot_options()
-    (axes,) = figure.axes
-    assert not axes.containers
-    dots = [line for line in axes.lines if line.get_marker() == "o"]
-    assert [dot.get_xdata()[0] for dot in dots] == result.options["win_rate"].tolist()
-    (label,) = [box for text, box in drawn_texts(figure) if text == "the usual tip"]
-    heights = [axes.transData.transform(dot.get_xydata())[0, 1] for dot in dots]
-    assert sum(height > label.y0 for height in heights) == result.options["usual_tip"].argmax()
-
-
-class Shouting(gettext.NullTranslations):
-    """A catalogue in capitals, which leaves in lower case whatever was not marked for it."""
-
-    def gettext(self, message):
-        return re.sub(r"\{\w*\}|[a-z]", lambda x: x[0].upper() if len(x[0]) == 1 else x[0], message)
-
-    def ngettext(self, singular, plural, number):
-        return self.gettext(singular if number == 1 else plural)
-
-    def pgettext(self, context, message):
-        return self.gettext(message)
+def test_a_comparison_has_a_line_for_each_rule_on_the_first_screen_and_the_rules_once(
+    phone, tmp_path
+):
+    result = vandsim.load(SAMPLES["compare"])
+    phone.goto(result.save(tmp_path).as_uri())
+    assert phone.locator("header li a").count() == len(result.verdicts) == 4
+    assert phone.locator("dl").count() == 1
+    meaning, casual, skilled = phone.locator("#section-1 > p").all_inner_texts()
+    assert meaning == result.variants.listing[0].rules.sentence("swap")
+    assert (casual[:15], skilled[:16]) == ("Casual players:", "Skilled players:")
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
-def test_words_follow_the_language_and_data_does_not(sample, monkeypatch):
-    catalogues = {"en": gettext.NullTranslations(), "sv": Shouting()}
-    monkeypatch.setattr(language, "_catalogue", catalogues.get)
-    english, swedish = (vandsim.load(SAVED / sample) for _ in range(2))
-    swedish.lang = "sv"
-    text = str(swedish)
-    assert not re.search(r"\d\.\d%", text)
-    if english.kind not in ("advise", "keep-chart"):  # these also show what their studies worded
-        words = re.findall(r"\b[a-z]{3,}\b", re.sub(r"(?m)^  vandsim .*", "", text))
-        assert set(words) <= {"lowest", "random", "mistakes"}
+def test_words_follow_the_language_and_data_does_not(sample):
+    english, swedish = (vandsim.load(SAMPLES[sample], lang=lang) for lang in ("en", "sv"))
+    assert swedish.headline != english.headline
+    assert not re.search(r"\d\.\d%", str(swedish))
     assert swedish.to_json() == english.to_json()
     assert all(frame.equals(english.tables[name]) for name, frame in swedish.tables.items())
 

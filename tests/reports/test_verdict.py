@@ -12,7 +12,7 @@ from vandsim.sim.games.registry import find_game
     [
         ("ab", [1, 2], 0, "b wins most often: 6"),
         ("ab", [1, 2], 0.1, "b wins most often: 5"),
-        ("ab", [1, 2], 0.3, "No verdict: b wins 4"),
+        ("ab", [1, 2], 0.3, "No verdict: the unfinished games could overturn the lead of b (4"),
         ("ab", [1, 1], 0, "No clear winner: "),
         ("abc", [3, 1, 3], 0, "No clear winner: "),
         ("abab", [2, 1, 2, 1], 0, "a wins most often: 3"),
