@@ -1,5 +1,6 @@
 """The look of every chart, and the care that keeps users' text literal and inside the picture."""
 
+import functools
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -139,6 +140,7 @@ def add_title(figure: Figure, title: str) -> None:
         figure.suptitle(text, x=0.1 / width, ha="left", size=TITLE_SIZE, weight="bold")
 
 
+@functools.lru_cache(maxsize=4096)
 def text_width(text: str) -> float:
     """Of the widest line, in inches."""
     font = FontProperties(size=FONT_SIZE)

@@ -65,7 +65,7 @@ def test_a_parameter_that_does_nothing_gains_nothing():
     [
         ([0, 0, 1], [1, 0, 1], [0, 0, 0], "Tuning helped"),
         ([1, 0, 1], [0, 0, 1], [0, 0, 0], "Tuning made it worse"),
-        ([0, 0, 1], [1, 0, 1], [1, 0, 0], "No verdict"),
+        ([0, 0, 1], [1, 0, 1], [1, 0, 0], "The unfinished games could overturn this, so tune again"),
         ([0, 1, 1], [1, 0, 1], [0, 0, 0], "No gain"),
     ],
 )
@@ -75,6 +75,22 @@ def test_verdicts(start, tuned, unfinished, opening):
     add_moments(counts, "gain", wins - wins[0])
     add_moments(counts, "unfinished", np.tile([unfinished, [0, 0, 0]], 100))
     assert Confirmation(counts, 1).verdict("bot").startswith(opening)
+
+
+@pytest.mark.parametrize(("aim", "stalling"), [("win", 0), ("not-last", 1)])
+def test_a_few_unfinished_games_do_not_withhold_a_larger_gain(aim, stalling):
+    """+1.4 ±0.8 with 0.5% unfinished stands. With 1.5% unfinished it could be reversed."""
+    deals, better, worse = 10_000, 900, 760
+    gain = np.zeros((2, deals), np.int64)
+    gain[1, :better], gain[1, -worse:] = SHARE, -SHARE
+    for stopped, is_confirmed in ((50, True), (150, False)):
+        counts, unfinished = Counts(deals), np.zeros_like(gain)
+        unfinished[stalling, :stopped] = 1
+        add_moments(counts, "gain", gain)
+        add_moments(counts, "unfinished", unfinished)
+        check = Confirmation(counts, 1, aim)
+        assert (check.gain.value, check.gain.margin) == pytest.approx((0.014, 0.008), abs=1e-4)
+        assert check.is_confirmed is is_confirmed
 
 
 def test_a_saved_run_reopens_reproduces_and_replays(cli, folder, no_charts):
