@@ -188,7 +188,13 @@ def compare(
         played, line_ups, learnt_from = casual.deals * task.base.games_per_deal, [strong], 0
         if learn:
             line_ups, learnt_from = levels.trained_line_ups(
-                runner, run, loader_for(chosen), rule_sets, strong, played
+                runner,
+                run,
+                loader_for(chosen),
+                rule_sets,
+                strong,
+                played,
+                None if goal.is_implied else goal.name,
             )
         if runner.interrupted:
             return StudyOutput({"games": casual})

@@ -2,6 +2,7 @@
 
 import functools
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -162,11 +163,13 @@ def fitted(text: str, inches: float | None = None, lines: int = 4) -> str:
 
 
 def all_fitted(texts: Sequence[str], inches: float) -> list[str]:
-    """Each of `texts` as `fitted` gives it, but whole if two would then look alike."""
+    """Each of `texts` as `fitted` gives it, but whole where two that are cut begin alike."""
     short = [fitted(text, inches) for text in texts]
-    if len(set(short)) == len(set(texts)):
-        return short
-    return [fitted(text, inches, lines=len(text) + 1) for text in texts]
+    openings = Counter(each.partition("\n")[0] for each in short if "\n…\n" in each)
+    return [
+        fitted(text, inches, lines=len(text)) if openings[each.partition("\n")[0]] > 1 else each
+        for text, each in zip(texts, short, strict=True)
+    ]
 
 
 def line_count(texts: Sequence[str]) -> int:

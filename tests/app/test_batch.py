@@ -72,7 +72,8 @@ def test_an_interrupted_batch_is_partial_and_resumes_to_the_same(grid, tmp_path,
         patch.setattr(Runner, "sweep", cut_short)
         with pytest.raises(vandsim.Interrupted) as stop:
             vandsim.run(file)
-    assert "3 of 8 simulations · 1,350 games" in str(stop.value.result)
+    assert "3 of 8 simulations" in stop.value.result.setting
+    assert stop.value.result.games == 1350
     assert vandsim.run(file, resume=True, threads=2).record.counts == grid.record.counts
 
 

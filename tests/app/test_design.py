@@ -15,7 +15,7 @@ from vandsim.sim.studies.design.space import Design
 from vandsim.sim.studies.design.wishes import Figures, Wishes
 
 FAMILY = {"chance_card": "when_stuck", "goal": "last_left", "no_finish": "2,10"}
-LINE_UP = ["lowest", "lowest", "lowest", "lowest:mistakes=0.3"]
+LINE_UP = ["casual", "casual", "casual", "beginner"]
 
 
 def all_but(*free):
@@ -30,14 +30,14 @@ def design(*free, **options):
 @pytest.fixture(scope="module")
 def evened(tmp_path_factory):
     folder = tmp_path_factory.mktemp("design")
-    return design("hand_size", "table_cards", "swap", even=True, turns=90, out=folder)
+    return design("hand_size", "table_cards", even=True, turns=85, out=folder)
 
 
 def test_a_design_that_meets_the_wishes_does_so_on_other_deals_too(evened):
     data = evened.to_json()
     assert data["aim"] == "not-last"
     assert max(each["last_rate"] for each in data["now"]["players"]) > 0.29
-    assert data["now"]["mean_turns"] > 90
+    assert data["now"]["mean_turns"] > 85
     sizes = [len(each["changes"]) for each in data["designs"]]
     assert sizes == sorted(sizes)
     for each in data["designs"]:
@@ -45,7 +45,7 @@ def test_a_design_that_meets_the_wishes_does_so_on_other_deals_too(evened):
         rule = FAMILY | dict(change.split("=") for change in each["changes"])
         again = vandsim.simulate("vandtia", each["strategies"], rule=rule, games=20_000, seed=2)
         assert again.players["last_rate"].between(0.205, 0.295).all()
-        assert again.mean_turns < 91
+        assert again.mean_turns < 86
 
 
 def test_the_printed_command_and_the_rule_file_give_the_figures_shown(evened, cli):
@@ -61,23 +61,22 @@ def test_the_printed_command_and_the_rule_file_give_the_figures_shown(evened, cl
 
 
 def test_in_a_small_space_it_finds_the_best_that_there_is():
-    hands, tables = (2, 3, 4, 5), (0, 2, 3, 4)
+    hands, swaps = (2, 3, 4, 5), (True, False)
     lengths = {
-        (hand, table): vandsim.simulate(
+        (hand, swap): vandsim.simulate(
             "vandtia",
             LINE_UP,
-            rule=FAMILY | {"hand_size": hand, "table_cards": table},
+            rule=FAMILY | {"hand_size": hand, "swap": swap},
             games=4000,
             seed=3,
         )
-        for hand, table in itertools.product(hands, tables)
+        for hand, swap in itertools.product(hands, swaps)
     }
-    finishing = [each.mean_turns for each in lengths.values() if each.unfinished <= 4]
-    result = design("hand_size", "table_cards", turns=5, skill=None)
+    result = design("hand_size", "swap", turns=5, games=4000)
     nearest = result.designs[0]
     assert nearest.unmet == ["turns"]
     assert "no design was found that gives at most 5 turns" in result.headline
-    assert nearest.turns.value < 1.03 * min(finishing)
+    assert nearest.turns.value < 1.03 * min(each.mean_turns for each in lengths.values())
 
 
 def test_rules_that_already_do_are_left_alone():

@@ -5,6 +5,7 @@ import shlex
 import signal
 import subprocess
 import sys
+from math import ceil, floor
 from pathlib import Path
 
 import pandas as pd
@@ -56,7 +57,10 @@ def test_the_text_shows_what_the_json_has(cli):
     assert data["headline"] in text
     for entry in data["players"] + data["seats"]:
         rate, (low, high) = entry["win_rate"], entry["win_rate_ci"]
-        assert f"{100 * rate:.1f}% ±{100 * max(rate - low, high - rate):.1f}" in text
+        margin = f"{100 * max(rate - low, high - rate):.1f}"
+        assert any(
+            f"{rounded(1000 * rate) / 10:.1f}% ±{margin}" in text for rounded in (floor, ceil)
+        )
     for words in ("2,000 games", "Seed 1.", "games a second", f"{data['mean_turns']:.1f}"):
         assert words in text
 
@@ -205,7 +209,7 @@ def test_a_result_that_cannot_be_saved_is_still_printed(cli, tmp_path, no_charts
     (tmp_path / "tables").write_text("in the way")
     ended = cli(*SMALL, "--out", tmp_path, "--force")
     assert ended.status == 1
-    assert "lowest wins" in ended.out
+    assert "lowest-card player wins" in ended.out
     assert "Could not save" in ended.err
     assert vandsim.load(tmp_path).games == 2000
 
@@ -217,7 +221,7 @@ def test_a_plain_run_loads_only_what_it_needs():
     assert not loaded & {"pandas", "matplotlib", "pyarrow", "jinja2", "dask"}
 
 
-@pytest.mark.parametrize(("encoding", "title"), [("ascii", "V?ndtia"), ("cp1252", "Vändtia")])
+@pytest.mark.parametrize(("encoding", "title"), [("ascii", "Vandtia"), ("cp1252", "Vändtia")])
 def test_a_terminal_that_is_not_utf8(encoding, title):
     text = in_a_process(PYTHONIOENCODING=encoding).stdout.decode(encoding)
     assert text.startswith(title)

@@ -13,7 +13,6 @@ from vandsim.api import tournament as api
 from vandsim.cli._progress import TerminalProgress
 from vandsim.reports.tournament import TournamentResult
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.running.settings import RunSettings
 from vandsim.sim.studies.tournament import Schedule
 from vandsim.strategies import built_in
 
@@ -59,7 +58,7 @@ def test_equals_are_rarely_told_apart_and_intervals_cover():
     equals = [f"lowest:mistakes={chance}" for chance in (0.3, 0.301, 0.302)]
     runs = [vandsim.tournament("vandtia", equals, games=600, seed=s).standings for s in range(100)]
     assert sum(any(x.verdict != "tied" for x in run.leads.values()) for run in runs) <= 10
-    assert sum(run.win_rate(0).covers(0.5) for run in runs) >= 88
+    assert sum(run.rate(0).covers(0.5) for run in runs) >= 88
 
 
 def test_a_twin_is_tied_by_the_shared_deals(cli):
@@ -67,7 +66,7 @@ def test_a_twin_is_tied_by_the_shared_deals(cli):
         "tournament", "vandtia", "lowest", "lowest:mistakes=0", "random", "--games", "3k"
     ).out
     assert "No clear winner" in text
-    assert "cannot be told apart: lowest and lowest:mistakes=0." in text
+    assert "cannot be told apart: lowest-card player 1 and lowest-card player 2." in text
 
 
 def test_unfinished_games_withhold_the_verdict():
@@ -81,12 +80,12 @@ def test_unfinished_games_withhold_the_verdict():
 def test_a_single_strategy_joins_the_built_in_ones():
     game = find_game("vandtia")
     for given in ([], ["lowest"], FIELD[2:]):
-        labels = [each.label for each in api._entrants(game, given, RunSettings())]
+        labels = [each.label for each in api._entrants(game, given, {}, debug=False)]
         assert sorted(labels) == sorted({*given, *built_in("vandtia")} - {"grandmaster"})
 
 
 def test_slow_strategies_get_a_small_default_and_an_estimate(cli, monkeypatch):
-    monkeypatch.setattr(api, "is_slow", lambda player: player.label == "random")
+    monkeypatch.setattr("vandsim.sim.studies.tournament.is_slow", lambda p: p.label == "random")
     ended = cli("tournament", "vandtia", *FIELD[:2], "--json")
     assert ended.json["games"] == 10_000
     assert ended.err.count("Estimated time") == 1

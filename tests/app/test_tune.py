@@ -65,7 +65,12 @@ def test_a_parameter_that_does_nothing_gains_nothing():
     [
         ([0, 0, 1], [1, 0, 1], [0, 0, 0], "Tuning helped"),
         ([1, 0, 1], [0, 0, 1], [0, 0, 0], "Tuning made it worse"),
-        ([0, 0, 1], [1, 0, 1], [1, 0, 0], "The unfinished games could overturn this, so tune again"),
+        (
+            [0, 0, 1],
+            [1, 0, 1],
+            [1, 0, 0],
+            "The unfinished games could overturn this, so tune again",
+        ),
         ([0, 1, 1], [1, 0, 1], [0, 0, 0], "No gain"),
     ],
 )

@@ -70,6 +70,7 @@ def made_up_result(names=("lowest", "random"), strengths=None, deals=2000, rule=
         rules=rules.to_json(),
         strategies=[
             {"label": name, "name": name, "builtin": True, "parameters": {"mistakes": 0.0}}
+            | {"portable_label": name, "path": None}
             for name in names
         ],
         seed=7,

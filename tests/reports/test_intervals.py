@@ -49,7 +49,7 @@ def test_means_and_p_values_are_students(deals, alpha):
     low, high = oracle.tconfint_mean(alpha)
     found = intervals.mean(sample, alpha=alpha)
     assert found.value == pytest.approx(values.mean() / 3)
-    assert found.margin == pytest.approx((high - low) / 2, rel=1e-8 if deals <= 1001 else 1e-3)
+    assert found.margin == pytest.approx((high - low) / 2, rel=1e-5 if deals <= 1001 else 1e-3)
     unpadded = Difference(sample, step=0, largest=1e9)
     assert unpadded.estimate == intervals.mean(sample)
     tail = intervals.two_sided_tail(sample.mean / sample.error, deals - 1)

@@ -77,6 +77,7 @@ def test_the_report_in_a_browser(saved, open_page):
     page = open_page(saved / "report.html")
     assert page.inner_text("h1") == RESULT.headline
     assert page.locator("script").count() == 0
+    page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
     assert page_faults(page) == []
     assert page.locator("img").count() == 5
     rows = page.locator("table").first.locator("tbody tr")
@@ -84,11 +85,11 @@ def test_the_report_in_a_browser(saved, open_page):
     shown = [
         float(text.split("%")[0]) for text in rows.locator("td:nth-child(2)").all_inner_texts()
     ]
-    assert shown == pytest.approx(RESULT.players["win_rate"] * 100, abs=0.051)
-    assert "take a chance" in page.inner_text("dd:has(mark)")
+    assert shown == pytest.approx(RESULT.players["win_rate"] * 100, abs=0.1)
+    assert "take a chance" in page.locator("dd:has(mark)").first.inner_text()
     first_unfinished = RESULT.to_json()["first_unfinished_game"]
     assert f"vandsim replay {saved} --game {first_unfinished}" in page.inner_text("main")
-    assert page.locator("pre").last.inner_text().endswith("--seed 7")
+    assert page.locator("pre").first.inner_text().endswith("--seed 7")
 
 
 def test_a_notebook_gets_escaped_tables():

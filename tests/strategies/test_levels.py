@@ -10,8 +10,8 @@ from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.games.registry import game_names
 from vandsim.sim.text.errors import InputError
 from vandsim.strategies import vandatta, vandtia
-from vandsim.strategies.vandatta import casual as vandatta_casual
 from vandsim.strategies.vandatta import card
+from vandsim.strategies.vandatta import casual as vandatta_casual
 from vandsim.strategies.vandtia import casual as vandtia_casual
 
 FAMILY = "goal=last_left chance_card=when_stuck no_finish=2,10"

@@ -36,7 +36,7 @@ LENGTH_BITS = 5
 """Within a group, a length is rounded down to so many leading bits, which keeps the counts few."""
 
 USUAL_SIZES = (200_000, 100_000, 50_000, 20_000, 10_000, 5000, 2000, 1000, 500)
-"""The first gives every change in a rate to about ±0.3 in 100, a third of what would be told."""
+"""The first gives every change in a rate to about ±0.4 in 100, where 1 is worth telling."""
 TURN_BUDGET = 10**9
 """A run of no given size plays the largest usual size that should take no more turns than this."""
 PILOT_GAMES = 100

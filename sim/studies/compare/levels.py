@@ -76,17 +76,19 @@ def trained_line_ups(
     rule_sets: Sequence[RuleSet],
     line_up: Sequence[Player],
     games: int,
+    aim: str | None,
 ) -> tuple[list[list[Player]], int]:
     """`line_up` as it plays after training on about `games` under each set of rules.
 
-    Also returns the games that each training took. After Ctrl-C there are too few line-ups.
+    `aim` is None to follow each set of rules. Also returns the games that each training took.
+    After Ctrl-C there are too few line-ups.
     """
-    line_ups, played = [], 0
+    line_ups, played, budget = [], 0, min(games, MOST_LEARNING_GAMES)
     start = line_up[0].with_parameters({MISTAKES: 0})
     for number, rules in enumerate(rule_sets):
         runner.progress.note(f"Training for rule set {number + 1} of {len(rule_sets)}.")
         state = run.folder and run.folder / "checkpoint" / f"training-{number}.json"
-        plan = Plan(loader=loader, rules=rules, start=start, games=min(games, MOST_LEARNING_GAMES))
+        plan = Plan(loader=loader, rules=rules, start=start, games=budget, asked_aim=aim)
         training = Training(runner, run, plan, state)
         training.run(with_curve=False)
         if runner.interrupted:

@@ -79,7 +79,7 @@ class Evidence:
         """Whether its unfinished games are few enough, allowing for chance."""
         share_now = self._unfinished(self.space.now) / self.games(self.space.now)
         allowed = max(MOST_UNFINISHED, share_now) * self.games(design)
-        return bool(self._unfinished(design) <= allowed + np.sqrt(allowed))
+        return bool(self._unfinished(design) <= allowed + 2 * np.sqrt(allowed))
 
     def _unfinished(self, design: Design) -> int:
         return int(self._counts[design].sums["unfinished"][0])
