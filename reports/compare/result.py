@@ -34,7 +34,7 @@ from vandsim.reports.simulate.verdicts import seating
 from vandsim.reports.statistics.pairing import Pairing
 from vandsim.reports.statistics.tally import Tally
 from vandsim.sim.options.aims import WIN, aim_for
-from vandsim.sim.options.levels import MIXED, SKILLED
+from vandsim.sim.options.levels import CASUAL, MIXED, SKILLED
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.language import N_, _, listed
 
@@ -126,7 +126,7 @@ class ComparisonResult(Result, kind="compare"):
                 Section(
                     titles[name],
                     [meaning, *told] if meaning else told,
-                    brief="" if is_in_headline else self._brief(name),
+                    brief=self._brief(name),
                     tables=[table, f"{SKILLED}_{table}"],
                 )
             )
@@ -139,6 +139,9 @@ class ComparisonResult(Result, kind="compare"):
         return listing if len(listing) <= MOST_CHARTED else self.variants.by_effect[:MOST_CHARTED]
 
     def _brief(self, name: str) -> str:
+        """A few words that add to the headline."""
+        if len(self.variants.listing) == 1:
+            return self.both.skilled_brief() if self.both else ""
         return self.both.brief(name) if self.both else self.variants.telling(name).brief
 
     def describe_method(self) -> list[str]:
@@ -296,9 +299,10 @@ class ComparisonResult(Result, kind="compare"):
         figures = [figure for figure in CHANGES if has_skill or figure != "skill"]
         changes = partial(self._draw_changes, self.variants)
         charts = [Chart("differences", title, partial(changes, figures), key, few, ["summary"])]
+        whose = f" ({level_name(CASUAL)})" if self.both else ""
         if not few:  # as one chart, they would be taller than a printed page
             charts += [
-                Chart(f, _(CHANGES[f][1]), partial(changes, [f]), key, tables=["summary"])
+                Chart(f, _(CHANGES[f][1]) + whose, partial(changes, [f]), key, tables=["summary"])
                 for f in figures
             ]
         if self.both:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from vandsim.reports.compare.variants import Variants, uncapitalised
+from vandsim.reports.compare.variants import Variant, Variants, uncapitalised
 from vandsim.reports.compare.verdicts import NEGLIGIBLE, Finding, Status, Topic, Verdict
 from vandsim.reports.layout.wording import sentences
 from vandsim.sim.options.levels import CASUAL, SKILLED, table_title
@@ -39,7 +39,7 @@ class BothTables:
         casual, skilled = self.casual.verdicts(), self.skilled.verdicts()
         return {
             each.name: [casual[each.name]]
-            if each.pairing.is_exact or self.casual.is_idle(each)
+            if self._is_settled(each)
             else [
                 f"{table_title(level)}: {uncapitalised(texts[each.name])}"
                 for level, texts in ((CASUAL, casual), (SKILLED, skilled))
@@ -56,6 +56,18 @@ class BothTables:
         text = _("among casual players {casual}; among skilled ones {skilled}")
         return text.format(casual=casual.brief, skilled=skilled.brief)
 
+    def skilled_brief(self) -> str:
+        """For a lone variant, whose headline is about the casual table."""
+        (variant,) = self.casual.listing
+        if self._is_settled(variant) or self.disputed:
+            return ""
+        brief = self.skilled.telling(variant.name).brief
+        return _("with skilled players, {brief}").format(brief=brief)
+
+    def _is_settled(self, variant: Variant) -> bool:
+        """Whether the rules alone say that it changes nothing."""
+        return variant.pairing.is_exact or self.casual.is_idle(variant)
+
     def headline(self) -> str:
         listing = self.casual.listing
         if self.disputed and len(listing) == 1:
@@ -65,7 +77,12 @@ class BothTables:
             return sentences(dispute.format(title=self.casual.titles()[name]), _both(*stories))
         tested = [each.name for each in self.skilled.listing if not each.verdict.is_untested]
         if not tested or not all(each.verdict.is_untested for each in listing):
-            return self.casual.headline(tested)
+            is_alone = len(listing) == 1 and not self._is_settled(listing[0])
+            if not is_alone:
+                return self.casual.headline(tested)
+            name = listing[0].name
+            title = _("{title}, with casual players").format(title=self.casual.titles()[name])
+            return f"{title}: {uncapitalised(self.casual.telling(name).text)}"
         text = _("Casual players never met or used what was changed, but skilled players did.")
         return sentences(text, self.skilled.headline())
 

@@ -200,14 +200,15 @@ class DesignResult(Result, kind="design"):
     @cached_property
     def _trade(self) -> list[Measured]:
         """The rules as they are, and then each single change. Empty if there was a wish."""
-        found = []
+        found: list[Measured] = []
         for each in self.record.findings["trade"]:
             tally, for_skill = (self._tally("trade", each[key]) for key in ("table", "skill_table"))
             skill = skill_of(for_skill, self.record.findings["yardstick"])
             found.append(
                 Measured(each["changes"], self.rules.changed(each["changes"]), tally, skill)
             )
-        return found
+        confirmed = {tuple(each.changes): each for each in (self.now, *self.designs)}
+        return [confirmed.get(tuple(each.changes), each) for each in found]
 
     def _tally(self, sweep: str, number: int, labels: Sequence[str] = ()) -> Tally:
         counts = self.record.counts[sweep].part(str(number))

@@ -195,12 +195,11 @@ def rules_in_words(rules: RuleSet) -> str:
 
 
 def meaning_of_change(rules: RuleSet, base: RuleSet) -> list[str]:
-    """For each rule that is not as in `base`: what it says, or else what it used to say."""
+    """For each rule that is not as in `base`: what it says, or else that it is dropped."""
     options, meanings = rules.rulebook.options, []
     for name in changed_options(rules, base):
-        gone = _("This no longer holds: {rule}").format(rule=base.sentence(name))
-        said = rules.sentence(name) or gone * bool(base.sentence(name))
-        meanings.append(said or f"{options[name].label(rules[name])}.")
+        gone = _("The rule “{rule}” is dropped.").format(rule=options[name].label(base[name]))
+        meanings.append(rules.sentence(name) or gone)
     return meanings + (rules.code.sentences() if rules.code and rules.code != base.code else [])
 
 

@@ -18,7 +18,8 @@ from vandsim.sim.text import language
 from vandsim.strategies import built_in
 
 SAVED = Path(__file__).parents[1] / "app" / "saved_runs"
-SAMPLES = {path.name: path for path in [*SAVED.iterdir(), *Path(__file__).parent.glob("samples/*")]}
+FOLDERS = SAVED, SAVED.with_name("saved_advice"), Path(__file__).with_name("samples")
+SAMPLES = {path.name: path for folder in FOLDERS for path in sorted(folder.iterdir())}
 PHONE = {"width": 390, "height": 664}
 CODES = re.compile(
     r"\w=\S|\b[a-z]+_[a-z]\w*|(?<!\w)--\w+|#\d|\bvandsim [a-z]|\b(?:[Ss]eat|[Pp]lats|[Ss]eed) \d|`"
