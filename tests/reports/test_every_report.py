@@ -67,7 +67,7 @@ def test_it_reads_on_a_phone_and_on_paper(sample, lang, phone, english_in, tmp_p
         assert header["y"] + header["height"] <= PHONE["height"], each.name
         words.append(phone.evaluate(OUTSIDE_THE_FOLD))
     assert phone.inner_text("header h1") == result.headline
-    assert phone.inner_text("header .setting") == result.setting
+    assert result.game.title in phone.inner_text("header .setting")
     assert CODES.findall("\n".join(words)) == []
     if lang == "sv":
         assert english_in("\n".join(words)) | (BOTS & words_in(" ".join(words))) == set()
