@@ -93,6 +93,7 @@ class HumanGame:
             self._judge.prepare(current_listener().compiling)
         self._narrator = narrator_for(rules.game, self._tables.rules, seat)
         self._made: list[MoveMade] = []
+        self._rating: Rating | None = None
         self._advance(self._tables.deal, 0)
 
     @property
@@ -236,7 +237,7 @@ class HumanGame:
         seen: list[Any] = []
         under_watchdog(self._tables, lambda: step([word], observer=seen.append))
         self._table = self._tables.table(0)
-        self._rating: Rating | None = None
+        self._rating = None
         self._since_last_move = seen if self.is_over else [*seen, self._table]
 
     def _fingerprints(self) -> dict[str, str]:

@@ -43,7 +43,8 @@ class SavedGame(msgspec.Struct, kw_only=True):
 
 
 def read_saved_game(path: Path) -> SavedGame:
-    text, stored = read_text(path), None
+    text = read_text(path)
+    stored: Any = None
     with suppress(ValueError, RecursionError):
         stored = json.loads(text)
     match stored:

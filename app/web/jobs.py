@@ -111,11 +111,16 @@ class Jobs:
             del self._jobs[job.name]
             shutil.rmtree(job.folder, ignore_errors=True)
 
-    def _run(self, job: Job, order: Order) -> None:
+    def _begin(self, job: Job) -> bool:
+        """False if the job was cancelled while it waited."""
         with self._lock:
-            if job.state != "waiting":
-                return
-            job.state = "running"
+            if job.state == "waiting":
+                job.state = "running"
+            return job.is_active
+
+    def _run(self, job: Job, order: Order) -> None:
+        if not self._begin(job):
+            return
         with in_language(order.keywords["lang"]):
             try:
                 _follow(job, order)

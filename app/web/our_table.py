@@ -128,7 +128,8 @@ def _compile(rules: RuleSet) -> None:
         HumanGame(rules.game, rules=rules, players=rules.players, level=SKILLED)
         game = HumanGame(rules.game, rules=rules, players=rules.players, seed=0)
         seen = game.position()
-        own, shared = seen["seats"][game.seat], {"rules": rules, "players": rules.players}
+        own = seen["seats"][game.seat]
+        shared: dict[str, Any] = {"rules": rules, "players": rules.players, "games": 1}
         with suppress(InputError):
-            vandsim.keep(own["hand"] + own.get("face_up", []), games=1, **shared)
-        vandsim.advise(rules.game, {"hand": own["hand"], "top": seen["top"]}, games=1, **shared)
+            vandsim.keep(own["hand"] + own.get("face_up", []), **shared)
+        vandsim.advise(rules.game, {"hand": own["hand"], "top": seen["top"]}, **shared)

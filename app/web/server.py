@@ -2,8 +2,9 @@
 
 import secrets
 import socket
+from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlencode
 
 import jinja2
@@ -60,7 +61,7 @@ class Server:
         own_host = get_interface_ip(socket.AF_INET) if lan else LOOPBACK
         self._site = site
         try:
-            self._server: Any = create_server(
+            self._server = create_server(
                 create_app(site, ["localhost", LOOPBACK, own_host], key, language),
                 host=EVERY_INTERFACE if lan else LOOPBACK,
                 port=port,
@@ -73,7 +74,7 @@ class Server:
             raise InputError(
                 f"Cannot listen on port {port}: {error.strerror}. Choose another with --port."
             ) from None
-        rest = f":{self._server.effective_port}/" + (f"?{KEY}={key}" if key else "")
+        rest = f":{cast(Any, self._server).effective_port}/" + (f"?{KEY}={key}" if key else "")
         self.address = f"http://{LOOPBACK}{rest}"
         self.lan_address = f"http://{own_host}{rest}" if own_host != LOOPBACK else None
 
@@ -112,8 +113,9 @@ def _prepare_templates(app: Flask, site: Site) -> None:
     }
     templates = app.jinja_env
     templates.install_gettext_callables(_, ngettext, pgettext=pgettext)  # type: ignore[attr-defined]
-    functions = (card_label, card_name, read_cards, suit_label, level_title, format_percent)
-    functions += (players_text, rules_title, current_language, _in_other_languages)
+    functions: list[Callable[..., object]] = [card_label, card_name, read_cards, suit_label]
+    functions += [level_title, format_percent, players_text, rules_title]
+    functions += [current_language, _in_other_languages]
     templates.globals |= {each.__name__.lstrip("_"): each for each in functions}
     templates.globals |= {"table": site.table, "FIGURES": FIGURES}
 

@@ -13,7 +13,7 @@ from vandsim.web import jobs
 from vandsim.web.server import LOOPBACK, create_app
 from vandsim.web.site import Site
 
-FEW_GAMES = {"keep": 40, "advise": 40, "tips": 2000, "keep_chart": 20_000}
+FEW_GAMES = {"keep": 40, "advise": 40, "tips": 1_000_000, "keep_chart": 20_000}
 
 
 class Reply(NamedTuple):

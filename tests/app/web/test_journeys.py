@@ -51,7 +51,8 @@ class Phone:
         self.check()
 
     def wait_for(self, selector):
-        self.page.wait_for_selector(selector, timeout=PATIENCE)
+        self.page.wait_for_selector(f"{selector}, .fault[role=alert]", timeout=PATIENCE)
+        assert self.page.locator(selector).count(), self.page.inner_text("main")
         self.check()
 
     def tap(self, cards):
@@ -276,11 +277,12 @@ def test_wishes_give_rules_that_can_become_the_table(serve, phone):
 
 
 def test_tips_and_the_chart_are_made_for_the_table(serve, phone):
-    user = phone(serve({"level": "casual"}), "sv")
+    user = phone(serve({"level": "casual", "hand_size": 2, "table_cards": 2}), "sv")
     page = user.page
     user.open("/tips")
     user.press("Find our tips")
-    user.wait_for(".tips li")
+    user.wait_for("a[href$='tips.pdf']")
+    assert 1 <= page.locator(".tips li").count() <= 5
     user.press("Make our chart")
     user.wait_for("#keep_chart a")
     with page.expect_download() as download:
