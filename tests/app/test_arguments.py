@@ -11,6 +11,7 @@ import pytest
 
 import vandsim
 from vandsim.api._keywords import StudyKeywords, declared
+from vandsim.api._run import perform
 from vandsim.cli import main
 from vandsim.sim.running.runner import Runner
 
@@ -41,10 +42,13 @@ def no_games(monkeypatch, tmp_path):
     def stop(*arguments, **_):
         raise AcceptedError(*arguments)
 
+    def stop_before_planning(run, kind, play, **details):
+        perform(run, kind, stop, **details)
+
     monkeypatch.setattr(Runner, "sweep", stop)
     monkeypatch.setattr("vandsim.api.replay.tell", stop)
     for slow_to_plan in ("keep_chart", "tips", "design"):
-        monkeypatch.setattr(f"vandsim.api.{slow_to_plan}.perform", stop)
+        monkeypatch.setattr(f"vandsim.api.{slow_to_plan}.perform", stop_before_planning)
     monkeypatch.chdir(tmp_path)
     Path("study.toml").write_text('game = "vandtia"')
 
