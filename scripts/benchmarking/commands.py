@@ -100,7 +100,8 @@ def web(bench: Bench) -> Iterator[Row]:
     [by_command] = warm_runs(bench, (bench.now, f"keep {HAND} F"))
     with tempfile.TemporaryDirectory() as data:
         arguments = ["web", *FAMILY.split(), "--port", "0", "--no-browser", "--data", data]
-        server = bench.now.start(["-u", "-m", "vandsim", *arguments], stdout=subprocess.PIPE)
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        server = bench.now.start(["-u", "-m", "vandsim", *arguments], **streams)
         try:
             assert server.stdout
             if not (address := re.search(r"http://[^/\s]+", server.stdout.readline())):

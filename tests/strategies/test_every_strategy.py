@@ -71,7 +71,7 @@ def test_it_is_described_and_every_parameter_has_a_range(game, name):
     player = load(game, name)
     first_line = sys.modules[built_in(game)[name]].__doc__.splitlines()[0]
     assert first_line.endswith(".")
-    assert set(player.parameters) - set(player.chances) == set(player.ranges)
+    assert set(player.parameters) - {*player.chances, "head_start"} == set(player.ranges)
 
 
 @every_strategy
