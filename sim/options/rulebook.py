@@ -180,11 +180,12 @@ class RuleSet:
     def head_start_sentences(self, names: Sequence[str] = ()) -> list[str]:
         """What each player with a head start is dealt. `names` are as for `sheet`."""
         numbered = [_("player {number}").format(number=n + 1) for n in range(self.players)]
-        return [
+        sentences = (
             self.rulebook.head_start(self, head_start).format(player=name)
             for name, head_start in zip(names or numbered, self.head_starts, strict=False)
             if head_start and self.rulebook.head_start
-        ]
+        )
+        return list(dict.fromkeys(sentences))
 
     def sentence(self, name: str) -> str:
         """What one option says, in plain words."""
