@@ -69,7 +69,7 @@ def size_lasting(seconds: float, contestant: Contestant) -> int:
 
 
 def race(bench: Bench, measure: str, unit: str, sides: Iterable[Contestant], size: int = 0) -> Row:
-    """Compare our side's speed with the other's, in samples of `size` or else of the usual length."""
+    """Compare our speed with the other side's, in samples of `size` or else of the usual length."""
 
     def sampler(contestant: Contestant) -> Callable[[], float]:
         own = size or size_lasting(bench.seconds, contestant)
