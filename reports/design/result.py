@@ -9,7 +9,7 @@ from vandsim.reports.charts import NEUTRAL, Chart, colour, plot_method
 from vandsim.reports.design.proposals import Measured, Proposal, skill_of
 from vandsim.reports.design.telling import DesignWords
 from vandsim.reports.layout.aims import FIGURES
-from vandsim.reports.layout.names import player_names, without_head_start
+from vandsim.reports.layout.names import head_start_names, player_names, without_head_start
 from vandsim.reports.layout.report import Report, Section, Sheet
 from vandsim.reports.layout.tables import Column, Table, data_table
 from vandsim.reports.layout.wording import (
@@ -107,8 +107,8 @@ class DesignResult(Result, kind="design"):
         from vandsim.reports.rule_sheet import RuleSheet
 
         files: dict[str, bytes | str] = {}
-        names = [each.phrase for each in self._words.names]
         for number, each in self._numbered.items():
+            names = head_start_names(each.strategies)
             files[f"design-{number}.toml"] = rule_file_text(each.rules, names)
             files[f"design-{number}.pdf"] = RuleSheet(each.rules, names).pdf()
         return files

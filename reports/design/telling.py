@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vandsim.reports.design.proposals import Measured, Proposal
-from vandsim.reports.layout.names import Name
+from vandsim.reports.layout.names import Name, head_start_names
 from vandsim.reports.layout.wording import COUNT, WHOLE_PERCENT, meaning_of_change, sentences
 from vandsim.sim.options.aims import WIN
 from vandsim.sim.options.naming import change_labels
@@ -62,7 +62,7 @@ class DesignWords:
     def paragraphs(self, design: Proposal) -> list[str]:
         """What to do, and what comes of it."""
         steps = meaning_of_change(design.rules.with_head_starts(()), self.now.rules)
-        head_starts = design.rules.head_start_sentences([each.phrase for each in self.names])
+        head_starts = design.rules.head_start_sentences(head_start_names(design.strategies))
         figures = sentences(
             self._on_shares(design), self._on_length(design), self._on_skill(design)
         )

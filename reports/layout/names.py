@@ -98,6 +98,18 @@ def without_head_start(label: str) -> str:
     return label
 
 
+def head_start_names(labels: Sequence[str]) -> list[str]:
+    """Who each player is in a sentence on head starts. Those with one label share the sentence."""
+    plain = [without_head_start(label) for label in labels]
+    each = _("each {player}")
+    return [
+        each.format(player=name.kind)
+        if 1 < labels.count(label) == plain.count(bare)
+        else name.phrase
+        for label, bare, name in zip(labels, plain, player_names(plain), strict=True)
+    ]
+
+
 def seat_name(seat: int, players: int) -> str:
     """Where a seat is, as seen from the dealer, who has the last one: "the dealer's left"."""
     if seat == players - 1:

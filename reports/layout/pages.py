@@ -10,7 +10,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from vandsim.reports.layout.names import player_names, strategy_names, without_head_start
+from vandsim.reports.layout.names import head_start_names, strategy_names
 from vandsim.reports.layout.report import Report, Section
 from vandsim.reports.layout.tables import ShownColumn
 from vandsim.reports.layout.wording import pieces, printable
@@ -36,10 +36,9 @@ def report_page(report: Report, drawings: Mapping[str, bytes], files: Sequence[s
     """`drawings` are the report's charts as SVG, by name, and `files` are saved beside the page."""
     images = {name: base64.b64encode(svg).decode() for name, svg in drawings.items()}
     strategies = {each["label"]: each for each in report.strategies}
-    seated = player_names([without_head_start(each["label"]) for each in report.strategies])
     return render(
         "report.html",
-        seated=[each.phrase for each in seated],
+        seated=head_start_names([each["label"] for each in report.strategies]),
         report=report,
         images=images,
         files=[*files, *(table.file for table in report.tables)],
