@@ -53,7 +53,7 @@ class Line(NamedTuple):
     def cells(self) -> list[Cell]:
         """The change is shown as the difference of the two figures that stand beside it."""
         change, unit = self.shown or self.change, self.change_unit
-        decimals = min(unit.decimals_for([change.difference]), 2) if unit.decimals else 0
+        decimals = unit.decimals_for([change.difference]) if unit.decimals else 0
         shown = cell(unit, change.difference, decimals)
         if change.before is not None and change.after is not None:
             gap = self.unit.gap(change.before, change.after, decimals)

@@ -203,5 +203,5 @@ def _length_sentence(turns: Change, relative: float) -> str:
     hidden, against = (turns.could_rise, turns.could_fall)[:: 1 if relative > 0 else -1]
     before, after = COUNT.apart(turns.before or 0, turns.after or 0)
     sizes = {"size": WHOLE_PERCENT.size(relative), "times": NUMBER(1 + relative)}
-    text = at_least if hidden > margin > against else about
+    text = at_least if hidden > max(margin, NOTICEABLE * (turns.before or 0)) > against else about
     return text.format(before=before, after=after, **sizes)
