@@ -8,12 +8,13 @@ after a change to the players.
 """
 
 import argparse
-import shutil
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import vandsim
+from vandsim.reports.keep_chart import KeepChartResult
 from vandsim.reports.layout.aims import FIGURES
+from vandsim.reports.runs.record import Record
 from vandsim.reports.tips.card import GAMES_IN_100, as_text
 from vandsim.sim.text.language import LANGUAGES
 
@@ -93,14 +94,15 @@ def section(finding: Finding) -> str:
 
 def make_chart(name: str) -> None:
     run = RUNS / name
-    vandsim.keep_chart(players="2-6", rule=CHARTS[name], seed=SEED, out=run, resume=run.exists())
+    if not (run / "run.json").exists() or Record.read(run).partial:
+        rule = CHARTS[name]
+        vandsim.keep_chart(players="2-6", rule=rule, seed=SEED, out=run, resume=run.exists())
+    chart = KeepChartResult(Record.read(run))
     for lang in LANGUAGES:
-        folder = (
-            vandsim.load(run, lang=lang).save(run.with_name(f"{name}-{lang}"), force=True).parent
-        )
+        chart.lang = lang
         stem = ROOT / "docs" / "charts" / (name if lang == "en" else f"{name}-{lang}")
-        shutil.copy(folder / "chart.html", stem.with_suffix(".html"))
-        shutil.copy(folder / "cheat-sheet.pdf", stem.with_suffix(".pdf"))
+        stem.with_suffix(".html").write_text(chart.page(), "utf-8")
+        stem.with_suffix(".pdf").write_bytes(chart.sheets())
 
 
 def main() -> None:

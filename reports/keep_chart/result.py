@@ -77,6 +77,22 @@ class KeepChartResult(Result, kind="keep-chart"):
             table = " · ".join(self._table_in_words())
             return look_up_page(self._require(self._whole), self.report(to_send=True), table)
 
+    def sheets(self) -> bytes:
+        """The sheets to print, as a PDF with a page for each table size."""
+        from matplotlib.backends.backend_pdf import PdfPages
+
+        from vandsim.reports.charts.style import styled
+
+        pdf = io.BytesIO()
+        with (
+            self.in_its_language(),
+            styled(),
+            PdfPages(pdf, metadata={"CreationDate": None}) as out,
+        ):
+            for chart in self._require(self._whole):
+                out.savefig(self._sheet(chart).figure())
+        return pdf.getvalue()
+
     def plot_cheat_sheet(self, players: int | None = None, ax: "Axes | None" = None) -> "Figure":
         """The sheet for one table size, by default the smallest: on `ax`, or as an A4 figure."""
         from matplotlib.image import imread
@@ -284,21 +300,14 @@ class KeepChartResult(Result, kind="keep-chart"):
     def describe_files(self) -> Mapping[str, bytes | str]:
         if self.partial:
             return {}
-        from matplotlib.backends.backend_pdf import PdfPages
-
-        from vandsim.reports.charts.style import styled
-
         sheets = {chart.players: self._sheet(chart).figure() for chart in self._charts}
-        pdf, parquet = io.BytesIO(), io.BytesIO()
-        with styled(), PdfPages(pdf, metadata={"CreationDate": None}) as pages:
-            for sheet in sheets.values():
-                pages.savefig(sheet)
+        parquet = io.BytesIO()
         self.hands.to_parquet(parquet, index=False)
         swaps = {c.players: [(e.cards, e.face_up) for e in c.entries] for c in self._charts}
         name = "cheat-sheet-{}.png" if self._has_sizes else "cheat-sheet.png"
         return {
             PAGE: self.page(),
-            SHEET: pdf.getvalue(),
+            SHEET: self.sheets(),
             **{name.format(size): picture(sheet, "png") for size, sheet in sheets.items()},
             "tables/hands.parquet": parquet.getvalue(),
             stored.FILE_NAME: stored.file_text(self._charts[-1].rules, swaps),
