@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import vandsim
+from vandsim.sim.studies import review
 from vandsim.sim.text.language import _, in_language
 from vandsim.web.pages import play
 
@@ -187,7 +188,8 @@ def test_a_keyboard_is_enough_to_ask(serve, phone):
     assert user.page.locator(".answer").count() == 1
 
 
-def test_the_coach_stops_a_costly_move_which_can_be_taken_back(serve, phone, deals):
+def test_the_coach_stops_a_costly_move_which_can_be_taken_back(serve, phone, deals, monkeypatch):
+    monkeypatch.setattr(review, "EFFORT", 1_000_000)
     player = phone(serve(), "en")
     page = player.page
     player.open("/play")
