@@ -7,19 +7,16 @@ from vandsim.reports.charts import drawn, picture
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "images"
 SEED = 1
-FAMILY = {"chance_card": "when_stuck", "goal": "last_left", "no_finish": "2,10"}
 
 
 def results() -> dict[str, vandsim.Result]:
     """What the README's commands give, by the name of the picture."""
     variants = ["chance_card=when_stuck", "no_finish=2,10", "swap=false"]
     field = ["master", "expert", "attacker", "lowest", "random"]
-    family = ["skilled", "casual", "casual", "beginner"]
     return {
         "keep": vandsim.keep("4 4 5 6 7 A", seed=SEED),
         "compare": vandsim.compare("vandtia", variants=variants, seed=SEED),
         "tournament": vandsim.tournament("vandtia", field, seed=SEED),
-        "design": vandsim.design("vandtia", family, rule=FAMILY, even=True, turns=80, seed=SEED),
     }
 
 

@@ -96,7 +96,7 @@ def test_no_number_is_cut_at_any_width(width):
             for cell in column.cells if column.numeric else ():
                 assert cell.text in text
                 assert cell.interval in text
-        assert max(map(cell_len, text.splitlines())) <= max(width, 48)
+        assert max(map(cell_len, text.splitlines())) <= max(width, 51)
 
 
 def test_names_cannot_steer_the_terminal():

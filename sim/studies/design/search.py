@@ -105,7 +105,7 @@ class Search:
 
         def cost(design: Design) -> float:
             doubt = errors / np.sqrt(evidence.games(design))
-            sizes = len(design.changes), np.count_nonzero(design.head_starts)
+            sizes = len(design.changes), sum(map(bool, design.head_starts))
             return float(self._cost(evidence.figures(design), skill_now, doubt, *sizes))
 
         return sorted(filter(evidence.finishes, self.tried), key=cost)
@@ -151,7 +151,7 @@ class Search:
 
         def shifts(variants: Sequence[Iterable[object]]) -> Array:
             sums = [sum((effects.get(part, 0) for part in each), 0 * start) for each in variants]
-            return np.array(sums) - sums[0]
+            return np.subtract(sums, sums[0], dtype=np.float64)
 
         changes = space.nearby_changes(parent.changes)
         head_starts = space.nearby_head_starts(parent.head_starts, 2)
