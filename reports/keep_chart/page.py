@@ -66,7 +66,7 @@ def _script_texts(aim: str) -> dict[str, str]:
         "better": _("That is better than the usual tip, {tip} face up."),
         "even": _("The usual tip, {tip} face up, is about as good."),
         "tip": _("This is the usual tip: your best cards face up."),
-        "ties": _("Also about as good face up: {swaps}."),
+        "ties": _("Perhaps as good face up: {swaps}."),
     }
 
 
