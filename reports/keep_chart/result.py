@@ -32,7 +32,7 @@ from vandsim.sim.players.parameters import join_label, split_label
 from vandsim.sim.studies.keep_chart.hands import how_many
 from vandsim.sim.text.cards import Card, card_label, card_name
 from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.language import _, listed
+from vandsim.sim.text.language import ENGLISH, _, current_language, listed
 from vandsim.sim.text.spelling import shown
 
 if TYPE_CHECKING:
@@ -258,11 +258,16 @@ class KeepChartResult(Result, kind="keep-chart"):
 
         charts = [chart for chart in self._charts if "earlier" in chart.findings]
         of_rules = [Column("rule", _("Tip")), Column("share", None, PERCENT), gain]
+        is_read = current_language() == ENGLISH  # they were saved as English sentences
         of_values = [Column("cards"), Column("worth")]
         columns, rows = self._table(charts, of_values, values)
         return [
             Table(
-                "rules_of_thumb", _("Tips"), *self._table(charts, of_rules, rules), in_method=True
+                "rules_of_thumb",
+                _("Tips"),
+                *self._table(charts, of_rules, rules),
+                in_terminal=is_read,
+                in_report=is_read,
             ),
             Table("points", "points", columns, rows, in_terminal=False, in_report=False),
         ]

@@ -179,10 +179,10 @@ class _Study:
     def _survey(self, table: str, rates: Floats, share: float, width: float, label: str) -> Survey:
         """Different swaps of hands as they are dealt, drawn by softmax from their `rates`."""
         hands, match = self.hands, self._fresh(table)
-        places = np.arange(hands.sizes.max())
+        places = np.arange(int(hands.sizes.max()))
         dealt = hands.dealt(ROWS, match.seed)
         exists = places < hands.sizes[dealt, None]
-        swaps: Ints = hands.tips[dealt, None] + places % hands.sizes[dealt, None]
+        swaps = (hands.tips[dealt, None] + places % hands.sizes[dealt, None]).astype(np.int64)
         words = np.random.Philox(key=(match.seed + 1) % 2**64).random_raw(swaps.shape)
         gumbel = -np.log(-np.log((words % np.uint64(2**32) + 0.5) / 2**32))
         order = np.argsort(np.where(exists, -rates[swaps] - width * gumbel, np.inf), kind="stable")
