@@ -114,7 +114,7 @@ def read_suit(text: str) -> int:
 def check_supply(cards: Iterable[Card], decks: int, jokers: int, suits_matter: bool) -> None:
     """Refuse cards that could not all have come from one pack."""
     given = list(cards)
-    pack = "one deck has" if decks == 1 else f"{decks} decks have"
+    pack = _("one deck has") if decks == 1 else _("{decks} decks have").format(decks=decks)
     for rank, copies in Counter(card.rank for card in given).items():
         if rank == JOKER and copies > jokers:
             raise InputError(
@@ -122,14 +122,16 @@ def check_supply(cards: Iterable[Card], decks: int, jokers: int, suits_matter: b
                 f"but under these rules the pack has {jokers or 'none'}."
             )
         if rank != JOKER and copies > len(SUITS) * decks:
+            words = _("There are {copies} cards of rank {rank}, but {pack} only {most}.")
+            most = len(SUITS) * decks
             raise InputError(
-                f"There are {copies} cards of rank {card_name(rank)}, "
-                f"but {pack} only {len(SUITS) * decks}."
+                words.format(copies=copies, rank=card_label(rank), pack=pack, most=most)
             )
     for card, copies in Counter(given).items():
         if suits_matter and card.suit is not None and copies > decks:
+            words = _("{card} is given {copies} times, but {pack} only {most}.")
             raise InputError(
-                f"{card_name(*card)} is given {copies} times, but {pack} only {decks}."
+                words.format(card=card_label(*card), copies=copies, pack=pack, most=decks)
             )
 
 
