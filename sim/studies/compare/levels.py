@@ -19,7 +19,7 @@ from vandsim.sim.text.files import write_atomically
 WEAKER_MISTAKES = {CASUAL: 0.25, SKILLED: 0.15}
 """Each level meets a copy of itself that slips so often, against which skill is measured."""
 
-USUAL_GAMES, TURN_BUDGET = 30_000, 16_000_000
+USUAL_GAMES, TURN_BUDGET = 40_000, 16_000_000
 """The skilled table plays so many games, unless all rule sets together would take more turns."""
 PILOT_GAMES, FEWEST_GAMES = 20, 100
 SKILLED_PART = 100
