@@ -151,7 +151,8 @@ class Search:
 
         def shifts(variants: Sequence[Iterable[object]]) -> Array:
             sums = [sum((effects.get(part, 0) for part in each), 0 * start) for each in variants]
-            return np.subtract(sums, sums[0], dtype=np.float64)
+            from_first: Array = np.array(sums) - sums[0]
+            return from_first
 
         changes = space.nearby_changes(parent.changes)
         head_starts = space.nearby_head_starts(parent.head_starts, 2)
