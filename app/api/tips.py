@@ -43,7 +43,7 @@ def tips(
         play_as: The strategy that is to get the tips. Naming one also finds where it loses: each
             kind of situation is handed over to `master` in turn.
         against: The opponents' strategies, repeated to fill the table.
-        games: About how many to play in all. By default as many as take well under a minute.
+        games: About how many to play in all. By default as many as take about a minute.
         out: A folder for the card to print, the phone page and the report.
 
     The other arguments, and the exceptions, are those of `simulate`.

@@ -116,7 +116,8 @@ class TipsResult(Result, kind="tips"):
             case = example_rows(example, _("The master player"), _("Yours"))
             name, text = situation["name"], _(situation["text"])
             weaknesses.append(Weakness(name, text, gain, game, turn, case))
-        return sorted(weaknesses, key=lambda each: -each.gain.value)
+        arising = [each for each in weaknesses if each.gain.value or each.case]
+        return sorted(arising, key=lambda each: -each.gain.value)
 
     def _cases(self) -> list[Weakness]:
         return [each for each in self._weaknesses()[:CASES] if each.gain.low > 0 and each.case]
@@ -180,7 +181,7 @@ class TipsResult(Result, kind="tips"):
         return [_("Example: {cards}").format(cards=as_text(rows))] if rows else []
 
     def describe_notes(self) -> list[str]:
-        tables = self._found.tables()
+        tables = self._found.tables() if self.record.findings[TIPS] else {}
         text = _("Against {players} the figure is {after} instead of {before}.")
         rates = {name: self._found.rounded_rates(name) for name in tables if len(tables) > 1}
         return [

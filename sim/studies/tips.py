@@ -45,9 +45,9 @@ CONVINCING, CONFIRMED, HARMFUL = 2.5, 1.96, -3.0
 """Standard errors of gain: to be chosen, to stand on fresh deals, and to be tried no more."""
 SMALLEST_GAIN = 0.002
 """A tip that gains less than one game in 500 is not worth remembering."""
-TURNS = 600_000_000
-"""What a table of quick strategies plays by default. A slower one plays fewer."""
 SLOW, VERY_SLOW = 20, 400
+TURNS = {1: 600_000_000, SLOW: 90_000_000, VERY_SLOW: 2_000_000}
+"""What a table plays by default, by its `slowness`. A slow one is given more time."""
 PILOT_DEALS, FEWEST_DEALS = 16, 8
 EXAMPLE_DEALS, EXAMPLES_TRIED = 400, 6
 
@@ -197,8 +197,7 @@ class _Study:
         """The games for each table. If they are given, they are shared out as the default's are."""
         pilots = self._play([self.player], dict.fromkeys(self.tables, PILOT_DEALS), "Timing")
         usual = {
-            name: TURNS
-            / slowness([*match.players, *helpers])
+            name: TURNS[slowness([*match.players, *helpers])]
             * (pilot.sums["games"][0] / max(pilot.sums["turns"][0], 1))
             for (name, match), pilot in zip(self.tables.items(), pilots, strict=True)
         }
