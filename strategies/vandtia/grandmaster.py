@@ -1,8 +1,9 @@
 """`master` with look-ahead: it plays its best moves out, on deals that agree with all it has seen.
 
-While the stock is long the end is too far off for play-outs to tell moves apart, so the time is
-saved for later. Near the end of a two-player game with both hands known, the exact solver has the
-first word.
+It plays for its aim, takes the others to play as they have so far, and thinks it unlikely that they
+hold a card which they passed over. While the stock is long the end is too far off for play-outs to
+tell moves apart, so the time is saved for later. Near the end of a two-player game with both hands
+known, the exact solver has the first word.
 """
 
 from vandsim.sim.games.vandtia.solver.asking import UNSOLVED, solve_endgame
@@ -10,7 +11,7 @@ from vandsim.strategies._searching import best_by_play_outs, close_moves
 from vandsim.strategies.vandtia import View, master
 
 NETWORK = master.NETWORK
-PLAY_OUT = ("master", "master")
+PLAY_OUT = ("skilled:mistakes=0", "mimic")
 PLAYS_OUT_SHREWDLY = True
 RANGES = {
     "playouts": (1, 1_000_000),
@@ -25,9 +26,9 @@ MOST_MOVES = 4
 
 def play(
     view: View,
-    playouts: int = 64,
+    playouts: int = 256,
     horizon: int = 0,
-    trust: float = 0.4,
+    trust: float = 0.3,
     margin: float = 0.08,
     visits: int = 500,
     few_cards: int = 6,
@@ -63,5 +64,8 @@ swap = stack = exchange = stuck = take = follow = cut_in = master.choose
 
 
 def earlier(revision: int) -> dict[str, object]:
-    play_out = (f"master:revision={revision}",) * 2
-    return master.earlier(revision) | {"PLAY_OUT": play_out, "PLAYS_OUT_SHREWDLY": False}
+    return master.earlier(revision) | {
+        "PLAY_OUT": (f"master:revision={revision}",) * 2,
+        "PLAYS_OUT_SHREWDLY": False,
+        "DEFAULTS": {"playouts": 64, "trust": 0.4},
+    }

@@ -1,6 +1,7 @@
 """What the players learn by watching, and dealing again the cards that one of them cannot place."""
 
 from vandsim.sim.compiler.structs import next_eight
+from vandsim.sim.engine.seating import entry, with_entry
 from vandsim.sim.engine.streams import UNSEEN, advanced, below, stream_for
 from vandsim.sim.games.vandtia.cards import (
     ANY_RANK,
@@ -24,6 +25,7 @@ MOST_ATTEMPTS = 20
 
 
 def forget_all(game: Table) -> None:
+    game.tricks = 0
     for seat in range(game.seats):
         game.known[seat] = game.lacks[seat] = game.fresh[seat] = game.passed_over[seat] = 0
 
@@ -57,8 +59,12 @@ def remember_stuck(game: Table, ranks: int) -> None:
 def remember_passed_over(game: Table, rules: Rules, rank: int) -> None:
     """Most people lay their lowest ordinary card that fits. What they draw may be anything."""
     lower = ~at_least(rank) if only(rank) & rules.ordinary else ANY_RANK
-    earlier = 0 if stock_size(game, rules) else game.passed_over[game.seat]
-    game.passed_over[game.seat] = earlier | game.accepts & rules.ordinary & lower
+    seat, passed_over = game.seat, game.accepts & rules.ordinary & lower
+    game.passed_over[seat] = passed_over | (
+        0 if stock_size(game, rules) else game.passed_over[seat]
+    )
+    tricks = entry(game.tricks, seat) + (game.known[seat] & passed_over != 0)
+    game.tricks = with_entry(game.tricks, seat, min(tricks, 15))
 
 
 def remember_laid(game: Table, seat: int, rank: int, number: int, drawn: int) -> None:

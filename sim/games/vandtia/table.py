@@ -63,6 +63,8 @@ class Table(Lane):
     """How many of the unseen hand cards may have been drawn since `lacks` was learnt."""
     passed_over: PerSeat
     """A mask of ordinary ranks that a player would probably have laid, had they held one."""
+    tricks: int
+    """A listing of how often each seat has passed over a card that it was known to hold."""
 
 
 @dataclass(frozen=True, slots=True)

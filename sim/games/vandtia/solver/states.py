@@ -37,7 +37,7 @@ NOT_IN_KEY = frozenset(
     {
         *("players", "decider", "starter", "stop_after_round", "first_move", "number"),
         *("key", "stream", "finished", "score", "standing", "pick_ups", "burns"),
-        *("known", "lacks", "fresh"),
+        *("known", "lacks", "fresh", "passed_over", "tricks", "stop_when_out"),
     }
 )
 """The fields that cannot affect how play goes on. Any other, new ones too, tells states apart."""
