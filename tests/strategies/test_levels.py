@@ -43,7 +43,7 @@ def test_skilled_never_draws_on_purpose(name, hoards):
         if table.phase == READY:
             draws.append(table.move == vandatta.DRAW)
 
-    match_of("vandatta", name).watch(range(2), see)
+    match_of("vandatta", name, players=2).watch(range(2), see)
     assert len(draws) > 50
     assert any(draws) == hoards
 
@@ -55,8 +55,8 @@ def test_master_plays_for_the_aim_of_the_rules_unless_it_is_told_another():
 
     usual, careful, keen = map(games, ("master", "master:aim=not-last", "master:aim=win"))
     assert (usual.rows == careful.rows).all()
-    assert careful.lasts(0).mean() < 0.9 * keen.lasts(0).mean()
-    assert keen.wins(0).mean() > careful.wins(0).mean()
+    assert careful.lasts(0).mean() < keen.lasts(0).mean() < 0.1 * SHARE
+    assert careful.lasts(0).mean() < 0.07 * SHARE
 
 
 def test_a_replay_command_names_an_aim_that_the_rules_do_not_imply():

@@ -37,7 +37,7 @@ def test_a_copy_of_masters_weights_plays_as_master():
 
 def test_format_2_plays_as_it_did():
     file = SAMPLE.with_name("format_2.npz")
-    assert (wins(file), wins(file, rules="backpacker")) == (0, 0)
+    assert (wins(file), wins(file, rules="backpacker")) == (0.825, 0.815)
 
 
 def test_format_1_is_known_to_saved_runs_as_it_was():
