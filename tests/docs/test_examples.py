@@ -110,6 +110,6 @@ def test_whatever_is_not_run_is_still_in_the_manual():
 
 
 def test_ci_runs_the_first_commands_of_the_readme_for_real():
-    first = blocks(ROOT / "README.md")[0].commands
+    first = next(block.commands for block in blocks(ROOT / "README.md") if block.commands)
     assert len(first) == 2
     assert set(first) <= set((ROOT / ".ci" / "run").read_text("utf-8").splitlines())
