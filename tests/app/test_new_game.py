@@ -29,7 +29,9 @@ def test_it_is_simulated_and_compared():
     data = json.loads(with_pig("simulate pig careful random --games 2000 --seed 1 --json"))
     assert data["players"][0]["win_rate"] > 0.9
     assert data["events"].keys() == {"ones", "banks"}
-    _, lower_goal, _ = json.loads(with_pig("compare pig --each-rule --games 2000 --json"))["variants"]
+    _, lower_goal, _ = json.loads(with_pig("compare pig --each-rule --games 2000 --json"))[
+        "variants"
+    ]
     assert lower_goal["differences"]["mean_turns"]["ci"][1] < 0
 
 

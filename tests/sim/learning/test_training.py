@@ -74,7 +74,9 @@ def test_returns_are_those_of_a_plain_loop():
 def test_the_glance_changes_some_games_but_costs_little_strength():
     shipped = LOADER.load("master").decider("play").network
     blind = {name: w * (not name.startswith("glance")) for name, w in shipped.weights.items()}
-    outcomes = Match(RULES, [seated(shipped), seated(Network("vandtia", blind))], 3).play(range(2000))
+    outcomes = Match(RULES, [seated(shipped), seated(Network("vandtia", blind))], 3).play(
+        range(2000)
+    )
     assert 0.46 < outcomes.wins(0).mean() / SHARE < 0.53
     assert outcomes.by_deal(outcomes.wins(0)).sum(axis=1).std() > 0
 
