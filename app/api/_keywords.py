@@ -136,7 +136,12 @@ def checked(value: Any, parameter: inspect.Parameter) -> Any:
 
         every_item = typeguard.CollectionCheckStrategy.ALL_ITEMS
         try:
-            typeguard.check_type(value, parameter.annotation, collection_check_strategy=every_item)
+            typeguard.check_type(
+                value,
+                parameter.annotation,
+                collection_check_strategy=every_item,
+                forward_ref_policy=typeguard.ForwardRefPolicy.IGNORE,  # Dask may not be installed
+            )
         except typeguard.TypeCheckError:
             kind = inspect.formatannotation(parameter.annotation)
             wanted = re.sub(r"\w+\.(?=\w)", "", kind)

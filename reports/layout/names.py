@@ -31,6 +31,7 @@ _BUILT_IN = {
     "learner": (N_("trained player"), N_("the trained player")),
     "lowest": (N_("lowest-card player"), N_("the lowest-card player")),
     "master": (N_("master player"), N_("the master player")),
+    "mimic": (N_("mimic"), N_("the mimic")),
     "random": (N_("random player"), N_("the random player")),
     "search": (N_("searching player"), N_("the searching player")),
     "spender": (N_("spender"), N_("the spender")),

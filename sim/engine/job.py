@@ -71,8 +71,6 @@ class Job(Struct):
     """How many it has yet to put back. They come before any new game."""
     waiting_room: Address
     """Where those two kernels keep the games."""
-    observer_data: Address
-    """An address for the observer's own use."""
     deciders: Address
     """For each player and phase: a decision's kernel, and the address of its arguments."""
     groups: Address

@@ -40,15 +40,6 @@ def changed_options(rules: RuleSet, base: RuleSet) -> list[str]:
     return [name for name in rules.values if name in set_in_either and rules[name] != base[name]]
 
 
-def change_meanings(rules: RuleSet, base: RuleSet) -> list[str]:
-    """What `rules` say that `base` does not, in the whole sentences of the rule sheet.
-
-    A rule that is only taken away has no sentence there, so its name stands for it.
-    """
-    added = [line.text for line in rules.sheet(base) if line.differs]
-    return added or [f"{label}." for label in change_labels(rules, base)]
-
-
 def change_labels(rules: RuleSet, base: RuleSet) -> list[str]:
     """The name at the table of each rule that is not as in `base`: "Chancing a card when stuck"."""
     options = rules.rulebook.options

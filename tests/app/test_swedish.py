@@ -108,7 +108,6 @@ def test_a_replay_keeps_its_language_but_not_in_json(english_in, game):
 @pytest.mark.parametrize("game", game_names())
 def test_a_game_with_a_hint_and_its_review(cli, english_in, game, monkeypatch):
     monkeypatch.setattr(review, "EFFORT", 10_000)
-    monkeypatch.setattr(review, "REVIEW_EFFORT", 10_000)
     typed = iter(["hjälp", "tips", "regler", "kanske"])
     monkeypatch.setattr("builtins.input", lambda prompt: next(typed, "#1"))
     played = cli("play", game, "random", "--seed", 1, "--lang", "sv")
@@ -120,8 +119,8 @@ def test_the_readmes_commands_run_and_those_that_they_print_stay_in_swedish(
     cli, monkeypatch, tmp_path
 ):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("sys.stdin", io.StringIO("2\nnej\n"))
-    (block,) = blocks(ROOT / "README.sv.md")
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n\n2\nnej\n"))
+    _serving, block = blocks(ROOT / "README.sv.md")
     asking, comparing = (shlex.split(command)[2:] for command in block.commands)
     printed = re.findall(r"(?m)^  vandsim (.+)", cli(*asking).out)
     assert "* Den som inte kan lägga får i stället chansa" in cli(*shlex.split(printed[1])).out

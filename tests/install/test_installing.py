@@ -180,7 +180,7 @@ def test_no_color_is_obeyed_on_a_terminal(home):
 
 def test_on_a_machine_that_knows_only_ascii(home, tmp_path):
     only_ascii = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-    assert "V?ndtia" in on_a_terminal(home, *GAMES, "--out", "run", **only_ascii).decode("ascii")
+    assert "Vandtia" in on_a_terminal(home, *GAMES, "--out", "run", **only_ascii).decode("ascii")
     assert_a_whole_report(tmp_path / "run")
     on_a_terminal(home, "strategies", "vandatta", "--write", "bot.py", **only_ascii)
     assert "def play(" in (tmp_path / "bot.py").read_text("utf-8")

@@ -18,7 +18,7 @@ def test_every_message_is_translated(language, marked):
 
 
 def test_messages_are_found_in_code_in_declarations_and_in_templates(marked):
-    assert {"{first} and {last}", "Chancing a card", "How it was made"} <= {m.id for m in marked}
+    assert {"{first} and {last}", "Chancing a card", "Method and data"} <= {m.id for m in marked}
 
 
 def test_a_text_is_found_within_another_marker():
