@@ -39,8 +39,9 @@ def machine_code(source: Any, hot_loops: Collection[str]) -> tuple[Any, bytes]:
         if declined and machine.vector_words and all(map(_is_straight, declined)):
             with _options({"force-vector-width": machine.vector_words}), _without_remarks():
                 module = _optimised(source, vectorise=True)
-        if is_hot and machine.is_amd:
-            module = llvm.parse_assembly(_for_amd(str(module)))
+        if is_hot and machine.vector_words:
+            text = _with_aligned_stack(str(module))
+            module = llvm.parse_assembly(_for_amd(text) if machine.is_amd else text)
         module.verify()
         return module, machine.target().emit_object(module)
 
@@ -109,6 +110,13 @@ def _has_no_loop(onward: Mapping[str, list[str]]) -> bool:
     except graphlib.CycleError:
         return False
     return True
+
+
+def _with_aligned_stack(module: str) -> str:
+    """Without a frame pointer LLVM cannot align the stack, and a vector that waits there lies
+    across two cache lines, or not, as the depth of Python's calls happens to have it."""
+    attributes = re.compile(r"^attributes #\d+ = \{.* noinline ", re.MULTILINE)
+    return attributes.sub(r'\g<0>"frame-pointer"="all" ', module)
 
 
 def _for_amd(module: str) -> str:
