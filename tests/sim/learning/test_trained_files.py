@@ -13,6 +13,8 @@ import pytest
 import vandsim
 from vandsim.api.lineup import loader_for
 from vandsim.sim.games.registry import find_game
+from vandsim.sim.learning.network import SCALES, shapes_for
+from vandsim.sim.migrations.networks import migrate_floats
 from vandsim.strategies.vandtia import master
 
 SAMPLE = Path(__file__).with_name("trained_files") / "format_1.npz"
@@ -43,6 +45,15 @@ def test_format_2_plays_as_it_did():
 def test_format_1_is_known_to_saved_runs_as_it_was():
     player = loader_for(find_game("vandtia")).load(SAMPLE)
     assert player.digests == {"value:its weights": "366e81855ea1a5a27bd3282c33e487f8"}
+
+
+def test_a_training_of_format_1_goes_on_from_the_same_weights():
+    network = loader_for(find_game("vandtia")).load(SAMPLE).decider("play").network
+    with np.load(SAMPLE) as sample:
+        floats = [sample[name].reshape(-1) / scale for name, (scale, _) in SCALES.items()]
+    shapes = shapes_for(len(network.weights["rows"]))
+    migrated = migrate_floats(np.concatenate(floats, dtype=np.float32), "vandtia", shapes)
+    assert np.array_equal(migrated, network.as_floats())
 
 
 @pytest.mark.parametrize("file", [SAMPLE, SHIPPED])
