@@ -13,7 +13,6 @@ from vandsim.api._inputs import read_folder
 from vandsim.api.play import HumanGame
 from vandsim.api.saved_game import EXAMPLE, GameFile
 from vandsim.cli._terminal import console
-from vandsim.reports.layout.names import capitalised
 from vandsim.reports.layout.wording import printable
 from vandsim.reports.play.ending import ending_lines
 from vandsim.sim.games.narrator import seat_name
@@ -22,7 +21,7 @@ from vandsim.sim.text.commands import command_line
 from vandsim.sim.text.errors import InputError, RunError
 from vandsim.sim.text.files import check_new_file
 from vandsim.sim.text.language import N_, _
-from vandsim.sim.text.spelling import bare
+from vandsim.sim.text.spelling import bare, capitalised
 
 MOST_LISTED = 20
 """A longer list of moves is shown only on request."""

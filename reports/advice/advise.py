@@ -8,7 +8,6 @@ from typing import Any
 from vandsim.reports.advice.race import RaceResult
 from vandsim.reports.advice.reasons import event_text, solved_reason
 from vandsim.reports.advice.solved import OBSTACLES, ExactRanking, exact_percent
-from vandsim.reports.layout.names import capitalised
 from vandsim.reports.layout.report import Chart, Phrase, Section
 from vandsim.reports.layout.tables import Column, Table
 from vandsim.reports.layout.wording import PERCENT, sentences
@@ -20,6 +19,7 @@ from vandsim.sim.positions.reading import read_position
 from vandsim.sim.text.cards import Card, card_label
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.language import ENGLISH, N_, _, current_language
+from vandsim.sim.text.spelling import capitalised, uncapitalised
 
 CERTAIN = {WIN: N_("you are certain to win"), NOT_LAST: N_("you are certain not to come last")}
 AGAINST_CASUAL = {
@@ -135,7 +135,7 @@ class AdviceResult(RaceResult, kind="advise"):
     def describe_method(self) -> list[str]:
         """The assumptions stand here, since they name the flags that would replace them."""
         assumed, obstacle = _("Assumed: {assumption}"), self.record.findings["not_exact"]
-        lines = [assumed.format(assumption=s[0].lower() + s[1:]) for s in self._position()[1]]
+        lines = [assumed.format(assumption=uncapitalised(s)) for s in self._position()[1]]
         return [*lines, *([_(OBSTACLES[obstacle])] if obstacle else []), *super().describe_method()]
 
     @property

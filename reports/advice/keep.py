@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 from vandsim.reports.advice.race import RaceResult
-from vandsim.reports.layout.names import capitalised
 from vandsim.reports.layout.report import Chart, Phrase
 from vandsim.reports.layout.tables import Column, Table
 from vandsim.reports.layout.wording import IN_100, sentences
@@ -17,6 +16,7 @@ from vandsim.sim.positions.position import player_label
 from vandsim.sim.studies.keep import TIP
 from vandsim.sim.text.cards import Card, card_label, card_name
 from vandsim.sim.text.language import _
+from vandsim.sim.text.spelling import capitalised
 
 
 def _spelt(ranks: Iterable[int]) -> str:

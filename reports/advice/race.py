@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from vandsim.reports.advice.reasons import OUT_OF_REACH, reason_for
 from vandsim.reports.charts import NEUTRAL, colour, plot_method
 from vandsim.reports.layout.aims import FIGURES
-from vandsim.reports.layout.names import capitalised, level_name, strategy_names
+from vandsim.reports.layout.names import level_name, strategy_names
 from vandsim.reports.layout.report import Chart, Phrase, Section
 from vandsim.reports.layout.tables import Cell, Column, Table
 from vandsim.reports.layout.wording import IN_100, LINES, MARGINS, PERCENT, games_text, sentences
@@ -22,6 +22,7 @@ from vandsim.sim.positions.reasons import Grounds
 from vandsim.sim.positions.standings import TOLERANCE, Standings
 from vandsim.sim.studies.race import SETTLED, SPENT
 from vandsim.sim.text.language import N_, _, listed
+from vandsim.sim.text.spelling import capitalised
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,7 +5,6 @@ from fractions import Fraction
 from typing import Any
 
 from vandsim.reports.advice.reasons import event_text
-from vandsim.reports.layout.names import capitalised
 from vandsim.reports.layout.report import Section
 from vandsim.reports.layout.wording import PERCENT, sentences
 from vandsim.reports.statistics.intervals import Estimate
@@ -13,6 +12,7 @@ from vandsim.reports.statistics.ranking import RankedOption, Ranking
 from vandsim.sim.options.aims import NOT_LAST, WIN
 from vandsim.sim.positions.solution import Solution, SolvedMove
 from vandsim.sim.text.language import N_, _, ngettext
+from vandsim.sim.text.spelling import capitalised
 
 ADVICE = {
     WIN: N_("{move}: your exact chance of winning is {rate}."),

@@ -15,7 +15,7 @@ from vandsim.reports.compare.tables import (
 from vandsim.reports.compare.variants import BASE, Variant, Variants
 from vandsim.reports.compare.verdicts import Status, Topic
 from vandsim.reports.layout.aims import FIGURES
-from vandsim.reports.layout.names import capitalised, level_name
+from vandsim.reports.layout.names import level_name
 from vandsim.reports.layout.report import Section, Sheet
 from vandsim.reports.layout.tables import Column, Table
 from vandsim.reports.layout.wording import (
@@ -37,6 +37,7 @@ from vandsim.sim.options.aims import WIN, aim_for
 from vandsim.sim.options.levels import CASUAL, MIXED, SKILLED
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.language import N_, _, listed
+from vandsim.sim.text.spelling import capitalised
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from vandsim.reports.compare.variants import Variant, Variants, uncapitalised
+from vandsim.reports.compare.variants import Variant, Variants
 from vandsim.reports.compare.verdicts import NEGLIGIBLE, Finding, Status, Topic, Verdict
 from vandsim.reports.layout.wording import sentences
 from vandsim.sim.options.levels import CASUAL, SKILLED, table_title
 from vandsim.sim.text.language import _
+from vandsim.sim.text.spelling import uncapitalised
 
 COMPARED = (Topic.LENGTH, Topic.STARTER, Topic.SKILL)
 

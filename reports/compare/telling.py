@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from vandsim.reports.compare.verdicts import WHO_WINS, Finding, Status, Topic, Verdict
-from vandsim.reports.layout.names import Name, capitalised, seat_name
+from vandsim.reports.layout.names import Name, seat_name
 from vandsim.reports.layout.wording import (
     COUNT,
     NOTICEABLE,
@@ -17,6 +17,7 @@ from vandsim.reports.layout.wording import (
 from vandsim.reports.statistics.pairing import Change
 from vandsim.sim.options.aims import WIN
 from vandsim.sim.text.language import _
+from vandsim.sim.text.spelling import capitalised
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from vandsim.reports.compare.telling import Telling
 from vandsim.reports.compare.verdicts import Status, Verdict, judge
-from vandsim.reports.layout.names import Name, capitalised, strategy_names
+from vandsim.reports.layout.names import Name, strategy_names
 from vandsim.reports.layout.wording import IN_100, WHOLE_PERCENT, chance_doubt, is_code, sentences
 from vandsim.reports.statistics.pairing import Pairing
 from vandsim.reports.statistics.tally import Tally
@@ -17,6 +17,7 @@ from vandsim.sim.options.levels import SKILLED
 from vandsim.sim.options.naming import change_labels, changed_options, variant_title
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.language import _, current_language, ngettext
+from vandsim.sim.text.spelling import capitalised, uncapitalised
 
 BASE = "base"
 
@@ -176,10 +177,6 @@ class Variants:
         text = _("By chance, lengths may be off by {length}, and chances by {wins} games in 100.")
         margins = {"length": WHOLE_PERCENT.size(length.margin), "wins": IN_100.size(edge.margin)}
         return sentences(who, text.format(**margins))
-
-
-def uncapitalised(text: str) -> str:
-    return text[:1].lower() + text[1:]
 
 
 def _are_twins(one: Variant, other: Variant) -> bool:

@@ -15,6 +15,7 @@ from vandsim.sim.options.levels import table_title
 from vandsim.sim.players.parameters import join_label, split_label
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.language import N_, _, format_percent, listed
+from vandsim.sim.text.spelling import capitalised
 
 _BUILT_IN = {
     "beginner": (N_("beginner"), N_("the beginner")),
@@ -51,10 +52,6 @@ class Name(NamedTuple):
     def opening(self) -> str:
         """For the start of a sentence: "The casual player"."""
         return self.phrase if self.title == self.kind else capitalised(self.phrase)
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def player_name(label: str) -> Name:

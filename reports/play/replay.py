@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from vandsim.reports.layout.names import capitalised
 from vandsim.reports.layout.wording import (
     players_text,
     printable,
@@ -17,6 +16,7 @@ from vandsim.sim.games.registry import find_game
 from vandsim.sim.studies.replay import Step, Story
 from vandsim.sim.studies.review import Review
 from vandsim.sim.text.language import ENGLISH, _, in_language
+from vandsim.sim.text.spelling import capitalised
 
 TURN_WIDTH, WORDS_WIDTH = 5, 46
 

@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 from vandsim.reports.advice.reasons import OUT_OF_REACH, reason_for
 from vandsim.reports.advice.solved import exact_percent
-from vandsim.reports.layout.names import capitalised
 from vandsim.reports.layout.wording import PERCENT, Unit, sentences
 from vandsim.reports.statistics.intervals import Estimate
 from vandsim.reports.statistics.ranking import as_chance, with_interval
@@ -13,6 +12,7 @@ from vandsim.sim.games.narrator import narrator_for
 from vandsim.sim.options.aims import NOT_LAST, WIN
 from vandsim.sim.studies.review import COACH_THRESHOLD, MOST_DECISIONS, Rating, Review, Verdict
 from vandsim.sim.text.language import ENGLISH, N_, _, in_language, ngettext
+from vandsim.sim.text.spelling import capitalised
 
 HINTS, MISTAKES_SHOWN = 3, 5
 GAMES_IN_100 = Unit(100)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from vandsim.reports.charts import Chart, plot_method
 from vandsim.reports.layout.aims import FIGURES, figures_for
-from vandsim.reports.layout.names import capitalised, player_names, seat_name, strategy_names
+from vandsim.reports.layout.names import player_names, seat_name, strategy_names
 from vandsim.reports.layout.tables import Cell, Column, Table, data_table
 from vandsim.reports.layout.wording import (
     COUNT,
@@ -26,6 +26,7 @@ from vandsim.reports.statistics.intervals import quantile
 from vandsim.reports.statistics.tally import Tally
 from vandsim.sim.options.aims import WIN
 from vandsim.sim.text.language import _
+from vandsim.sim.text.spelling import capitalised
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -58,7 +58,7 @@ class JobBuffers:
             self._memory.append(scratch := np.empty(SCRATCH_BYTES, np.uint8))
             self.job.scratch = address_of_array(scratch)
         self.job.play_outs = self.hold(
-            [self._inner_job(place, control) for place in range(len(lineup.rollouts))]
+            [self._inner_job(place) for place in range(len(lineup.rollouts))]
         )
 
     def table(self, lane: int) -> Any:
@@ -73,11 +73,11 @@ class JobBuffers:
         if network and features_of(self.cache.mechanics).list_chances:
             self.job.judge, self.job.observer = network.address, self.kernel(luck_kernel)
 
-    def _inner_job(self, place: int, control: Control) -> Address:
+    def _inner_job(self, place: int) -> Address:
         """The job for the play-outs of one player of the line-up, if it makes any."""
         if (lineup := self.lineup.rollouts[place]) is None:
             return Address(0)
-        inner = JobBuffers(lineup, PLAY_OUT_GAMES, control, self.on_compile)
+        inner = JobBuffers(lineup, PLAY_OUT_GAMES, self.control, self.on_compile)
         inner.judge_luck()
         is_shrewd = inner.job.is_shrewd = self.lineup.players[place].plays_out_shrewdly
         inner.job.dealer = self.kernel(likely_dealer if is_shrewd else position_dealer)

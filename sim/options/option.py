@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
 from vandsim.sim.options.kinds import Choice, Flag, Kind, Ranks
 from vandsim.sim.text.errors import InputError
 from vandsim.sim.text.language import _
-from vandsim.sim.text.spelling import tidy
+from vandsim.sim.text.spelling import capitalised, tidy
 
 if TYPE_CHECKING:
     from vandsim.sim.options.rulebook import RuleSet
@@ -72,7 +72,7 @@ class Option:
     def _filled_in(self, templates: Mapping[str, str], value: Any, **places: object) -> str:
         template = _(templates.get(self.kind.text(value), templates.get(ANY_VALUE, "")))
         text = template.format(self.kind.words(value) if "{}" in template else "", **places)
-        return text[:1].upper() + text[1:]
+        return capitalised(text)
 
 
 class Preset(NamedTuple):

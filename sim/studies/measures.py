@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vandsim.sim.engine.outcomes import Column, Outcomes
+from vandsim.sim.engine.outcomes import SHARE, Column, Outcomes
 from vandsim.sim.engine.tally import Tallied, add_moments, tally
 from vandsim.sim.options.aims import NOT_LAST, WIN
 
@@ -47,6 +47,11 @@ def placings(outcomes: Outcomes, measure: str, player: int) -> Column:
     shares = outcomes.wins(player) if measure == "wins" else outcomes.lasts(player)
     totals: Column = outcomes.by_deal(shares).sum(axis=1)
     return totals
+
+
+def aim_shares(outcomes: Outcomes, aim: str) -> Column:
+    """For each game, player 0's part of `SHARE`. An unfinished game has no winner and no last."""
+    return outcomes.wins(0) if aim == WIN else SHARE - outcomes.lasts(0)
 
 
 def teams(labels: Sequence[str]) -> dict[str, list[int]]:

@@ -20,11 +20,12 @@ from vandsim.sim.engine.counts import Counts
 from vandsim.sim.engine.job import Control
 from vandsim.sim.engine.kernels import OnCompile
 from vandsim.sim.engine.match import Match, Start
-from vandsim.sim.engine.outcomes import SHARE, Column, Outcomes
+from vandsim.sim.engine.outcomes import Column, Outcomes
 from vandsim.sim.options.aims import AIMS, NOT_LAST, WIN
 from vandsim.sim.positions.standings import TOLERANCE, Heat, Standings
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.task import Chunk
+from vandsim.sim.studies.measures import aim_shares
 from vandsim.sim.studies.simulate import WIDEST_VARIANCE, deals_after_pilot, deals_for
 
 BUDGET = 2_100_000
@@ -47,11 +48,8 @@ DEALS_APART = 1 << 44
 
 
 def successes(outcomes: Outcomes, aim: str) -> Column:
-    """For each game, player 0's part of `SHARE`. An unfinished game has no winner and no last.
-
-    Where a network has judged the luck, that is taken off, so a game may fall outside 0 to `SHARE`.
-    """
-    return (outcomes.wins(0) if aim == WIN else SHARE - outcomes.lasts(0)) - outcomes.luck()
+    """`aim_shares` less any luck that a network has judged, so perhaps outside 0 to `SHARE`."""
+    return aim_shares(outcomes, aim) - outcomes.luck()
 
 
 def count_options(outcomes: Outcomes, judged: Sequence[str] = AIMS) -> Counts:
@@ -61,7 +59,8 @@ def count_options(outcomes: Outcomes, judged: Sequence[str] = AIMS) -> Counts:
     """
     counts = Counts(len(outcomes.deals))
     for aim in AIMS:
-        values = outcomes.by_deal(successes(outcomes, aim) + outcomes.luck() * (aim not in judged))
+        shares = successes(outcomes, aim) if aim in judged else aim_shares(outcomes, aim)
+        values = outcomes.by_deal(shares)
         counts.add_sum(aim, values.sum(axis=0))
         counts.add_sum(f"{aim}_products", np.einsum("di,dj->ij", values, values))
     counts.add_sum("unfinished", outcomes.by_deal(1 - outcomes.column("finished")).sum(axis=0))

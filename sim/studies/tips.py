@@ -22,10 +22,9 @@ from vandsim.sim.engine.job import Control
 from vandsim.sim.engine.kernels import OnCompile
 from vandsim.sim.engine.lane import PLAY, READY
 from vandsim.sim.engine.match import Match
-from vandsim.sim.engine.outcomes import SHARE, Column, Outcomes
+from vandsim.sim.engine.outcomes import SHARE
 from vandsim.sim.engine.streams import deal_key
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.options.aims import WIN
 from vandsim.sim.players.batched import BatchedSource
 from vandsim.sim.players.coaching import TIPS, Tip, catalogue_of
 from vandsim.sim.players.parameters import join_label, split_label
@@ -33,6 +32,7 @@ from vandsim.sim.players.player import Player
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.task import Chunk
 from vandsim.sim.studies import StudyOutput
+from vandsim.sim.studies.measures import aim_shares
 
 Floats = NDArray[np.float64]
 
@@ -55,10 +55,6 @@ EXAMPLE_DEALS, EXAMPLES_TRIED = 400, 6
 class Gain(NamedTuple):
     value: float
     error: float
-
-
-def successes(outcomes: Outcomes, aim: str) -> Column:
-    return outcomes.wins(0) if aim == WIN else SHARE - outcomes.lasts(0)
 
 
 @dataclass(frozen=True)
@@ -91,7 +87,7 @@ class SameDeals:
         for option in self.options:
             outcomes = played_by(self.match, option).play(deals, control)
             finished = outcomes.column("finished")
-            results = successes(outcomes, self.aim) * (finished if self.is_strict else 1)
+            results = aim_shares(outcomes, self.aim) * (finished if self.is_strict else 1)
             columns.append(outcomes.by_deal(results).sum(axis=1))
             counts.add_sum("games", len(finished))
             counts.add_sum("unfinished", len(finished) - finished.sum())
@@ -314,7 +310,7 @@ class _Study:
         own = replace(self.match, fixed_seats=True)
         other, games = played_by(own, changed), range(min(EXAMPLE_DEALS, *deals.values()))
         before, after = own.play(games), other.play(games)
-        turned = successes(after, self.aim) > successes(before, self.aim)
+        turned = aim_shares(after, self.aim) > aim_shares(before, self.aim)
         turned &= (before.column("finished") & after.column("finished")) == 1
         differing = (before.column("turns") != after.column("turns")) & (not must_win)
         numbers = np.flatnonzero(turned if turned.any() else differing)[:EXAMPLES_TRIED]

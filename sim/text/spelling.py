@@ -52,3 +52,12 @@ def listed(words: Iterable[str], conjunction: str = "and") -> str:
 def counted(number: int, noun: str) -> str:
     """A number with its noun: "1 card", "1,000 cards"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def capitalised(text: str) -> str:
+    """For the start of a sentence. Unlike `str.capitalize`, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
+
+
+def uncapitalised(text: str) -> str:
+    return text[:1].lower() + text[1:]

@@ -15,6 +15,7 @@ from vandsim.sim.options.option import ANY_VALUE, Option, choice, flag, ranks
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.options.sheet import Said, Sections
 from vandsim.sim.text.language import N_, _
+from vandsim.sim.text.spelling import capitalised
 
 _FITS_BY_NUMBER = {
     "reset": N_("{} is laid as usual, and anything goes on it."),
@@ -28,11 +29,7 @@ def _power(rules: RuleSet, option: Option) -> Iterator[str]:
     with_power, anywhere = ranks_with(rules, option.name), ranks_with(rules, "on_anything")
     yield option.sentence(tuple(sorted(with_power & anywhere)))
     if others := sorted(with_power - anywhere):
-        yield _capitalised(_(_FITS_BY_NUMBER[option.name]).format(ranks_in_words(others)))
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+        yield capitalised(_(_FITS_BY_NUMBER[option.name]).format(ranks_in_words(others)))
 
 
 def _others_on_anything(rules: RuleSet, option: Option) -> Iterator[str]:
