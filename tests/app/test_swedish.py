@@ -106,7 +106,8 @@ def test_a_replay_keeps_its_language_but_not_in_json(english_in, game):
 
 
 @pytest.mark.parametrize("game", game_names())
-def test_a_game_with_a_hint_and_its_review(cli, english_in, game, monkeypatch):
+def test_a_game_with_a_hint_and_its_review(cli, english_in, game, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(review, "EFFORT", 10_000)
     typed = iter(["hjälp", "tips", "regler", "kanske"])
     monkeypatch.setattr("builtins.input", lambda prompt: next(typed, "#1"))
