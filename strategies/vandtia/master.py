@@ -17,14 +17,10 @@ LAST_RESORT = 600
 
 
 def play(view: View) -> int:
-    return play_in_manner(view, 0)
-
-
-def play_in_manner(view: View, manner: int) -> int:
     if view.turns > LAST_RESORT:
         return lowest.play(view)
     noise = min(max(view.turns - PATIENCE * view.seats, 0) // 6, MOST_NOISE)
-    return consult(view, noise + manner)
+    return consult(view, noise)
 
 
 def choose(view: View) -> int:

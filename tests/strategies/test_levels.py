@@ -48,6 +48,12 @@ def test_skilled_never_draws_on_purpose(name, hoards):
     assert any(draws) == hoards
 
 
+@pytest.mark.parametrize(("rules", "players"), [("", 2), (FAMILY, 4)])
+def test_skilled_players_do_not_circle_in_a_duel(rules, players):
+    turns = match_of("vandtia", "skilled", rules, players=players).play(range(400)).column("turns")
+    assert (turns > 350).mean() < 0.01
+
+
 def test_master_plays_for_the_aim_of_the_rules_unless_it_is_told_another():
     def games(master):
         match = match_of("vandtia", f"{master} casual casual casual", FAMILY)
