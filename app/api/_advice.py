@@ -18,7 +18,6 @@ from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.batched import is_batched
 from vandsim.sim.players.player import Player
-from vandsim.sim.players.trained import MASTER
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.running.settings import RunSettings
 from vandsim.sim.studies import StudyOutput
@@ -100,12 +99,12 @@ def seat_tables(
     """The line-up of each table that plays the options out, with the advised player first.
 
     The tables are named after their levels. Opponents who are named make one table, `NAMED`, at
-    which `master` plays for the advised player unless a strategy or one level is asked for.
+    which the advised player is of the level, or skilled if that is mixed.
     """
     game, levels = find_game(rules.game), strategies_of(level_for(rules, level))
     tables: dict[str, tuple[str, Strategies]] = {each: (each, each) for each in levels}
     if against:
-        tables = {NAMED: (levels[0] if level and len(levels) == 1 else MASTER, against)}
+        tables = {NAMED: (levels[-1], against)}
 
     def line_up_of(own: StrategyLike, others: Strategies) -> tuple[Player, ...]:
         given = load_players(game, [own], debug=debug) + load_players(game, others, debug=debug)

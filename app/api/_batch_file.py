@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vandsim.api._inputs import Size, read_folder, read_seed, read_size, warn_of, with_code
+from vandsim.api._seating import usual_strategies
 from vandsim.api.lineup import line_up, load_players
 from vandsim.api.simulate import DEFAULT_GAMES
 from vandsim.sim.games.registry import Game, find_game
@@ -170,13 +171,11 @@ class _Reader:
             with _at("fixed_seats"):
                 fixed_seats = bool(Flag().read(settings.get("fixed_seats", False)))
             aim = read_aim(settings["aim"]) if "aim" in settings else None
-        names = names or [self._game.reference]
         players = len(names) if players is None and len(names) > 1 else players
         code = settings.get("rule_code")
         label = " ".join([_rules_label(rules), *changes, *([str(code)] if code else [])])
-        cell = (
-            f"rules {shown(label)}, players {shown(players or MIN_SEATS)}, {shown(' '.join(names))}"
-        )
+        cell = f"rules {shown(label)}, players {shown(players or MIN_SEATS)}"
+        cell += f", {shown(' '.join(names))}" * bool(names)
         with _at(f"{place}, {cell}" if place else cell):
             given = [self._player(name) for name in names]
             rule_set = self._game.rulebook.resolve(
@@ -185,7 +184,8 @@ class _Reader:
                 players=players,
                 head_starts=[each.head_start for each in given],
             )
-            seated = line_up(self._game, given, rule_set.players)
+            names = names or list(usual_strategies(self._game, rule_set))
+            seated = line_up(self._game, given or list(map(self._player, names)), rule_set.players)
             rule_set = with_code(
                 rule_set, self._path(str(code)) if code else None, debug=self._debug
             )

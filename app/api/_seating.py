@@ -1,16 +1,18 @@
 """The rules, the line-up and the aim of a study that plays whole games."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from vandsim.api._inputs import read_rules
-from vandsim.api._keywords import StudyKeywords
+from vandsim.api._keywords import RuleKeywords
 from vandsim.api.lineup import StrategyLike, line_up, read_table
 from vandsim.sim.games.registry import Game
 from vandsim.sim.options.aims import aim_for
+from vandsim.sim.options.levels import CASUAL, strategies_of
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.players.player import Player
 from vandsim.sim.text.commands import flags
+from vandsim.strategies import built_in
 
 Identity = Mapping[str, Any]
 """That of the stored run which a study carries on. It is empty for a new run."""
@@ -36,18 +38,26 @@ def choose_aim(rules: RuleSet, asked: str | None, resumed: Identity) -> Aim:
     return Aim(name, name == aim_for(rules))
 
 
+def usual_strategies(game: Game, rules: RuleSet, otherwise: str | None = None) -> Sequence[str]:
+    """Who plays if nobody is named: the rule file's level, `otherwise`, or the reference."""
+    level = rules.level or otherwise
+    return strategies_of(level) if level and CASUAL in built_in(game.name) else [game.reference]
+
+
 def seat_table(
     game: Game,
     named: Sequence[StrategyLike],
-    usual: Sequence[str],
     players: int | None,
-    shared: StudyKeywords,
+    shared: RuleKeywords,
+    *,
+    usual: Callable[[Game, RuleSet], Sequence[str]] = usual_strategies,
+    debug: bool,
 ) -> tuple[RuleSet, list[Player]]:
     """The `named` strategies, or else the `usual` ones, which have no say in the table's size."""
     if named:
-        return read_table(game, named, players, shared, debug=shared["debug"])
-    rules = read_rules(game, players, shared)
-    return rules, line_up(game, usual[: rules.players], rules.players)
+        return read_table(game, named, players, shared, debug=debug)
+    rules = read_rules(game, players, shared, debug=debug)
+    return rules, line_up(game, usual(game, rules)[: rules.players], rules.players)
 
 
 def built_in_labels(resumed: Identity) -> list[str]:

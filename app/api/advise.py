@@ -12,6 +12,7 @@ from vandsim.reports.advice.advise import AdviceResult
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.aims import NOT_LAST, aim_for
 from vandsim.sim.options.levels import CASUAL
+from vandsim.sim.players.trained import MASTER
 from vandsim.sim.positions.position import position_from
 from vandsim.sim.positions.reading import PositionLike, read_position
 from vandsim.sim.running.runner import Runner
@@ -70,8 +71,9 @@ def advise(
     attempt = study.try_to_solve(
         settled, aim, run.progress.compiling, strategies_named=company.names_strategies
     )
-    playing = seat_tables(rules, aim=aim, against=CASUAL) if attempt.solution else tables
-    tables = {} if attempt.solution else tables
+    playing = tables
+    if attempt.solution:
+        playing, tables = seat_tables(rules, aim=aim, play_as=MASTER, against=CASUAL), {}
     raced = study.race_of(settled, rules, playing, run.seed, aim, said.typed())
 
     def play(runner: Runner) -> StudyOutput | None:

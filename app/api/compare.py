@@ -136,9 +136,10 @@ def compare(
     chosen, size = find_game(game), read_size(games, precision)
     run = read_settings(shared)
     resumed, has_levels = resumed_identity(run), SKILLED in built_in(chosen.name)
-    usual = levels.stronger_and_weaker(CASUAL if has_levels else chosen.reference, CASUAL)
+    pair = levels.stronger_and_weaker(CASUAL if has_levels else chosen.reference, CASUAL)
+    usual = built_in_labels(resumed) or pair
     base, seated = seat_table(
-        chosen, strategies, built_in_labels(resumed) or usual, players, shared
+        chosen, strategies, players, shared, usual=lambda *_: usual, debug=run.debug
     )
     goal = choose_aim(base, aim, resumed)
     seated = goal.given_to(seated)

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
 from typing import Unpack
 
 from vandsim.api._inputs import Amount, read_games
 from vandsim.api._keywords import StudyKeywords, takes
 from vandsim.api._run import perform, read_settings, resumed_identity
-from vandsim.api._seating import choose_aim, seat_table
-from vandsim.api.lineup import StrategyLike, line_up
+from vandsim.api._seating import choose_aim, seat_table, usual_strategies
+from vandsim.api.lineup import StrategyLike
 from vandsim.reports.design.result import DesignResult
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.options.levels import CASUAL, MIXED
+from vandsim.sim.options.levels import CASUAL
 from vandsim.sim.options.naming import rule_flags
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.studies.design import study
@@ -21,7 +22,6 @@ from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError, suggestion
 from vandsim.sim.text.numbers import read_whole_number
 from vandsim.sim.text.spelling import match, shown
-from vandsim.strategies import built_in
 
 MOST_CHANGES, MOST_TURNS = 6, 1_000_000
 MOST_GAMES = 10**9
@@ -72,11 +72,8 @@ def design(
     most_turns = None if turns is None else _read_number("--turns", turns, 1, MOST_TURNS)
     wishes = Wishes(even, most_turns, _read_skill(skill))
     most_changes = _read_number("--changes", changes, 0, MOST_CHANGES)
-    run, has_levels = read_settings(shared), CASUAL in built_in(chosen.name)
-    usual = [CASUAL if has_levels else chosen.reference]
-    base, seated = seat_table(chosen, strategies, usual, players, shared)
-    if has_levels and not strategies and base.level not in (None, MIXED):
-        seated = line_up(chosen, str(base.level), base.players)
+    run, usual = read_settings(shared), partial(usual_strategies, otherwise=CASUAL)
+    base, seated = seat_table(chosen, strategies, players, shared, usual=usual, debug=run.debug)
     goal = choose_aim(base, aim, resumed_identity(run))
     seated = [each.for_aim(goal.name) for each in seated]
     held, freed = _read_options("--keep", keep, base), _read_options("--vary", vary, base)

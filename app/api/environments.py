@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from vandsim.api._inputs import read_rules
 from vandsim.api._keywords import RuleKeywords, takes
+from vandsim.api._seating import usual_strategies
 from vandsim.api.lineup import StrategyLike, line_up, load_players
 from vandsim.sim.engine.encoding import encoding_of
 from vandsim.sim.engine.match import Match
@@ -69,7 +70,7 @@ def vector_env(
 
     Args:
         game: "vandtia" or "vandatta".
-        opponents: The other seats' strategies. By default, the game's reference strategy.
+        opponents: The other seats' strategies. By default as in `simulate`.
         num_envs: How many games are in play at once.
         players: The table size, with you. The opponents are repeated to fill it. By default there
             is a seat for each of several opponents, or else the rule file says how many play.
@@ -94,10 +95,11 @@ def vector_env(
     if not (mode := modes.get(name.lower().replace("_", ""))):
         choices = '"SameStep", "NextStep" or "Disabled"'
         raise InputError(f"autoreset_mode must be {choices}, not {shown(autoreset_mode)}.")
-    [you], others = (load_players(chosen, each or [chosen.reference]) for each in ((), opponents))
+    [you], others = load_players(chosen, chosen.reference), load_players(chosen, opponents)
     if players is None and len(others) > 1:
         players = len(others) + 1
     rules = read_rules(chosen, players, shared)
+    others = others or load_players(chosen, usual_strategies(chosen, rules)[: rules.players - 1])
     if len(others) >= rules.players:
         raise InputError(f"You and {len(others)} opponents cannot sit at a table of {players}.")
     seated = [you, *(others[place % len(others)] for place in range(rules.players - 1))]

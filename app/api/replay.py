@@ -8,10 +8,11 @@ from typing import Any, Unpack
 
 import vandsim
 from vandsim.api._advice import judge_for
-from vandsim.api._inputs import read_folder, read_rules, read_seed
+from vandsim.api._inputs import read_folder, read_seed
 from vandsim.api._keywords import Folder, ReplayKeywords, RuleKeywords, takes
 from vandsim.api._run import current_listener, load
-from vandsim.api.lineup import StrategyLike, line_up, load_players, loader_for, read_table
+from vandsim.api._seating import seat_table
+from vandsim.api.lineup import StrategyLike, load_players, loader_for
 from vandsim.reports.play.replay import Replay
 from vandsim.reports.runs.record import FILE_NAME, MALFORMED
 from vandsim.reports.runs.result import PlayedMatch, Result
@@ -129,11 +130,7 @@ def _described(
 ) -> Match:
     if seed is None:
         raise InputError("Give the run's --seed, or name its folder instead of the game.")
-    if strategies:
-        rule_set, seated = read_table(game, strategies, players, shared, debug=debug)
-    else:
-        rule_set = read_rules(game, players, shared, debug=debug)
-        seated = line_up(game, game.reference, rule_set.players)
+    rule_set, seated = seat_table(game, strategies, players, shared, debug=debug)
     return Match(rule_set, seated, _any_seed(seed), bool(fixed_seats))
 
 

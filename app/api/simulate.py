@@ -38,7 +38,8 @@ def simulate(
 
     Args:
         game: "vandtia" or "vandatta".
-        strategies: One for each seat. By default, the game's reference strategy in every seat.
+        strategies: One for each seat. By default all are at the rule file's level, or else the
+            game's reference strategy.
         players: The table size. The strategies are repeated to fill it. By default there is a
             seat for each of several strategies, or else as many as the rule file says.
         aim: "win" or "not-last", which is played for and leads the report. By default it is
@@ -63,7 +64,7 @@ def simulate(
         if run.folder is None:
             raise InputError(f"{flag} needs --out, to name the folder for the rows.")
         load_writer()
-    rule_set, seated = seat_table(chosen, strategies, [chosen.reference], players, shared)
+    rule_set, seated = seat_table(chosen, strategies, players, shared, debug=run.debug)
     goal = choose_aim(rule_set, aim, resumed_identity(run))
     seated = goal.given_to(seated)
     switches = {"fixed_seats": fixed_seats, "save_games": save_games, "save_moves": save_moves}

@@ -10,7 +10,7 @@ from vandsim.api._forecast import Forecast
 from vandsim.api._inputs import Amount, check_inputs_survive, read_folder, read_games, read_rules
 from vandsim.api._keywords import Folder, StudyKeywords, takes
 from vandsim.api._run import UnsavedError, perform, read_settings, resumed_identity
-from vandsim.api._seating import choose_aim
+from vandsim.api._seating import choose_aim, usual_strategies
 from vandsim.api.lineup import StrategyLike, load_players
 from vandsim.reports.tune import TUNED_FILE, TuningResult, tuned_file
 from vandsim.sim.games.registry import find_game
@@ -43,7 +43,8 @@ def tune(
     Args:
         game: "vandtia" or "vandatta".
         strategy: The one to tune. The search starts from the parameters that it is given.
-        against: Its opponents, met equally often. By default, the game's reference strategy.
+        against: Its opponents, met equally often. By default those of the rule file's level, or
+            else the game's reference strategy.
         parameters: The names of those to tune. By default all that it declares, but "playouts".
         players: The table size. By default what the rule file says, or else two.
         aim: "win" or "not-last", which is what to be best at. By default it is "not-last" if three
@@ -65,7 +66,8 @@ def tune(
     rule_set = read_rules(chosen, players, shared)
     goal = choose_aim(rule_set, aim, resumed_identity(run))
     (player,) = goal.given_to(load_players(chosen, [strategy], debug=run.debug))
-    opponents = goal.given_to(load_players(chosen, against or chosen.reference, debug=run.debug))
+    others = against or usual_strategies(chosen, rule_set)
+    opponents = goal.given_to(load_players(chosen, others, debug=run.debug))
     named = _names(parameters)
     tuned = choose_parameters(player, named)
     slow = any(map(is_slow, (player, *opponents)))

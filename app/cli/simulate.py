@@ -37,7 +37,7 @@ def command(**options: Any) -> None:
 
     GAME is vandtia or vandatta. Each STRATEGY takes a seat: a built-in name or a .py file, with
     any parameters after it as :name=value,name=value, or a .toml file from `vandsim tune`. With
-    --players the list repeats to fill the table, and with no list the game's reference strategy
-    takes every seat. One million games are played unless you say otherwise.
+    --players the list repeats to fill the table, and with no list all are at the rule file's
+    level, or else play the game's reference strategy. One million games are played by default.
     """
     run_and_show(vandsim.simulate, **options)

@@ -23,7 +23,7 @@ Examples:
     "--against",
     multiple=True,
     metavar="STRATEGY",
-    help="An opponent. Repeat it for a mixed field.  [default: the game's reference strategy]",
+    help="An opponent. Repeat it for a mixed field.  [default: as in simulate]",
 )
 @click.option(
     "--parameter",

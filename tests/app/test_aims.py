@@ -38,6 +38,29 @@ def test_the_file_sets_the_table_and_the_aim_and_a_flag_lasts(study, family, tmp
     assert (resumed.aim, resumed.record.counts) == ("win", asked.record.counts)
 
 
+@pytest.mark.parametrize(
+    ("line", "seated"),
+    [
+        ("", ["lowest"] * 4),
+        ('level = "beginner"', ["beginner"] * 4),
+        ('level = "mixed"', ["casual", "skilled"] * 2),
+    ],
+)
+def test_the_files_level_plays_where_nobody_is_named(line, seated, tmp_path, monkeypatch):
+    monkeypatch.setattr(vandsim.Result, "report_files", lambda _: {})
+    (rules := tmp_path / "ours.toml").write_text(FAMILY + line)
+    (batch := tmp_path / "study.toml").write_text('game = "vandtia"\nrules = "ours.toml"')
+    runs = [
+        vandsim.simulate("vandtia", rules=rules, games=4).to_json(),
+        vandsim.run(batch, games=4).to_json()["simulations"][0],
+    ]
+    assert [[each["strategy"] for each in run["players"]] for run in runs] == [seated, seated]
+    replay = vandsim.replay("vandtia", rules=rules, seed=1, game=0, fixed_seats=True)
+    assert list(replay.strategies) == seated
+    tuned = STUDIES["tune"](rules=rules).record.strategies
+    assert {each["label"] for each in tuned} == {SLOPPY, *seated}
+
+
 def test_last_places_by_seat_are_those_of_the_saved_games(family, tmp_path, monkeypatch):
     import pandas as pd
 

@@ -137,7 +137,8 @@ def test_the_rule_file_gives_the_players_the_level_and_the_aim_and_flags_overrid
     assert asked(aim="win", level="beginner") == (4, "win", {"beginner"})
     assert asked(players=2) == (2, "win", {"casual"})
     assert asked(opponents=["2 3 4"]) == (4, "not-last", {"casual"})
-    assert asked(against="lowest", level="casual") == (4, "not-last", {"casual", "lowest"})
+    assert asked(against="lowest") == (4, "not-last", {"casual", "lowest"})
+    assert asked(against="lowest", level="mixed") == (4, "not-last", {"skilled", "lowest"})
 
 
 def test_the_aim_is_passed_on_to_the_players():
