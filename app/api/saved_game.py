@@ -1,6 +1,5 @@
 """The file that keeps a person's game: all that is needed to deal it again and repeat the moves."""
 
-import itertools
 import json
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +9,7 @@ import msgspec
 
 from vandsim.sim.migrations.saved_games import current_saved_game
 from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.files import read_text, write_new_file
+from vandsim.sim.text.files import read_text, unused_name, write_new_file
 
 FORMAT = 2
 EXAMPLE = "game.json"
@@ -88,12 +87,12 @@ def _content_of(path: Path) -> bytes | None:
 
 def _claim_name(wanted: Path) -> Path:
     """Make an empty file, with a number after its name if that is taken."""
-    path, numbers = wanted, itertools.count(2)
     while True:
+        path = unused_name(wanted)
         try:
             path.touch(exist_ok=False)
         except FileExistsError:
-            path = wanted.with_stem(f"{wanted.stem}-{next(numbers)}")
+            continue  # another game took it just now
         except OSError as error:
             raise InputError(f"Cannot write {path}: {error.strerror}.") from None
         else:

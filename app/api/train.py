@@ -57,7 +57,7 @@ def train(
         games: How many to learn from. With a seed, this makes the training repeatable.
         minutes: Instead of `games`: about how long to train. Three by default.
         out: A folder for the trained file, the run and its report. Or the name of a ".npz" file,
-            and the folder is made beside it.
+            and the folder is made beside it. Without one, the result's `save` writes them later.
 
     Raises:
         InputError: Something given cannot be used. Nothing has been played or written.
@@ -89,8 +89,6 @@ def train(
     if file:
         check_inputs_survive(file, [first, *plan.against], [file])
         _check_replaceable(file, run)
-    elif run.folder is None:
-        run.progress.note("Without --out, the trained player is not saved.")
     options = {
         "from": first.label,
         "against": [each.label for each in plan.against],

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from vandsim.sim.text.errors import RuleWarning
+from vandsim.sim.text.files import unused_name
 from vandsim.sim.text.language import ENGLISH, _, in_language
 
 if TYPE_CHECKING:
@@ -64,17 +65,27 @@ def _spelt_plainly(error: UnicodeError) -> tuple[str, int]:
     return "".join(letter if letter.isascii() else "?" for letter in letters), error.end
 
 
-def run_and_show(study: Callable[..., "Result"], *, as_json: bool, **options: Any) -> None:
-    """Call `study(**options)` with progress on show, and print its result, even a partial one."""
+def run_and_show(
+    study: Callable[..., "Result"], usual_out: str = "", *, as_json: bool, **options: Any
+) -> None:
+    """Call `study(**options)` with progress on show, and print its result, even a partial one.
+
+    A study that makes more than it can print is saved in a new folder called `usual_out`, unless
+    `--out` names another.
+    """
     from vandsim.api._run import Interrupted, UnsavedError
 
+    again = "--resume"
+    if usual_out and options["out"] is None and not options["resume"]:
+        options["out"] = unused_name(Path(usual_out))
+        again = f"--out {options['out']} {again}"
     try:
         result = call_with_progress(study, options, as_json=as_json)
     except (Interrupted, UnsavedError) as stop:
         if stop.result:
             show(stop.result, as_json=as_json)
             if isinstance(stop, Interrupted) and stop.result.folder:
-                click.echo("To carry on, repeat the command with --resume.", err=True)
+                click.echo(f"To carry on, repeat the command with {again}.", err=True)
         raise
     show(result, as_json=as_json)
     if result.folder:

@@ -30,7 +30,8 @@ Examples:
 def command(**options: Any) -> None:
     """Chart the best swap for every Vändtia hand.
 
-    This takes about a minute for each table size. The folder --out gets a page for a phone, a
-    sheet to print and a table of every hand, and can be given as any strategy's swap.
+    This takes about a minute for each table size. The folder --out, by default a new one called
+    chart, gets a page for a phone, a sheet to print and a table of every hand. It can be given as
+    any strategy's swap.
     """
-    run_and_show(vandsim.keep_chart, **options)
+    run_and_show(vandsim.keep_chart, "chart", **options)

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count, groupby
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ from vandsim.sim.options.rule_file import rule_file_text
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.commands import command_line
 from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.files import check_new_file, expanded, write_new_file
+from vandsim.sim.text.files import check_new_file, expanded, unused_name, write_new_file
 from vandsim.sim.text.language import _
 
 WIDEST = 88
@@ -88,7 +88,8 @@ def command(
         from vandsim.api._inputs import with_code
 
         in_force = with_code(in_force, rule_code)
-    rule_file = expanded(write) if write else _unused_name(in_force) if ask else None
+    usual_file = unused_name(Path(f"our-{in_force.game}.toml")) if ask else None
+    rule_file = expanded(write) if write else usual_file
     sheets = _sheet_files(expanded(out)) if out else []
     # Nothing is asked or written until it is known that all of it can be.
     for path in filter(None, [rule_file, *(each for each in sheets if each.parent.exists())]):
@@ -119,11 +120,6 @@ def _at_any_table(rules: RuleSet) -> RuleSet:
     with suppress(InputError):
         return rules if rules.is_seated else rules.changed(players=USUAL_TABLE)
     return rules
-
-
-def _unused_name(rules: RuleSet) -> Path:
-    names = (Path(f"our-{rules.game}{f'-{n}' if n > 1 else ''}.toml") for n in count(1))
-    return next(name for name in names if not name.exists() and not name.is_symlink())
 
 
 def _ask(rules: RuleSet, path: Path, *, force: bool, err: bool) -> RuleSet:

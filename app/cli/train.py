@@ -40,6 +40,6 @@ def command(**options: Any) -> None:
 
     GAME is vandtia or vandatta. The gain is confirmed on deals that the training never saw. With
     --out NAME.npz, that file then goes wherever a strategy does, and the folder NAME-training has
-    the report with the learning curve.
+    the report. Without --out, both are saved in a new folder called training.
     """
-    run_and_show(vandsim.train, **options)
+    run_and_show(vandsim.train, "training", **options)

@@ -74,10 +74,13 @@ def first_runs(bench: Bench) -> Iterator[Row]:
 def chart(bench: Bench) -> Iterator[Row]:
     """The release takes minutes. A short run plays some of its games, and scales them up."""
     command, part = "keep-chart --players 2", f" --games {SHORT_CHART_GAMES} --json"
-    bench.now.run(words(f"{command} --games 20k"))
-    ours = bench.now.run(words(command))
-    bench.release.run(words("keep 7 9 J K A 2 --games 100"))
-    theirs = bench.release.run(words(command + part * bench.is_short))
+    with tempfile.TemporaryDirectory() as folder:
+        saved = ["--out", folder, "--force"]
+        bench.now.run([*words(f"{command} --games 20k"), *saved])
+        ours = bench.now.run([*words(command), *saved])
+    with tempfile.TemporaryDirectory() as folder:
+        bench.release.run(words("keep 7 9 J K A 2 --games 100"))
+        theirs = bench.release.run([*words(command + part * bench.is_short), "--out", folder])
     if not bench.is_short:
         yield timed(f"`{command}`", [ours], [theirs])
         return

@@ -7,6 +7,7 @@ import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, count
 from os import PathLike
 from pathlib import Path
 
@@ -32,6 +33,12 @@ def read_folder(given: object) -> Path:
         return Path(name).expanduser()
     except RuntimeError:
         raise InputError(f"Cannot tell whose home folder {shown(name)} is in.") from None
+
+
+def unused_name(wanted: Path) -> Path:
+    """`wanted`, with a number after its name if that is taken."""
+    numbered = (wanted.with_stem(f"{wanted.stem}-{number}") for number in count(2))
+    return next(path for path in chain([wanted], numbered) if not os.path.lexists(path))
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:

@@ -276,14 +276,17 @@ def test_a_run_of_several_sizes_resumes_in_the_second(cli, tmp_path, monkeypatch
         ended = cli(*run, "--out", tmp_path)
     assert ended.status == 130
     assert [table["players"] for table in json.loads(ended.out)["tables"]] == [2]
-    assert untimed(cli(*run, "--out", tmp_path, "--resume").json) == untimed(cli(*run).json)
+    whole = cli(*run, "--out", tmp_path / "whole").json
+    assert untimed(cli(*run, "--out", tmp_path, "--resume").json) == untimed(whole)
 
 
-def test_more_games_extend_a_chart_and_fewer_are_refused(cli, tmp_path, no_pictures):
-    run = [*CHART, "--json", "--out", tmp_path, "--resume", "--games"]
-    assert "too few" in cli(*run, "1").json["warnings"][0]
+def test_more_games_extend_a_chart_and_fewer_are_refused(cli, tmp_path, monkeypatch, no_pictures):
+    monkeypatch.chdir(tmp_path)
+    assert "too few" in cli(*CHART, "--json", "--games", "1").json["warnings"][0]
+    run = [*CHART, "--json", "--out", "chart", "--resume", "--games"]
     assert untimed(cli(*run, "40k").json) == untimed(cli(*CHART, "--games", "40k", "--json").json)
     assert "already played" in cli(*run, "20k").err
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["chart", "chart-2"]
 
 
 def test_too_large_a_chart_points_to_keep(cli, tmp_path):

@@ -83,13 +83,23 @@ def test_it_learns_and_reports_the_aim_of_the_rules():
     assert "--aim win" in vandsim.train("vandtia", games=1, aim="win", **options).command
 
 
-def test_a_fault_in_an_opponent_is_shown_again_by_the_training_itself(cli, tmp_path):
+def test_a_fault_in_an_opponent_is_shown_again_by_the_training_itself(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     bot = tmp_path / "bot.py"
     bot.write_text("def decide(observations, masks):\n    raise ValueError('no idea')\n")
     ended = cli("train", "vandtia", "--against", bot, "--games", 200, "--seed", 1)
     assert ended.status == 1
     assert "no idea" in ended.err
     assert "again: vandsim train vandtia" in " ".join(ended.err.split())
+
+
+def test_the_command_keeps_the_trained_player_without_being_asked(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "training").write_text("mine")
+    assert "training-2" in cli("train", "vandtia", "--games", 200, "--seed", 1).out
+    assert vandsim.simulate("vandtia", ["training-2/trained.npz", "lowest"], games=2).games == 2
+    assert (tmp_path / "training").read_text() == "mine"
+    assert "--out" in cli("train", "vandtia", "--resume").refusal
 
 
 def test_it_trains_against_a_decide_function():
