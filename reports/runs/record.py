@@ -1,4 +1,12 @@
-"""All that is known of a run, as plain data, and the file `run.json` that keeps it."""
+"""All that is known of a run, as plain data, and the file `run.json` that keeps it.
+
+The file has the fields of `Record`, its `format` and its `checksum`. A strategy has its `label`,
+`parameters`, `sources`, `path`, and the `digests` that identify it. A set of counts has `deals`,
+`sums`, `histograms` and `peaks`, all of them integers. A whole win or last place counts 2520, so
+that ties divide exactly, and `x_squared` is the sum of the squares of each deal's `x`. `compare`
+and `design` keep each table's counts under its number, as in `0/turns`, with the differences from
+the base on each deal under `change_in_x`.
+"""
 
 import hashlib
 import json

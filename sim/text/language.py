@@ -4,6 +4,13 @@ Mark each whole sentence, with named places: `_("Seat {seat} starts.").format(se
 written down before the language is known, such as an option's wording, is marked with `N_` and
 passed through `_` where it is shown. Each language but English has a catalogue beside this file.
 Babel is slow to import, so English does without it.
+
+Use `ngettext` for a plural, and `pgettext` for a short text that means two things. A reworded text
+shows in English until its flag `fuzzy` is removed. Cache nothing that is worded.
+
+To add a language, put its code in `LANGUAGES` and in the help of `--lang`, and run
+scripts/translations.py. The words that people type are not in the catalogue, but in `cards`,
+`answers`, sim/options/kinds.py and app/cli/_play_loop.py.
 """
 
 import functools
