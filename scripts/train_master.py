@@ -3,6 +3,14 @@
 It plays a mix of table sizes, house rules, aims and opponents, and writes
 strategies/GAME/master.npz. Run it again with the same arguments to carry on after a stop. New
 weights change the play of `master`, `grandmaster` and `skilled`: see sim/players/revisions.py.
+
+Most games are at tables of three to six, and about half are played until one is left. These take
+about an hour and half an hour on one core, and give players like the shipped ones:
+
+    python scripts/train_master.py vandtia --start strategies/vandtia/master-1.npz \\
+        --games 7M --rate 0.001
+    python scripts/train_master.py vandatta --start strategies/vandatta/master-1.npz \\
+        --games 1M --rate 0.001
 """
 
 import argparse

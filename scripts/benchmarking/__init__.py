@@ -1,1 +1,1 @@
-"""The parts of scripts/benchmark.py. docs/explanation/speed.md gives the method."""
+"""The parts of scripts/benchmark.py."""

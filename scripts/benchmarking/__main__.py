@@ -1,6 +1,18 @@
-"""Measures vandsim side by side with its last release. Run it on a quiet machine."""
+"""Measures vandsim side by side with its last release. Run it on a quiet machine.
+
+A command is timed from start to exit, with its default settings, all cores and seed 1. A small run
+first compiles what it needs. Its memory is the peak of its largest process.
+
+A speed leaves out start-up and compiling. It comes from the public `vandsim.simulate` on one
+thread, with its statistics and its checks of every move. The two sides take turns, in an order that
+is reversed every round. The ratio is the median of the rounds, with the lowest and the highest in
+brackets. Turns are counted where the two sides' games differ in length.
+
+A section that lacks something, such as a C compiler, is left out with the reason.
+"""
 
 import argparse
+import inspect
 import os
 import platform
 import re
@@ -39,8 +51,13 @@ VECTOR_UNITS = {"+avx512f": "AVX-512", "+avx2": "AVX2", "+neon": "NEON"}
 
 
 def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser("scripts/benchmark.py", description=__doc__)
-    parser.add_argument("sections", nargs="*", help=f"all by default: {', '.join(SECTIONS)}")
+    parser = argparse.ArgumentParser(
+        "scripts/benchmark.py",
+        description=__doc__,
+        epilog="\n\n".join(f"{name}: {inspect.getdoc(each)}" for name, each in SECTIONS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("sections", nargs="*", help="some of those below; all by default")
     parser.add_argument(
         "--short", action="store_true", help="the main sections, with each command run once"
     )

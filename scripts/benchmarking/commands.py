@@ -55,10 +55,12 @@ def both_sides(bench: Bench, command: str) -> Row:
 
 
 def answers(bench: Bench) -> Iterator[Row]:
+    """`keep`, `advise` and `compare`, with everything compiled."""
     return (both_sides(bench, command) for command in ANSWERS)
 
 
 def first_runs(bench: Bench) -> Iterator[Row]:
+    """The first `keep` with an empty cache, and then the first at another table size."""
     def from_an_empty_cache(side: Side) -> list[Finished]:
         with tempfile.TemporaryDirectory() as cache:
             cold = side.given(VANDSIM_CACHE=cache)
@@ -72,7 +74,7 @@ def first_runs(bench: Bench) -> Iterator[Row]:
 
 
 def chart(bench: Bench) -> Iterator[Row]:
-    """The release takes minutes. A short run plays some of its games, and scales them up."""
+    """`keep-chart`. The release takes minutes, so a short run scales up some of its games."""
     command, part = "keep-chart --players 2", f" --games {SHORT_CHART_GAMES} --json"
     with tempfile.TemporaryDirectory() as folder:
         saved = ["--out", folder, "--force"]
@@ -91,7 +93,7 @@ def chart(bench: Bench) -> Iterator[Row]:
 
 
 def studies(bench: Bench) -> Iterator[Row]:
-    """The release has neither command, so they are set against its longest everyday study."""
+    """`tips` and `design`. The release has neither, so they meet its longest everyday study."""
     commands = [(bench.release, EACH_RULE), *((bench.now, each) for each in STUDIES)]
     theirs, *ours = warm_runs(bench, *commands, warm_up=2000)
     for command, runs in zip(STUDIES, ours, strict=True):
@@ -99,7 +101,7 @@ def studies(bench: Bench) -> Iterator[Row]:
 
 
 def web(bench: Bench) -> Iterator[Row]:
-    """The first request, about another hand, waits for the server to be ready."""
+    """One answer from a server that has already answered about another hand."""
     [by_command] = warm_runs(bench, (bench.now, f"keep {HAND} F"))
     with tempfile.TemporaryDirectory() as data:
         arguments = ["web", *FAMILY.split(), "--port", "0", "--no-browser", "--data", data]
@@ -129,6 +131,6 @@ def _seconds_for(address: str, hand: str) -> float:
 
 
 def sizes(bench: Bench) -> Iterator[Row]:
-    """The smallest shows the start, and the largest that memory does not grow."""
+    """`simulate`. The smallest run shows the start, and the largest that memory does not grow."""
     for games in ("1k", "1M", "10M", "50M"):
         yield both_sides(bench, f"simulate vandtia lowest lowest --games {games}")

@@ -41,6 +41,7 @@ def playing(probe: Probe, game: str, strategy: str, players: int = 2, **more: An
 
 
 def master(bench: Bench) -> Iterator[Row]:
+    """The self-taught player in both seats."""
     with bench.now.probe() as now, bench.release.probe() as release:
         for game, title in TITLES.items():
             sides = (playing(side, game, "master") for side in (now, release))
@@ -48,17 +49,20 @@ def master(bench: Bench) -> Iterator[Row]:
 
 
 def house_rules(bench: Bench) -> Iterator[Row]:
+    """A short run of `lowest` under a family's rules, against the same under the standard ones."""
     measure = f"{SHORT_RUN:,} games under `F`, against the standard rules"
-    for side, whose in ((bench.now, ""), (bench.release, ", both in the release")):
-        with side.probe() as probe:
-            tables = (
-                playing(probe, "vandtia", "lowest", 4, rules=r) for r in ("family.toml", None)
-            )
-            yield race(bench, measure + whose, "turns", tables, size=SHORT_RUN)
+    with bench.now.probe() as probe:
+        tables = (playing(probe, "vandtia", "lowest", 4, rules=r) for r in ("family.toml", None))
+        yield race(bench, measure, "turns", tables, size=SHORT_RUN)
 
 
 def against_c(bench: Bench) -> Iterator[Row]:
-    """A processor with AVX-512 is also measured as if it had only AVX2."""
+    """The reference strategies against baseline.c, built with `cc -O3 -march=native`.
+
+    That deals every game afresh, so vandsim plays with fixed seats and shares no deal between
+    games. A processor with AVX-512 is also measured as if it had only AVX2. A set of cards takes
+    56 bits, so an AVX2 vector holds only four games, and the engine is then about as fast as C.
+    """
     if not shutil.which("cc"):
         raise CannotMeasureError("there is no C compiler called cc")
     with bench.now.probe() as probe:
@@ -93,6 +97,7 @@ def run_baseline(program: Path, game: str, players: int, games: int) -> dict[str
 
 
 def environment(bench: Bench) -> Iterator[Row]:
+    """`vector_env` with 1,024 games and the first legal action. Only the learner's steps count."""
     with bench.now.probe() as now, bench.release.probe() as release:
         for game, title in TITLES.items():
             sides = (calling(side, "vector_env", game=game) for side in (now, release))
@@ -100,6 +105,7 @@ def environment(bench: Bench) -> Iterator[Row]:
 
 
 def strategies(bench: Bench) -> Iterator[Row]:
+    """Other strategies, presets, rule code and two threads."""
     with bench.now.probe() as now, bench.release.probe() as release:
         for name, (game, strategy, options) in OTHER_TABLES.items():
             sides = (playing(side, game, strategy, **options) for side in (now, release))
@@ -107,6 +113,10 @@ def strategies(bench: Bench) -> Iterator[Row]:
 
 
 def open_spiel(bench: Bench) -> Iterator[Row]:
+    """Crazy Eights against OpenSpiel's bots in C++.
+
+    Laying, drawing and passing are one decision each. Only OpenSpiel also counts naming a suit.
+    """
     with bench.now.probe() as probe:
         ours = playing(probe, "vandatta", "random", 4, rules="crazy-eights")
         measure = "Crazy Eights, 4 random players, against OpenSpiel"
@@ -114,6 +124,7 @@ def open_spiel(bench: Bench) -> Iterator[Row]:
 
 
 def cluster(bench: Bench) -> Iterator[Row]:
+    """Two Dask workers on this machine, against two threads."""
     with bench.now.probe() as probe:
         workers = calling(probe, "on_two_workers", game="vandtia", strategies=["lowest"] * 2)
         threads = playing(probe, "vandtia", "lowest", threads=2)
@@ -122,6 +133,7 @@ def cluster(bench: Bench) -> Iterator[Row]:
 
 
 def solver(bench: Bench) -> Iterator[Row]:
+    """How many random two-player endgames `advise` answers exactly, by the cards left in play."""
     positions = 4 * bench.rounds
     with bench.now.probe() as now, bench.release.probe() as release:
         for cards in (10, 12, 14, 16):

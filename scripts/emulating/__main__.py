@@ -29,7 +29,13 @@ MACHINES = [*EMULATED, "macos"]
 )
 def main(machines: tuple[str, ...], folder: Path) -> None:
     """Try vandsim on Windows Python under Wine and on ARM Linux under qemu, and check its object
-    files for macOS. Name some of the three to try only those. See docs/reference/platforms.md."""
+    files for macOS. Name some of the three to try only those.
+
+    Each machine starts with no machine code, and must give the same counts and rows as this one. A
+    run is killed, resumed and moved between the machines, `master` plays both games, and the hot
+    loops must be vectorised. This needs micromamba and Debian's wine, wine64 and qemu-user, and
+    takes about half an hour on one slow core.
+    """
     if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
         raise click.ClickException("This needs Linux on x86-64.")
     failed = []

@@ -6,6 +6,11 @@
 
 The last two are other kernels, made by `vector_loops`. The functions here that return a whole
 number return a status: `DONE`, or why the job must end.
+
+Whatever else plays a game is a hook in this loop. A `Start` gives advice and play-outs another
+dealer, and first moves to force on the same cards. An observer is shown every state, for `replay`
+and for weighing luck. A game that comes to a `decide` function, or to a seat that is played from
+outside, waits in a row until Python has answered, while the engine goes on with the others.
 """
 
 from collections.abc import Callable

@@ -6,6 +6,12 @@ of the two. All arithmetic is on integers, so a seed gives the same games on any
 
 There are two such parts. The small one, the glance, guesses which moves the large one will like,
 so that the others need not be scored.
+
+A trained file is a numpy .npz archive. Its `facts` are JSON text, with `format`, `game`,
+`takes_ways_out`, `digest` and `about`. `rows` are int16 in which 512 stands for 1.0, `second` and
+`output` are int16 in which 1,024 does, and `second_biases` and `output_biases` are int32 in which
+524,288 does. The glance has the same five after `glance_`. Format 1 had a narrower network for one
+aim, which is widened with zeros as it is read, and plays as it always did.
 """
 
 import functools

@@ -1,7 +1,8 @@
 """Counts cards, blocks whoever is close to going out, and saves its 8s for that moment.
 
 It weighs the best regular play in each suit, an ace, an 8 and a draw. It seldom draws by choice,
-which keeps its games short. docs/reference/strategies-vandatta.md says what each weight is for.
+which keeps its games short. Points are measured against the average card's, so the weights carry
+over to any scoring. They were fitted for two players under the standard rules, against `greedy`.
 
 A player's threat is 1 over their number of cards, and closeness is 1 over one more than the regular
 ranks in one's own hand. `Prices` explains the weights of a regular play. Of the others:

@@ -2,6 +2,9 @@
 
 While the stock lasts ("early") it builds a good hand. After that ("late") it spends the hand on
 making the next player pick up. That pays far less in a crowd, where a third player gets the lead.
+
+`tune` fitted the weights, chiefly under the standard rules and against `lowest`. Those called
+`crowd_` hold with three or more players, and those called `_up` in the swap.
 """
 
 from vandsim.sim.games.vandtia.cards import one_of_each

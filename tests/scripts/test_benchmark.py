@@ -63,7 +63,7 @@ def test_a_section_fills_the_table_and_one_that_cannot_run_says_why(part, capsys
     out, err = capsys.readouterr()
     assert "no C compiler" in err
     assert out.startswith("Measured on ")
-    assert len(re.findall(r"^\| 100 games under .* turns/s \| \d+\.\d\d× ", out, re.M)) == 2
+    assert len(re.findall(r"^\| 100 games under .* turns/s \| \d+\.\d\d× ", out, re.M)) == 1
 
 
 @pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")
@@ -84,9 +84,16 @@ def test_an_unknown_section_is_refused(part, capsys):
     assert "no section 'thread'" in capsys.readouterr().err
 
 
-def test_the_page_explains_every_section_and_takes_new_figures(part, tmp_path):
+def test_the_help_explains_every_section(part, capsys):
+    main = part("__main__")
+    with pytest.raises(SystemExit, match="0"):
+        main.main(["--help"])
+    explained = re.findall(r"^(\w+): \S+ ", capsys.readouterr().out, re.MULTILINE)
+    assert explained == ["usage", *main.SECTIONS]
+
+
+def test_the_page_takes_new_figures(part, tmp_path):
     main, text = part("__main__"), PAGE.read_text("utf-8")
-    assert re.findall(r"^\| `(\w+)` \|", text, re.MULTILINE) == list(main.SECTIONS)
     main.write("New figures\n", copy := Path(shutil.copy(PAGE, tmp_path)))
     before, after = copy.read_text("utf-8").split("New figures\n")
     assert text.startswith(before)

@@ -1,4 +1,16 @@
-"""The rules of play: plain functions that change one game. The engine plays many at once."""
+"""The rules of play: plain functions that change one game. The engine plays many at once.
+
+The rules tell the engine what comes next by setting the game's `phase`:
+
+- `PLAY`: it asks the seat's strategy, checks the move, and calls `step`.
+- `READY`, with a `move`: it calls `step` without asking.
+- A decision of the game's own, from `FIRST_DECISION`: it asks, checks and calls `scalar_step`.
+- A phase of the game's own, from `FIRST_SCALAR_PHASE`: it calls `scalar_step`.
+- `OVER`, with `finished`, `score` and `standing`: it records the game and deals the next.
+
+`step` also runs on lanes that have no game, so it must never index outside the deck. `deal` must
+set every field that it relies on, and may count on those that it never sets being zero.
+"""
 
 from vandsim.sim.engine.lane import OVER, PLAY, after
 from vandsim.sim.engine.seating import everybody
