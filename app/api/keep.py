@@ -29,7 +29,7 @@ from vandsim.sim.text.cards import (
     read_cards,
 )
 from vandsim.sim.text.commands import flags
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.errors import InputError, refusal
 from vandsim.sim.text.language import _
 from vandsim.sim.text.spelling import counted
 
@@ -119,7 +119,7 @@ def _check_cards(own: list[Card], others: list[list[Card]], rules: RuleSet) -> N
         text = _("give the {all} that you can see, {hand} in hand and {up} face up, not {given}.")
         given = f"{len(own)}{_in_brackets(own)}"
         text = text.format(all=in_hand + face_up, hand=in_hand, up=face_up, given=given)
-        raise InputError(f"{amount}: {text}")
+        raise refusal(f"{amount}: {text}")
     if len(others) >= rules.players:
         raise InputError(
             f"A table of {rules.players} has {counted(rules.players - 1, 'opponent')}, but "
@@ -131,7 +131,7 @@ def _check_cards(own: list[Card], others: list[list[Card]], rules: RuleSet) -> N
                 "An opponent has {up} face-up cards, not {given}. Give each opponent's together, "
                 "or leave them all unknown (?)."
             )
-            raise InputError(text.format(up=face_up, given=f"{len(cards)}{_in_brackets(cards)}"))
+            raise refusal(text.format(up=face_up, given=f"{len(cards)}{_in_brackets(cards)}"))
     every_card = [card for cards in (own, *others) for card in cards]
     check_supply(every_card, rules["decks"], rules["jokers"], suits_matter=False)
 

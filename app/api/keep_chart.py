@@ -23,7 +23,8 @@ from vandsim.sim.studies.keep_chart import study
 from vandsim.sim.studies.keep_chart.hands import how_many
 from vandsim.sim.text.cards import MIN_SEATS
 from vandsim.sim.text.commands import flags
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.errors import InputError, refusal
+from vandsim.sim.text.language import _, format_number
 from vandsim.sim.text.spelling import shown
 
 MOST_SWAPS = 1_000_000
@@ -60,9 +61,14 @@ def keep_chart(
     check_swap(by_size[0])
     hands, swaps = how_many(by_size[-1])  # the largest table may have a deck more
     if swaps > MOST_SWAPS:
-        raise InputError(
-            f"These rules are too large to chart: their {hands:,} hands have {swaps:,} swaps, and "
-            f"the limit is {MOST_SWAPS:,}. `vandsim keep` answers for one hand at a time."
+        words = _(
+            "These rules are too large to chart: their {hands} hands have {swaps} swaps, and the "
+            "limit is {most}. Ask about one hand at a time."
+        )
+        numbers = {"hands": hands, "swaps": swaps, "most": MOST_SWAPS}
+        raise refusal(
+            words.format_map({name: format_number(each) for name, each in numbers.items()}),
+            _("`{command}` does that.").format(command="vandsim keep"),
         )
     chosen = aim_for(by_size[-1], company.aim)  # between two players, the aims are the same
     seated = [company.seat(rules, chosen, debug=run.debug) for rules in by_size]

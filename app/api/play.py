@@ -3,6 +3,7 @@
 import itertools
 import secrets
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self, Unpack
@@ -14,6 +15,7 @@ from vandsim.api._run import FRESH_SEEDS, current_listener
 from vandsim.api.game import under_watchdog
 from vandsim.api.lineup import line_up
 from vandsim.api.saved_game import SavedGame, SavedMove, read_saved_game
+from vandsim.reports.layout.names import player_name
 from vandsim.reports.layout.wording import printable
 from vandsim.reports.play.ending import Ending, ending_of
 from vandsim.reports.play.replay import sentences
@@ -21,7 +23,7 @@ from vandsim.reports.play.review import CoachWarning, Hint, ToldReview, hint, to
 from vandsim.sim.engine.match import Match
 from vandsim.sim.engine.stepping import Tables
 from vandsim.sim.games.dialogue import Dialogue, dialogue_for
-from vandsim.sim.games.narrator import Deed, narrator_for
+from vandsim.sim.games.narrator import Deed, calling_seats, narrator_for
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.aims import aim_for
 from vandsim.sim.options.levels import CASUAL, read_level, strategies_of
@@ -29,8 +31,14 @@ from vandsim.sim.options.naming import rules_title
 from vandsim.sim.running.compiling import compiling_together
 from vandsim.sim.studies.review import MoveMade, Rating, Review
 from vandsim.sim.studies.saved_rows import game_rows
-from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.language import _
+from vandsim.sim.text.errors import InputError, refusal
+from vandsim.sim.text.language import N_, _
+
+NAMES = (
+    *(N_("Fox"), N_("Owl"), N_("Elk"), N_("Hare"), N_("Bear")),
+    *(N_("Otter"), N_("Wolf"), N_("Crane"), N_("Lynx")),
+)
+"""Of the opponents, from the person's left."""
 
 
 class News(NamedTuple):
@@ -107,8 +115,17 @@ class HumanGame:
 
     @property
     def opponents(self) -> dict[int, str]:
-        """The strategy in each of the other seats, from the person's left."""
-        return {seat: printable(each.label) for seat, each in self._opponents.items()}
+        """What kind of player has each other seat, from the person's left: "casual player"."""
+        return {seat: printable(player_name(p.label).kind) for seat, p in self._opponents.items()}
+
+    @property
+    def names(self) -> dict[int, str]:
+        """What the person calls those in the other seats."""
+        return dict(zip(self._opponents, map(_, NAMES), strict=False))
+
+    def by_name(self) -> AbstractContextManager[None]:
+        """Within the block, all that is said has "you" and `names` in place of numbered seats."""
+        return calling_seats(self.names)
 
     def apply(self, move: int) -> None:
         """Make a move, and play on until the person must decide again or the game is over.
@@ -119,7 +136,7 @@ class HumanGame:
         """
         made = MoveMade(self._table, move)
         if self.is_over or move not in self.dialogue().view.legal_moves():
-            raise InputError(_("That is not a move that you can make now."))
+            raise refusal(_("That is not a move that you can make now."))
         self._advance(self._tables.apply, move)
         self._made.append(made)
 
@@ -133,11 +150,10 @@ class HumanGame:
 
     def title(self) -> str:
         """It gives the seed away, and with that the cards."""
-        return _("{game}: {rules}. The seed is {seed}, and you have seat {seat}.").format(
+        return _("{game}: {rules}. The seed is {seed}.").format(
             game=find_game(self.rules.game).title,
             rules=rules_title(self.rules),
             seed=self.seed,
-            seat=self.seat,
         )
 
     def news(self) -> Iterator[News]:

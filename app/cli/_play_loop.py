@@ -15,13 +15,13 @@ from vandsim.api.saved_game import EXAMPLE, GameFile
 from vandsim.cli._terminal import console
 from vandsim.reports.layout.wording import printable
 from vandsim.reports.play.ending import ending_lines
-from vandsim.sim.games.narrator import seat_name
+from vandsim.sim.games.narrator import agreeing
 from vandsim.sim.text.answers import Answer, read_answer, read_yes_or_no
 from vandsim.sim.text.commands import command_line
 from vandsim.sim.text.errors import InputError, RunError
 from vandsim.sim.text.files import check_new_file
 from vandsim.sim.text.language import N_, _
-from vandsim.sim.text.spelling import bare, capitalised
+from vandsim.sim.text.spelling import bare
 
 MOST_LISTED = 20
 """A longer list of moves is shown only on request."""
@@ -52,8 +52,7 @@ class PlayLoop:
 
     def __init__(self, game: HumanGame, file: GameFile) -> None:
         self._game, self._file, self._console = game, file, console()
-        self._notes = game.opponents | {game.seat: _("you")}
-        self._seats = [seat_name(seat) for seat in range(game.rules.players)]
+        self._seats = [game.names.get(seat, _("you")) for seat in range(game.rules.players)]
         self._why: list[str] = []
         """The reasons for the last hint or warning."""
         self._last_saving = ""
@@ -61,10 +60,14 @@ class PlayLoop:
 
     def run(self) -> None:
         """Until the game is over and reviewed, or the person leaves."""
-        game = self._game
         _prepare_input()
+        with self._game.by_name():
+            self._play()
+
+    def _play(self) -> None:
+        game = self._game
         self._say(game.title(), style="bold")
-        self._say(*map(capitalised, game.rules.head_start_sentences(self._seats)))
+        self._say(*map(agreeing, game.rules.head_start_sentences(self._seats)))
         self._say(_("Type hint for advice, and help for all that you can say."))
         try:
             self._tell_news()
@@ -83,7 +86,7 @@ class PlayLoop:
             return
         ending = game.ending()
         self._say("", ending.headline, style="bold")
-        self._say(*ending_lines(ending, self._notes))
+        self._say(*ending_lines(ending, game.opponents))
         self._say("", _("Review of your play"), style="bold")
         with self._console.status(_("Playing out your decisions")):
             lines = game.review().lines()
@@ -124,7 +127,7 @@ class PlayLoop:
     def _obey(self, command: str, answers: Sequence[Answer]) -> None:
         if command == "hint":
             hint = self._game.hint()
-            self._why = hint.why()
+            self._why = hint.why
             self._say(*hint.lines())
         elif command == "why":
             self._say(*self._why or [_("There is nothing to explain yet. Type hint for advice.")])
@@ -133,7 +136,7 @@ class PlayLoop:
         elif command == "table":
             self._show_table(answers)
         elif command == "rules":
-            self._say(*(line.text for line in self._game.rules.sheet(names=self._seats)))
+            self._say(*(agreeing(line.text) for line in self._game.rules.sheet(names=self._seats)))
         else:
             self._say(*map(_, HELP))
 
@@ -153,7 +156,7 @@ class PlayLoop:
             self._say(f"{turn or '':>4}  {text}")
 
     def _show_table(self, answers: Sequence[Answer]) -> None:
-        *others, own = self._game.dialogue().table_lines(self._notes)
+        *others, own = self._game.dialogue().table_lines(self._game.opponents)
         self._say("", *others, style="cyan")
         self._say(own, style="bold cyan")
         self._say(self._game.dialogue().question(), style="bold")

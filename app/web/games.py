@@ -6,25 +6,17 @@ import time
 from collections import OrderedDict
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from werkzeug.exceptions import ServiceUnavailable
 
 from vandsim.api.play import HumanGame
 from vandsim.reports.play.review import CoachWarning
 from vandsim.sim.text.files import write_atomically
-from vandsim.sim.text.language import _
+from vandsim.sim.text.language import _, current_language
 from vandsim.web import limits
 
 FINISHED = ".finished"
 """The ending of an empty file that marks a game as one that may make room for others."""
-
-
-class Doubt(NamedTuple):
-    """A move that the coach has stopped, until it is taken back or made after all."""
-
-    move: int
-    warning: CoachWarning
 
 
 @dataclass
@@ -37,11 +29,20 @@ class Sitting:
     turn_token: str = field(default_factory=lambda: secrets.token_hex(4))
     """Comes back with a move, so that a second tap or an old page cannot make another."""
     wants_hint: bool = False
-    doubt: Doubt | None = None
+    doubt: int | None = None
+    """A move that the coach has stopped, until it is taken back or made after all."""
+    _warnings: dict[tuple[int, str], CoachWarning | None] = field(default_factory=dict)
+
+    def warning(self, move: int) -> CoachWarning | None:
+        """What the coach says of `move`, in the reader's language. It takes games to find out."""
+        if (key := (move, current_language())) not in self._warnings:
+            self._warnings[key] = self.game.warning(move)
+        return self._warnings[key]
 
     def move(self, move: int) -> None:
         self.game.apply(move)
         self.turn_token, self.wants_hint, self.doubt = secrets.token_hex(4), False, None
+        self._warnings.clear()
         self.save()
 
     def save(self) -> None:

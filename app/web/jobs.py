@@ -22,11 +22,10 @@ from typing import Any, Literal
 
 import vandsim
 from vandsim.api._run import reporting_to
-from vandsim.reports.layout.wording import duration
 from vandsim.reports.runs.saving import REPORT
 from vandsim.sim.running.settings import ProgressListener
 from vandsim.sim.text.errors import InputError, RunError
-from vandsim.sim.text.language import _, in_language
+from vandsim.sim.text.language import in_language
 from vandsim.web import limits
 
 POLL_SECONDS = 0.1
@@ -51,13 +50,13 @@ class Order:
 class Job:
     name: str
     folder: Path
-    state: Literal["waiting", "running", "done", "failed", "cancelled"] = "waiting"
+    state: Literal["waiting", "running", "done", "failed", "overdue", "cancelled"] = "waiting"
     is_compiling: bool = False
     step: int = 0
     """How many of the study's sweeps have begun."""
     share: float = 0.0
     """How much of the last one is finished."""
-    fault: str = ""
+    fault: Exception | None = None
 
     @property
     def is_active(self) -> bool:
@@ -121,11 +120,10 @@ class Jobs:
     def _run(self, job: Job, order: Order) -> None:
         if not self._begin(job):
             return
-        with in_language(order.keywords["lang"]):
-            try:
-                _follow(job, order)
-            except (EOFError, OSError):
-                job.state, job.fault = "failed", _("The work stopped unexpectedly.")
+        try:
+            _follow(job, order)
+        except (EOFError, OSError) as error:
+            job.state, job.fault = "failed", RunError(str(error))
         if job.state != "done":
             shutil.rmtree(job.folder, ignore_errors=True)
 
@@ -143,8 +141,7 @@ def _follow(job: Job, order: Order) -> None:
             if receiver.poll(POLL_SECONDS):
                 vars(job).update(receiver.recv())
             if time.monotonic() > deadline:
-                words = _("The work was stopped after {time}. Ask for less at once.")
-                job.state, job.fault = "failed", words.format(time=duration(limits.JOB_SECONDS))
+                job.state = "overdue"
     finally:
         process.kill()
         process.join()
@@ -177,7 +174,9 @@ def _work(order: Order, folder: Path, sender: Connection, niceness: int) -> None
         try:
             with in_language(order.keywords["lang"]):
                 getattr(vandsim, order.study)(**order.keywords, out=folder, force=True)
-        except (InputError, RunError) as error:
-            sender.send({"fault": str(error), "state": "failed"})
+        except InputError as error:
+            sender.send({"fault": error, "state": "failed"})
+        except RunError as error:  # Its kinds hold results, which are not to be sent.
+            sender.send({"fault": RunError(str(error)), "state": "failed"})
         else:
             sender.send({"state": "done"})

@@ -13,8 +13,9 @@ from vandsim.api.play import HumanGame
 from vandsim.sim.games.registry import all_games, find_game
 from vandsim.sim.options.levels import SKILLED
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.text.errors import InputError, RunError
+from vandsim.sim.text.errors import InputError, RunError, refusal
 from vandsim.sim.text.files import read_text, write_atomically
+from vandsim.sim.text.language import _
 
 FIRST_GAME = "vandtia"
 
@@ -66,6 +67,12 @@ class OurTable:
             with suppress(InputError):  # Its pack may be too small for them.
                 rules = rules.changed(players=self.rules.players)
             self.change(rules)
+
+    def check_seats(self, players: int) -> None:
+        """Refuse a form that was filled in for a larger table."""
+        if players > self.rules.players:
+            words = _("Our table now has {players} players. Look over the answers, and try again.")
+            raise refusal(words.format(players=self.rules.players))
 
     def start_compiling(self) -> None:
         # The command line knows not to wait for a thread of this name.

@@ -14,7 +14,7 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.serving import get_interface_ip
 
 from vandsim.reports.layout.aims import FIGURES
-from vandsim.reports.layout.wording import players_text, printable
+from vandsim.reports.layout.wording import duration, players_text, printable
 from vandsim.sim.options.levels import level_title
 from vandsim.sim.options.naming import rules_title
 from vandsim.sim.text.cards import card_label, card_name, read_cards, suit_label
@@ -31,6 +31,7 @@ from vandsim.sim.text.language import (
     users_language,
 )
 from vandsim.web import limits
+from vandsim.web.faults import fault_of
 from vandsim.web.guards import KEY, guard, remember
 from vandsim.web.pages import advice, house_rules, keep_cards, play, reports, table, table_tips
 from vandsim.web.site import Site
@@ -98,8 +99,8 @@ def create_app(site: Site, hosts: list[str], key: str | None, language: str | No
     for module in (table, keep_cards, advice, play, house_rules, table_tips, reports):
         app.register_blueprint(module.pages)
     app.register_error_handler(HTTPException, _refusal)
-    app.register_error_handler(InputError, lambda error: _fault_page(str(error), 400))
-    app.register_error_handler(RunError, lambda error: _fault_page(str(error), 500))
+    app.register_error_handler(InputError, lambda error: _fault_page(error, 400))
+    app.register_error_handler(RunError, lambda error: _fault_page(error, 500))
     return app
 
 
@@ -114,10 +115,14 @@ def _prepare_templates(app: Flask, site: Site) -> None:
     templates = app.jinja_env
     templates.install_gettext_callables(_, ngettext, pgettext=pgettext)  # type: ignore[attr-defined]
     functions: list[Callable[..., object]] = [card_label, card_name, read_cards, suit_label]
-    functions += [level_title, format_percent, players_text, rules_title]
-    functions += [current_language, _in_other_languages]
+    functions += [duration, level_title, format_percent, players_text, rules_title]
+    functions += [current_language, fault_of, _in_other_languages]
     templates.globals |= {each.__name__.lstrip("_"): each for each in functions}
-    templates.globals |= {"table": site.table, "FIGURES": FIGURES}
+    templates.globals |= {
+        "table": site.table,
+        "FIGURES": FIGURES,
+        "JOB_SECONDS": limits.JOB_SECONDS,
+    }
 
 
 def _speak(app: Flask, language: str | None) -> None:
@@ -156,5 +161,5 @@ def _refusal(error: HTTPException) -> Any:
     return *_fault_page(words, status), error.get_headers()
 
 
-def _fault_page(words: str, status: int) -> tuple[str, int]:
-    return render_template("fault.html", words=words), status
+def _fault_page(fault: Exception | str, status: int) -> tuple[str, int]:
+    return render_template("fault.html", fault=fault), status

@@ -18,7 +18,7 @@ from vandsim.sim.positions.position import player_label, position_from
 from vandsim.sim.positions.reading import read_position
 from vandsim.sim.text.cards import Card, card_label
 from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.language import ENGLISH, N_, _, current_language
+from vandsim.sim.text.language import ENGLISH, N_, _, current_language, listed
 from vandsim.sim.text.spelling import capitalised, uncapitalised
 
 CERTAIN = {WIN: N_("you are certain to win"), NOT_LAST: N_("you are certain not to come last")}
@@ -68,10 +68,10 @@ class AdviceResult(RaceResult, kind="advise"):
         parts = self.option_phrase(index)
         return " ".join(part if isinstance(part, str) else card_label(*part) for part in parts)
 
-    def option_reason(self, index: int) -> str:
+    def option_reason(self, index: int, praised: set[str] | None = None) -> str:
         if isinstance(self.ranking, ExactRanking) and index != self._way_out:
             return solved_reason(self.ranking.solved(index))
-        return super().option_reason(index)
+        return super().option_reason(index, praised)
 
     def shown(self, figure: Estimate) -> str:
         return exact_percent(figure.value) if self.exact else super().shown(figure)
@@ -86,11 +86,20 @@ class AdviceResult(RaceResult, kind="advise"):
         return sentences(self.on_the_aim(), advice, self._on_the_rest())
 
     def describe_cards(self) -> dict[str, Phrase]:
-        def name(row: int | str) -> str:
-            return _(row) if isinstance(row, str) else player_label(row, self.record.players)
+        """Opponents of whom the same is known share a row."""
+        rows, seats = self.record.findings["cards"], self.record.players
 
-        rows = self.record.findings["cards"]
-        return {capitalised(name(row)): _translated(phrase) for row, phrase in rows}
+        def name(row: int | str, phrase: Any) -> str:
+            if isinstance(row, str):
+                return _(row)
+            alike = [n for n, same in rows if same == phrase and isinstance(n, int) and n]
+            if not (row and alike[1:]):
+                return player_label(row, seats)
+            if len(alike) == seats - 1:
+                return _("each opponent")
+            return _("opponents {numbers}").format(numbers=listed(map(str, alike)))
+
+        return {capitalised(name(row, phrase)): _translated(phrase) for row, phrase in rows}
 
     def describe_doubt(self) -> str:
         if isinstance(self.ranking, ExactRanking):

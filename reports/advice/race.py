@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from vandsim.reports.advice.reasons import OUT_OF_REACH, reason_for
+from vandsim.reports.advice.reasons import OUT_OF_REACH, reason_for, reasons_in_a_row
 from vandsim.reports.charts import NEUTRAL, colour, plot_method
 from vandsim.reports.layout.aims import FIGURES
 from vandsim.reports.layout.names import level_name, strategy_names
@@ -22,7 +22,6 @@ from vandsim.sim.positions.reasons import Grounds
 from vandsim.sim.positions.standings import TOLERANCE, Standings
 from vandsim.sim.studies.race import SETTLED, SPENT
 from vandsim.sim.text.language import N_, _, listed
-from vandsim.sim.text.spelling import capitalised
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -101,8 +100,9 @@ class RaceResult(Result):
             for option in self.ranking.options
         ]
 
-    def option_reason(self, index: int) -> str:
-        return reason_for(index, self._grounds, self.option_words, self.rules)
+    def option_reason(self, index: int, praised: set[str] | None = None) -> str:
+        """`praised` is as for `reason_for`."""
+        return reason_for(index, self._grounds, self.option_words, self.rules, praised)
 
     def describe_setting(self) -> list[str]:
         level, opponents = self.record.settings["level"], self.labels[1:]
@@ -113,7 +113,7 @@ class RaceResult(Result):
 
     def describe_sections(self) -> list[Section]:
         best = [option.index for option in self.ranking.options[:MOST_EXPLAINED]]
-        reasons = [f"{capitalised(self.option_words(i))}: {self.option_reason(i)}" for i in best]
+        reasons = reasons_in_a_row(best, self.option_words, self.option_reason)
         sections = [Section(_("Why"), reasons, self.option_reason(best[0]))]
         if levels := self._on_levels():
             mean = _("The answer goes by the mean of the two.")

@@ -1,6 +1,6 @@
 """Why a move is good or bad, in a sentence or two: from the cards, or from the solved endgame."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from vandsim.reports.layout.wording import sentences
@@ -10,21 +10,43 @@ from vandsim.sim.positions.reasons import DECISIVE, Grounds, Point, contrast
 from vandsim.sim.positions.solution import Event, SolvedMove
 from vandsim.sim.text.cards import SUITS, card_label, suit_label
 from vandsim.sim.text.language import N_, _, ngettext, pgettext
+from vandsim.sim.text.spelling import capitalised
 
 OUT_OF_REACH = N_("Winning is out of reach, so the aim is now not to come last.")
 
 
-def reason_for(option: int, grounds: Grounds, words: Callable[[int], str], rules: RuleSet) -> str:
-    """`words` gives an option as what to do, such as "lay 9 9"."""
-    is_best = option == grounds.best
+def reasons_in_a_row(
+    options: Sequence[int], words: Callable[[int], str], reason: Callable[[int, set[str]], str]
+) -> list[str]:
+    """A line for each of `options`, but none for one that would only praise the best again."""
+    praised = set[str]()
+    reasons = {option: reason(option, praised) for option in options}
+    return [f"{capitalised(words(option))}: {text}" for option, text in reasons.items() if text]
+
+
+def reason_for(
+    option: int,
+    grounds: Grounds,
+    words: Callable[[int], str],
+    rules: RuleSet,
+    praised: set[str] | None = None,
+) -> str:
+    """`words` gives an option as what to do, such as "lay 9 9".
+
+    `praised` gathers what has been said for the best option, so that it is not said again.
+    """
+    is_best, praised = option == grounds.best, set() if praised is None else praised
     rival = grounds.rival if is_best else grounds.best
     theirs = [] if rival is None else grounds.points[rival]
     own, others = contrast(grounds.points[option], theirs, is_better=is_best)
     said = [_worded(point, pgettext("a move", "It")) for point in own]
-    subject = _("The best choice")
-    if is_best and rival is not None:
+    praise = [_worded(point, _("The best choice")) for point in (own if is_best else others)]
+    if not is_best:
+        said += [sentence for sentence in praise if sentence not in praised]
+    elif rival is not None:
         subject = _("By contrast, “{move}”").format(move=words(rival))
-    said += [_worded(point, subject) for point in others]
+        said += [_worded(point, subject) for point in others]
+    praised.update(praise)
     if is_best and grounds.tip:
         said.append(_tip(grounds.tip, rules))
     if rival is None:
@@ -36,9 +58,10 @@ def reason_for(option: int, grounds: Grounds, words: Callable[[int], str], rules
 
 
 def _worded(point: Point, subject: str) -> str:
+    plays = (" ".join(card_label(*card) for card in play) for play in point.plays)
     return _(point.text).format(
         it=subject,
-        cards=" ".join(card_label(*card) for card in point.cards),
+        cards=f", {_('then')} ".join(plays),
         number=point.number,
         suit=suit_label(point.number) if point.number in SUITS else "",
     )

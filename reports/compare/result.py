@@ -105,7 +105,7 @@ class ComparisonResult(Result, kind="compare"):
         return (self.both or self.variants).headline()
 
     def describe_doubt(self) -> str:
-        return self.variants.doubt()
+        return self.variants.doubt(*[self.both.skilled] if self.both else [])
 
     def describe_setting(self) -> list[str]:
         game, players, rules = super().describe_setting()

@@ -49,11 +49,16 @@ class BothTables:
         }
 
     def brief(self, name: str) -> str:
-        """The casual table's, and the skilled one's too where that tells another story."""
+        """It leaves out the skilled table only if that has nothing to add."""
         casual, skilled = self.casual.telling(name), self.skilled.telling(name)
-        only_skilled_used_it = casual.verdict.is_untested and not skilled.verdict.is_untested
-        if casual.brief == skilled.brief or not (only_skilled_used_it or name in self.disputed):
+        if casual.brief == skilled.brief:
             return casual.brief
+        if name not in self.disputed:
+            if shared := casual.brief_with(skilled):
+                return shared
+            only_skilled_used_it = casual.verdict.is_untested and not skilled.verdict.is_untested
+            if not (only_skilled_used_it or skilled.verdict.matters):
+                return casual.brief
         text = _("among casual players {casual}; among skilled ones {skilled}")
         return text.format(casual=casual.brief, skilled=skilled.brief)
 

@@ -56,11 +56,24 @@ class Telling:
             return _("changes nothing")
         if verdict.is_untested:
             return _("never used by these players")
-        if found := verdict.having(Status.DETECTED):
-            return ", ".join(list(dict.fromkeys(map(self._phrase, found)))[:2])
+        if verdict.matters:
+            return ", ".join(self._phrases())
         if verdict.having(Status.WITHHELD):
             return _("too many unfinished games to tell")
         return _("about the same") if verdict.is_negligible() else _("too few games to tell")
+
+    def brief_with(self, other: "Telling") -> str:
+        """One brief for two tables that differ only in how much the length changes. Else empty."""
+        found = [each.verdict.having(Status.DETECTED, Topic.LENGTH) for each in (self, other)]
+        lengths = sorted(finding.size for findings in found for finding in findings)
+        sizes = list(dict.fromkeys(map(WHOLE_PERCENT.size, lengths)))
+        span = _("{low} to {high}").format(low=sizes[0], high=sizes[1]) if sizes[1:] else ""
+        own, others = self._phrases(span), other._phrases(span)
+        return ", ".join(own) * (set(own) == set(others))
+
+    def _phrases(self, length: str = "") -> list[str]:
+        found = self.verdict.having(Status.DETECTED)
+        return list(dict.fromkeys(self._phrase(each, length) for each in found))[:2]
 
     def text_on(self, topic: Topic) -> str:
         """The part of `text` that answers for length, or for one way of changing the chances."""
@@ -137,11 +150,12 @@ class Telling:
         old, new = PERCENT.apart(before, after)
         return text.format(who=who, before=old, after=new)
 
-    def _phrase(self, finding: Finding) -> str:
+    def _phrase(self, finding: Finding, length: str = "") -> str:
+        """`length` stands in for the size of a change in length."""
         rises, change = finding.shown.value > 0, finding.change
         if finding.topic is Topic.LENGTH:
             text = _("games {size} longer") if rises else _("games {size} shorter")
-            return text.format(size=WHOLE_PERCENT.size(finding.shown.value))
+            return text.format(size=length or WHOLE_PERCENT.size(finding.shown.value))
         if finding.topic is Topic.UNFINISHED:
             text = _("{share} of games never end") if rises else _("more games come to an end")
             return text.format(share=WHOLE_PERCENT.size(change.after or 0))
@@ -202,7 +216,17 @@ def _length_sentence(turns: Change, relative: float) -> str:
         at_least = _("Games get at least {size} shorter ({after} turns instead of {before}).")
         about = _("Games get about {size} shorter ({after} turns instead of {before}).")
     hidden, against = (turns.could_rise, turns.could_fall)[:: 1 if relative > 0 else -1]
-    before, after = COUNT.apart(turns.before or 0, turns.after or 0)
+    before, after = _turns_that_give(relative, turns.before or 0, turns.after or 0)
     sizes = {"size": WHOLE_PERCENT.size(relative), "times": NUMBER(1 + relative)}
     text = at_least if hidden > max(margin, NOTICEABLE * (turns.before or 0)) > against else about
     return text.format(before=before, after=after, **sizes)
+
+
+def _turns_that_give(relative: float, before: float, after: float) -> tuple[str, str]:
+    """The two lengths, with enough decimals for a reader to get the change that is shown."""
+    shown = NUMBER if relative >= 1 else WHOLE_PERCENT.size
+    for decimals in range(COUNT.decimals_to_see(after - before), 5):
+        old, new = round(before, decimals), round(after, decimals)
+        if old and shown(new / old - 1) == shown(relative):
+            return COUNT(before, decimals), COUNT(after, decimals)
+    return COUNT.apart(before, after)

@@ -1,7 +1,7 @@
 """The variants of a comparison as one line-up played them: their names and their verdicts."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any, NamedTuple, Self
@@ -10,6 +10,7 @@ from vandsim.reports.compare.telling import Telling
 from vandsim.reports.compare.verdicts import Status, Verdict, judge
 from vandsim.reports.layout.names import Name, strategy_names
 from vandsim.reports.layout.wording import IN_100, WHOLE_PERCENT, chance_doubt, is_code, sentences
+from vandsim.reports.statistics.intervals import Estimate
 from vandsim.reports.statistics.pairing import Pairing
 from vandsim.reports.statistics.tally import Tally
 from vandsim.sim.engine.counts import Counts
@@ -154,7 +155,10 @@ class Variants:
 
     def _on_changes(self, leader: str) -> str:
         verdicts = [each.verdict for each in self.listing]
-        if found := sum(verdict.matters for verdict in verdicts):
+        if (found := sum(verdict.matters for verdict in verdicts)) == len(verdicts):
+            text = _("Every variant clearly changes the game, “{title}” the most.")
+            return text.format(title=leader)
+        if found:
             return ngettext(
                 "Of {tried} variants, one clearly changes the game: “{title}”.",
                 "Of {tried} variants, {found} clearly change the game, “{title}” the most.",
@@ -165,11 +169,13 @@ class Variants:
         doubt = _("Unfinished games leave that in doubt.") * withheld
         return sentences(text.format(tried=len(verdicts)), doubt)
 
-    def doubt(self) -> str:
+    def doubt(self, *other_tables: "Variants") -> str:
         """Who played, and how far chance may have moved the changes, if that could be noticed."""
         who = _("A computer played these games, and people may use a rule differently.")
         pairing = self.by_effect[0].pairing
-        length, edge = pairing.relative_turns.difference, pairing.starter_edge.difference
+        pairings = [table[self.by_effect[0].name].pairing for table in (self, *other_tables)]
+        length = _widest(each.relative_turns.difference for each in pairings)
+        edge = _widest(each.starter_edge.difference for each in pairings)
         if pairing.no_deal_differed or not length or not edge or edge.margin < 0.005:
             return who
         if length.margin > 1:
@@ -177,6 +183,10 @@ class Variants:
         text = _("By chance, lengths may be off by {length}, and chances by {wins} games in 100.")
         margins = {"length": WHOLE_PERCENT.size(length.margin), "wins": IN_100.size(edge.margin)}
         return sentences(who, text.format(**margins))
+
+
+def _widest(estimates: Iterable[Estimate | None]) -> Estimate | None:
+    return max(filter(None, estimates), key=lambda each: each.margin, default=None)
 
 
 def _are_twins(one: Variant, other: Variant) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from vandsim.reports.layout.wording import COUNT, ordinal, score_name, sentences
 from vandsim.reports.simulate.notable import limit_reached
-from vandsim.sim.games.narrator import seat_does
+from vandsim.sim.games.narrator import seat_does, seat_name
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.language import _, ngettext
 
@@ -51,9 +51,9 @@ def ending_of(rules: RuleSet, row: Mapping[str, int]) -> Ending:
 
 
 def ending_lines(ending: Ending, notes: Mapping[int, str]) -> list[str]:
-    """A line for each place. `notes` say who sat in each seat."""
-    words = _("Seat {seat}, {strategy} ({score})")
-    return [
-        f"{place:>5}  {words.format(seat=seat, strategy=notes[seat], score=score)}"
-        for place, seat, score in ending.standings
-    ]
+    """A line for each place. `notes` say more of who sat in some of the seats."""
+
+    def who(seat: int) -> str:
+        return ", ".join(filter(None, [seat_name(seat, subject=True), notes.get(seat)]))
+
+    return [f"{place:>5}  {who(seat)} ({score})" for place, seat, score in ending.standings]

@@ -1,8 +1,9 @@
 """Hints, the coach's warnings and the review of a game, as words or as JSON."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
-from vandsim.reports.advice.reasons import OUT_OF_REACH, reason_for
+from vandsim.reports.advice.reasons import OUT_OF_REACH, reason_for, reasons_in_a_row
 from vandsim.reports.advice.solved import exact_percent
 from vandsim.reports.layout.wording import PERCENT, Unit, sentences
 from vandsim.reports.statistics.intervals import Estimate
@@ -45,6 +46,8 @@ class Hint(NamedTuple):
     heading: str
     moves: list[HintedMove]
     """The best first."""
+    why: list[str]
+    """Their reasons, to be read one after another."""
 
     def lines(self) -> list[str]:
         width = max(len(each.chance) for each in self.moves)
@@ -52,10 +55,7 @@ class Hint(NamedTuple):
             f"  {each.chance:<{width}}  {each.words}" + f" ({each.remark})" * bool(each.remark)
             for each in self.moves
         ]
-        return [self.heading, *rows, self.why()[0]]
-
-    def why(self) -> list[str]:
-        return [f"{capitalised(each.words)}: {each.reason}" for each in self.moves]
+        return [self.heading, *rows, self.why[0]]
 
 
 class CoachWarning(NamedTuple):
@@ -119,7 +119,15 @@ def hint(rating: Rating) -> Hint:
         )
         for option in shown
     ]
-    return Hint(sentences(_(OUT_OF_REACH) * (standings.aim != rating.judge.aim), heading), moves)
+    return Hint(
+        sentences(_(OUT_OF_REACH) * (standings.aim != rating.judge.aim), heading),
+        moves,
+        reasons_in_a_row(
+            shown,
+            partial(_words, rating),
+            lambda each, praised: _reason(rating, each, rival, praised),
+        ),
+    )
 
 
 def warning(rating: Rating, move: int) -> CoachWarning | None:
@@ -251,10 +259,10 @@ def _remark(rating: Rating, option: int) -> str:
     return _("too close to call") * is_close
 
 
-def _reason(rating: Rating, option: int, rival: int | None) -> str:
+def _reason(rating: Rating, option: int, rival: int | None, praised: set[str] | None = None) -> str:
     """`rival` is what the best move is compared with."""
     grounds = rating.decision.grounds(rating.order[0], rival)
-    return reason_for(option, grounds, lambda each: _words(rating, each), rating.judge.rules)
+    return reason_for(option, grounds, partial(_words, rating), rating.judge.rules, praised)
 
 
 def _words(rating: Rating, option: int) -> str:

@@ -38,7 +38,7 @@ class Dialogue(ABC):
         own, seats = self.view.seat, self.view.seats
 
         def line(seat: int) -> str:
-            note = f" ({notes[seat]})" if notes else ""
+            note = f" ({notes[seat]})" if notes and seat in notes else ""
             return f"{seat_name(seat, subject=True)}{note}: {self.holding(seat)}"
 
         others = [line((own + offset) % seats) for offset in range(1, seats)]

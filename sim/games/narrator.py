@@ -42,6 +42,11 @@ def seat_does(seat: int, deeds: Iterable[str]) -> str:
     return _("{who} {deeds}.").format(who=seat_name(seat, subject=True), deeds=listed(deeds))
 
 
+def agreeing(sentence: str) -> str:
+    """A sentence that was written of any player, in which the reader may have been named."""
+    return sentence.replace("you is ", "you are ")
+
+
 def _in_second_person(deed: str) -> str:
     return re.sub(r"^(go|pass)es\b|^(\w+)s\b", r"\1\2", deed).replace("their own", "your own")
 

@@ -8,9 +8,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from vandsim.sim.text import language
-from vandsim.sim.text.cards import JOKER, RANK_NAMES, card_name, read_cards, read_rank
-from vandsim.sim.text.errors import InputError, suggestion
-from vandsim.sim.text.language import N_, _, format_number, ngettext
+from vandsim.sim.text.cards import (
+    JOKER,
+    RANK_NAMES,
+    any_card_of,
+    card_label,
+    card_name,
+    read_cards,
+    read_rank,
+)
+from vandsim.sim.text.errors import InputError, refusal, suggestion
+from vandsim.sim.text.language import _, format_number, ngettext
 from vandsim.sim.text.numbers import read_whole_number
 from vandsim.sim.text.spelling import QUOTES, bare, counted, listed, match, shown, tidy
 
@@ -19,17 +27,6 @@ _NO = ("false", "no", "n", "off", "0", "nej", "falskt", "av")
 _NOTHING = (*_NO, "none", "inga", "ingen", "inget", "-")
 _RANGE = re.compile(r"(\w+) ?\.{2,3} ?(\w+)")
 _HYPHENATED = re.compile(r"\w+(?: ?- ?\w+)+")
-_ANY_CARD_OF = dict(
-    zip(
-        RANK_NAMES,
-        (
-            *(N_("a 2"), N_("a 3"), N_("a 4"), N_("a 5"), N_("a 6"), N_("a 7"), N_("an 8")),
-            *(N_("a 9"), N_("a 10"), N_("a jack"), N_("a queen"), N_("a king"), N_("an ace")),
-            N_("a joker"),
-        ),
-        strict=True,
-    )
-)
 
 
 class Kind(ABC):
@@ -55,7 +52,11 @@ class Kind(ABC):
         return value
 
     def _refusal(self, given: object) -> InputError:
-        return InputError(f"{shown(given)} is not allowed. Use {self.allowed()}.")
+        return refusal(_not_allowed(given), f"Use {self.allowed()}.")
+
+
+def _not_allowed(given: object) -> str:
+    return _("{given} is not allowed.").format(given=shown(given))
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ class Choice(Kind):
         word = bare(str(given))
         if choice := match("off" if word in _NOTHING else word, self.choices):
             return choice
-        raise InputError(f"{shown(given)} is not allowed. {suggestion(word, self.choices)}")
+        raise refusal(_not_allowed(given), suggestion(word, self.choices))
 
     def allowed(self) -> str:
         return listed(self.choices, "or")
@@ -118,13 +119,15 @@ class Number(Kind):
     """A word that is allowed instead of a number, such as "auto"."""
 
     def read(self, given: object) -> int | str:
-        text = bare(str(given))
-        if self.word and match(text, [self.word]):
+        if self.word and match(bare(str(given)), [self.word]):
             return self.word
-        number = read_whole_number(0 if text in _NOTHING else given, self.low, self.high)
-        if number is None:
+        if (number := self.parse(given)) is None:
             raise self._refusal(given)
         return number
+
+    def parse(self, given: object) -> int | None:
+        """None for anything but a number within the bounds."""
+        return read_whole_number(0 if bare(str(given)) in _NOTHING else given, self.low, self.high)
 
     def allowed(self) -> str:
         span = f"{self.low} {'or' if self.high == self.low + 1 else 'to'} {self.high:,}"
@@ -221,7 +224,7 @@ class Rank(Kind):
 
 def ranks_in_words(ranks: Iterable[int]) -> str:
     """Any card of these ranks: "an 8, 10 or ace"."""
-    first, *others = [_(_ANY_CARD_OF[rank]) for rank in ranks] or [""]
+    first, *others = [any_card_of(rank) for rank in ranks] or [""]
     if language.current_language() == language.ENGLISH:  # There one article serves them all.
         others = [phrase.split()[1] for phrase in others]
     return language.listed([first, *others], "or")
@@ -237,10 +240,8 @@ def _whole_ranks(texts: list[str]) -> list[int]:
     cards = read_cards([_RANGE.sub(_written_out, tidy(text)) for text in texts])
     for card in cards:
         if card.suit is not None:
-            raise InputError(
-                f"{card_name(*card)} is one card, but a rule covers a whole rank. "
-                f"Write {card_name(card.rank)}."
-            )
+            words = _("{card} is one card, but a whole rank is needed here. Write {rank}.")
+            raise refusal(words.format(card=card_label(*card), rank=card_label(card.rank)))
     return [card.rank for card in cards]
 
 
@@ -249,10 +250,9 @@ def _written_out(ends: re.Match[str]) -> str:
     low, high = map(read_rank, ends.groups())
     _whole_ranks(list(ends.groups()))  # Refuses a suit.
     if low > high:
-        raise InputError(
-            f"{shown(ends[0])} runs downwards, and the ace is high. "
-            f"Write {card_name(high)}..{card_name(low)}, or list the ranks."
-        )
+        words = _("{given} runs downwards, and the ace is high. Write {range}, or list the ranks.")
+        upwards = f"{card_label(high)}..{card_label(low)}"
+        raise refusal(words.format(given=shown(ends[0]), range=upwards))
     return ",".join(map(card_name, range(low, high + 1)))
 
 
@@ -260,12 +260,13 @@ def _refuse_possible_range(joined: str) -> None:
     """A hyphen may part ranks, as in 3-5-9, or stand for those between two, as in J-K."""
     ends = [card.rank for card in read_cards([joined])]
     if len(ends) == 2 and abs(ends[0] - ends[1]) > 1:
-        first, second = map(card_name, ends)
-        low, high = card_name(min(ends)), card_name(max(ends))
-        raise InputError(
-            f"{first}-{second} may mean two ranks, or every rank from {low} to {high}. "
-            f"Write {first},{second} for the two, or {low}..{high} for the range."
+        first, second = map(card_label, ends)
+        low, high = card_label(min(ends)), card_label(max(ends))
+        words = _(
+            "{first}-{second} may mean two ranks, or every rank from {low} to {high}. "
+            "Write {first},{second} for the two, or {low}..{high} for the range."
         )
+        raise refusal(words.format(first=first, second=second, low=low, high=high))
 
 
 @dataclass(frozen=True)

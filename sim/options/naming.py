@@ -42,8 +42,7 @@ def changed_options(rules: RuleSet, base: RuleSet) -> list[str]:
 
 def change_labels(rules: RuleSet, base: RuleSet) -> list[str]:
     """The name at the table of each rule that is not as in `base`: "Chancing a card when stuck"."""
-    options = rules.rulebook.options
-    labels = [options[name].label(rules[name]) for name in changed_options(rules, base)]
+    labels = [rules.label(name) for name in changed_options(rules, base)]
     if rules.code != base.code:
         own = _("The rule in {file}") if rules.code else _("Without the rule in {file}")
         code = rules.code or base.code

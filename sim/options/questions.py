@@ -11,7 +11,7 @@ from vandsim.sim.options.levels import LEVELS, MIXED, table_title
 from vandsim.sim.options.option import Option
 from vandsim.sim.options.rulebook import Changes, RuleSet
 from vandsim.sim.text.cards import MAX_SEATS, MIN_SEATS, card_label
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.errors import InputError, refusal
 from vandsim.sim.text.language import N_, _, format_number, listed
 from vandsim.sim.text.numbers import read_whole_number
 from vandsim.sim.text.spelling import bare, match, tidy
@@ -69,7 +69,7 @@ class Question:
         try:
             return _read(self.option, answer, self.rules.settings[self.option.name])
         except InputError:
-            raise InputError(_why_not(self.option, answer)) from None
+            raise refusal(_why_not(self.option, answer)) from None
 
 
 def questions(rules: RuleSet, names: Iterable[str] | None = None) -> list[Question]:

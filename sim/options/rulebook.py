@@ -11,8 +11,8 @@ from vandsim.sim.options.code import Code
 from vandsim.sim.options.option import Declarations, Option, Preset
 from vandsim.sim.options.reading import Changes, read_table_size
 from vandsim.sim.text.cards import MIN_SEATS
-from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.language import _
+from vandsim.sim.text.errors import InputError, refusal
+from vandsim.sim.text.language import _, listed
 from vandsim.sim.text.spelling import match
 
 __all__ = ["Changes", "Idle", "Option", "Preset", "RuleSet", "Rulebook", "RulesLike", "SheetLine"]
@@ -142,6 +142,23 @@ class RuleSet:
     def text(self, name: str) -> str:
         """An option's value as it is typed after NAME=."""
         return self.rulebook.options[name].kind.text(self.values[name])
+
+    def pair(self, name: str) -> str:
+        """An option as it is typed: "skip=8"."""
+        return f"{name}={self.text(name)}"
+
+    def label(self, name: str) -> str:
+        """An option as it is said at the table: "An 8 skips a player"."""
+        return self.rulebook.options[name].label(self.values[name])
+
+    def clash(self, names: Sequence[str], reason: str, fix: str = "") -> InputError:
+        """The refusal of one option, or of several together. `reason` and `fix` are translated."""
+        words = _("{rules} cannot be played together: {reason}.")
+        if len(names) == 1:
+            words = _("{rules} cannot be played: {reason}.")
+        rules = listed(_("“{words}”").format(words=self.label(name)) for name in names)
+        fix = fix or _("Change {options}.").format(options=listed(map(self.pair, names), "or"))
+        return refusal(words.format(rules=rules, reason=reason), fix)
 
     def to_json(self) -> dict[str, Any]:
         """Every option in force and any rule code, in a form that `Rulebook.resolve` reads back."""

@@ -12,9 +12,18 @@ from typing import Any
 
 from vandsim.sim.games.registry import game_names, has_part, part_of
 from vandsim.sim.options.kinds import Choice, Flag, Number, Ranks
-from vandsim.sim.text.cards import JOKER, SUIT_NAMES, Card, card_name, read_cards, read_suit
-from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.spelling import bare, listed, shown, tidy
+from vandsim.sim.text.cards import (
+    JOKER,
+    SUIT_NAMES,
+    Card,
+    card_label,
+    card_name,
+    read_cards,
+    read_suit,
+)
+from vandsim.sim.text.errors import InputError, refusal
+from vandsim.sim.text.language import _, format_number, listed
+from vandsim.sim.text.spelling import bare, shown, tidy
 
 LEFT_OUT = "?"
 """Holds the place of a player of whom nothing is said."""
@@ -87,6 +96,24 @@ def fields_by_game() -> dict[str, dict[str, Field]]:
     return {game: fields_of(game) for game in game_names() if has_part(game, "position.fields")}
 
 
+def check(*flags: str) -> str:
+    """The fix for a refusal of what these flags say."""
+    return _("Check {flags}.").format(flags=listed(flags))
+
+
+def leave_out(flag: str) -> str:
+    return _("Leave out {flag}.").format(flag=flag)
+
+
+def name_with(flag: str) -> str:
+    return _("Give that with {flag}.").format(flag=flag)
+
+
+def needs(flag: str, *rules: str) -> str:
+    """The fix for a flag that has no meaning without these rules."""
+    return _("{flag} needs {rules}.").format(flag=flag, rules=listed(rules))
+
+
 def cards_text(cards: Iterable[Card]) -> str:
     return " ".join(card_name(*card) for card in cards) or "none"
 
@@ -113,9 +140,10 @@ def _read_suited(given: Any) -> tuple[Card, ...]:
     cards = _read_cards(given)
     for card in cards:
         if card.suit is None and card.rank != JOKER:
-            name = card_name(card.rank)
+            name = card_label(card.rank)
             spellings = listed([name + letter for letter in "cdhs"], "or")
-            raise InputError(f"the {name} needs its suit in this game. Write {spellings}.")
+            words = _("the {card} needs its suit in this game. Write {spellings}.")
+            raise refusal(words.format(card=name, spellings=spellings))
     return cards
 
 
@@ -125,7 +153,13 @@ def read_ranks(given: Any) -> tuple[int, ...]:
 
 
 def number(low: int, high: int) -> Form:
-    return Form("N", Number(low, high, "").read, is_number=True)
+    def read(given: Any) -> int:
+        if (found := Number(low, high, "").parse(given)) is None:
+            words = _("{given} is not allowed. Use {low} to {high}.")
+            raise refusal(words.format(given=shown(given), low=low, high=format_number(high)))
+        return found
+
+    return Form("N", read, is_number=True)
 
 
 def one_of(*words: str) -> Form:

@@ -11,14 +11,13 @@ from vandsim.sim.engine.kernels import KernelFactory
 from vandsim.sim.engine.lane import NO_MOVE, Lane
 from vandsim.sim.games.registry import part_of
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.positions.fields import cards_text
+from vandsim.sim.positions.fields import check, name_with
 from vandsim.sim.positions.reading import Said
 from vandsim.sim.positions.solution import Endgame, Obstacle
 from vandsim.sim.text import language
 from vandsim.sim.text.cards import Card, card_label, card_name
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.errors import InputError, refusal
 from vandsim.sim.text.language import N_, _, ngettext
-from vandsim.sim.text.spelling import counted, listed
 
 Phrase = Sequence[str | Card]
 """Cards, and English words that are marked with `N_` for whoever shows them."""
@@ -154,26 +153,52 @@ def known_pile(said: Said) -> tuple[Card, ...] | None:
     pile: tuple[Card, ...] | None = said["pile"]
     top: tuple[Card, ...] | None = said["top"]
     if pile is not None and top is not None and pile[-len(top) :] != top:
-        raise InputError(
-            f"--top says {cards_text(top)}, but --pile ends with {cards_text(pile[-1:])}. "
+        words = _(
+            "The top of the pile is said to be {top}, but the pile ends with {last}. "
             "List the pile from the bottom up, with its top card last."
         )
+        cause = words.format(top=cards_label(top), last=cards_label(pile[-1:]))
+        raise refusal(cause, check("--top", "--pile"))
     return top if pile is None else pile
 
 
 def check_fits_in(known: Sequence[Card], size: int, place: str) -> None:
+    """`place` begins the sentence, in the reader's language."""
     if len(known) > size:
-        raise InputError(
-            f"{place} is said to have {counted(size, 'card')}, "
-            f"but you name {len(known)} in it: {cards_text(known)}."
+        words = _("{place} is said to have {size}, but you name {named} in it: {cards}.")
+        raise refusal(
+            words.format(
+                place=place, size=so_many_cards(size), named=len(known), cards=cards_label(known)
+            )
         )
+
+
+def check_is_seated(opponent: int, seats: int, flag: str) -> None:
+    if opponent >= seats:
+        words = _("There is no opponent {number} at a table of {players}.")
+        raise refusal(words.format(number=opponent, players=seats), check(flag, "--players"))
+
+
+def no_reversing(rules: RuleSet) -> InputError:
+    words = _(
+        "Play cannot go anticlockwise, since no rank reverses it under these rules. "
+        "List the opponents in the order in which they play."
+    )
+    fix = _("With {option}, leave out {flag}.")
+    return refusal(words, fix.format(option=rules.pair("reverse"), flag="--direction"))
+
+
+def not_in_hand(drawn: Sequence[Card]) -> InputError:
+    words = _("You drew {cards}, so list that in your hand too.")
+    return refusal(words.format(cards=cards_label(drawn)), name_with("--hand"))
 
 
 def hand_size_of(said: Said, seat: int, default: int) -> int:
     """How many cards an opponent holds."""
     known, size = said.of("known", seat) or (), said.of("hand_size", seat)
     size = max(default, len(known)) if size is None else size
-    check_fits_in(known, size, f"The hand of {player_label(seat, said.players)}")
+    place = _("The hand of {player}").format(player=player_label(seat, said.players))
+    check_fits_in(known, size, place)
     return int(size)
 
 
@@ -191,15 +216,19 @@ def check_lacks(
     for group in (each for size in range(len(seats)) for each in combinations(seats, size + 1)):
         needed = sum(unknown[seat] for seat in group)
         if (left := available(reduce(and_, (lacks[seat] for seat in group)))) < needed:
-            players = listed([player_label(seat, len(lacks)) for seat in group])
-            raise InputError(
-                f"--opponent-lacks leaves {counted(left, 'card')} for {players}, "
-                f"who must hold {counted(needed, 'card')} that you have not named."
+            players = language.listed(player_label(seat, len(lacks)) for seat in group)
+            words = _(
+                "What has been shown not to be held leaves {left} for {players}, who must hold "
+                "{needed} that you have not named."
             )
+            cause = words.format(
+                left=so_many_cards(left), players=players, needed=so_many_cards(needed)
+            )
+            raise refusal(cause, check("--opponent-lacks"))
 
 
-def counts_refusal(parts: dict[str, int], pack: int, fix: str) -> InputError:
+def counts_refusal(parts: dict[str, int], pack: int, advice: str) -> InputError:
     """`parts` are the numbers of cards in each place, which is in the reader's language."""
     places = language.listed(f"{number} {place}" for place, number in parts.items() if number)
     text = _("The cards do not add up: {places} make {total}, but the pack has {pack}.")
-    return InputError(f"{text.format(places=places, total=sum(parts.values()), pack=pack)} {fix}")
+    return refusal(f"{text.format(places=places, total=sum(parts.values()), pack=pack)} {advice}")

@@ -8,9 +8,18 @@ from typing import Any
 
 from vandsim.sim.games.registry import Game, find_game, game_names
 from vandsim.sim.positions.brief import OPPONENT, YOU, in_full
-from vandsim.sim.positions.fields import Field, Whose, entries, fields_by_game, fields_of, number
+from vandsim.sim.positions.fields import (
+    Field,
+    Whose,
+    check,
+    entries,
+    fields_by_game,
+    fields_of,
+    number,
+)
 from vandsim.sim.text.cards import MAX_SEATS, MIN_SEATS, Card
-from vandsim.sim.text.errors import InputError, suggestion
+from vandsim.sim.text.errors import InputError, refusal, suggestion
+from vandsim.sim.text.language import _, ngettext
 from vandsim.sim.text.spelling import bare, counted, match, shown
 from vandsim.sim.text.toml import read_toml
 
@@ -37,15 +46,18 @@ class Said:
 
     def at_table_of(self, players: int) -> "Said":
         for field, needed in self._seats().items():
+            if needed != players and field.whose is Whose.EVERYBODY:
+                words = ngettext(
+                    "There is {given} number for {players} players.",
+                    "There are {given} numbers for {players} players.",
+                    needed,
+                )
+                cause = f"{words} {_('Give one for each, your own first.')}"
+                raise refusal(cause.format(given=needed, players=players), check(field.flag))
             if needed > players:
                 raise InputError(
                     f"{field.flag} describes {counted(needed - 1, 'opponent')}, "
                     f"but a table of {players} has {players - 1}."
-                )
-            if needed < players and field.whose is Whose.EVERYBODY:
-                raise InputError(
-                    f"{field.flag} has {counted(needed, 'number')} for {players} players. "
-                    "Give one for each, your own first."
                 )
         return replace(self, asked_players=players)
 
@@ -229,4 +241,5 @@ def _read(field: Field, given: Any, called: str) -> Any:
     try:
         return field.read(given)
     except InputError as error:
-        raise InputError(f"{called}: {error}") from None
+        error.args = (f"{called}: {error}",)
+        raise

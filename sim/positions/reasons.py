@@ -6,10 +6,12 @@ So a reason is true of the position, although it need not be the whole cause of 
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, Protocol, cast
 
 from vandsim.sim.games.registry import has_part, part_of
 from vandsim.sim.text.cards import Card
+from vandsim.sim.text.language import N_
 
 DECISIVE = 100.0
 """The weight of a point that leaves nothing else worth saying."""
@@ -29,7 +31,23 @@ class Point(NamedTuple):
     cards: Sequence[Card] = ()
     """What `{cards}` stands for."""
     number: int = 0
-    """What `{number}` stands for, or which suit `{suit}` is."""
+    """What `{number}` stands for, or which suit `{suit}` is. For a way out, see `plays`."""
+
+    @property
+    def plays(self) -> list[Sequence[Card]]:
+        """The `cards` in groups. A way out has a bit in `number` for where each play starts."""
+        later = range(1, len(self.cards)) if self.weight >= DECISIVE else ()
+        starts = [0, *(index for index in later if self.number >> index & 1), len(self.cards)]
+        return [self.cards[start:end] for start, end in pairwise(starts)]
+
+
+def going_out_by(plays: Sequence[Sequence[Card]]) -> Point:
+    """The point of a sure way out, whose plays follow each other before anybody else moves."""
+    if len(plays) == 1:
+        return Point("out", DECISIVE, N_("{it} takes you out at once."))
+    text = N_("{it} takes you out before anybody else moves: lay {cards}, in that order.")
+    starts = sum(1 << start for start in accumulate(map(len, plays[:-1])))
+    return Point("out", DECISIVE, text, [card for play in plays for card in play], starts)
 
 
 class Grounds(NamedTuple):

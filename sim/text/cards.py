@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.language import N_, _
-from vandsim.sim.text.spelling import QUOTES, bare, counted, listed, shown, tidy
+from vandsim.sim.text.errors import InputError, refusal
+from vandsim.sim.text.language import N_, _, listed, ngettext
+from vandsim.sim.text.spelling import QUOTES, bare, shown, tidy
 
 JACK, QUEEN, KING, ACE, JOKER = 11, 12, 13, 14, 15
 RANK_NAMES = {rank: str(rank) for rank in range(2, JACK)} | dict(enumerate("JQKAX", JACK))
@@ -55,7 +55,11 @@ _SUITS = {
 
 _SEPARATORS = re.compile(rf"[\s,;/+&\[\](){{}}\-{QUOTES}]+")
 _JOINING_WORDS = ("and", "och")
-_NUMBERED_HONOURS = {"1": "an ace", "11": "a jack", "12": "a queen", "13": "a king", "14": "an ace"}
+_NUMBERED_HONOURS = {"1": ACE} | {str(rank): rank for rank in range(JACK, JOKER)}
+_ANY_CARD_OF = (
+    *(N_("a 2"), N_("a 3"), N_("a 4"), N_("a 5"), N_("a 6"), N_("a 7"), N_("an 8"), N_("a 9")),
+    *(N_("a 10"), N_("a jack"), N_("a queen"), N_("a king"), N_("an ace"), N_("a joker")),
+)
 
 
 class Card(NamedTuple):
@@ -75,6 +79,11 @@ def card_label(rank: int, suit: int | None = None) -> str:
     """A card as the reader knows it, and may type it: "Q♥" in English, "D♥" in Swedish."""
     letters = {JACK: _("J"), QUEEN: _("Q"), KING: _("K"), ACE: _("A")}
     return letters.get(rank, RANK_NAMES[rank]) + ("" if suit is None else SUIT_SYMBOLS[suit])
+
+
+def any_card_of(rank: int) -> str:
+    """A rank within a sentence, in the reader's language: "a queen"."""
+    return _(_ANY_CARD_OF[rank - min(RANK_NAMES)])
 
 
 def suit_label(suit: int) -> str:
@@ -99,7 +108,7 @@ def read_rank(text: str | int) -> int:
     """The rank of the one card in `text`, whatever its suit."""
     cards = read_cards(text)
     if len(cards) != 1:
-        raise InputError(f"Give one rank, such as 7 or K, not {shown(text)}.")
+        raise refusal(_("Give one rank, such as 7 or K, not {given}.").format(given=shown(text)))
     return cards[0].rank
 
 
@@ -107,7 +116,8 @@ def read_suit(text: str) -> int:
     """A suit, from its letter, its symbol or its name."""
     suit = _SUITS.get(bare(str(text)))
     if suit is None:
-        raise InputError(f"{shown(text)} is not a suit. Use clubs, diamonds, hearts or spades.")
+        words = _("{given} is not a suit. Use {suits}.")
+        raise refusal(words.format(given=shown(text), suits=listed(map(suit_label, SUITS), "or")))
     return suit
 
 
@@ -117,20 +127,20 @@ def check_supply(cards: Iterable[Card], decks: int, jokers: int, suits_matter: b
     pack = _("one deck has") if decks == 1 else _("{decks} decks have").format(decks=decks)
     for rank, copies in Counter(card.rank for card in given).items():
         if rank == JOKER and copies > jokers:
-            raise InputError(
-                f"The cards include {counted(copies, 'joker')} (X), "
-                f"but under these rules the pack has {jokers or 'none'}."
+            words = ngettext(
+                "The cards include {copies} joker (X), but under these rules the pack has {most}.",
+                "The cards include {copies} jokers (X), but under these rules the pack has {most}.",
+                copies,
             )
+            raise refusal(words.format(copies=copies, most=jokers or _("none")))
         if rank != JOKER and copies > len(SUITS) * decks:
             words = _("There are {copies} cards of rank {rank}, but {pack} only {most}.")
             most = len(SUITS) * decks
-            raise InputError(
-                words.format(copies=copies, rank=card_label(rank), pack=pack, most=most)
-            )
+            raise refusal(words.format(copies=copies, rank=card_label(rank), pack=pack, most=most))
     for card, copies in Counter(given).items():
         if suits_matter and card.suit is not None and copies > decks:
             words = _("{card} is given {copies} times, but {pack} only {most}.")
-            raise InputError(
+            raise refusal(
                 words.format(card=card_label(*card), copies=copies, pack=pack, most=decks)
             )
 
@@ -138,7 +148,7 @@ def check_supply(cards: Iterable[Card], decks: int, jokers: int, suits_matter: b
 def _words_in(entry: object) -> list[str]:
     text = card_name(*entry) if isinstance(entry, Card) else tidy(str(entry))
     if re.match(r"-\d", text):
-        raise InputError(_why_not(text))
+        raise _no_card(text, _why_not(text))
     return [word for word in _SEPARATORS.split(text) if word.lower() not in ("", *_JOINING_WORDS)]
 
 
@@ -150,9 +160,9 @@ def _read_card(word: str) -> Card:
     for rank, suit, is_suit_last in _splits(spelling):
         if suit not in _RANKS or (suit == "d" and is_suit_last):
             if _RANKS[rank] == JOKER:
-                raise InputError(f"{shown(word)} is not a card: a joker has no suit. Write X.")
+                raise _no_card(word, _("a joker has no suit. Write X"))
             return Card(_RANKS[rank], _SUITS[suit])
-    raise InputError(_why_not(word))
+    raise _no_card(word, _why_not(word))
 
 
 def _splits(spelling: str) -> Iterator[tuple[str, str, bool]]:
@@ -165,6 +175,10 @@ def _splits(spelling: str) -> Iterator[tuple[str, str, bool]]:
             yield rank, suit, False
 
 
+def _no_card(word: str, reason: str) -> InputError:
+    return refusal(_("{given} is not a card: {reason}.").format(given=shown(word), reason=reason))
+
+
 def _why_not(word: str) -> str:
     spelling = bare(word)
     suited = dict.fromkeys(
@@ -173,21 +187,26 @@ def _why_not(word: str) -> str:
         if _RANKS[rank] != JOKER
     )
     if honour := _NUMBERED_HONOURS.get(spelling.strip("cdhsr" + SUIT_SYMBOLS + "♧♢♡♤❤")):
-        reason = f"for {honour}, write {card_name(_RANKS[honour.split()[1]])}"
-    elif spelling in _SWEDISH_SUITS:
-        reason = f"it is only a suit. Put a rank after it, as in {word} 5"
-    elif spelling in _SUITS:
-        reason = "it is only a suit. Join it to its rank, as in 10h or K♠"
-    elif suited:
+        return _("for {card}, write {text}").format(
+            card=any_card_of(honour), text=card_label(honour)
+        )
+    if spelling in _SWEDISH_SUITS:
+        return _("it is only a suit. Put a rank after it, as in {suit} 5").format(suit=word)
+    if spelling in _SUITS:
+        return _("it is only a suit. Join it to its rank, as in 10h or K♠")
+    if suited:
         rank, suit, is_last = next(_splits(spelling))
         pair = f"{rank} {suit}" if is_last else f"{suit} {rank}"
-        fixes = [
-            f"for {card_name(*card)} write {card_name(card.rank)}{'cdhs'[card.suit or 0]}"
+        fixes = listed(
+            _("for {card} write {text}").format(
+                card=card_label(*card), text=card_label(card.rank) + "cdhs"[card.suit or 0]
+            )
             for card in suited
-        ]
-        reason = f"it has several readings. For two cards write {pair.upper()}, {listed(fixes)}"
-    elif len(spelling) == 2 and all(letter in _RANKS for letter in spelling):
-        reason = f"for two cards write {word[0]} {word[-1]}"
-    else:
-        reason = "write 2 to 10, J, Q, K, A or X (a joker), with c, d, h or s after it for a suit"
-    return f"{shown(word)} is not a card: {reason}."
+        )
+        words = _("it has several readings. For two cards write {pair}, {fixes}")
+        return words.format(pair=pair.upper(), fixes=fixes)
+    if len(spelling) == 2 and all(letter in _RANKS for letter in spelling):
+        return _("for {card} write {text}").format(
+            card=_("two cards"), text=f"{word[0]} {word[-1]}"
+        )
+    return _("write 2 to 10, J, Q, K, A or X (a joker), with c, d, h or s after it for a suit")

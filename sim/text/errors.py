@@ -8,6 +8,19 @@ from collections.abc import Iterable
 class InputError(ValueError):
     """Something that the user gave cannot be used. The command line exits with status 2."""
 
+    plain: str | None = None
+    """The cause alone, in everyday words and the reader's language, if it came from `refusal`."""
+
+
+def refusal(cause: str, fix: str = "") -> InputError:
+    """An error that anybody may meet, also on a web page, which shows only the `cause`.
+
+    So the cause names no flag or option. The `fix` does, for those who type them.
+    """
+    error = InputError(f"{cause} {fix}".strip())
+    error.plain = cause
+    return error
+
 
 class RunError(RuntimeError):
     """A run could not be finished. The command line exits with status 1."""

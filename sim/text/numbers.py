@@ -5,7 +5,8 @@ import re
 from decimal import Decimal
 from numbers import Integral
 
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.errors import refusal
+from vandsim.sim.text.language import _, format_number
 from vandsim.sim.text.spelling import shown, tidy
 
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
@@ -35,9 +36,14 @@ def read_amount(given: object) -> Decimal | None:
         if plain
     }
     if len(readings) > 1:
-        low, high = (f"{float(reading):.15g}" for reading in sorted(readings))
-        raise InputError(f"{shown(given)} could mean {low} or {high}. Write the one that you mean.")
+        low, high = (_ungrouped(reading) for reading in sorted(readings))
+        words = _("{given} could mean {low} or {high}. Write the one that you mean.")
+        raise refusal(words.format(given=shown(given), low=low, high=high))
     return next(iter(readings), None)
+
+
+def _ungrouped(number: Decimal) -> str:
+    return f"{float(number):.15g}".replace(".", format_number(0, 1).strip("0"))
 
 
 def read_whole_number(given: object, low: int, high: int) -> int | None:

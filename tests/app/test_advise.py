@@ -50,7 +50,7 @@ def test_a_way_out_by_burns_comes_first_and_is_certain():
     best = result.to_json()["options"][0]
     assert result.headline == "Lay A A A A: you are certain to win."
     assert (result.certain, best["win_rate"], best["win_rate_ci"]) == (True, 1, [1, 1])
-    assert result.reason.endswith("lay A A A A 10 10 J J J, in that order.")
+    assert result.reason.endswith("lay A A A A, then 10 10, then J J J, in that order.")
 
 
 @pytest.mark.parametrize(
@@ -199,3 +199,12 @@ def test_a_run_saved_by_the_first_release_still_opens():
     assert result.options["win_rate"][0] == pytest.approx(max(wins) / 2520 / 500)
     assert result.move == "lay 4♠ with 4♦ on top"
     assert result.plot().axes
+
+
+@pytest.mark.parametrize(
+    ("sizes", "rows"),
+    [("3 3 3", ["Each opponent"]), ("3 5 3", ["Opponents 1 and 3", "Opponent 2"])],
+)
+def test_opponents_who_hold_the_same_share_a_row_of_the_position(sizes, rows):
+    result = vandsim.advise("vandtia", hand="4 9 10", top="8", opponent_hand_size=sizes, games=1)
+    assert list(result.report().cards) == ["You", *rows, "Pile"]

@@ -1,5 +1,6 @@
 """The skilled table of `vandsim compare`."""
 
+import re
 import shlex
 from dataclasses import replace
 
@@ -94,6 +95,21 @@ def test_the_headline_says_that_the_tables_disagree():
     assert result.headline.startswith("Casual and skilled players disagree about ")
     assert "Among casual players: they never met or used this rule." in result.headline
     assert result.to_json()["skilled"]["disagrees_on"] == [CHANCE]
+
+
+def test_a_variants_line_speaks_for_both_levels_and_its_lengths_give_its_percentages():
+    result = compare(variants=[CHANCE, "swap=false", "transparent=3"], games=4000)
+    apart = 0
+    for section in result.report().sections:
+        told = re.findall(
+            r"(\d+)% \w+ \(([\d.]+) turns instead of ([\d.]+)", str(section.paragraphs)
+        )
+        for size, after, before in told:
+            assert round(100 * abs(float(after) / float(before) - 1)) == int(size)
+        sizes = {size for size, *_lengths in told}
+        assert set(re.findall(r"(\d+)%", section.brief)) == sizes
+        apart += len(sizes) == 2 and " to " in section.brief
+    assert apart
 
 
 def test_learning_is_repeatable_resumable_and_replayable(cli, tmp_path, monkeypatch):

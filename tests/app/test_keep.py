@@ -256,3 +256,9 @@ def test_a_run_saved_in_the_first_format_opens():
     result = vandsim.load(Path(__file__).parent / "saved_runs" / "keep_format_1")
     assert result.face_up == ["K", "K", "A"]
     assert result.gain_over_tip.low > 0.2
+
+
+def test_what_speaks_for_the_best_swap_is_said_once():
+    result = vandsim.keep("4 4 5 6 7 A", games=300, seed=1)
+    assert str(result).count("where equal cards go in one turn") == 1
+    assert all("where equal cards go in one turn" in each.reason for each in result.choices()[:3])

@@ -20,7 +20,7 @@ from vandsim.sim.studies import review
 
 SAMPLES = Path(__file__).parent / "saved_games"
 GAME = ("vandtia", "lowest", "--seed", 3)
-"""Seat 0 is dealt 2 4 4 8 8 10."""
+"""The person is dealt 2 4 4 8 8 10."""
 
 
 @pytest.fixture
@@ -46,7 +46,11 @@ def play(cli, tmp_path, monkeypatch):
 
 
 def turns_in(text):
-    return re.findall(r"^ +\d+  Seat.*", text, re.MULTILINE)
+    return re.findall(r"^ +\d+  (?:You|Fox).*", text, re.MULTILINE)
+
+
+def players_in(text):
+    return re.findall(r"^(You|\w+ \(.*?\)): ", text, re.MULTILINE)
 
 
 def saved_moves(file):
@@ -57,12 +61,15 @@ def saved_moves(file):
 def test_a_whole_game_ends_with_every_place_and_a_review_that_can_be_seen_again(play, game):
     ended = play([game, "--players", 4, "--seat", 2, "--seed", 1], repeat("#1"))
     assert ended.status == 0, ended.err
-    places = re.findall(r"^ +\d(?:st|nd|rd|th)  Seat (\d), (\w+)", ended.out, re.MULTILINE)
-    assert sorted(places) == [("0", "casual"), ("1", "casual"), ("2", "you"), ("3", "casual")]
-    assert re.search(rf"Seat {places[0][0]} (wins|shares the win) after \d+ turns", ended.out)
-    assert re.search(rf"Seat {places[-1][0]} (comes last|shares the last place)", ended.out)
-    draws = re.findall(r"Seat ([0-3]) [^.\n]*draws (\S+ ?\w*)", re.sub(r"\s+", " ", ended.out))
-    assert {seat for seat, drawn in draws if " card" not in drawn} == {"2"}
+    places = re.findall(r"^ +\d(?:st|nd|rd|th)  (\w+)(.*) \(", ended.out, re.MULTILINE)
+    others = [(name, ", casual player") for name in ("Elk", "Fox", "Owl")]
+    assert sorted(places) == [*others, ("You", "")]
+    assert re.search(rf"{places[0][0]} (wins?|shares? the win) after \d+ turns", ended.out)
+    assert re.search(rf"{places[-1][0]} (comes? last|shares? the last place)", ended.out)
+    told = re.sub(r"\s+", " ", ended.out)
+    draws = re.findall(r"(You|Elk|Fox|Owl) [^.\n]*draws? (\S+ ?\w*)", told)
+    assert {name for name, drawn in draws if " card" not in drawn and drawn[0] != "#"} == {"You"}
+    assert not re.search(r"[Ss]eat \d", told)
     review = ended.out.split("Review of your play")[1]
     assert "luck" not in review
     assert "In all" not in review
@@ -73,11 +80,11 @@ def test_the_rule_file_seats_the_table_and_sets_the_aim_unless_flags_do(play):
     Path("ours.toml").write_text('goal = "last_left"\nplayers = 4\nlevel = "beginner"\n')
     table = ("vandtia", "--rules", "ours.toml", "--seed", 3)
     out = play(table, ["hint"]).out
-    assert re.findall(r"Seat \d \((\w+)\)", out) == ["beginner"] * 3 + ["you"]
+    assert players_in(out) == ["Fox (beginner)", "Owl (beginner)", "Elk (beginner)", "You"]
     assert "Your chance of not coming last" in out
     assert "Your chance of winning" in play([*table, "--aim", "win"], ["hint"]).out
     out = play([*table, "--players", 2, "--level", "casual"]).out
-    assert re.findall(r"Seat \d \((\w+)\)", out) == ["casual", "you"]
+    assert players_in(out) == ["Fox (casual player)", "You"]
 
 
 def test_the_coach_judges_against_those_who_are_seated(play):
@@ -97,7 +104,8 @@ def test_head_starts_are_dealt_stated_and_saved(play):
     out = play(
         ["vandtia", "casual:head_start=-1", "--head-start", 2, "--out", "g.json"], ["#1"]
     ).out
-    assert "seat 0 is dealt only 1 card face down" in out
+    assert "you are dealt only 1 card face down" in out
+    assert "Fox is dealt 4 cards face down" in out
     for shown in (out, play(["g.json"]).out):
         assert re.findall(r"(\d) hidden", shown)[:2] == ["4", "1"]
 
@@ -139,10 +147,10 @@ def test_the_coach_speaks_before_anything_happens_and_takes_a_move_back(play):
         r"Coach: that costs about \d\d games in 100.*Better: put .* 10 face up", before
     )
     assert "Put 2 4 4 face up: It leaves 4 face up" in before
-    assert "Seat 0 puts" not in before
-    assert "Seat 0 puts 8 8 10 face up" in after
+    assert "You put" not in before
+    assert "You put 8 8 10 face up" in after
     assert "Coach" not in after
-    assert "Seat 0 puts 2 4 4" in play([*GAME, "--coach"], ["2 4 4", "nej"]).out
+    assert "You put 2 4 4" in play([*GAME, "--coach"], ["2 4 4", "nej"]).out
 
 
 @pytest.mark.parametrize(
@@ -229,7 +237,7 @@ def test_a_game_that_cannot_be_saved_is_not_left(play):
 )
 def test_a_game_saved_in_each_format_goes_on(play, game, hand, version):
     sample = shutil.copy(SAMPLES / f"{game}-format-{version}.json", ".")
-    assert f"(you): hand {hand}" in play([sample]).out
+    assert f"You: hand {hand}" in play([sample]).out
 
 
 @pytest.mark.parametrize("game", ["vandtia", "vandatta"])
@@ -237,7 +245,8 @@ def test_a_game_against_the_released_master_goes_on_from_the_same_position(play,
     """The text file has what that release showed when the game was left."""
     sample = shutil.copy(SAMPLES / f"{game}-master-format-1.json", ".")
     left = (SAMPLES / f"{game}-master-format-1.txt").read_text("utf-8")
-    assert left in re.sub(r" \(master:revision=1.*?\)", "", play([sample]).out)
+    by_name = left.replace("Seat 0 (you)", "You").replace("Seat 1", "Fox")
+    assert by_name in re.sub(r" \(master player.*?\)", "", play([sample]).out)
 
 
 @pytest.mark.parametrize(

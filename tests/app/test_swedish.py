@@ -10,9 +10,8 @@ import pytest
 from matplotlib.text import Text
 
 import vandsim
-from scripts.translations import read_catalogue
 from tests.docs.manual import ROOT, blocks
-from tests.reports.legibility import assert_legible
+from tests.reports.legibility import assert_legible, english_in
 from vandsim.reports.layout.pages import report_page
 from vandsim.sim.games.registry import find_game, game_names
 from vandsim.sim.options.questions import Interview
@@ -22,42 +21,14 @@ from vandsim.sim.text.language import in_language
 SAVED = Path(__file__).parent / "saved_runs"
 SAMPLES = sorted(SAVED.iterdir())
 PRESETS = [(game, preset) for game in game_names() for preset in find_game(game).rulebook.presets]
-NAMES = ("lowest", "random", "greedy", "master", "mistakes", "off")
-"""Of strategies, a parameter and an option's value, which the details show as they are typed."""
-CODE = re.compile(
-    r"<(style|script|pre)>.*?</\1>|<[^>]*>|\{\w*\}|(?<=\s)vandsim [^\n]*|--[a-z-]+"
-    r"|[^\s<>]*[=/][^\s<>]*|\w+\.[a-z]{3,}",
-    re.DOTALL,
-)
-"""Markup, places, commands, flags, parameters and the names of files."""
 
 
-def words_in(text):
-    return set(re.findall(r"\w{2,}", CODE.sub(" ", text).lower()))
-
-
-@pytest.fixture(scope="module")
-def english_in():
-    """Finds the words of the English messages that no Swedish one has, and English cards."""
-    english, swedish = set(), set(NAMES)
-    for message in filter(lambda message: message.id, read_catalogue("sv")):
-        english |= words_in(" ".join(message.id) if message.pluralizable else message.id)
-        swedish |= words_in(" ".join(message.string) if message.pluralizable else message.string)
-    telling = {word for word in english - swedish if word.isalpha()}
-
-    def found(text):
-        cards_and_numbers = re.findall(r"\b[JQA]\b(?!/)|\d\.\d+ ?%|±\d+\.\d", CODE.sub(" ", text))
-        return (words_in(text) & telling) | set(cards_and_numbers)
-
-    return found
-
-
-def test_english_is_found(english_in):
+def test_english_is_found():
     assert english_in("<p>Plats 1 lays Q, 5.5 %</p>") == {"lays", "Q", "5.5 %"}
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)
-def test_reports_and_their_charts(sample, english_in):
+def test_reports_and_their_charts(sample):
     result = vandsim.load(sample, lang="sv")
     with in_language("sv"):
         page = report_page(result.report(), dict.fromkeys(result.charts, b""), [])
@@ -67,7 +38,7 @@ def test_reports_and_their_charts(sample, english_in):
         assert english_in(" ".join(text.get_text() for text in figure.findobj(Text))) == set()
 
 
-def test_the_phone_page(english_in, tmp_path):
+def test_the_phone_page(tmp_path):
     vandsim.load(SAVED / "keep_chart_format_1", lang="sv").save(tmp_path)
     page = (tmp_path / "chart.html").read_text("utf-8")
     texts_of_script = json.loads(re.search(r'"texts": ?(\{.*?"\})', page)[1])
@@ -75,13 +46,13 @@ def test_the_phone_page(english_in, tmp_path):
 
 
 @pytest.mark.parametrize(("game", "preset"), PRESETS)
-def test_rule_sheets(cli, english_in, game, preset):
+def test_rule_sheets(cli, game, preset):
     sheet = cli("rules", game, "--rules", preset, "--players", 3, "--lang", "sv").out
     assert english_in(sheet) <= set(find_game(game).rulebook.presets)
 
 
 @pytest.mark.parametrize("game", game_names())
-def test_the_questions_about_rules(english_in, game):
+def test_the_questions_about_rules(game):
     said = []
 
     def answer(prompt):
@@ -96,7 +67,7 @@ def test_the_questions_about_rules(english_in, game):
 
 
 @pytest.mark.parametrize("game", game_names())
-def test_a_replay_keeps_its_language_but_not_in_json(english_in, game):
+def test_a_replay_keeps_its_language_but_not_in_json(game):
     english, swedish = (
         vandsim.replay(game, ["random"] * 2, seed=1, game=0, lang=lang) for lang in ("en", "sv")
     )
@@ -106,7 +77,7 @@ def test_a_replay_keeps_its_language_but_not_in_json(english_in, game):
 
 
 @pytest.mark.parametrize("game", game_names())
-def test_a_game_with_a_hint_and_its_review(cli, english_in, game, monkeypatch, tmp_path):
+def test_a_game_with_a_hint_and_its_review(cli, game, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(review, "EFFORT", 10_000)
     typed = iter(["hjälp", "tips", "regler", "kanske"])

@@ -1,9 +1,100 @@
 """Whether a chart or a page can be read."""
 
+import functools
+import re
 from itertools import combinations
 from unittest.mock import patch
 
+import pytest
 from matplotlib.text import Text
+
+from scripts.translations import read_catalogue
+from vandsim.cli import group
+from vandsim.sim.games.registry import game_names
+from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.language import LANGUAGES, in_language
+from vandsim.strategies import built_in
+
+PHONE = {"width": 390, "height": 664}
+COMMANDS = "|".join(group.list_commands(None))
+CODES = re.compile(
+    rf"\w=\S|\b[a-z]+_[a-z]\w*|(?<!\w)--\w+|#\d|\bvandsim (?:{COMMANDS})\b|`"
+    r"|\b(?:[Ss]eat|[Pp]lats|[Ss]eed) \d"
+)
+"""Options, parameters, flags, commands, numbered seats and seeds."""
+BOTS = {name for game in game_names() for name in built_in(game)}
+NAMES = ("vandsim", "lowest", "random", "greedy", "master", "mistakes", "off")
+"""Of the program, and of strategies and settings, which the details show as they are typed."""
+NOT_WORDS = re.compile(
+    r"<(style|script|pre)>.*?</\1>|<[^>]*>|\{\w*\}|(?<=\s)vandsim [^\n]*|--[a-z-]+"
+    r"|[^\s<>]*[=/][^\s<>]*|\w+\.[a-z]{3,}",
+    re.DOTALL,
+)
+"""Markup, places, commands, flags, parameters and the names of files."""
+OUTSIDE_THE_FOLD = """() => {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const folds = all("details").map((each) => [each, each.open]);
+  folds.forEach(([each]) => (each.open = each.id !== "method"));
+  const spoken = all("img, [aria-label]").map((each) => each.alt ?? each.ariaLabel);
+  const reasons = all("[data-refusal]").map((each) => each.dataset.refusal);
+  const words = [document.title, document.body.innerText, ...spoken, ...reasons];
+  folds.forEach(([each, open]) => (each.open = open));
+  return words.join("\\n");
+}"""
+OFF_THE_SCREEN = """([selector, bar]) => {
+  const bottom = (bar && document.querySelector(bar)?.getBoundingClientRect().top) || innerHeight;
+  const found = [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
+  const isOff = (box) => box.top < -1.5 || box.bottom > bottom + 0.5;
+  const off = found.filter((each) => isOff(each.getBoundingClientRect()));
+  return found.length ? off.map((each) => each.innerText) : [`no ${selector}`];
+}"""
+
+
+def words_in(text):
+    return set(re.findall(r"\w{2,}", NOT_WORDS.sub(" ", text).lower()))
+
+
+@functools.cache
+def _only_english():
+    english, swedish = set(), set(NAMES)
+    for message in filter(lambda message: message.id, read_catalogue("sv")):
+        english |= words_in(" ".join(message.id) if message.pluralizable else message.id)
+        swedish |= words_in(" ".join(message.string) if message.pluralizable else message.string)
+    return {word for word in english - swedish if word.isalpha()}
+
+
+def english_in(text):
+    """The words of the English messages that no Swedish one has, and English cards and numbers."""
+    rest = re.findall(r"\b[JQA]\b(?!/)|\d\.\d+ ?%|±\d+\.\d", NOT_WORDS.sub(" ", text))
+    return (words_in(text) & _only_english()) | set(rest)
+
+
+def jargon_in(text, language):
+    """What has no place among the everyday words of `language`."""
+    foreign = english_in(text) | (BOTS & words_in(text)) if language == "sv" else set()
+    return set(CODES.findall(text)) | foreign
+
+
+def words_on(page):
+    """All that a person can read or be told, outside the method's fold."""
+    return page.evaluate(OUTSIDE_THE_FOLD)
+
+
+def off_the_screen(page, selector, bar=None):
+    """The text of all that `selector` finds, and that is not whole in view, above any `bar`."""
+    return page.evaluate(OFF_THE_SCREEN, [selector, bar])
+
+
+def plainly_refused(attempt):
+    """The whole English message with which `attempt` fails. Its cause must suit any web page."""
+    messages = {}
+    for language in LANGUAGES:
+        with in_language(language), pytest.raises(InputError) as refusal:
+            attempt()
+        messages[language], cause = str(refusal.value), refusal.value.plain
+        assert cause, messages[language]
+        assert jargon_in(cause, language) == set(), cause
+    return messages["en"]
 
 
 def drawn_texts(figure):

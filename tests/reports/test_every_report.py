@@ -8,29 +8,22 @@ import pytest
 from matplotlib.text import Text
 
 import vandsim
-from tests.app.test_swedish import english_in, words_in  # noqa: F401
-from tests.reports.legibility import page_faults, smallest_pixels
+from tests.reports.legibility import (
+    PHONE,
+    jargon_in,
+    off_the_screen,
+    page_faults,
+    smallest_pixels,
+    words_on,
+)
 from vandsim.reports.charts import picture
 from vandsim.reports.runs.loading import HOMES
 from vandsim.reports.runs.record import Record
-from vandsim.sim.games.registry import game_names
 from vandsim.sim.text import language
-from vandsim.strategies import built_in
 
 SAVED = Path(__file__).parents[1] / "app" / "saved_runs"
 FOLDERS = SAVED, SAVED.with_name("saved_advice"), Path(__file__).with_name("samples")
 SAMPLES = {path.name: path for folder in FOLDERS for path in sorted(folder.iterdir())}
-PHONE = {"width": 390, "height": 664}
-CODES = re.compile(
-    r"\w=\S|\b[a-z]+_[a-z]\w*|(?<!\w)--\w+|#\d|\bvandsim [a-z]|\b(?:[Ss]eat|[Pp]lats|[Ss]eed) \d|`"
-)
-"""Options, parameters, flags, commands, numbered seats and seeds."""
-OUTSIDE_THE_FOLD = """() => {
-  document.querySelectorAll("details").forEach((each) => (each.open = each.id !== "method"));
-  const pictures = [...document.images].map((each) => each.alt);
-  return [document.title, document.body.innerText, ...pictures].join("\\n");
-}"""
-BOTS = {name for game in game_names() for name in built_in(game)}
 
 
 @pytest.fixture(scope="module")
@@ -46,12 +39,14 @@ def test_there_is_a_sample_of_every_kind_of_run():
 
 def test_codes_are_found():
     text = "lowest:mistakes=0.2, chance_card, Seat 0, greedy #2, --seed, a casual player"
-    assert CODES.findall(text) == ["s=0", "chance_card", "Seat 0", "#2", "--seed"]
+    codes = {"s=0", "chance_card", "Seat 0", "#2", "--seed"}
+    assert jargon_in(text, "en") == codes
+    assert jargon_in("en greedy spelare lays D", "sv") == {"greedy", "lays"}
 
 
 @pytest.mark.parametrize("lang", language.LANGUAGES)
 @pytest.mark.parametrize("sample", SAMPLES)
-def test_it_reads_on_a_phone_and_on_paper(sample, lang, phone, english_in, tmp_path, monkeypatch):  # noqa: F811
+def test_it_reads_on_a_phone_and_on_paper(sample, lang, phone, tmp_path, monkeypatch):
     result, figures = vandsim.load(SAMPLES[sample], lang=lang), {}
 
     def keep_the_figure(figure, file_format):
@@ -63,20 +58,17 @@ def test_it_reads_on_a_phone_and_on_paper(sample, lang, phone, english_in, tmp_p
     words = [text.get_text() for each in figures.values() for text in each.findobj(Text)]
     for each in sorted(tmp_path.glob("*.html"), key=lambda each: each == page):
         phone.goto(each.as_uri())
-        header = phone.locator("header").bounding_box()
-        assert header["y"] + header["height"] <= PHONE["height"], each.name
-        words.append(phone.evaluate(OUTSIDE_THE_FOLD))
+        assert off_the_screen(phone, "header") == [], each.name
+        words.append(words_on(phone))
     assert phone.inner_text("header h1") == result.headline
     assert result.game.title in phone.inner_text("header .setting")
-    assert CODES.findall("\n".join(words)) == []
-    if lang == "sv":
-        assert english_in("\n".join(words)) | (BOTS & words_in(" ".join(words))) == set()
+    assert jargon_in("\n".join(words), lang) == set()
 
+    phone.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
     for figure in phone.locator("figure").all():
         assert figure.locator("table").count()
     for link in phone.eval_on_selector_all("a", "all => all.map((a) => a.getAttribute('href'))"):
         assert phone.locator(link).count() if link[0] == "#" else (tmp_path / link).is_file(), link
-    phone.click("#method summary")
     assert page_faults(phone) == []
     for image in phone.locator("img").all():
         width = image.bounding_box()["width"]
@@ -99,6 +91,14 @@ def test_the_check_of_a_page_can_fail(phone):
         '<p style="width: 30px; overflow-wrap: anywhere">hyphenless</p>'
     )
     assert page_faults(phone) == ["small is 11 px", "outside is cut", "hyphenless is broken"]
+    phone.set_content(
+        '<p>high</p><p style="margin-top: 590px">low</p><p>lower</p><details><p>folded</details>'
+        '<details id="method"><p>method</details><nav style="position: fixed; top: 600px"></nav>'
+    )
+    assert off_the_screen(phone, "p") == ["lower"]
+    assert off_the_screen(phone, "p", bar="nav") == ["low", "lower"]
+    assert off_the_screen(phone, "h1") == ["no h1"]
+    assert {"folded", "method"} & set(words_on(phone).split()) == {"folded"}
 
 
 def test_a_comparison_has_a_line_for_each_rule_on_the_first_screen_and_the_rules_once(

@@ -3,6 +3,7 @@ import re
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
+from tests.reports.legibility import PHONE, jargon_in, off_the_screen, words_on
 from vandsim.reports.charts.paper import MARGIN, PAGE_WIDTH
 from vandsim.reports.rule_sheet import RuleSheet
 from vandsim.sim.games.registry import find_game
@@ -53,4 +54,17 @@ def test_the_page_reads_on_a_phone_and_prints_on_one_sheet(sheet, browser):
     assert min(sizes) >= 12
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert [pages_in(page.pdf(format=paper)) for paper in ("A4", "Letter")] == [1, 1]
+    page.close()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("game", LONGEST)
+def test_the_page_says_whose_rules_it_has_at_once_and_in_everyday_words(game, language, browser):
+    page, book = browser.new_page(viewport=PHONE), find_game(game).rulebook
+    for rules in (*book.presets, LONGEST[game]):
+        with in_language(language):
+            page.set_content(RuleSheet(book.resolve(rules, players=4)).html())
+        assert off_the_screen(page, "header, main ul:first-of-type li:first-child") == []
+        assert re.match(rf"{book.title}: .+\n+F.r 4 ", page.inner_text("header"))
+        assert jargon_in(words_on(page), language) <= set(book.presets)
     page.close()

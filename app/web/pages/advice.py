@@ -1,6 +1,7 @@
 """Advice: the best move in a position, which the address holds."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from flask import Blueprint, render_template, request
@@ -10,8 +11,9 @@ from vandsim.sim.games.registry import find_game
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.positions.fields import RANKS, SUIT, SUITED, YES_OR_NO, Field, Whose, fields_of
 from vandsim.sim.text.cards import SUIT_NAMES, SUITS, suit_label
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.errors import InputError, refusal
 from vandsim.sim.text.language import N_, _
+from vandsim.web.faults import in_field
 from vandsim.web.picker import Slot, keypad_for, opponent_names
 from vandsim.web.site import site
 
@@ -77,12 +79,12 @@ def show() -> ResponseReturnValue:
     rules = site().table.rules
     if (game := find_game(request.args.get("game", rules.game))).name != rules.game:
         return render_template("other_game.html", game=game)
-    fields, result, fault = fields_of(rules.game), None, ""
+    fields, result, fault = fields_of(rules.game), None, None
     try:
         if "game" in request.args:
             result = site().ask("advise", game=rules.game, position=_position(fields, rules))
     except InputError as error:
-        fault = str(error)
+        fault = error
     page = render_template(
         "advice.html",
         result=result,
@@ -103,15 +105,22 @@ def _position(fields: dict[str, Field], rules: RuleSet) -> dict[str, Any]:
     players = request.args.get("players", rules.players, type=int)
     if players != rules.players:
         words = _("This position is for {asked} players, and our table has {players}.")
-        raise InputError(words.format(asked=players, players=rules.players))
+        raise refusal(words.format(asked=players, players=rules.players))
 
-    def said(whose: Whose, ending: str = "") -> dict[str, str]:
-        names = (name for name, field in fields.items() if field.whose is whose)
-        found = {name: request.args.get(name + ending, "").strip() for name in names}
-        return {name.removeprefix("opponent_"): text for name, text in found.items() if text}
+    def said(labels: dict[str, str], ending: str = "", whose: str = "") -> dict[str, str]:
+        """Each field is read here first, so that a slip is named by its label."""
+        found = {}
+        for name in filter(fields.__contains__, labels):
+            if text := request.args.get(name + ending, "").strip():
+                field = replace(fields[name], whose=Whose.ONE) if whose else fields[name]
+                with in_field(whose, _(labels[name])):
+                    field.read(text)
+                found[name.removeprefix("opponent_")] = text
+        return found
 
-    opponents = [said(Whose.EACH_OPPONENT, f".{number}") for number in range(1, players)]
-    return said(Whose.ONE) | said(Whose.EVERYBODY) | {"opponent": opponents}
+    own = said(USUAL | OTHER)
+    names = opponent_names(players)
+    return own | {"opponent": [said(OPPONENT, f".{n}", name) for n, name in names.items()]}
 
 
 def _entries(fields: dict[str, Field], labels: dict[str, str], ending: str = "") -> Iterator[Entry]:

@@ -6,12 +6,11 @@ from flask.typing import ResponseReturnValue
 from vandsim.sim.options.levels import CASUAL, strategies_of
 from vandsim.sim.options.naming import variant_title
 from vandsim.sim.studies.compare.variants import single_changes
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.errors import InputError, refusal
 from vandsim.sim.text.language import _
-from vandsim.sim.text.numbers import read_whole_number
 from vandsim.web import limits
 from vandsim.web.pages.play import PLAYED_LEVELS
-from vandsim.web.pages.reports import games_asked
+from vandsim.web.pages.reports import number_asked
 from vandsim.web.site import site
 
 pages = Blueprint("house_rules", __name__, url_prefix="/house-rules")
@@ -22,7 +21,7 @@ MOST_TURNS = 10_000
 
 
 @pages.get("")
-def show(fault: str = "") -> str:
+def show(fault: InputError | None = None) -> str:
     rules = site().table.rules
     titles = {change: variant_title(each, rules) for change, each in single_changes(rules)}
     common = {c: t for c, t in titles.items() if c.partition("=")[0] in rules.rulebook.commonest}
@@ -36,16 +35,16 @@ def compare() -> ResponseReturnValue:
     variants = [change for change, _rules in single_changes(rules) if change in ticked]
     try:
         if len(variants) < len(ticked):
-            raise InputError(_("Our table's rules have changed. Look over the ticks."))
+            raise refusal(_("Our table's rules have changed. Look over the ticks."))
         if not 0 < len(variants) <= limits.RULES_COMPARED:
-            raise InputError(_("Tick 1 to {most} rules.").format(most=limits.RULES_COMPARED))
-        return _started("compare", game=rules.game, variants=variants, games=games_asked())
+            raise refusal(_("Tick 1 to {most} rules.").format(most=limits.RULES_COMPARED))
+        return _started("compare", game=rules.game, variants=variants, games=_games())
     except InputError as error:
-        return show(str(error)), 400
+        return show(error), 400
 
 
 @pages.get("/wishes")
-def wishes(fault: str = "") -> str:
+def wishes(fault: InputError | None = None) -> str:
     rules = site().table.rules
     usual = strategies_of(rules.level or CASUAL)
     people = request.form.getlist("player")
@@ -63,25 +62,24 @@ def design() -> ResponseReturnValue:
     if not {*people} <= {*PLAYED_LEVELS} or skill not in SKILL_WISHES or changes not in CHANGES:
         abort(400)
     try:
+        site().table.check_seats(len(people))
         return _started(
             "design",
             game=site().table.rules.game,
             strategies=people,
             even="even" in form,
-            turns=_turns(form.get("turns", "").strip()),
+            turns=number_asked("turns", MOST_TURNS, _("Give 1 to {most} turns, in figures.")),
             skill=skill,
             changes=changes,
-            games=games_asked(),
+            games=_games(),
         )
     except InputError as error:
-        return wishes(str(error)), 400
+        return wishes(error), 400
 
 
-def _turns(typed: str) -> int | None:
-    turns = read_whole_number(typed, 1, MOST_TURNS) if typed else None
-    if typed and turns is None:
-        raise InputError(_("Give the number of turns in figures, such as 80."))
-    return turns
+def _games() -> int | None:
+    """Without a number a study keeps to its own budget."""
+    return number_asked("games", limits.GAMES_IN_A_JOB, _("Give 1 to {most} games, in figures."))
 
 
 def _started(study: str, **keywords: object) -> ResponseReturnValue:

@@ -24,12 +24,12 @@ def show() -> ResponseReturnValue:
         Slot(f"opponent.{number}", name, rules["table_cards"])
         for number, name in opponent_names(rules.players).items()
     ]
-    result, fault = None, ""
+    result, fault = None, None
     try:
         if "cards" in request.args:
             result = site().ask("keep", cards=own.text, opponents=[o.text or None for o in others])
     except InputError as error:
-        fault = str(error)
+        fault = error
     shown = {"own": own, "others": others, "keypad": keypad_for(rules, has_suits=False)}
     return render_template("keep.html", result=result, fault=fault, **shown), 400 if fault else 200
 

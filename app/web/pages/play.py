@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from vandsim.api.play import HumanGame
+from vandsim.api.play import NAMES, HumanGame
 from vandsim.sim.games.dialogue import Dialogue
-from vandsim.sim.games.narrator import calling_seats, seat_name
+from vandsim.sim.games.narrator import seat_name
 from vandsim.sim.options.levels import BEGINNER, CASUAL, SKILLED, strategies_of
 from vandsim.sim.text.answers import Answer
 from vandsim.sim.text.cards import Card, card_name, read_cards
 from vandsim.sim.text.errors import InputError
-from vandsim.sim.text.language import N_, _
-from vandsim.web.games import Doubt, Sitting
+from vandsim.sim.text.language import _
+from vandsim.web.games import Sitting
 from vandsim.web.guards import remember
 from vandsim.web.site import site
 
@@ -25,16 +25,11 @@ pages = Blueprint("play", __name__, url_prefix="/play")
 GAME_COOKIE = "vandsim-game"
 PLAYED_LEVELS = (BEGINNER, CASUAL, SKILLED)
 HEAD_STARTS = range(4)
-NAMES = (
-    *(N_("Fox"), N_("Owl"), N_("Elk"), N_("Hare"), N_("Bear")),
-    *(N_("Otter"), N_("Wolf"), N_("Crane"), N_("Lynx")),
-)
-"""Of the opponents, from the player's left."""
 
 
 class Seat(NamedTuple):
     name: str
-    level: str | None
+    kind: str | None
     """None for the player's own."""
     cards: dict[str, Any]
     """As `Narrator.position` gives them."""
@@ -75,12 +70,13 @@ def show() -> ResponseReturnValue:
             answers=answers,
             held=held,
             refusals=_refusals(dialogue, held, answers),
+            warning=None if sitting.doubt is None else sitting.warning(sitting.doubt),
             hint=game.hint() if sitting.wants_hint else None,
         )
 
 
 @pages.get("/new")
-def set_up(fault: str = "") -> str:
+def set_up(fault: InputError | None = None) -> str:
     rules = site().table.rules
     usual = strategies_of(rules.level or CASUAL)
     sitting = request.cookies.get(GAME_COOKIE) and _last_game()
@@ -101,6 +97,7 @@ def begin() -> ResponseReturnValue:
     if not {*opponents} <= {*PLAYED_LEVELS} or head_start not in HEAD_STARTS:
         abort(400)
     try:
+        site().table.check_seats(len(opponents) + 1)
         with site().coaching.taken():
             game = HumanGame(
                 rules.game,
@@ -112,7 +109,7 @@ def begin() -> ResponseReturnValue:
                 coach="coach" in request.form,
             )
     except InputError as error:
-        return set_up(str(error)), 400
+        return set_up(error), 400
     remember(GAME_COOKIE, site().games.begin(game, request.cookies.get(GAME_COOKIE)))
     return redirect(url_for(".show"), 303)
 
@@ -152,8 +149,7 @@ def _own_game() -> Iterator[Sitting]:
     sitting = site().games.find(request.cookies.get(GAME_COOKIE))
     if not sitting:
         abort(404, _("You have no game going."))
-    names = {seat: _(name) for seat, name in zip(sitting.game.opponents, NAMES, strict=False)}
-    with sitting.lock, calling_seats(names):
+    with sitting.lock, sitting.game.by_name():
         yield sitting
 
 
@@ -172,11 +168,10 @@ def _act(sitting: Sitting, move: int | None) -> None:
             game.rating()
         sitting.wants_hint = True
     elif move is not None:
-        if game.coach and not (doubt and doubt.move == move):
+        if game.coach and doubt != move:
             with site().coaching.taken():
-                warning = game.warning(move)
-            sitting.doubt = warning and Doubt(move, warning)
-        if not sitting.doubt:
+                sitting.doubt = move if sitting.warning(move) else None
+        if sitting.doubt is None:
             sitting.move(move)
 
 
@@ -188,8 +183,8 @@ def _felt(game: HumanGame, table: Any = None) -> Felt:
     seen, dialogue, names = game.position(table), game.dialogue(table), _names(game)
 
     def seat(number: int) -> Seat:
-        level, known = game.opponents.get(number), list(dialogue.known(number))
-        return Seat(names[number], level, seen["seats"][number], known, dialogue.holding(number))
+        kind, known = game.opponents.get(number), list(dialogue.known(number))
+        return Seat(names[number], kind, seen["seats"][number], known, dialogue.holding(number))
 
     others = [seat(number) for number in game.opponents]
     return Felt(others, seat(game.seat), seen, dialogue.middle(), dialogue.called_suit())

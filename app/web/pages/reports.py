@@ -7,11 +7,10 @@ from flask import Blueprint, abort, redirect, render_template, request, send_fro
 from flask.typing import ResponseReturnValue
 
 import vandsim
-from vandsim.api._inputs import read_games
 from vandsim.reports.runs.result import Result
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.errors import refusal
 from vandsim.sim.text.language import _, current_language, format_number
-from vandsim.web import limits
+from vandsim.sim.text.numbers import read_whole_number
 from vandsim.web.guards import REPORT_POLICY
 from vandsim.web.jobs import Job
 from vandsim.web.our_table import as_mapping
@@ -73,13 +72,13 @@ def result_of(job: Job | None) -> Result | None:
     return vandsim.load(job.folder, lang=current_language())
 
 
-def games_asked() -> int | None:
-    """The number of games in a form. Without one a study keeps to its own budget."""
-    typed = request.form.get("games", "").strip()
-    if typed and read_games(typed) > limits.GAMES_IN_A_JOB:
-        words = _("At most {most} games can be played here.")
-        raise InputError(words.format(most=format_number(limits.GAMES_IN_A_JOB)))
-    return read_games(typed) if typed else None
+def number_asked(name: str, most: int, words: str) -> int | None:
+    """The number in a form's field, unless it is empty. `words` refuse it, and name the {most}."""
+    typed = request.form.get(name, "").strip()
+    number = read_whole_number(typed, 1, most)
+    if typed and number is None:
+        raise refusal(words.format(most=format_number(most)))
+    return number
 
 
 def _job(name: str) -> Job:

@@ -16,8 +16,9 @@ from vandsim.sim.options.reading import read_table_size
 from vandsim.sim.options.rule_file import rule_file_text
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.cards import MAX_SEATS, MIN_SEATS
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.errors import InputError, refusal
 from vandsim.sim.text.language import _
+from vandsim.web.faults import in_field
 from vandsim.web.site import site
 
 pages = Blueprint("table", __name__)
@@ -26,7 +27,7 @@ _drawing = threading.Lock()
 
 
 @pages.get("/")
-def show(fault: str = "") -> str:
+def show(fault: InputError | None = None) -> str:
     rules = site().table.rules
     asked, commonest = questions(_with_company(rules)), rules.rulebook.commonest
     return render_template(
@@ -54,7 +55,7 @@ def save() -> ResponseReturnValue:
     try:
         site().table.change(_answered(site().table.rules))
     except InputError as error:
-        return show(str(error)), 400
+        return show(error), 400
     return redirect(url_for(".show", saved=1), 303)
 
 
@@ -96,7 +97,7 @@ def _answered(rules: RuleSet) -> RuleSet:
     """The rules that the form gives. Only mappings are passed on, since text could name a file."""
     form = request.form
     if form["game"] != rules.game:
-        raise InputError(_("Somebody has changed the game. Look over the answers, and save again."))
+        raise refusal(_("Somebody has changed the game. Look over the answers, and save again."))
     players = read_table_size(form["players"])
     if "use_preset" in form:
         changed = rules.rulebook.resolve({"preset": form["preset"]}, players=players)
@@ -106,21 +107,11 @@ def _answered(rules: RuleSet) -> RuleSet:
             for name, option in rules.rulebook.options.items()
             if f"rule.{name}" in form
         }
-        changed = _changed(rules, answers, players)
+        changed = rules.changed(answers, players=players)
     level = read_level(form["level"])
     return replace(changed, level=rules.level if level == (rules.level or MIXED) else level)
 
 
-def _changed(rules: RuleSet, answers: dict[str, str], players: int) -> RuleSet:
-    try:
-        return rules.changed(answers, players=players)
-    except InputError as error:
-        clash = _("That does not go with the other rules. Try again.")
-        raise InputError(f"{clash} {error}") from None
-
-
 def _read(question: Question, answer: str) -> str:
-    try:
+    with in_field(question.title):
         return answer if answer in question.choices else question.read(answer)
-    except InputError as error:
-        raise InputError(f"{question.title}: {error}") from None

@@ -38,3 +38,7 @@ async function load(element) {
 
 document.querySelectorAll("[data-until]").forEach(follow);
 document.querySelectorAll("[data-load]").forEach(load);
+
+// A reload goes back to where the page was, although the part that it is about may have grown.
+if (location.hash) history.scrollRestoration = "manual";
+addEventListener("load", () => document.querySelector(":target")?.scrollIntoView());

@@ -20,7 +20,7 @@ from vandsim.sim.games.vandatta.moves import DRAW, cards_laid, top_laid
 from vandsim.sim.games.vandatta.table import CALL, CALL_RANK
 from vandsim.sim.games.vandatta.view import View
 from vandsim.sim.options.aims import NOT_LAST, WIN
-from vandsim.sim.positions.reasons import DECISIVE, Point
+from vandsim.sim.positions.reasons import DECISIVE, Point, going_out_by
 from vandsim.sim.text.cards import ACE, Card
 from vandsim.sim.text.language import N_
 
@@ -40,15 +40,8 @@ def points_of(view: View, phase: int, move: int, then: int) -> Iterator[Point]:
 
 
 def way_out_point(view: View, moves: Sequence[int]) -> Point:
-    if len(moves) == 1:
-        return Point("out", DECISIVE, N_("{it} takes you out at once."))
-    laid = [
-        _face(card)
-        for move in moves
-        for card in sorted(cards_in(cards_laid(move)), key=top_laid(move).__eq__)
-    ]
-    text = N_("{it} takes you out before anybody else moves: lay {cards}, in that order.")
-    return Point("out", DECISIVE, text, laid)
+    plays = (sorted(cards_in(cards_laid(move)), key=top_laid(move).__eq__) for move in moves)
+    return going_out_by([list(map(_face, play)) for play in plays])
 
 
 def certain_on_going_out(view: View) -> dict[str, float]:

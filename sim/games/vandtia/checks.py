@@ -5,8 +5,9 @@ from itertools import combinations
 
 from vandsim.sim.options.kinds import Ranks
 from vandsim.sim.options.rulebook import Idle, RuleSet
-from vandsim.sim.text.cards import DECK_SIZE, JOKER, RANK_NAMES, card_name
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.cards import DECK_SIZE, JOKER, RANK_NAMES, any_card_of, card_name
+from vandsim.sim.text.errors import refusal
+from vandsim.sim.text.language import _, listed
 
 SPECIAL = ("transparent", "reset", "burn")
 """The powers that make a rank stronger than the ordinary ones, weakest first."""
@@ -69,28 +70,26 @@ def can_burn(rules: RuleSet) -> bool:
 def check(rules: RuleSet) -> None:
     _check_deal(rules)
     if JOKER in rules["lower"]:
-        raise InputError("A joker (X) cannot be a lower rank. Remove X from lower.")
+        fix = _("Remove {card} from {option}.").format(card=card_name(JOKER), option="lower")
+        raise rules.clash(["lower"], _("a joker has no rank to go under"), fix)
     for first, second in combinations(POWERS, 2):
         _check_one_power(rules, first, second)
     if ranks_with(rules, "no_finish") == ranks_in_pack(rules):
-        raise InputError("no_finish has every rank, so nobody could go out. Remove some.")
+        raise rules.clash(["no_finish"], _("nobody could go out"))
     if rules["no_finish_burn"] and ranks_in_pack(rules) == ranks_with_any(
         rules, "no_finish", "burn"
     ):
-        raise InputError(
-            "With no_finish_burn=true, burn and no_finish together have every rank, so nobody "
-            "could go out. Remove some."
-        )
+        raise rules.clash(["no_finish_burn", "burn", "no_finish"], _("nobody could go out"))
     if rules["starter_card"] and rules["opening"] in ("lowest_card", "lowest_all"):
-        raise InputError(
-            f"starter_card=true contradicts opening={rules['opening']}: the card that must be led "
-            "might not fit. Add opening=lowest_holder or opening=dealer_left."
+        openings = listed(["opening=lowest_holder", "opening=dealer_left"], "or")
+        raise rules.clash(
+            ["starter_card", "opening"],
+            _("the card that must be led might not fit"),
+            _("With {option}, use {choice}.").format(option="starter_card=true", choice=openings),
         )
     if rules["refill_follows"] and rules["refill"] == "turn_end":
-        raise InputError(
-            "refill_follows=true contradicts refill=turn_end: the refill would come too late to "
-            "follow with. Keep one of them."
-        )
+        reason = _("the refill would come too late to follow with")
+        raise rules.clash(["refill_follows", "refill"], reason)
 
 
 def ranks_with_any(rules: RuleSet, *names: str) -> set[int]:
@@ -101,18 +100,27 @@ def _check_deal(rules: RuleSet) -> None:
     hidden = rules["table_cards"]
     for head_start in rules.head_starts:
         if not 0 <= hidden - head_start <= MOST_HIDDEN:
-            raise InputError(
-                f"head_start={head_start} would leave {hidden - head_start} hidden cards, and a "
-                f"player has 0 to {MOST_HIDDEN}. With table_cards={hidden}, use "
-                f"{hidden - MOST_HIDDEN} to {hidden}."
+            words = _(
+                "A head start of {cards} would leave {left} hidden cards, and a player has 0 to "
+                "{most}."
+            )
+            span = _("{low} to {high}").format(low=hidden - MOST_HIDDEN, high=hidden)
+            raise refusal(
+                words.format(cards=head_start, left=hidden - head_start, most=MOST_HIDDEN),
+                _("With {option}, use {choice}.").format(
+                    option=rules.pair("table_cards"), choice=f"head_start={span}"
+                ),
             )
     needed = cards_dealt(rules)
     if needed > pack_size(rules):
-        two_would_do = needed <= 2 * DECK_SIZE + rules["jokers"]
-        raise InputError(
-            f"Too few cards: the deal for {rules.players} players needs {needed}, but the pack "
-            f"has {pack_size(rules)}. Use {'decks=2, ' if two_would_do else ''}fewer players, "
-            "or a smaller hand_size or table_cards."
+        words = _(
+            "Too few cards: the deal for {players} players needs {needed}, but the pack has {pack}."
+        )
+        choices = ["decks=2"] * (needed <= 2 * DECK_SIZE + rules["jokers"]) + [_("fewer players")]
+        choices += [_("a smaller {option}").format(option=n) for n in ("hand_size", "table_cards")]
+        raise refusal(
+            words.format(players=rules.players, needed=needed, pack=pack_size(rules)),
+            _("Use {choices}.").format(choices=listed(choices, "or")),
         )
 
 
@@ -121,9 +129,11 @@ def _check_one_power(rules: RuleSet, held: str, wanted: str) -> None:
         held, wanted = wanted, held
     if both := set(rules[held]) & set(rules[wanted]):
         rest = Ranks().text(tuple(rank for rank in rules[held] if rank not in both))
-        raise InputError(
-            f"{card_name(min(both))} is already a {held} rank, so it cannot also be a {wanted} "
-            f"rank. Clear that with {held}={rest}, or choose another rank for {wanted}."
+        fix = _("Clear that with {choice}, or choose another rank for {option}.")
+        raise rules.clash(
+            [held, wanted],
+            _("{card} cannot have both powers").format(card=any_card_of(min(both))),
+            fix.format(choice=f"{held}={rest}", option=wanted),
         )
 
 

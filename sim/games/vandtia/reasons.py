@@ -28,7 +28,7 @@ from vandsim.sim.games.vandtia.table import CUT_IN, FOLLOW, STUCK, SWAP, TAKE
 from vandsim.sim.games.vandtia.turns import is_forbidden_finish
 from vandsim.sim.games.vandtia.view import View
 from vandsim.sim.options.aims import NOT_LAST, WIN
-from vandsim.sim.positions.reasons import DECISIVE, Point
+from vandsim.sim.positions.reasons import DECISIVE, Point, going_out_by
 from vandsim.sim.text.cards import QUEEN, Card
 from vandsim.sim.text.language import N_
 
@@ -56,12 +56,12 @@ def points_of(view: View, phase: int, move: int, then: int) -> Iterator[Point]:
 
 
 def way_out_point(view: View, moves: Sequence[int]) -> Point:
-    laid = [Card(rank_laid(move)) for move in moves for _ in range(number_laid(move))]
-    if len(laid) == view.cards_left(view.seat) + view.stock_size and PICK_UP not in moves:
-        if len(moves) == 1:
-            return Point("out", DECISIVE, N_("{it} takes you out at once."))
-        text = N_("{it} takes you out before anybody else moves: lay {cards}, in that order.")
-        return Point("out", DECISIVE, text, laid)
+    plays = [[Card(rank_laid(move))] * number_laid(move) for move in moves]
+    if (
+        sum(map(len, plays)) == view.cards_left(view.seat) + view.stock_size
+        and PICK_UP not in moves
+    ):
+        return going_out_by([play for play in plays if play])
     return Point("out", DECISIVE, N_("{it} starts a sure way out, before anybody else moves."))
 
 

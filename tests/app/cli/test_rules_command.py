@@ -72,7 +72,7 @@ def test_a_file_is_replaced_only_by_force(rules, tmp_path):
         ("vandtia --write . --force", "is not a file"),
         ("vandtia --write absent/ours.toml", "there is no folder absent"),
         ("vandtia --players 0", "2 to 10 players"),
-        ("vandtia --rule lower=10 --write ours.toml", "already a burn rank"),
+        ("vandtia --rule lower=10 --write ours.toml", "Clear that with burn=none"),
     ],
 )
 def test_bad_input_gets_one_line_and_writes_nothing(rules, tmp_path, arguments, message):

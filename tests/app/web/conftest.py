@@ -8,8 +8,10 @@ from urllib.parse import urlencode
 import pytest
 from werkzeug.serving import WSGIRequestHandler, make_server
 
+from tests.app.web.phone import PATIENCE, SCREEN, Phone
 from vandsim.sim.studies import review
 from vandsim.web import jobs
+from vandsim.web.pages import play
 from vandsim.web.server import LOOPBACK, create_app
 from vandsim.web.site import Site
 
@@ -92,3 +94,33 @@ def serve(tmp_path, monkeypatch):
     for server, site in started:
         server.shutdown()
         site.close()
+
+
+@pytest.fixture
+def phone(browser):
+    """Opens a browser. The test fails on a script's error, or a request to anywhere else."""
+    contexts, faults = [], []
+
+    def opened(served, language):
+        scheme = "dark" if language == "sv" else "light"
+        context = browser.new_context(
+            viewport=SCREEN, locale=language, color_scheme=scheme, reduced_motion="reduce"
+        )
+        contexts.append(context)
+        context.set_default_navigation_timeout(PATIENCE)
+        own = served.address
+        context.on("request", lambda r: r.url.startswith(own) or faults.append(r.url))
+        context.on("weberror", lambda error: faults.append(error.error.message))
+        context.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
+        return Phone(context.new_page(), own, language)
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def deals(monkeypatch):
+    """The games of Play come from seed 3, and the player has the first seat."""
+    monkeypatch.setattr(play.secrets, "randbelow", lambda bound: 3 if bound > 10 else 0)

@@ -183,7 +183,7 @@ def test_past_a_limit_the_server_refuses_and_games_go_on(serve, monkeypatch):
     served = serve()
     ask, ticked = served.client(), {"variant": "swap=false"}
     assert ask("/", {"padding": "x" * limits.REQUEST_BYTES}).status == 413
-    assert "At most 2,000,000 games" in ask("/house-rules", ticked | {"games": "1e12"}).text
+    assert "1 to 2,000,000 games" in ask("/house-rules", ticked | {"games": "1e12"}).text
     every_tick = re.findall(r'name="variant" value="(.+?)"', ask("/house-rules").text)
     assert "Tick 1 to 8 rules" in ask("/house-rules", {"variant": every_tick[:9]}).text
     started = [ask("/house-rules", ticked | {"games": games}) for games in (1, 2, 3, 4, 5, 1)]

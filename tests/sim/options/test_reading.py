@@ -29,7 +29,7 @@ def test_unquoted_words_are_read_as_meant():
     ("name", "message"),
     [
         ("misspelt", "misspelt.toml: .*Did you mean chance_card"),
-        ("two-powers", "10 is already a burn rank.*burn=none"),
+        ("two-powers", "a 10 cannot have both.*burn=none"),
         ("other-game", "max_draws is a Vändåtta option"),
     ],
 )
@@ -105,7 +105,7 @@ def test_values_as_people_type_them(book, name, value, spellings):
         (VANDTIA, "chance_card=when_stuk", "Did you mean when_stuck"),
         (VANDTIA, "chance_card=yes", "Choose from off, when_stuck, any_time"),
         (VANDTIA, "burn=", "burn has no value. Use any ranks, or none"),
-        (VANDTIA, "skip=8h", "whole rank. Write 8"),
+        (VANDTIA, "skip=8h", "whole rank .* Write 8"),
         (VANDTIA, "swap", "Write swap=VALUE"),
         (VANDTIA, "swap:false", "Write swap=VALUE"),
         (VANDTIA, "swedish", "Use --rules swedish"),

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.reports.legibility import plainly_refused
 from vandsim.sim.games.registry import all_games, find_game
 from vandsim.sim.games.vandatta.options import RULEBOOK as VANDATTA
 from vandsim.sim.games.vandtia.options import RULEBOOK as VANDTIA
@@ -114,15 +115,16 @@ def test_the_decks_follow_the_cards_that_are_really_dealt(head_starts, decks):
     ("book", "changes", "head_starts", "complaint"),
     [
         (VANDTIA, "", [4, 0], "would leave -1 hidden cards"),
-        (VANDTIA, "", [-4, 0], "use -3 to 3"),
+        (VANDTIA, "", [-4, 0], "use head_start=-3 to 3"),
         (VANDTIA, "decks=1 hand_size=6", [-3], "needs 60, but the pack has 52"),
         (VANDATTA, "", [7, 0], "at most 6"),
         (VANDATTA, "", [-100, 0], "head_start nearer to 0"),
     ],
 )
 def test_a_head_start_that_cannot_be_dealt_is_refused(book, changes, head_starts, complaint):
-    with pytest.raises(InputError, match=complaint):
-        book.resolve(None, changes, players=4, head_starts=head_starts)
+    assert complaint in plainly_refused(
+        lambda: book.resolve(None, changes, players=4, head_starts=head_starts)
+    )
 
 
 def test_the_sheet_says_who_has_a_head_start():

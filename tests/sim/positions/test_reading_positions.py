@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.reports.legibility import plainly_refused
 from tests.sim.positions.plain_positions import settled
 from vandsim.sim.games.registry import all_games, find_game
 from vandsim.sim.positions.fields import fields_of
@@ -136,14 +137,13 @@ def test_what_is_assumed_in_vandatta():
         ({"pile": "3 10 5"}, "the 10 would have burnt it"),
         ({"pile": "3 5 5 5 5"}, "four 5s in a run would have burnt it"),
         ({"pile": "8 5 3"}, "the 5 does not go on 8"),
-        ({"top": "5"}, "--pile ends with 8"),
+        ({"top": "5"}, "ends with 8"),
         ({"pile_size": 2}, "you name 3 in it"),
         ({"pile": None, "pile_size": 4}, "Name the top card"),
         ({"pile": "3", "pile_size": 4, "rules": "backpacker"}, "not transparent"),
         ({"pile_size": 20, "rule": "burn=4,6,7,9,10,J,Q,K,A"}, "too few are left"),
         ({"opponent_hand_size": 1, "opponent_known": "5 6"}, "you name 2 in it"),
         ({"opponent_hand_size": 0, "opponent_hidden": 0}, "the game is over"),
-        ({"opponent_hand_size": "3 3", "players": 2}, "describes 2 opponents"),
         ({"direction": "anticlockwise"}, "no rank reverses"),
         ({"first_turn": True}, "the pile is empty"),
         ({"first_turn": True, "pile": None, "opponent_known": "3"}, "weaker card than your 4"),
@@ -151,9 +151,8 @@ def test_what_is_assumed_in_vandatta():
     ],
 )
 def test_impossible_vandtia_positions(changes, words):
-    with pytest.raises(InputError) as refusal:
-        settled("vandtia", **{"hand": "4 9 10", "pile": "3 5 8"} | changes)
-    assert words in str(refusal.value)
+    said = {"hand": "4 9 10", "pile": "3 5 8"} | changes
+    assert words in plainly_refused(lambda: settled("vandtia", **said))
 
 
 @pytest.mark.parametrize(
@@ -170,9 +169,9 @@ def test_impossible_vandtia_positions(changes, words):
         ({"stock": 46}, "6 in the hands, 1 in the pile and 46 in the stock make 53"),
         ({"stock": 10, "pile_size": 10}, "make 26"),
         ({"opponent_hand_size": 0}, "the round is over"),
-        ({"drawn": "5d"}, "list it in --hand too"),
-        ({"draws": 1}, "name it with --drawn"),
-        ({"draws": 0, "drawn": "4s"}, "--draws is 0"),
+        ({"drawn": "5d"}, "your hand too. Give that with --hand"),
+        ({"draws": 1}, "with --drawn"),
+        ({"draws": 0, "drawn": "4s"}, "drew 0 cards. Check --draws"),
         ({"draws": 4, "drawn": "4s"}, "a turn allows 3"),
         ({"draws": 3, "drawn": "4s"}, "at least one before"),
         ({"drawn": "Ks", "rules": "swedish"}, "you held 4♠"),
@@ -184,13 +183,18 @@ def test_impossible_vandtia_positions(changes, words):
         ({"scores": "0 100", "rules": "swedish"}, "the game is over"),
         ({"scores": "0 100 5", "rules": "swedish", "led_by": 1}, "no opponent 1 in this round"),
         ({"led_by": 2}, "no opponent 2"),
-        ({"face_up": "K"}, "belongs to a Vändtia position"),
     ],
 )
 def test_impossible_vandatta_positions(changes, words):
-    with pytest.raises(InputError) as refusal:
-        settled("vandatta", **{"hand": "8h Ks 4s", "top": "4h"} | changes)
-    assert words in str(refusal.value)
+    said = {"hand": "8h Ks 4s", "top": "4h"} | changes
+    assert words in plainly_refused(lambda: settled("vandatta", **said))
+
+
+def test_what_is_said_of_another_table_or_game_is_refused():
+    with pytest.raises(InputError, match="describes 2 opponents"):
+        settled("vandtia", hand="4 9 10", opponent_hand_size="3 3", players=2)
+    with pytest.raises(InputError, match="belongs to a Vändtia position"):
+        read("vandatta", face_up="K")
 
 
 def test_a_player_may_be_described_in_one_text(tmp_path):

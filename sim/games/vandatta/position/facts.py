@@ -35,21 +35,24 @@ from vandsim.sim.games.vandatta.turns import (
     offer_play,
     public_table,
 )
+from vandsim.sim.options.kinds import amount_in_words
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.positions.fields import cards_text
+from vandsim.sim.positions.fields import check, leave_out
 from vandsim.sim.positions.position import (
+    cards_label,
     check_fits_in,
+    check_is_seated,
     check_lacks,
     counts_refusal,
     hand_size_of,
     has,
     known_pile,
+    no_reversing,
 )
 from vandsim.sim.positions.reading import Said
-from vandsim.sim.text.cards import Card, check_supply
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.cards import Card, check_supply, read_cards
+from vandsim.sim.text.errors import refusal
 from vandsim.sim.text.language import _
-from vandsim.sim.text.spelling import counted
 
 
 @dataclass(frozen=True)
@@ -127,9 +130,9 @@ def has_set_rounds(options: RuleSet) -> bool:
 
 def settle(said: Said, options: RuleSet) -> Facts:
     if not said["hand"]:
-        raise InputError(_("Say what you hold in your hand."))
+        raise refusal(_("Say what you hold in your hand."))
     if not (pile := known_pile(said)):
-        raise InputError(_("Name the top card of the pile."))
+        raise refusal(_("Name the top card of the pile."))
     _check_cards([*said.cards("hand", "known", "gone"), *pile], options)
     pile = (*(said["gone"] or ()), *pile)
     scores = tuple(said.of("scores", seat) or 0 for seat in range(said.players))
@@ -160,8 +163,8 @@ def settle(said: Said, options: RuleSet) -> Facts:
 def _check_cards(cards: Sequence[Card], options: RuleSet) -> None:
     check_supply(cards, options["decks"], jokers=0, suits_matter=True)
     if absent := [each for each in cards if each.rank < options["lowest_rank"]]:
-        lowest = options.text("lowest_rank")
-        raise InputError(f"The pack has no {cards_text(absent)}, since lowest_rank={lowest}.")
+        words = _("The pack has no {cards} under these rules.")
+        raise refusal(words.format(cards=cards_label(absent)), check(options.pair("lowest_rank")))
 
 
 def _lacks(said: Said, seat: int) -> int:
@@ -178,7 +181,7 @@ def _check_lacks(facts: Facts) -> None:
 
 def _is_clockwise(said: Said, options: RuleSet) -> bool:
     if said["direction"] == "anticlockwise" and not options["reverse"]:
-        raise InputError("Play is always clockwise with reverse=none. Leave out --direction.")
+        raise no_reversing(options)
     return bool(said["direction"] != "anticlockwise")
 
 
@@ -186,7 +189,7 @@ def _without_lapsed_debt(said: Said, facts: Facts) -> Facts:
     if facts.stock or (facts.options["empty_stock"] == "reshuffle" and facts.pile_size > 1):
         return facts
     if said["debt"]:
-        raise InputError("With nothing to draw, a debt lapses. Leave out --debt.")
+        raise refusal(_("With nothing to draw, a debt lapses."), leave_out("--debt"))
     return replace(facts, turn=replace(facts.turn, debt=0))
 
 
@@ -197,10 +200,11 @@ def _check_draw_was_allowed(facts: Facts) -> None:
         game, rules = facts.table(), encode(facts.options, {})
         fits = all_by_rule_code(public_table(game, rules), game.fits)
         if fitted := within(before, fits & ~rules.no_finish & ~(ACES * rules.limits_aces)):
-            raise InputError(
-                f"You cannot have drawn: you held {text(fitted)}, and under these rules "
-                "whoever can lay must."
+            words = _(
+                "You cannot have drawn: you held {cards}, and under these rules whoever can lay "
+                "must."
             )
+            raise refusal(words.format(cards=cards_label(read_cards(text(fitted)))))
 
 
 def _hand_sizes(
@@ -213,19 +217,21 @@ def _hand_sizes(
         if seat:
             sizes.append(hand_size_of(said, seat, 0 if has_dropped or has_gone else default))
         if 0 < options["target"] <= score:
-            raise InputError(f"{subject} {score} points, so the game ended at {options['target']}.")
+            words = _("{who_has} {score} points, so the game ended at {limit}.")
+            raise refusal(words.format(who_has=subject, score=score, limit=options["target"]))
         if has_dropped and (sizes[seat] or has_gone):
-            raise InputError(
-                f"{subject} cards and {score} points, but a player drops out at {out_at}."
-            )
+            words = _("{who_has} cards and {score} points, but a player drops out at {limit}.")
+            raise refusal(words.format(who_has=subject, score=score, limit=out_at))
         if has_gone and sizes[seat]:
-            raise InputError(f"{subject} cards, but is named in --gone-out.")
+            words = _("{who_has} cards, but is said to be out of this round.")
+            raise refusal(words.format(who_has=subject), check("--gone-out"))
         if not has_dropped and not sizes[seat] and options["goal"] == "first_out":
-            raise InputError(_("{who_has} no cards, so the round is over.").format(who_has=subject))
+            raise refusal(_("{who_has} no cards, so the round is over.").format(who_has=subject))
     if all(0 < out_at <= score for score in scores[1:]):
-        raise InputError(f"Everybody else has reached {out_at} points, so the game is over.")
+        words = _("Everybody else has reached {limit} points, so the game is over.")
+        raise refusal(words.format(limit=out_at))
     if not any(sizes[1:]):
-        raise InputError(_("Nobody else has any cards, so the round is over."))
+        raise refusal(_("Nobody else has any cards, so the round is over."))
     return tuple(sizes)
 
 
@@ -234,11 +240,7 @@ def _gone_out(
 ) -> tuple[int, ...]:
     """Those who are not named went out after those who are, in the order of their seats."""
     named = said["gone_out"] or ()
-    if strangers := [seat for seat in named if seat >= said.players]:
-        raise InputError(
-            f"--gone-out names opponent {strangers[0]}, but a table of {said.players} has "
-            f"{said.players - 1}. Give the table size with --players."
-        )
+    check_is_seated(max(named, default=0), said.players, "--gone-out")
     in_game = [seat for seat, score in enumerate(scores) if not 0 < options["out_at"] <= score]
     return (*named, *(seat for seat in in_game if not sizes[seat] and seat not in named))
 
@@ -249,7 +251,7 @@ def _pile_and_stock(
     pack, pile_size, stock = pack_size(encode(options, {})), said["pile_size"], said["stock"]
     if pile_size is None:
         pile_size = len(pile) if stock is None else max(pack - held - stock, len(pile))
-    check_fits_in(pile, pile_size, "The pile")
+    check_fits_in(pile, pile_size, _("The pile"))
     stock = max(pack - held - pile_size, 0) if stock is None else stock
     if held + pile_size + stock != pack:
         raise counts_refusal(
@@ -263,12 +265,14 @@ def _pile_and_stock(
 def _round(said: Said, options: RuleSet, scores: Sequence[int]) -> int:
     number: int = said["round"] or 1 + any(scores)
     if number == 1 and any(scores):
-        raise InputError("Nobody has any points in round 1. Check --round and --scores.")
+        raise refusal(_("Nobody has any points in round 1."), check("--round", "--scores"))
     if has_set_rounds(options) and number > options["rounds"]:
-        cause = f"There is no round {number}" if said["round"] else "Nobody can have points yet"
-        raise InputError(
-            f"{cause}: a game is {counted(options['rounds'], 'round')} under these rules. "
-            "For a longer one, add --rule rounds=N."
+        words = _("Nobody can have points yet: a game is {rounds} under these rules.")
+        if said["round"]:
+            words = _("There is no round {number}: a game is {rounds} under these rules.")
+        raise refusal(
+            words.format(number=number, rounds=amount_in_words(options["rounds"], "round")),
+            _("For a longer one, add {flag}.").format(flag="--rule rounds=N"),
         )
     return number
 
@@ -276,8 +280,9 @@ def _round(said: Said, options: RuleSet, scores: Sequence[int]) -> int:
 def _lead(said: Said, sizes: Sequence[int], gone_out: Sequence[int]) -> int:
     lead: int = said["led_by"] or 0
     if lead >= len(sizes) or not (sizes[lead] or lead in gone_out):
-        raise InputError(
-            f"There is no opponent {lead} in this round to have led it. "
-            "In --led-by, 0 is you and 1 is the player on your left."
+        words = _(
+            "There is no opponent {number} in this round to have led it. "
+            "You are 0, and 1 is the player on your left."
         )
+        raise refusal(words.format(number=lead), check("--led-by"))
     return lead

@@ -18,8 +18,17 @@ from vandsim.sim.positions.fields import (
     one_of,
     read_ranks,
 )
-from vandsim.sim.text.cards import KING, MAX_SEATS, SUIT_NAMES, card_name, read_rank, read_suit
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.cards import (
+    KING,
+    MAX_SEATS,
+    SUIT_NAMES,
+    card_name,
+    read_rank,
+    read_suit,
+    suit_label,
+)
+from vandsim.sim.text.errors import InputError, refusal
+from vandsim.sim.text.language import _
 from vandsim.sim.text.spelling import bare, match, shown, tidy
 
 
@@ -33,7 +42,8 @@ def _read_opponents(given: Any) -> tuple[int, ...]:
         given
     )
     if seats and (None in seats or len(set(seats)) < len(seats)):
-        raise InputError(f"{shown(given)} must name each opponent once, by their number.")
+        words = _("{given} must name each opponent once, by their number.")
+        raise refusal(words.format(given=shown(given)))
     return seats
 
 
@@ -51,9 +61,10 @@ def _read_lacking(given: Any) -> Lacking:
     suits, ranks = set(), []
     for word in re.findall(r"[^\s,;]+", tidy(" ".join(map(str, entries(given))))):
         if bare(word) in ("d", "k"):
-            suit, rank = SUIT_NAMES[read_suit(word)], card_name(read_rank(word))
-            meant = {"Q": "queen", "K": "king"}[rank]
-            raise InputError(f"{shown(word)} may be a suit or a rank. Write {suit} or {meant}.")
+            rank = _("king") if read_rank(word) == KING else _("queen")
+            words = _("{given} may be a suit or a rank. Write {suit} or {rank}.")
+            suit = suit_label(read_suit(word))
+            raise refusal(words.format(given=shown(word), suit=suit, rank=rank))
         try:
             suits.add(read_suit(word))
         except InputError:

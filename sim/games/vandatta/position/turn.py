@@ -1,17 +1,18 @@
 """What a Vändåtta position says of the turn under way: the call, a debt, and any draws."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from vandsim.sim.games.vandatta.cards import Cards, card, single, text
+from vandsim.sim.games.vandatta.cards import Cards, card, single
 from vandsim.sim.games.vandatta.table import AFTER_ACE, AFTER_DEBT, ORDINARY
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.positions.fields import cards_text
+from vandsim.sim.positions.fields import check, leave_out, name_with, needs
+from vandsim.sim.positions.position import cards_label, not_in_hand, so_many_cards
 from vandsim.sim.positions.reading import Said
-from vandsim.sim.text.cards import ACE, Card, card_label, card_name
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.cards import ACE, Card, any_card_of, card_label
+from vandsim.sim.text.errors import refusal
 from vandsim.sim.text.language import _
-from vandsim.sim.text.spelling import counted
 
 
 def numbered(given: Card) -> int:
@@ -47,13 +48,11 @@ def _called(said: Said, options: RuleSet, top: Card) -> int | None:
     called: int | None = said["called"]
     if top.rank == options["wild"] and called is None:
         words = _("The {card} is on top, so say which suit was called.")
-        raise InputError(words.format(card=card_label(*top)))
+        raise refusal(words.format(card=card_label(*top)), name_with("--called"))
     if top.rank != options["wild"] and called is not None:
-        wild = options.text("wild")
-        raise InputError(
-            f"A suit is called only on {'an' if wild == '8' else 'a'} {wild}, but the top card is "
-            f"the {card_name(*top)}. Leave out --called."
-        )
+        words = _("A suit is called only on {wild}, but the top card is the {card}.")
+        cause = words.format(wild=any_card_of(options["wild"]), card=card_label(*top))
+        raise refusal(cause, leave_out("--called"))
     return called
 
 
@@ -63,40 +62,48 @@ def _called_rank(said: Said, options: RuleSet, top: Card) -> int:
     is_called = options["eight_calls"] == "card" and top.rank == options["wild"]
     if rank is None:
         if is_called and not (options["starter"] == "stands" and said["called"] == top.suit):
-            raise InputError("Under eight_calls=card, say the rank too, as in --called-rank K.")
+            words = _("Under these rules a rank is called with the suit, so say which.")
+            raise refusal(words, _("For example: {flag}.").format(flag="--called-rank K"))
         return 0
     if not is_called:
-        raise InputError(
-            "A rank is called only on a wild card, under eight_calls=card. Leave out --called-rank."
+        raise refusal(
+            _("A rank is called only on a wild card, and only if the rules say so."),
+            needs("--called-rank", "eight_calls=card"),
         )
     if rank == options["wild"] or not options["lowest_rank"] <= rank < ACE:
-        raise InputError(
-            f"--called-rank must be a regular rank of the pack, not {card_name(rank)}."
-        )
+        words = _("The called rank must be a regular rank of the pack, not {card}.")
+        raise refusal(words.format(card=card_label(rank)), check("--called-rank"))
     return rank
 
 
 def _kind(said: Said, options: RuleSet, top: Card) -> int:
     if said["after_ace"] and not (top.rank == ACE and options["ace_plays_again"]):
-        raise InputError("--after-ace needs an ace on top, and ace_plays_again=true.")
+        raise refusal(
+            _("An ace gives you this turn only if it is on top, and the rules say so."),
+            needs("--after-ace", "ace_plays_again=true"),
+        )
     if said["after_debt"] and not (
         top.rank in options["draw_two"] and options["after_debt"] == "play"
     ):
-        raise InputError("--after-debt needs a draw_two card on top, and after_debt=play.")
+        raise refusal(
+            _("You lay after a debt only if a draw-two card is on top, and the rules say so."),
+            needs("--after-debt", "draw_two", "after_debt=play"),
+        )
     return AFTER_ACE if said["after_ace"] else AFTER_DEBT if said["after_debt"] else ORDINARY
 
 
 def _debt(said: Said, options: RuleSet, top: Card, *, has_drawn: bool) -> int:
     debt: int | None = said["debt"]
     if debt and top.rank not in options["draw_two"]:
-        raise InputError(
-            f"There is no debt on the {card_name(*top)}, since "
-            f"draw_two={options.text('draw_two')}. Leave out --debt."
+        words = _("There is no debt on the {card}, which is not a draw-two card under these rules.")
+        raise refusal(
+            words.format(card=card_label(*top)), check("--debt", options.pair("draw_two"))
         )
     if debt and has_drawn:
-        raise InputError("You have drawn this turn, so you owe nothing. Leave out --debt.")
+        raise refusal(_("You have drawn this turn, so you owe nothing."), leave_out("--debt"))
     if debt and debt % 2:
-        raise InputError(f"Each card adds two to a debt, so --debt cannot be {debt}.")
+        words = _("Each card adds two to a debt, so you cannot owe {number}.")
+        raise refusal(words.format(number=debt), check("--debt"))
     if debt is None:
         return 2 if top.rank in options["draw_two"] and not has_drawn else 0
     return debt
@@ -106,24 +113,29 @@ def _drawing(said: Said, options: RuleSet, kind: int) -> tuple[int, Card | None]
     hand, drawn, most = said["hand"], said["drawn"] or (), options["max_draws"]
     draws = len(drawn) if said["draws"] is None else said["draws"]
     if len(drawn) > draws:
-        raise InputError(f"--draws is {draws}, but --drawn names {cards_text(drawn)}.")
-    if missing := as_set(drawn) - as_set(hand):
-        raise InputError(f"You drew {text(missing)}, so list it in --hand too.")
+        words = _("You name {cards} as drawn, but say that you drew {number}.")
+        cause = words.format(cards=cards_label(drawn), number=so_many_cards(draws))
+        raise refusal(cause, check("--draws", "--drawn"))
+    if missing := Counter(drawn) - Counter(hand):
+        raise not_in_hand(list(missing.elements()))
     if draws and kind == AFTER_DEBT:
-        raise InputError("After a debt you draw no more, so list its cards only in --hand.")
+        words = _("After a debt you draw no more, so list its cards only in your hand.")
+        raise refusal(words, check("--after-debt", "--draws", "--drawn"))
     if draws and options["after_draw"] == "pass":
-        raise InputError("Under after_draw=pass, your draw has ended your turn.")
+        words = _("Under these rules your draw has ended your turn.")
+        raise refusal(words, check("--draws", options.pair("after_draw")))
     if draws and kind == AFTER_ACE and options["ace_follow"] != "free":
-        raise InputError(
-            f"Under ace_follow={options['ace_follow']}, you cannot draw and then follow an ace."
-        )
+        words = _("Under these rules you cannot draw and then follow an ace.")
+        raise refusal(words, check("--draws", options.pair("ace_follow")))
     if most != "unlimited" and draws > most:
-        raise InputError(f"You cannot have drawn {draws} cards: a turn allows {most}.")
+        words = _("You cannot have drawn {draws} cards: a turn allows {most}.")
+        raise refusal(words.format(draws=draws, most=most))
     if draws >= len(hand):
-        raise InputError(
-            f"You cannot have drawn {draws} of your {counted(len(hand), 'card')} this turn: "
-            "you held at least one before."
+        words = _(
+            "You cannot have drawn {draws} of your {cards} this turn: you held at least one before."
         )
+        raise refusal(words.format(draws=draws, cards=so_many_cards(len(hand))))
     if draws and not drawn and options["after_draw"] == "drawn_card":
-        raise InputError("Only the card just drawn may open a play, so name it with --drawn.")
+        words = _("Only the card just drawn may open a play, so name it.")
+        raise refusal(words, name_with("--drawn"))
     return draws, drawn[-1] if drawn else None

@@ -14,9 +14,10 @@ from vandsim.sim.games.vandtia.set_up import opening_rank, ranks_before
 from vandsim.sim.games.vandtia.table import CUT_IN, FOLLOW, STUCK, Rules, Table, encode
 from vandsim.sim.games.vandtia.turns import ask_to_play, may_pass
 from vandsim.sim.options.rulebook import RuleSet
+from vandsim.sim.positions.fields import leave_out
 from vandsim.sim.positions.position import cards_label
-from vandsim.sim.text.cards import ACE, Card, card_label, card_name
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.cards import ACE, Card, card_label
+from vandsim.sim.text.errors import refusal
 from vandsim.sim.text.language import _
 
 
@@ -121,7 +122,7 @@ def _build_pile(game: Table, rules: Rules, pile: Sequence[Card]) -> None:
                 "The pile cannot be {pile}: the {card} does not go on {under}. "
                 "List it from the bottom up, with the top card last."
             )
-            raise InputError(text.format(pile=whole, card=name, under=cards_label(pile[:index])))
+            raise refusal(text.format(pile=whole, card=name, under=cards_label(pile[:index])))
         if not rules.has_burns and burns(game, rules, rank, 1, stock_size(game, rules)):
             if only(rank) & rules.burn:
                 text = _("The pile cannot be {pile}: the {card} would have burnt it.")
@@ -129,7 +130,7 @@ def _build_pile(game: Table, rules: Rules, pile: Sequence[Card]) -> None:
                 text = _("The pile cannot be {pile}: two {card}s in a run would have burnt it.")
             else:
                 text = _("The pile cannot be {pile}: four {card}s in a run would have burnt it.")
-            raise InputError(text.format(pile=whole, card=name))
+            raise refusal(text.format(pile=whole, card=name))
         put_on_pile(game, rules, rank, 1)
 
 
@@ -142,8 +143,6 @@ def _opening_ranks(game: Table, rules: Rules) -> int:
         game.lacks[seat] |= weaker
         spare -= size(game.hand[seat] - game.known[seat])
         if game.known[seat] & weaker or spare < 0:
-            raise InputError(
-                f"Somebody holds a weaker card than your {card_name(lead)}, "
-                "so the first turn is not yours."
-            )
+            text = _("Somebody holds a weaker card than your {card}, so you do not start.")
+            raise refusal(text.format(card=card_label(lead)), leave_out("--first-turn"))
     return only(lead) if rules.forced_lead else ANY_RANK

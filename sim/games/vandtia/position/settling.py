@@ -8,22 +8,24 @@ from vandsim.sim.games.vandtia.memory import unseen_cards
 from vandsim.sim.games.vandtia.position.facts import Facts, Holding
 from vandsim.sim.games.vandtia.table import CUT_IN, encode
 from vandsim.sim.options.rulebook import RuleSet
-from vandsim.sim.positions.fields import cards_text
+from vandsim.sim.positions.fields import check, leave_out, name_with, needs
 from vandsim.sim.positions.position import (
     cards_label,
     check_fits_in,
+    check_is_seated,
     check_lacks,
     counts_refusal,
     hand_size_of,
     has,
     known_pile,
+    no_reversing,
+    not_in_hand,
     so_many_cards,
 )
 from vandsim.sim.positions.reading import Said
 from vandsim.sim.text.cards import Card, check_supply
-from vandsim.sim.text.errors import InputError
+from vandsim.sim.text.errors import refusal
 from vandsim.sim.text.language import _
-from vandsim.sim.text.spelling import counted
 
 
 def settle(said: Said, options: RuleSet) -> Facts:
@@ -33,12 +35,12 @@ def settle(said: Said, options: RuleSet) -> Facts:
     holdings = tuple(_holding(said, options, seat) for seat in range(said.players))
     _check_somebody_is_left(holdings, options)
     pile_size = len(pile) if said["pile_size"] is None else said["pile_size"]
-    check_fits_in(pile, pile_size, "The pile")
+    check_fits_in(pile, pile_size, _("The pile"))
     due_seat = said["cut_in_before"] or 0
     unrefilled = due_seat if options["refill"] == "turn_end" else None
     if said["stock"] and (shortage := next(_shortages(holdings, options, unrefilled), None)):
         text = _("{shortage}, and it still has {cards}.")
-        raise InputError(text.format(shortage=shortage, cards=so_many_cards(said["stock"])))
+        raise refusal(text.format(shortage=shortage, cards=so_many_cards(said["stock"])))
 
     held = sum(each.size for each in holdings)
     left = pack_size(options) - held - pile_size - len(burnt)
@@ -93,9 +95,9 @@ def _is_cover_due(said: Said, options: RuleSet, pile: Sequence[Card]) -> bool:
     may_be = bool(pile) and pile[-1].rank in ranks_with(options, "cover")
     may_be = may_be and not (said["first_turn"] or said["follow_with"])
     if said["cover_due"] and not may_be:
-        raise InputError(
-            "A cover is due only after a play of a cover rank, and these rules have "
-            f"cover={options.text('cover')}. Name that card with --top, or leave out --cover-due."
+        raise refusal(
+            _("A cover is due only just after a card that must be covered under these rules."),
+            needs("--cover-due", _("a card of {rule} in --top").format(rule=options.pair("cover"))),
         )
     return may_be and said["cover_due"] is not False
 
@@ -110,24 +112,22 @@ def _holding(said: Said, options: RuleSet, seat: int) -> Holding:
         hand = said["hand"] or ()
         hand_size = len(hand)
         if not hand and face_up is None and hidden is None:
-            raise InputError(
-                _("Say what you hold: your hand, or else your face-up or hidden cards.")
-            )
+            raise refusal(_("Say what you hold: your hand, or else your face-up or hidden cards."))
         face_up = face_up if hand else face_up or ()
     hidden = dealt if hidden is None else hidden
     if hidden > dealt:
         text = _("{who_has} {hidden} hidden cards, but only {dealt} are dealt.")
-        raise InputError(text.format(who_has=subject, hidden=hidden, dealt=dealt))
+        raise refusal(text.format(who_has=subject, hidden=hidden, dealt=dealt))
     if face_up and hidden < dealt:
         text = _(
             "{who_has} face-up cards but only {hidden} of {dealt} hidden cards. "
             "No hidden card is turned until all the face-up cards are played."
         )
-        raise InputError(text.format(who_has=subject, hidden=hidden, dealt=dealt))
+        raise refusal(text.format(who_has=subject, hidden=hidden, dealt=dealt))
     places = len(face_up or () if options["swap_stacking"] == "off" else set(face_up or ()))
     if places > dealt:
         text = _("{who_has} {cards} face up, but there are only {dealt} places for them.")
-        raise InputError(text.format(who_has=subject, cards=cards_label(face_up), dealt=dealt))
+        raise refusal(text.format(who_has=subject, cards=cards_label(face_up), dealt=dealt))
     face_up_size = dealt * (hidden == dealt) if face_up is None else len(face_up)
     return Holding(
         hand, hand_size, face_up or (), face_up_size, hidden, said.of("lacks", seat) or ()
@@ -137,10 +137,10 @@ def _holding(said: Said, options: RuleSet, seat: int) -> Holding:
 def _check_somebody_is_left(holdings: Sequence[Holding], options: RuleSet) -> None:
     out = [seat for seat, each in enumerate(holdings) if not each.size]
     if 0 in out:
-        raise InputError(_("You have no cards, so you are out and have no move to make."))
+        raise refusal(_("You have no cards, so you are out and have no move to make."))
     if out and (options["goal"] == "first_out" or len(out) == len(holdings) - 1):
         text = _("{who_has} no cards, so the game is over.")
-        raise InputError(text.format(who_has=has(out[0], len(holdings))))
+        raise refusal(text.format(who_has=has(out[0], len(holdings))))
 
 
 def _shortages(
@@ -166,12 +166,15 @@ def _check_pile(facts: Facts) -> None:
     game, rules = facts.table(), encode(facts.options, {})
     unknown = facts.pile_size - len(facts.pile)
     if game.phase == CUT_IN and not game.playable:
-        raise InputError(
-            "You cannot cut in here: that takes enough cards of the top rank to burn the pile by "
-            "a run, and must not be a forbidden finish. Name the whole run with --top."
+        raise refusal(
+            _(
+                "You cannot cut in here: that takes enough cards of the top rank to burn the pile "
+                "by a run, and must not be a forbidden finish. Name the whole run on the pile."
+            ),
+            name_with("--top"),
         )
     if unknown and not game.pile & ~rules.transparent:
-        raise InputError(
+        raise refusal(
             _("Name the top of the pile, down to a card that is not transparent.")
             if facts.pile
             else _("Name the top card of the pile.")
@@ -180,7 +183,7 @@ def _check_pile(facts: Facts) -> None:
         text = _(
             "The pile cannot have {size} cards: too few are left that would not have burnt it."
         )
-        raise InputError(text.format(size=facts.pile_size))
+        raise refusal(text.format(size=facts.pile_size))
 
 
 def _check_turn(facts: Facts) -> None:
@@ -188,49 +191,64 @@ def _check_turn(facts: Facts) -> None:
     is_oversize = any(each.hand_size > options["hand_size"] for each in facts.holdings)
     has_picked_up = is_oversize and not options["swap_again"]
     if facts.is_first_turn and (played > options["starter_card"] or has_picked_up):
-        cards = "the pile is empty, no card is gone"
+        text = _("On the first turn the pile is empty, no card is gone and nobody has picked up.")
         if options["starter_card"]:
-            cards = "only the starter card is in the pile or gone,"
-        raise InputError(
-            f"On the first turn {cards} and nobody has picked up. Leave out --first-turn."
-        )
+            text = _(
+                "On the first turn only the starter card is in the pile or gone, and nobody has "
+                "picked up."
+            )
+        raise refusal(text, leave_out("--first-turn"))
     if facts.is_first_turn + bool(facts.follow_with) + bool(facts.due_seat) > 1:
-        raise InputError(
-            "--first-turn, --follow-with and --cut-in-before are different decisions. Give one."
+        raise refusal(
+            _(
+                "The first move, adding cards just drawn and cutting in are different decisions. "
+                "Ask about one."
+            ),
+            check("--first-turn", "--follow-with", "--cut-in-before"),
         )
     if not facts.clockwise and not ranks_with(facts.options, "reverse"):
-        raise InputError(
-            "Play cannot go anticlockwise, since no rank reverses it under these rules. "
-            "Leave out --direction, and list the opponents in the order in which they play."
-        )
+        raise no_reversing(options)
 
 
 def _check_follow(facts: Facts) -> None:
     cards, options = facts.follow_with, facts.options
     if not cards:
-        raise InputError("--laid goes with --follow-with. Add that, or leave it out.")
-    if not options["refill_follows"]:
-        raise InputError("--follow-with needs the rule refill_follows=true.")
-    if cards[0].rank in ranks_with(options, "lay_singly"):
-        raise InputError(f"The {cards_text(cards[:1])} is under lay_singly, so none may follow it.")
-    if {*cards, *facts.pile[-facts.laid :]} != {cards[0]} or len(facts.pile) < facts.laid:
-        raise InputError(
-            f"--follow-with {cards_text(cards)} must be of the rank that you laid. Name the "
-            f"{counted(facts.laid, 'card')} of that play with --top."
+        raise refusal(
+            _("What you have laid this turn counts only if you may add cards that you just drew."),
+            needs("--laid", "--follow-with"),
         )
+    if not options["refill_follows"]:
+        raise refusal(
+            _("Under these rules nobody may add cards just drawn."),
+            needs("--follow-with", "refill_follows=true"),
+        )
+    if cards[0].rank in ranks_with(options, "lay_singly"):
+        text = _("Under these rules the {card} is laid alone, so none may follow it.")
+        raise refusal(
+            text.format(card=cards_label(cards[:1])),
+            check("--follow-with", options.pair("lay_singly")),
+        )
+    if {*cards, *facts.pile[-facts.laid :]} != {cards[0]} or len(facts.pile) < facts.laid:
+        text = _(
+            "You can add {cards} only to the same rank. Name the {laid} that you laid on top of "
+            "the pile."
+        )
+        cause = text.format(cards=cards_label(cards), laid=so_many_cards(facts.laid))
+        raise refusal(cause, check("--follow-with", "--top"))
     if facts.holdings[0].hand.count(cards[0]) < len(cards):
-        raise InputError(f"--follow-with has {cards_text(cards)}. Name them in --hand too.")
+        raise not_in_hand(cards)
 
 
 def _check_cut_in(facts: Facts) -> None:
     seat, seats = facts.due_seat, len(facts.holdings)
     if not facts.options["cut_in"]:
-        raise InputError("--cut-in-before needs the rule cut_in=true.")
-    if seat >= seats:
-        raise InputError(
-            f"--cut-in-before is {seat}, but you have {counted(seats - 1, 'opponent')}."
+        raise refusal(
+            _("Under these rules nobody may cut in."), needs("--cut-in-before", "cut_in=true")
         )
+    check_is_seated(seat, seats, "--cut-in-before")
     if not facts.holdings[seat].size:
-        raise InputError(f"{has(seat, seats)} no cards, so no turn of theirs is due.")
+        text = _("{who_has} no cards, so no turn of theirs is due.")
+        raise refusal(text.format(who_has=has(seat, seats)), check("--cut-in-before"))
     if not facts.pile:
-        raise InputError("Nobody cuts in on an empty pile. Name its top run with --top.")
+        text = _("Nobody cuts in on an empty pile. Name the run that is on top of it.")
+        raise refusal(text, name_with("--top"))

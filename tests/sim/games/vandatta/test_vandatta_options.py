@@ -1,5 +1,8 @@
+import re
+
 import pytest
 
+from tests.reports.legibility import plainly_refused
 from vandsim.sim.games.vandatta.options import RULEBOOK
 from vandsim.sim.text.errors import InputError
 
@@ -64,26 +67,30 @@ def test_automatic_values_follow_the_table(changes, players, automatic):
     [
         ("decks=1 hand_size=8", 6, "needs 48, but at most 47 .* Use decks=2, hand_size=7"),
         ("hand_size=10", 10, "needs 100, but at most 95 .* Use hand_size=9"),
-        ("out_at=50 points=other:0", 3, "Nobody could reach out_at=50"),
-        ("target=50 lowest_rank=7 points=2:5,other:0", 3, "Nobody could reach target=50"),
-        ("decks=1 lowest_rank=7", 4, "hand_size=7 needs 28, .* 27 .* with lowest_rank=7"),
-        ("decks=1 hand_size=9 starter=redraw_special", 5, "43 .*starter=redraw_special"),
-        ("wild=A", 3, "one rank from 2 to K"),
-        ("wild=8,J", 3, "one rank from 2 to K"),
-        ("lowest_rank=8", 3, "one rank from 2 to 7"),
-        ("wild=2 lowest_rank=3", 3, "wild=2 cannot be played with lowest_rank=3"),
-        ("skip=8", 3, "skip=8 cannot be played with wild=8"),
+        ("out_at=50 points=other:0", 3, "nobody could get there.* out_at=0"),
+        ("target=50 lowest_rank=7 points=2:5,other:0", 3, "nobody could get there.* target=0"),
+        ("decks=1 lowest_rank=7", 4, "needs 28, .* 27 .* lowest_rank=2, hand_size=6"),
+        ("decks=1 hand_size=9 starter=redraw_special", 5, "43 .*special cards.* starter="),
+        ("wild=2 lowest_rank=3", 3, "wild=2 or lowest_rank=3"),
+        ("skip=8", 3, "skip=8 or wild=8"),
         ("reverse=A", 3, "the ace is special"),
         ("draw_two=X", 3, "no jokers"),
-        ("skip=2,3 draw_two=2", 3, "skip=2,3 cannot be played with draw_two=2"),
-        ("scoring=collect out_at=9", 3, "scoring=collect cannot be played with out_at=9"),
-        ("scoring=collect goal=last_left", 3, "collect cannot be played with goal=last_left"),
-        ("target=5 out_at=9", 3, "target=5 cannot be played with out_at=9"),
+        ("skip=2,3 draw_two=2", 3, "skip=2,3 or draw_two=2"),
+        ("scoring=collect out_at=9", 3, "scoring=collect or out_at=9"),
+        ("scoring=collect goal=last_left", 3, "collect or goal=last_left"),
+        ("target=5 out_at=9", 3, "target=5 or out_at=9"),
     ],
 )
 def test_impossible_rules_are_refused(changes, players, message):
-    with pytest.raises(InputError, match=message):
-        rules(changes, players)
+    assert re.search(message, plainly_refused(lambda: rules(changes, players)))
+
+
+@pytest.mark.parametrize(
+    ("changes", "highest"), [("wild=A", "K"), ("wild=8,J", "K"), ("lowest_rank=8", "7")]
+)
+def test_a_rank_out_of_range_is_refused(changes, highest):
+    with pytest.raises(InputError, match=f"one rank from 2 to {highest}"):
+        rules(changes, 3)
 
 
 @pytest.mark.parametrize(

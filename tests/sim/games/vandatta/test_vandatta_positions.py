@@ -1,11 +1,13 @@
 """Positions for `advise` under Vändåtta's further house rules."""
 
 import random
+import re
 
 import pytest
 
 from tests.plain.table import SeededChance
 from tests.plain.vandatta import Vandatta
+from tests.reports.legibility import plainly_refused
 from tests.sim.engine.matches import plain_python, rules_of
 from tests.sim.games.vandatta.bridge import VandattaBridge, as_set, number
 from tests.sim.positions.plain_positions import settled, vandatta_details
@@ -14,7 +16,6 @@ from vandsim.sim.compiler.structs import snapshot
 from vandsim.sim.engine.match import Match, Start
 from vandsim.sim.games.registry import find_game
 from vandsim.sim.text.cards import ACE, KING, RANK_NAMES, SPADES
-from vandsim.sim.text.errors import InputError
 from vandsim.strategies.vandatta import DRAW, cards_laid, lay_stack
 
 
@@ -123,28 +124,32 @@ def test_what_is_left_out_is_said_to_be_assumed(rules, said, words):
 @pytest.mark.parametrize(
     ("rules", "said", "words"),
     [
-        ("lowest_rank=7", {}, "The pack has no 4♥, since lowest_rank=7"),
+        ("lowest_rank=7", {}, "The pack has no 4♥ .* lowest_rank=7"),
         ("wild=4", {}, "say which suit was called"),
-        ("wild=J", {"top": "8s", "called": "hearts"}, "only on a J"),
+        ("wild=J", {"top": "8s", "called": "hearts"}, "only on a jack"),
         ("eight_calls=card", {"top": "8s", "called": "hearts"}, "--called-rank K"),
         ("eight_calls=card", {"top": "8s", "called": "h", "called_rank": "A"}, "regular rank"),
-        ("", {"called_rank": "K"}, "Leave out --called-rank"),
+        ("", {"called_rank": "K"}, "--called-rank needs eight_calls=card"),
         ("", {"debt": 2}, "draw_two=none"),
-        ("draw_two=4", {"debt": 3}, "cannot be 3"),
+        ("draw_two=4", {"debt": 3}, "cannot owe 3"),
         ("draw_two=4", {"debt": 2, "drawn": "9h"}, "you owe nothing"),
         ("draw_two=4 empty_stock=pass", {"debt": 2, "stock": 0}, "a debt lapses"),
         ("draw_two=4", {"after_debt": True}, "after_debt=play"),
-        ("", {"after_ace": True}, "needs an ace on top"),
+        ("", {"after_ace": True}, "only if it is on top"),
         ("after_draw=pass", {"drawn": "9h"}, "ended your turn"),
         ("", {"direction": "anticlockwise"}, "reverse=none"),
         ("", {"gone_out": "1", "players": 3}, "the round is over"),
         ("goal=last_left", {"gone_out": "1"}, "Nobody else has any cards"),
         ("goal=last_left", {"gone_out": "1 1"}, "each opponent once"),
         ("goal=last_left", {"gone_out": "2"}, "--players"),
-        ("goal=last_left", {"gone_out": "1", "opponent_hand_size": "2 2"}, "named in --gone-out"),
+        (
+            "goal=last_left",
+            {"gone_out": "1", "opponent_hand_size": "2 2"},
+            "out of this round. Check --gone-out",
+        ),
         ("target=50", {"scores": "3 50"}, "the game ended at 50"),
     ],
 )
 def test_an_impossible_position_is_refused(rules, said, words):
-    with pytest.raises(InputError, match=words):
-        settled("vandatta", None, rules, **{"hand": "9h Ks", "top": "4h"} | said)
+    said = {"hand": "9h Ks", "top": "4h"} | said
+    assert re.search(words, plainly_refused(lambda: settled("vandatta", None, rules, **said)))

@@ -1,7 +1,9 @@
+import re
+
 import pytest
 
+from tests.reports.legibility import plainly_refused
 from vandsim.sim.games.vandtia.options import RULEBOOK
-from vandsim.sim.text.errors import InputError
 
 ALL_BUT_10 = "2,3,4,5,6,7,8,9,J,Q,K,A"
 
@@ -63,20 +65,19 @@ def test_decks_cover_the_deal(changes, players, decks):
     [
         ("decks=1 jokers=1", 6, "needs 54, but the pack has 53. Use decks=2"),
         ("hand_size=5", 10, "needs 110, but the pack has 104. Use fewer players"),
-        ("reset=2,10", 3, "10 is already a burn rank.*burn=none"),
-        ("transparent=2", 3, "2 is already a reset rank.*reset=none"),
-        ("burn=9,10 lower=9", 3, "9 is already a burn rank.*burn=10,"),
-        ("jokers=2 lower=X", 3, "joker .* cannot be a lower rank"),
+        ("reset=2,10", 3, "10 burns the pile.* a 10 cannot have both.*burn=none"),
+        ("transparent=2", 3, "a 2 cannot have both.*reset=none"),
+        ("burn=9,10 lower=9", 3, "a 9 cannot have both.*burn=10,"),
+        ("jokers=2 lower=X", 3, "Remove X from lower"),
         (f"no_finish={ALL_BUT_10},10", 3, "nobody could go out"),
-        (f"no_finish={ALL_BUT_10} no_finish_burn=true", 3, "no_finish_burn.* no_finish .*nobody"),
-        ("starter_card=true", 3, "starter_card=true contradicts opening=lowest_card"),
-        ("starter_card=true opening=lowest_all", 3, "starter_card=true .* opening=lowest_all"),
+        (f"no_finish={ALL_BUT_10} no_finish_burn=true", 3, "nobody.*no_finish_burn=.* no_finish="),
+        ("starter_card=true", 3, "must be led.*starter_card=true, use opening="),
+        ("starter_card=true opening=lowest_all", 3, "all of that rank must be led"),
         ("refill=turn_end refill_follows=true", 3, "refill_follows=true .* refill=turn_end"),
     ],
 )
 def test_impossible_rules_are_refused(changes, players, message):
-    with pytest.raises(InputError, match=message):
-        rules(changes, players)
+    assert re.search(message, plainly_refused(lambda: rules(changes, players)))
 
 
 @pytest.mark.parametrize(
