@@ -1,29 +1,36 @@
 """Writes the manual's reference pages for the commands and the options, from their declarations."""
 
-import inspect
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from vandsim.cli import group
 from vandsim.sim.games.registry import all_games
+from vandsim.sim.options import kinds
 from vandsim.sim.options.rulebook import Rulebook
+from vandsim.sim.text.language import listed
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "reference"
 NOTICE = "<!-- Written by scripts/reference_pages.py. Edit the declarations, and run it again. -->"
 SHARED_BY = 4
-"""A flag that so many commands have in the same words is described only once."""
+"""A flag that so many commands have in the same words is described at the top of the page."""
+PLAIN_KINDS = (kinds.Flag, kinds.Ranks)
+"""The page says once which values these take."""
 
-Flag = tuple[str, str]
-"""How it is typed, and its help."""
+
+class Flag(NamedTuple):
+    typed: str
+    help: str
+
+    def __str__(self) -> str:
+        return f"`{self.typed}`: {self.help}"
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [headings, ["---"] * len(headings), *rows]
-    escaped = ([cell.replace("|", r"\|") for cell in cells] for cells in lines)
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in escaped)
+def bullets(items: Iterable[object]) -> str:
+    return "\n".join(f"- {item}" for item in items)
 
 
 def page(*paragraphs: str) -> str:
@@ -37,63 +44,85 @@ def commands_page() -> str:
     users = defaultdict(list)
     for each in contexts:
         for flag in flags_of(each):
-            users[flag].append(each)
-    shared = [flag for flag, commands in users.items() if len(commands) >= SHARED_BY]
+            users[flag].append(str(each.info_name))
     return page(
         "# Commands",
         "`GAME` is `vandtia` or `vandatta`. A `STRATEGY` is a built-in name or a file, which may "
-        "be followed by `:name=value,name=value`. `vandsim COMMAND --help` adds examples.",
-        "The exit status is 0 when a command is done, 2 for bad input, 1 for a failed run, and "
-        "130 after Ctrl-C.",
+        "be followed by `:name=value,name=value`. `vandsim COMMAND --help` says more, with "
+        "examples. The exit status is 0 when a command is done, 2 for bad input, 1 for a failed "
+        "run, and 130 after Ctrl-C.",
         "## Shared flags",
-        table(("Flag", "Meaning"), shared),
-        *(paragraph for each in contexts for paragraph in command_section(each, shared)),
+        bullets(flag for flag, names in users.items() if len(names) >= SHARED_BY),
+        *(paragraph for each in contexts for paragraph in command_section(each, users)),
     )
 
 
 def flags_of(context: click.Context) -> list[Flag]:
     options = (each for each in context.command.params if isinstance(each, click.Option))
     records = (each.get_help_record(context) for each in options)
-    return [(f"`{typed}`", " ".join(words.split())) for typed, words in filter(None, records)]
+    return [Flag(typed, " ".join(words.split())) for typed, words in filter(None, records)]
 
 
-def command_section(context: click.Context, shared: Sequence[Flag]) -> list[str]:
+def command_section(context: click.Context, users: dict[Flag, list[str]]) -> list[str]:
+    """`users` has, for each flag, the commands that have it in the same words."""
     command, flags = context.command, flags_of(context)
     arguments = [each for each in command.collect_usage_pieces(context) if each != "[OPTIONS]"]
-    own = [flag for flag in flags if flag not in shared]
-    taken = [f"`{flag[0].strip('`').split()[0]}`" for flag in flags if flag in shared]
-    return [
-        f"## {context.info_name}",
-        f"`{' '.join([context.command_path, *arguments])}`",
-        inspect.cleandoc(command.help or "").partition("\b")[0].strip(),
-        table(("Flag", "Meaning"), own) if own else "",
-        f"Its shared flags are {', '.join(taken)}." if taken else "",
+    shared = [flag for flag, names in users.items() if len(names) >= SHARED_BY]
+    described_under = defaultdict(list)
+    for flag in flags:
+        if flag not in shared:
+            described_under[users[flag][0]].append(flag)
+    own = described_under.pop(str(context.info_name), [])
+    sentences = [
+        command.get_short_help_str(limit=100),
+        shared_flags_taken(flags, shared),
+        *(f"See `{other}` for {names(each)}." for other, each in described_under.items()),
     ]
+    usage = " ".join([str(context.info_name), *arguments])
+    return [f"## `{usage}`", " ".join(sentences), bullets(own)]
+
+
+def names(flags: Iterable[Flag]) -> str:
+    return listed([f"`{flag.typed.split()[0]}`" for flag in flags])
+
+
+def shared_flags_taken(flags: list[Flag], shared: list[Flag]) -> str:
+    """Names those that it takes or those that it lacks, whichever are fewer."""
+    typed = {flag.typed for flag in flags}
+    taken = [flag for flag in shared if flag in flags]
+    lacking = [flag for flag in shared if flag.typed not in typed]
+    if len(taken) <= len(lacking):
+        return f"Of the shared flags it takes {names(taken)}."
+    return f"It takes the shared flags{f' except {names(lacking)}' if lacking else ''}."
 
 
 def options_page() -> str:
     return page(
         "# Options and presets",
         "Set an option with `--rule NAME=VALUE`, or in a [rule file](../how-to/house-rules.md). "
+        "Each is shown with its default, and the defaults make the preset `standard`. If no values "
+        "are listed, it takes either `true` and `false`, or any ranks and `none`. "
         "[The rules as played](rules.md) says how the options work together.",
         *(paragraph for game in all_games() for paragraph in game_section(game.rulebook)),
     )
 
 
-def game_section(book: Rulebook) -> list[str]:
-    options = [
-        (f"`{name}`", f"`{option.default}`", option.kind.allowed(), option.explanation)
+def game_section(book: Rulebook) -> Iterator[str]:
+    yield f"## {book.title}"
+    yield bullets(
+        f"`{name}={option.default}`{values(option.kind)}: {option.explanation}"
         for name, option in book.options.items()
-    ]
-    presets = [
-        (f"`{name}`", preset.summary, ", ".join(f"`{pair}`" for pair in preset.changes.split()))
+    )
+    yield f"### Presets of {book.title}"
+    yield bullets(
+        f"**`{name}`**: {preset.summary}. `{preset.changes}`"
         for name, preset in book.presets.items()
-    ]
-    return [
-        f"## {book.title}",
-        table(("Option", "Default", "Values", "Meaning"), options),
-        table(("Preset", "What it is", "Differences from `standard`"), presets),
-    ]
+        if preset.changes
+    )
+
+
+def values(kind: kinds.Kind) -> str:
+    return "" if type(kind) in PLAIN_KINDS else f" ({kind.allowed()})"
 
 
 PAGES = {"commands.md": commands_page, "options.md": options_page}

@@ -41,7 +41,7 @@ def shared_attributes():
 
 
 def own_attributes(function):
-    return names_in(re.search(rf"^\| \[`{function}\(.*?\|(.*)", PAGE, re.MULTILINE)[1])
+    return names_in(re.search(rf"^\| `{function}\(.*?\|(.*)", PAGE, re.MULTILINE)[1])
 
 
 def function_of(result):

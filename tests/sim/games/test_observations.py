@@ -181,9 +181,10 @@ def test_the_manual_has_every_column_and_action(game, title):
     """Trained models depend on these numbers, so this also keeps them from changing."""
     page = (ROOT / "docs" / "reference" / "observations.md").read_text("utf-8")
     section = page.split(f"\n## {title}\n")[1].split("\n## ")[0]
-    encoding, rows = encoding_of(game), re.findall(r"^\| (\d+)(?:–(\d+))? \| (\S+)", section, re.M)
-    spans = [(name.strip("`"), int(first), int(last or first) + 1) for first, last, name in rows]
-    columns = [(name, place.start, place.stop) for name, place in encoding.columns(1).items()]
-    assert spans[: len(columns)] == columns
-    starts, ends = zip(*[span[1:] for span in spans[len(columns) :]], strict=True)
+    encoding, span = encoding_of(game), r"(\d+)(?:–(\d+))?"
+    fields = re.findall(rf"`(\w+)` \({span}\)", section)
+    spans = [(name, int(first), int(last or first) + 1) for name, first, last in fields]
+    assert spans == [(name, place.start, place.stop) for name, place in encoding.columns(1).items()]
+    actions = re.findall(rf"^\| {span} \|", section, re.M)
+    starts, ends = zip(*[(int(a), int(b or a) + 1) for a, b in actions], strict=True)
     assert (*starts, encoding.actions) == (0, *ends)
