@@ -37,7 +37,7 @@ class RuleKeywords(TypedDict, total=False):
         RulesLike,
         Keyword("A preset, or a TOML file of options. By default the standard.", "PRESET|FILE"),
     ]
-    rule: Annotated[Changes, Keyword("Options on top of that, one each.", "NAME=VALUE", ())]
+    rule: Annotated[Changes, Keyword("One or more options on top of --rules.", "NAME=VALUE", ())]
     rule_code: Annotated[
         str | os.PathLike[str] | None,
         Keyword("A .py file with your own rule for what fits or burns. It is run.", "FILE"),

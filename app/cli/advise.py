@@ -57,7 +57,7 @@ def _option(by_game: dict[str, Field]) -> Callable[[Any], Any]:
     "--opponent",
     metavar="CARDS",
     multiple=True,
-    help='The same of an opponent, with +N for unknown cards: "5 +2 / Q A / 3". Repeatable.',
+    help='An opponent\'s cards, with +N for unknown ones: "5 +2 / Q A / 3". Repeatable.',
 )
 @_options.together(*_position_options())
 @question

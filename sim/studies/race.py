@@ -3,7 +3,8 @@
 `keep`, `advise`, hints, the coach and the review all rank moves with this race. Every option plays
 the first heat. Each later heat is between the leader and the options that are most likely to beat
 it, until none can be better by more than `TOLERANCE` or the budget is spent. The leader's own
-chance is then measured on fresh deals, since the deals that chose it flatter it.
+chance is then measured on fresh deals, since the deals that chose it flatter it. The gaps'
+margins hold all at once, by Bonferroni's rule.
 
 The budget counts turns and not seconds, so a seed gives the same answer on any machine.
 """

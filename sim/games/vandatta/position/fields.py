@@ -87,7 +87,7 @@ FIELDS = (
     Field("after_ace", YES_OR_NO, "This is the fresh turn that your own ace gave you."),
     Field("after_debt", YES_OR_NO, "You have just drawn a debt, and may still lay."),
     Field("draws", COUNT, "How many cards you have drawn this turn."),
-    Field("drawn", SUITED, "The last of them. List it in --hand too."),
+    Field("drawn", SUITED, "The card that you drew last. List it in --hand too."),
     Field("scores", number(0, 10**9), "The totals so far, your own first.", Whose.EVERYBODY),
     Field("round", number(1, 1000), "Which round this is, from 1."),
     Field("led_by", Form("N", _read_player), "Who led this round: 0 is you, 1 is on your left."),

@@ -39,7 +39,8 @@ def deal_lacking(game: Table, position: Table, rules: Rules, seat: int, stream: 
 
     They come first, so that the pile and the burnt cards cannot take what they need. A hand that
     finds nothing left takes a card from another, which then looks again. That comes to an end,
-    since a position whose hands cannot all be filled has been refused. Returns the stream.
+    since a position whose hands cannot all be filled has been refused. Filling several hands one
+    after another is nearly, but not quite, uniform. Returns the stream.
     """
     full = 0
     while full < game.seats:
