@@ -10,6 +10,7 @@ import time
 import urllib.parse
 import urllib.request
 from collections.abc import Iterator
+from http import HTTPStatus
 
 from benchmarking.sampling import Bench, Row, in_turn, timed
 from benchmarking.sides import CannotMeasureError, Finished, Side, wait_for
@@ -61,6 +62,7 @@ def answers(bench: Bench) -> Iterator[Row]:
 
 def first_runs(bench: Bench) -> Iterator[Row]:
     """The first `keep` with an empty cache, and then the first at another table size."""
+
     def from_an_empty_cache(side: Side) -> list[Finished]:
         with tempfile.TemporaryDirectory() as cache:
             cold = side.given(VANDSIM_CACHE=cache)
@@ -101,7 +103,7 @@ def studies(bench: Bench) -> Iterator[Row]:
 
 
 def web(bench: Bench) -> Iterator[Row]:
-    """One answer from a server that has already answered about another hand."""
+    """One answer from a server that has got ready, and has answered about another hand."""
     [by_command] = warm_runs(bench, (bench.now, f"keep {HAND} F"))
     with tempfile.TemporaryDirectory() as data:
         arguments = ["web", *FAMILY.split(), "--port", "0", "--no-browser", "--data", data]
@@ -111,8 +113,12 @@ def web(bench: Bench) -> Iterator[Row]:
             assert server.stdout
             if not (address := re.search(r"http://[^/\s]+", server.stdout.readline())):
                 raise CannotMeasureError("vandsim web did not start")
-            _seconds_for(address[0], "4 6 8 J Q 2")
-            seconds = _seconds_for(address[0], HAND)
+            while _fetch(f"{address[0]}/ready") == HTTPStatus.ACCEPTED:
+                time.sleep(0.2)
+            for hand in ("4 6 8 J Q 2", HAND):
+                began = time.perf_counter()
+                _fetch(f"{address[0]}/keep?cards={urllib.parse.quote(hand)}")
+                seconds = time.perf_counter() - began
         finally:
             server.terminate()
             megabytes = wait_for(server)
@@ -120,14 +126,10 @@ def web(bench: Bench) -> Iterator[Row]:
     yield timed(measure, [Finished(seconds, megabytes, "", False)], by_command[:1])
 
 
-def _seconds_for(address: str, hand: str) -> float:
-    direct, began = (
-        urllib.request.build_opener(urllib.request.ProxyHandler({})),
-        time.perf_counter(),
-    )
-    with direct.open(f"{address}/keep?cards={urllib.parse.quote(hand)}") as page:
+def _fetch(address: str) -> int:
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address) as page:
         page.read()
-    return time.perf_counter() - began
+        return int(page.status)
 
 
 def sizes(bench: Bench) -> Iterator[Row]:
