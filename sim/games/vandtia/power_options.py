@@ -109,7 +109,7 @@ _SPECIAL_CARDS = (
         "lower_blocks_burn",
         False,
         "Whether a burn rank is barred from going on a lower rank.",
-        true=N_("But a card that burns may not go on one that calls for a lower card."),
+        true=N_("Not even a card that burns may go on one that calls for a lower card."),
         false="",
         title=N_("No burning on a call for lower"),
         question=N_("Is a burning card barred from going on a card that calls for lower?"),

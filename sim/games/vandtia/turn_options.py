@@ -20,7 +20,7 @@ _TURN = (
         "Ranks of which a play is one card. It overrules opening=lowest_all.",
         {
             "none": "",
-            "all": N_("But every play is one card only."),
+            "all": N_("Even equal cards must be laid one at a time."),
             ANY_VALUE: N_("{} is laid alone, one card at a time."),
         },
         usual=("all", "2,10"),
@@ -207,7 +207,7 @@ _WINNING = (
         "no_finish",
         "none",
         "Ranks that a player may not go out on.",
-        N_("But nobody may go out on {}. Whoever lays that last picks it up again, with the pile."),
+        N_("Nobody may go out on {}. Whoever lays that last picks it up again, with the pile."),
         "2,10",
         "2,10,A",
         title=N_("Cards that you cannot go out on"),

@@ -156,11 +156,18 @@ def test_the_sheet_mentions_the_turn_limit_only_if_it_was_set(book):
     assert ["77 turns" in line.text for line in limited.sheet() if line.differs] == [True]
 
 
+@pytest.mark.parametrize("book", BOOKS, ids=label)
+def test_a_rules_sentence_can_stand_alone_as_it_does_in_a_comparison(book):
+    sentences = [each for option in book.options.values() for each in option.wording.values()]
+    assert len(sentences) > len(book.options)
+    assert [each for each in sentences if each.startswith(("But ", "And "))] == []
+
+
 def test_the_ten_is_a_special_card_and_the_opening_explains_its_own_order():
     lines = VANDTIA.resolve("backpacker", players=4).sheet()
     special = [line.text for line in lines if line.heading == "Special cards"]
     assert special[1] == "A 10 goes on anything and burns the pile."
     assert special[3].startswith("A 7 is laid as usual")
-    assert special[4].startswith("But a card that burns may not go on")
+    assert special[4].startswith("Not even a card that burns may go on")
     order = "For this, special cards count as the highest: a 3, then a 2, then a 10."
     assert order in [line.text for line in lines]
