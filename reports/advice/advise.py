@@ -12,7 +12,7 @@ from vandsim.reports.layout.report import Chart, Phrase, Section
 from vandsim.reports.layout.tables import Column, Table
 from vandsim.reports.layout.wording import PERCENT, sentences
 from vandsim.reports.statistics.intervals import Estimate
-from vandsim.reports.statistics.ranking import Ranking
+from vandsim.reports.statistics.ranking import RankedOption, Ranking
 from vandsim.sim.options.aims import NOT_LAST, WIN
 from vandsim.sim.positions.position import player_label, position_from
 from vandsim.sim.positions.reading import read_position
@@ -156,12 +156,15 @@ class AdviceResult(RaceResult, kind="advise"):
         index: int | None = self.record.findings["way_out"]
         return index
 
+    def headline_rival(self) -> RankedOption | None:
+        is_contested = len(self._moves) > 1 and self.ranking.best.index != self._way_out
+        return self.ranking.options[1] if is_contested else None
+
     def _on_the_rest(self) -> str:
         if len(self._moves) == 1:
             return _("That is your only legal move.")
-        if self.ranking.best.index == self._way_out:
+        if (second := self.headline_rival()) is None:
             return "" if self.certain else _("That is a sure way out of this round.")
-        second = self.ranking.options[1]
         if not second.tied:
             text = _("That is {gain} games in 100 better than “{move}”, the next best.")
         elif self.seems_worse(second):

@@ -10,7 +10,7 @@ from vandsim.reports.layout.report import Chart, Phrase
 from vandsim.reports.layout.tables import Column, Table
 from vandsim.reports.layout.wording import IN_100, sentences
 from vandsim.reports.statistics.intervals import Estimate
-from vandsim.reports.statistics.ranking import PlayedRanking
+from vandsim.reports.statistics.ranking import PlayedRanking, RankedOption
 from vandsim.sim.games.vandtia.swaps import strength_order
 from vandsim.sim.positions.position import player_label
 from vandsim.sim.studies.keep import TIP
@@ -109,6 +109,9 @@ class KeepResult(RaceResult, kind="keep"):
             (sorted(up, key=order), sorted((cards - Counter(up)).elements(), key=order))
             for up in self.record.findings["face_up"]
         ]
+
+    def headline_rival(self) -> RankedOption:
+        return self.ranking.option(TIP)
 
     def _on_the_tip(self) -> str:
         if len(self._swaps) == 1:

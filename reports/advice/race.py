@@ -121,14 +121,24 @@ class RaceResult(Result):
             sections.append(Section(_("Your table"), [paragraph], levels))
         return sections
 
+    @abstractmethod
+    def headline_rival(self) -> RankedOption | None:
+        """The option over which the headline gives the best one's gain, if there is one."""
+
     def describe_doubt(self) -> str:
         rate = self.figure(self.ranking.best.index)
         if not rate.margin:
             return ""
         text = _("By chance, the {rate} may be off by up to {margin} games in 100.")
-        margin = IN_100.size(max(rate.value - rate.low, rate.high - rate.value))
+        margins = {"margin": IN_100.size(max(rate.value - rate.low, rate.high - rate.value))}
+        if (other := self.headline_rival()) and other.gap and not other.tied:
+            text = _(
+                "By chance, the {rate} may be off by up to {margin} games in 100, and the gain by "
+                "up to {gain}."
+            )
+            margins["gain"] = IN_100.size(other.gap.margin)
         return sentences(
-            text.format(rate=self.shown(rate), margin=margin),
+            text.format(rate=self.shown(rate), **margins),
             self._on_stopping(),
             _("Simulated players played the games out, and people may play differently."),
         )
@@ -327,7 +337,7 @@ class RaceResult(Result):
     def _on_stopping(self) -> str:
         stop = self.played and self.played.standings.stop
         if stop == SETTLED:
-            return _("The choice is settled: no other is more than half a game in 100 better.")
+            return _("The games settled that no other choice is better by over half a game in 100.")
         if stop != SPENT:
             return ""
         most = max(option.gap.high for option in self.ranking.options if option.gap)

@@ -196,11 +196,12 @@ class _Heats:
             standings = self._standings(entrants, comparisons)
             if standings is None or self._runner.interrupted:
                 return standings
-            if not (rivals := _rivals(standings, tolerance)):
-                return replace(standings, stop=SETTLED)
             places = round(size * (2 / size) ** ((number + 1) / last))
+            rivals = _rivals(standings, tolerance)[: max(places - 1, 1)]
             benchmarks = self._race.benchmarks if number + 1 < BENCHMARK_HEATS else ()
-            entrants = sorted({standings.best, *rivals[: max(places - 1, 1)], *benchmarks})
+            entrants = sorted({standings.best, *rivals, *benchmarks})
+            if entrants == [standings.best]:
+                return replace(standings, stop=SETTLED)
         return standings and replace(standings, stop=SPENT)
 
     def _standings(self, entrants: Sequence[int], comparisons: int) -> Standings | None:

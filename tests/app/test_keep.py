@@ -96,7 +96,10 @@ def test_the_default_is_the_mean_of_a_casual_and_a_skilled_table(cli):
         round(100 * best["win_rate"], 1)
     }
     assert answer["stop"] == "settled"
-    assert "The choice is settled" in text
+    assert "The games settled that" in text
+    low, high = answer["gain_over_tip"]["ci"]
+    assert high - low < 0.06, "The headline's gain must be measured, however soon it is settled."
+    assert f"and the gain by up to {50 * (high - low):.1f}." in " ".join(text.split())
     assert "among casual players" in text
 
 
