@@ -12,9 +12,10 @@ from vandsim.api._seating import built_in_labels, choose_aim, seat_table
 from vandsim.api.lineup import StrategyLike, line_up, loader_for
 from vandsim.reports.compare import BASE, ComparisonResult
 from vandsim.sim.games.registry import find_game
+from vandsim.sim.options import reading
 from vandsim.sim.options.levels import CASUAL, SKILLED
 from vandsim.sim.options.naming import preset_of, rule_flags
-from vandsim.sim.options.rulebook import RuleSet, RulesLike
+from vandsim.sim.options.rulebook import Rulebook, RuleSet, RulesLike
 from vandsim.sim.players.rule_code import is_code_file
 from vandsim.sim.running.runner import Runner
 from vandsim.sim.studies import StudyOutput
@@ -26,12 +27,13 @@ from vandsim.sim.text.spelling import match, shown, tidy
 from vandsim.strategies import built_in
 
 Variants: TypeAlias = RulesLike | Iterable[RulesLike] | Mapping[str, RulesLike]
+Named: TypeAlias = list[tuple[str, RulesLike]]
 
 
-def read_variants(base: RuleSet, variants: Variants, debug: bool) -> list[tuple[str, RuleSet]]:
+def read_variants(base: RuleSet, variants: Named, debug: bool) -> list[tuple[str, RuleSet]]:
     """Each variant's name and rules, after a warning for each option that has no effect."""
     found = []
-    for name, variant in _with_names(base, variants):
+    for name, variant in variants:
         if variant is None or (isinstance(variant, str) and not tidy(variant)):
             raise InputError("A variant is empty. Give a preset, a file or NAME=VALUE pairs.")
         try:
@@ -45,12 +47,28 @@ def read_variants(base: RuleSet, variants: Variants, debug: bool) -> list[tuple[
     return found
 
 
-def _with_names(base: RuleSet, variants: Variants) -> list[tuple[str, RulesLike]]:
+def table_size_in(book: Rulebook, base: RulesLike, variants: Named) -> int | None:
+    """How many play by the variants' rule files, unless the base says so itself."""
+
+    def players_of(rules: RulesLike) -> int | None:
+        with suppress(InputError):  # It is no rule file, or its fault is told when it is read.
+            return reading.read_rules(book, rules).players
+        return None
+
+    sizes = {players_of(variant) for _name, variant in variants} - {None}
+    if not sizes or isinstance(base, RuleSet) or players_of(base):
+        return None
+    if len(sizes) > 1:
+        raise InputError("The variants' files are for tables of different sizes. Add --players.")
+    return sizes.pop()
+
+
+def _with_names(book: Rulebook, variants: Variants) -> Named:
     """A mapping is one variant if it sets options; otherwise it gives variants their names."""
     if variants is None:
         return []
     if isinstance(variants, Mapping):
-        options = [*base.rulebook.options, "preset"]
+        options = [*book.options, "preset"]
         if not variants or not all(match(str(key), options) for key in variants):
             return [(str(name).strip(), variant) for name, variant in variants.items()]
     is_one = isinstance(variants, str | Mapping) or not isinstance(variants, Iterable)
@@ -138,6 +156,9 @@ def compare(
     resumed, has_levels = resumed_identity(run), SKILLED in built_in(chosen.name)
     pair = levels.stronger_and_weaker(CASUAL if has_levels else chosen.reference, CASUAL)
     usual = built_in_labels(resumed) or pair
+    named = _with_names(chosen.rulebook, variants)
+    if players is None and not (isinstance(strategies, list | tuple) and len(strategies) > 1):
+        players = table_size_in(chosen.rulebook, shared["rules"], named)
     base, seated = seat_table(
         chosen, strategies, players, shared, usual=lambda *_: usual, debug=run.debug
     )
@@ -150,7 +171,7 @@ def compare(
     if learn and not skilled:
         cause = "name no strategies" if strategies else "this comparison has none"
         raise InputError(f"--learn trains the player of the skilled table: {cause}.")
-    given = read_variants(base, variants, run.debug)
+    given = read_variants(base, named, run.debug)
     tried = [*given, *(single_changes(base) if each_rule else ())]
     if not tried:
         raise InputError(

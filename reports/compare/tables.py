@@ -154,9 +154,7 @@ def _variant_table(name: str, title: str, lines: list[Line], *, in_terminal: boo
     """Each row has units of its own, so readers get ready cells."""
     columns = [Column("label", "")]
     columns += [Column(key) for key in ("measure", "base", "value", "difference")]
-    columns += [
-        Column(None, heading, NUMBER) for heading in (_("Without it"), _("With it"), _("Change"))
-    ]
+    columns += [Column(None, heading, NUMBER) for heading in (_("Before"), _("After"), _("Change"))]
     rows = [[line.label, *line.data, *line.cells] for line in lines]
     return Table(name, title, columns, rows, in_terminal=in_terminal, in_report=False)
 

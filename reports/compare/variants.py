@@ -86,6 +86,8 @@ class Variants:
         if not self.is_of_one_level:
             return strategy_names(labels)
         phrases = _("the stronger player"), _("the weaker player")
+        if len(labels) > 2:
+            phrases = _("a stronger player"), _("a weaker player")
         names = (Name(capitalised(each), each, each) for each in phrases)
         return dict(zip(labels, names, strict=False))
 

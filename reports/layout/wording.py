@@ -11,7 +11,13 @@ from typing import Any
 
 from vandsim.reports.statistics.intervals import Estimate
 from vandsim.sim.games.registry import find_game
-from vandsim.sim.options.naming import changed_options, preset_of, rules_title, variant_title
+from vandsim.sim.options.naming import (
+    changed_options,
+    dropped_part,
+    preset_of,
+    rules_title,
+    variant_title,
+)
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.language import N_, _, format_number, format_percent, ngettext
 from vandsim.sim.text.spelling import match
@@ -196,10 +202,11 @@ def rules_in_words(rules: RuleSet) -> str:
 
 def meaning_of_change(rules: RuleSet, base: RuleSet) -> list[str]:
     """For each rule that is not as in `base`: what it says, or else that it is dropped."""
-    options, meanings = rules.rulebook.options, []
+    meanings = []
     for name in changed_options(rules, base):
-        gone = _("The rule “{rule}” is dropped.").format(rule=options[name].label(base[name]))
-        meanings.append(rules.sentence(name) or gone)
+        part = dropped_part(rules, base, name)
+        gone = _("The rule “{rule}” is dropped.").format(rule=part or base.label(name))
+        meanings.append(gone if part else rules.sentence(name) or gone)
     return meanings + (rules.code.sentences() if rules.code and rules.code != base.code else [])
 
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from vandsim.sim.options.kinds import Ranks
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.commands import flags
 from vandsim.sim.text.errors import InputError
@@ -40,9 +41,22 @@ def changed_options(rules: RuleSet, base: RuleSet) -> list[str]:
     return [name for name in rules.values if name in set_in_either and rules[name] != base[name]]
 
 
+def dropped_part(rules: RuleSet, base: RuleSet, name: str) -> str:
+    """If an option has only lost some of its ranks, the name of the rule for those ranks."""
+    option = rules.rulebook.options[name]
+    if type(option.kind) is not Ranks or not set() < set(rules[name]) < set(base[name]):
+        return ""
+    return option.label(tuple(rank for rank in base[name] if rank not in rules[name]))
+
+
+def _change_label(rules: RuleSet, base: RuleSet, name: str) -> str:
+    dropped = dropped_part(rules, base, name)
+    return _("Dropping “{rule}”").format(rule=dropped) if dropped else rules.label(name)
+
+
 def change_labels(rules: RuleSet, base: RuleSet) -> list[str]:
     """The name at the table of each rule that is not as in `base`: "Chancing a card when stuck"."""
-    labels = [rules.label(name) for name in changed_options(rules, base)]
+    labels = [_change_label(rules, base, name) for name in changed_options(rules, base)]
     if rules.code != base.code:
         own = _("The rule in {file}") if rules.code else _("Without the rule in {file}")
         code = rules.code or base.code

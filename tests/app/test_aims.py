@@ -6,6 +6,7 @@ import pytest
 
 import vandsim
 from vandsim.sim.migrations.compare import stretch_from_1
+from vandsim.sim.studies.compare.variants import single_changes
 
 FAMILY = 'chance_card = "when_stuck"\ngoal = "last_left"\nno_finish = [2, 10]\nplayers = 4\n'
 SLOPPY = "lowest:mistakes=0.6"
@@ -59,6 +60,27 @@ def test_the_files_level_plays_where_nobody_is_named(line, seated, tmp_path, mon
     assert list(replay.strategies) == seated
     tuned = STUDIES["tune"](rules=rules).record.strategies
     assert {each["label"] for each in tuned} == {SLOPPY, *seated}
+
+
+def test_a_variants_file_says_how_many_play_if_nothing_else_does(family, tmp_path):
+    def seats(*strategies, variants=(family,), **options):
+        asked = {"variants": iter(variants), "games": 12} | options
+        return vandsim.compare("vandtia", strategies, **asked).record.players
+
+    (three := tmp_path / "three.toml").write_text("players = 3")
+    assert seats("lowest") == 4
+    assert seats("lowest", rules=three) == seats("lowest", players=3) == seats(*LINE_UP[:3]) == 3
+    with pytest.raises(vandsim.InputError, match="different sizes"):
+        seats("lowest", variants=[family, three])
+
+
+def test_a_variant_that_drops_one_rank_is_named_after_that_rank(family):
+    result = vandsim.compare("vandtia", "lowest", rules=family, variants="no_finish=10", games=12)
+    assert "Dropping “No going out on a 2”\nThe rule “No going out on a 2” is dropped." in str(
+        result
+    )
+    offered = [change for change, _ in single_changes(result.rules, dropping=True)]
+    assert {"no_finish=2", "no_finish=10"} <= set(offered)
 
 
 def test_last_places_by_seat_are_those_of_the_saved_games(family, tmp_path, monkeypatch):

@@ -23,7 +23,8 @@ MOST_TURNS = 10_000
 @pages.get("")
 def show(fault: InputError | None = None) -> str:
     rules = site().table.rules
-    titles = {change: variant_title(each, rules) for change, each in single_changes(rules)}
+    offered = single_changes(rules, dropping=True)
+    titles = {change: variant_title(each, rules) for change, each in offered}
     common = {c: t for c, t in titles.items() if c.partition("=")[0] in rules.rulebook.commonest}
     others = {change: title for change, title in titles.items() if change not in common}
     return render_template("compare.html", commonest=common, others=others, fault=fault)
@@ -32,7 +33,9 @@ def show(fault: InputError | None = None) -> str:
 @pages.post("")
 def compare() -> ResponseReturnValue:
     rules, ticked = site().table.rules, set(request.form.getlist("variant"))
-    variants = [change for change, _rules in single_changes(rules) if change in ticked]
+    variants = [
+        change for change, _rules in single_changes(rules, dropping=True) if change in ticked
+    ]
     try:
         if len(variants) < len(ticked):
             raise refusal(_("Our table's rules have changed. Look over the ticks."))

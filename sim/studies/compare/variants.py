@@ -2,16 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import combinations
 
+from vandsim.sim.options.kinds import Ranks
 from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.text.errors import InputError
 
 
-def single_changes(base: RuleSet) -> Iterator[tuple[str, RuleSet]]:
-    """Each option's usual values, less those that `base` has, refuses, or makes idle."""
+def single_changes(base: RuleSet, *, dropping: bool = False) -> Iterator[tuple[str, RuleSet]]:
+    """Each option's usual values, less those that `base` has, refuses, or makes idle.
+
+    With `dropping`, an option that has several ranks is also tried without each of them.
+    """
     seen = {base}
     for option in base.rulebook.options.values():
-        for value in option.usual:
+        ranks = base[option.name] if dropping and type(option.kind) is Ranks else ()
+        fewer = combinations(ranks, len(ranks) - 1) if len(ranks) > 1 else ()
+        for value in (*option.usual, *map(option.kind.text, fewer)):
             change = f"{option.name}={value}"
             with suppress(InputError):
                 rules = base.changed(change)
