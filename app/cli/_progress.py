@@ -38,7 +38,7 @@ class TerminalProgress(ProgressListener):
 
     def compiling(self, name: str) -> None:
         if name not in self._compiled:
-            once = "" if self._compiled else " This is done once, and kept for later runs."
+            once = "" if self._compiled else " It is kept for later runs."
             self.note(f"Compiling {name}.{once}")
             self._compiled.add(name)
 

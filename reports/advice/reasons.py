@@ -54,7 +54,7 @@ def reason_for(
     is_explained = bool(said) if is_best else bool(others) or any(p.weight < 0 for p in own)
     if is_explained or any(point.weight >= DECISIVE for point in own):
         return sentences(*said)
-    return sentences(*said, _("Its place was only measured, and no clear reason was found."))
+    return sentences(*said, _("Its place was only measured: the cards do not show why."))
 
 
 def _worded(point: Point, subject: str) -> str:

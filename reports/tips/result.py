@@ -158,7 +158,8 @@ class TipsResult(Result, kind="tips"):
 
     def describe_doubt(self) -> str:
         models = _("The players are models of people, so yours may gain more or less.")
-        return sentences(chance_doubt(self.together), models) if self.together.value else ""
+        doubt = sentences(chance_doubt(self.together), models * (self.baseline in LEVELS))
+        return doubt if self.together.value else ""
 
     def describe_links(self) -> Mapping[str, str]:
         return {} if self.partial else {_("Phone page"): PAGE, _("Card to print"): CARD}

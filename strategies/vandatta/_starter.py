@@ -46,5 +46,7 @@ RANGES = {"save_above": (0, 20)}
 # `greedy` makes the decisions that you leave out, such as which suit to call after an 8.
 # To call the suit of the 8 itself, for instance:
 #
+# from vandsim.strategies.vandatta import suit_of
+#
 # def call(view):
 #     return suit_of(view.top)

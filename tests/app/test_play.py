@@ -246,6 +246,10 @@ def test_a_game_against_the_released_master_goes_on_from_the_same_position(play,
     sample = shutil.copy(SAMPLES / f"{game}-master-format-1.json", ".")
     left = (SAMPLES / f"{game}-master-format-1.txt").read_text("utf-8")
     by_name = left.replace("Seat 0 (you)", "You").replace("Seat 1", "Fox")
+    by_name = by_name.replace(
+        "2 is on top of the pile (2 2 5", "The pile has 2 on top and also 2 5"
+    )
+    by_name = by_name.replace("Q K), and", "Q K, and")
     assert by_name in re.sub(r" \(master player.*?\)", "", play([sample]).out)
 
 

@@ -53,9 +53,11 @@ class Questions(Dialogue):
         view = self.view
         if not view.pile:
             return _("The pile is empty, and the stock has {stock}.").format(stock=view.stock_size)
-        return _("{top} is on top of the pile ({cards}), and the stock has {stock}.").format(
-            top=card_label(view.top), cards=_text(view.pile), stock=view.stock_size
-        )
+        run = copies(view.top, view.run)
+        words = _("The pile has {top}, and the stock has {stock}.")
+        if below := view.pile - run:
+            words = _("The pile has {top} on top and also {cards}, and the stock has {stock}.")
+        return words.format(top=_text(run), cards=_text(below), stock=view.stock_size)
 
     def known(self, seat: int) -> list[Card]:
         return _cards(self.view.known(seat))

@@ -55,7 +55,7 @@ _SPECIAL_CARDS = (
             N_("{} goes on anything, and anything goes on it."),
             "none",
             "2,5",
-            title=N_("Cards that reset the pile"),
+            title=N_("Cards that anything goes on, like the 2"),
             question=N_("Which cards go on anything, and let anything be laid on them?"),
             labels={"none": N_("No card resets the pile"), ANY_VALUE: N_("{} resets the pile")},
         ),
@@ -124,7 +124,7 @@ _SPECIAL_CARDS = (
             "fits by its number, and keeps its power.",
             {"none": "", "auto": "", ANY_VALUE: N_("{} goes on anything.")},
             usual=("2",),
-            title=N_("Cards that go on anything"),
+            title=N_("Exceptions to which cards go on anything"),
             question=N_("Which cards may be laid on any pile?"),
             labels={
                 "auto": N_("Special cards go on anything"),

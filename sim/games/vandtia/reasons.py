@@ -192,10 +192,10 @@ def _of_swap(view: View, face_up: int) -> Iterator[Point]:
         text = N_("{it} saves {cards} to burn the pile at the end.")
         yield Point("burn up", size(burning), text, _cards(burning))
     if sure := hand & _on_anything(view):
-        text = N_("{it} keeps {cards} in your hand, to spare you an early pick-up.")
+        text = N_("{it} keeps your {cards} in hand, to spare you an early pick-up.")
         yield Point("sure held", 1.4 * size(sure), text, _cards(sure))
     if high := hand & rules.ordinary & at_least(QUEEN):
-        text = N_("{it} keeps {cards} in your hand, for when the pile gets high early on.")
+        text = N_("{it} keeps your {cards} in hand, for when the pile gets high early on.")
         yield Point("high held", sum(ranks_of(high)) / 12, text, _cards(high))
     weakest = view.weakest(face_up)
     if only(weakest) & rules.ordinary & ~rules.on_anything and weakest <= LOW_CARD:

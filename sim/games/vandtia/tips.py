@@ -225,7 +225,7 @@ def hold_burn(view: View, move: int) -> int:
 
 
 @tip(
-    N_("Put a pair face up, even a low one, unless an ace or a special card must come down."),
+    N_("Put a pair face up, even a low one, but not in place of an ace or a special card."),
     N_("A pair leaves the table in one turn, and two single cards need two."),
     on="swap",
     topic="pairs face up",
@@ -235,7 +235,7 @@ def pair_up(view: View, move: int) -> int:
 
 
 @tip(
-    N_("Put a pair face up if only cards below {jack} must come down for it."),
+    N_("Put a pair face up if it only takes the place of cards below {jack}."),
     N_("A pair leaves the table in one turn, and two single cards need two."),
     on="swap",
     topic="pairs face up",

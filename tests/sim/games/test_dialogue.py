@@ -5,10 +5,12 @@ import random
 import pytest
 
 from tests.sim.engine.matches import match_of, plain_python
+from tests.sim.engine.test_way_out import vandtia_ending
 from vandsim.sim.engine.stepping import Tables
 from vandsim.sim.games.dialogue import dialogue_for
 from vandsim.sim.games.narrator import calling_seats, seat_does, seat_name
 from vandsim.sim.games.registry import find_game
+from vandsim.sim.games.vandtia import pile
 from vandsim.sim.text.answers import Answer, read_answer
 from vandsim.sim.text.cards import SUITS, Card, card_label
 from vandsim.sim.text.language import LANGUAGES, in_language
@@ -33,6 +35,17 @@ def illegal_cards(game, answers):
     suits = SUITS if game == "vandatta" else [None]
     cards = ([Card(rank, suit)] for rank in range(2, 15) for suit in suits)
     return [Answer(0, "", cards=each) for each in cards if each not in legal]
+
+
+def test_the_run_on_top_of_the_pile_is_told_apart_from_the_cards_below():
+    game = vandtia_ending("", [9], top=3)
+
+    def middle_after(rank, number):
+        pile.put_on_pile(game.table, game.rules, rank, number)
+        return dialogue_for("vandtia", game.table, game.rules).middle()
+
+    assert middle_after(3, 1).startswith("The pile has 3 3, and")
+    assert middle_after(2, 2).startswith("The pile has 2 2 on top and also 3 3, and")
 
 
 def test_the_reader_is_spoken_to_and_the_others_are_called_by_name():
