@@ -1,10 +1,11 @@
 """Brings each language's catalogue in line with the messages that are marked in the source.
 
 A new message gets an empty translation, a reworded one keeps its old translation marked as fuzzy,
-and one that is gone is dropped. What is left to do is then listed.
+and one that is gone is dropped, unless saved runs may have it. What is left to do is then listed.
 """
 
 import ast
+import re
 import string
 import sys
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ from vandsim.sim.text.language import ENGLISH, LANGUAGES
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGES = ("app", "reports", "sim", "strategies")
 TRANSLATED = [language for language in LANGUAGES if language != ENGLISH]
+SAVED_WORDS = re.compile(r"sim/.*/(tips|reasons|describe)\.py")
+"""A saved run keeps these files' texts in English, and is translated whenever it is shown."""
 
 
 def extract_python(file: IO[bytes], markers: Any, _tags: Any, options: Any) -> Iterator[Any]:
@@ -55,8 +58,11 @@ def read_catalogue(language: str) -> Catalog:
 
 def update_catalogue(language: str, template: Catalog) -> Catalog:
     catalogue = read_catalogue(language)
+    retired = [each.clone() for each in _gone_from(template, catalogue) if _may_be_saved(each)]
     catalogue.update(template, update_creation_date=False)
     catalogue.obsolete.clear()
+    for message in retired:
+        catalogue[message.id] = message
     with catalogue_path(language).open("wb") as file:
         pofile.write_po(file, catalogue, width=100, include_lineno=False)
     return catalogue
@@ -72,9 +78,18 @@ def faults(catalogue: Catalog, template: Catalog) -> Iterator[str]:
             yield f"Fuzzy: {wanted.id!r}"
         elif not _has_the_same_places(message):
             yield f"Other places: {wanted.id!r}"
-    for message in filter(_has_text, catalogue):
-        if template.get(message.id, message.context) is None:
+    for message in _gone_from(template, catalogue):
+        if not _may_be_saved(message):
             yield f"Stale: {message.id!r}"
+
+
+def _gone_from(template: Catalog, catalogue: Catalog) -> list[Message]:
+    messages = filter(_has_text, catalogue)
+    return [each for each in messages if template.get(each.id, each.context) is None]
+
+
+def _may_be_saved(message: Message) -> bool:
+    return any(SAVED_WORDS.fullmatch(file) for file, _line in message.locations)
 
 
 def _has_text(message: Message) -> bool:

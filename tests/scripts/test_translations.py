@@ -66,3 +66,18 @@ def test_an_update_keeps_what_is_translated_and_flags_what_was_reworded(monkeypa
     updated = read_catalogue("sv")
     assert updated["Lay a card."].string == "Lägg ett kort."
     assert list(faults(updated, now)) == ["Fuzzy: 'Pick up the whole pile.'", "Missing: 'Stock'"]
+
+
+def test_a_reworded_text_that_saved_runs_may_have_keeps_its_translation(monkeypatch, tmp_path):
+    monkeypatch.setattr(translations, "catalogue_path", lambda language: tmp_path / language)
+    (tmp_path / "sv").write_text(
+        '#: sim/games/vandtia/tips.py\nmsgid "Lay a 2."\nmsgstr "Lägg en 2."\n\n'
+        '#: reports/tips/card.py\nmsgid "Stock"\nmsgstr "Talong"\n',
+        "utf-8",
+    )
+    now = catalogue({"Lay a 2 first.": ""})
+    for _ in range(2):
+        translations.update_catalogue("sv", now)
+    updated = read_catalogue("sv")
+    assert (updated["Lay a 2."].string, updated.get("Stock")) == ("Lägg en 2.", None)
+    assert list(faults(updated, now)) == ["Fuzzy: 'Lay a 2 first.'"]
