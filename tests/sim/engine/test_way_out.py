@@ -162,7 +162,7 @@ def test_a_last_rank_that_fits_is_always_laid_however_long_the_game(name):
         if table.phase in (PLAY, READY) and is_last and table.playable:
             chances.append(table.move == lay(vandtia.lowest_rank(cards), size(cards)))
 
-    match_of("vandtia", name, "shithead", players=4).watch(range(4), see)
+    match_of("vandtia", name, "shithead", players=4).watch(range(6), see)
     assert len(chances) > 10
     assert all(chances)
 
