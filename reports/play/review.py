@@ -1,5 +1,6 @@
 """Hints, the coach's warnings and the review of a game, as words or as JSON."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -109,24 +110,21 @@ def hint(rating: Rating) -> Hint:
     if standings.best not in shown:
         shown[-1] = standings.best
     rival = next((each for each in others if _is_behind(rating, each)), next(iter(others), None))
+    reason = _reasons(rating, rival)
     moves = [
         HintedMove(
             rating.moves[option],
             _words(rating, option),
             _chance(rating, option),
             _remark(rating, option),
-            _reason(rating, option, rival),
+            reason(option),
         )
         for option in shown
     ]
     return Hint(
         sentences(_(OUT_OF_REACH) * (standings.aim != rating.judge.aim), heading),
         moves,
-        reasons_in_a_row(
-            shown,
-            partial(_words, rating),
-            lambda each, praised: _reason(rating, each, rival, praised),
-        ),
+        reasons_in_a_row(shown, partial(_words, rating), reason),
     )
 
 
@@ -143,10 +141,10 @@ def warning(rating: Rating, move: int) -> CoachWarning | None:
     elif rating.standings.aim in rating.standings.certain:
         text = _("Coach: that costs about {games} games in 100. This is certain: {move}.")
     text = text.format(games=GAMES_IN_100(verdict.cost.value, 0), move=_words(rating, best))
-    objection = _reason(rating, verdict.option, None)
+    objection = _reasons(rating, None)(verdict.option)
     return CoachWarning(
         sentences(_(OUT_OF_REACH) * (rating.standings.aim != rating.judge.aim), text),
-        _reason(rating, best, verdict.option),
+        _reasons(rating, verdict.option)(best),
         rating.moves[best],
         f"{capitalised(_words(rating, verdict.option))}: {objection}",
     )
@@ -216,7 +214,7 @@ def _mistake(verdict: Verdict) -> Mistake:
         games=GAMES_IN_100(cost.value if rating.exact else cost, 1),
         better=_words(rating, best),
     )
-    reason = _reason(rating, best, verdict.option)
+    reason = _reasons(rating, verdict.option)(best)
     return Mistake(turn, table, text, reason, _dialogue(rating).table_lines())
 
 
@@ -259,10 +257,14 @@ def _remark(rating: Rating, option: int) -> str:
     return _("too close to call") * is_close
 
 
-def _reason(rating: Rating, option: int, rival: int | None, praised: set[str] | None = None) -> str:
-    """`rival` is what the best move is compared with."""
+def _reasons(rating: Rating, rival: int | None) -> Callable[..., str]:
+    """`reason_for` any option of this rating. `rival` is what the best move is compared with."""
     grounds = rating.decision.grounds(rating.order[0], rival)
-    return reason_for(option, grounds, partial(_words, rating), rating.judge.rules, praised)
+
+    def reason(option: int, praised: set[str] | None = None) -> str:
+        return reason_for(option, grounds, partial(_words, rating), rating.judge.rules, praised)
+
+    return reason
 
 
 def _words(rating: Rating, option: int) -> str:

@@ -322,7 +322,7 @@ class BatchResult(Result, kind="run"):
 
 
 def _meaning(rules: RuleSet, option: str) -> str:
-    return rules.sentence(option) or rules.rulebook.options[option].label(rules[option])
+    return rules.sentence(option) or rules.label(option)
 
 
 def _combined_row(simulated: Simulated, player: int, game: Game) -> dict[str, object]:

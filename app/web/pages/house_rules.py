@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from vandsim.sim.options.levels import CASUAL, strategies_of
 from vandsim.sim.options.naming import variant_title
+from vandsim.sim.options.rulebook import RuleSet
 from vandsim.sim.studies.compare.variants import single_changes
 from vandsim.sim.text.errors import InputError, refusal
 from vandsim.sim.text.language import _
@@ -23,8 +24,7 @@ MOST_TURNS = 10_000
 @pages.get("")
 def show(fault: InputError | None = None) -> str:
     rules = site().table.rules
-    offered = single_changes(rules, dropping=True)
-    titles = {change: variant_title(each, rules) for change, each in offered}
+    titles = {change: variant_title(each, rules) for change, each in _offered(rules).items()}
     common = {c: t for c, t in titles.items() if c.partition("=")[0] in rules.rulebook.commonest}
     others = {change: title for change, title in titles.items() if change not in common}
     return render_template("compare.html", commonest=common, others=others, fault=fault)
@@ -33,9 +33,7 @@ def show(fault: InputError | None = None) -> str:
 @pages.post("")
 def compare() -> ResponseReturnValue:
     rules, ticked = site().table.rules, set(request.form.getlist("variant"))
-    variants = [
-        change for change, _rules in single_changes(rules, dropping=True) if change in ticked
-    ]
+    variants = [change for change in _offered(rules) if change in ticked]
     try:
         if len(variants) < len(ticked):
             raise refusal(_("Our table's rules have changed. Look over the ticks."))
@@ -78,6 +76,11 @@ def design() -> ResponseReturnValue:
         )
     except InputError as error:
         return wishes(error), 400
+
+
+def _offered(rules: RuleSet) -> dict[str, RuleSet]:
+    """The changes that the page lists, which are also the only ones that it accepts."""
+    return dict(single_changes(rules, dropping=True))
 
 
 def _games() -> int | None:
