@@ -158,7 +158,8 @@ class TipsResult(Result, kind="tips"):
 
     def describe_doubt(self) -> str:
         models = _("The players are models of people, so yours may gain more or less.")
-        doubt = sentences(chance_doubt(self.together), models * (self.baseline in LEVELS))
+        is_for_people = self.record.strategies[0]["name"] in LEVELS
+        doubt = sentences(chance_doubt(self.together), models * is_for_people)
         return doubt if self.together.value else ""
 
     def describe_links(self) -> Mapping[str, str]:

@@ -128,6 +128,15 @@ def test_a_strategy_in_ordinary_python_gets_tips_and_situations():
     assert result.situations["gain_low"][0] > 0
 
 
+@pytest.mark.parametrize(
+    ("player", "is_a_model"), [("casual:mistakes=0.1", True), ("lowest", False)]
+)
+def test_only_a_level_is_called_a_model_of_people(player, is_a_model):
+    found = vandsim.tips("vandtia", play_as=player, games="60k", seed=1)
+    assert found.together.value > 0
+    assert ("models of people" in found.describe_doubt()) == is_a_model
+
+
 def test_vandatta_has_tips_too():
     result = vandsim.tips("vandatta", players=4, games="100k", seed=1)
     assert result.together.low > 0.03
